@@ -1,0 +1,47 @@
+/* What a query asks for, and what it answers. */
+#ifndef FASTPICK_QUERY_H
+#define FASTPICK_QUERY_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef uint64_t fpk_object; /* slot and generation; 0 is no object */
+
+/* A miss is all zeros. */
+typedef struct fpk_hit {
+    fpk_object object; /* 0 from a mesh query */
+    uint64_t user_data;
+    fpk_vec3 position;  /* world space */
+    float t;            /* along the caller's ray, whatever the object's scale */
+    fpk_vec3 normal;    /* world space, unit length, out of the front face */
+    uint32_t primitive; /* the caller's triangle, line or point number; a box's face, from 0 to 5
+                           for -x, +x, -y, +y, -z, +z; 0 on a sphere or capsule */
+    float u, v;         /* position = (1-u-v) * v0 + u * v1 + v * v2; 0 on the other shapes */
+    bool found;
+    bool front_face; /* a triangle's front is where (v1-v0) x (v2-v0) points, in object space */
+    uint8_t reserved[6];
+} fpk_hit;
+
+/* Filters. A mesh has no objects or layers, so a mesh query passes over those fields. */
+typedef struct fpk_query {
+    uint32_t ignore_layers; /* bit n set: skip the objects on layer n */
+    bool cull_back_faces;
+    const fpk_object *ignore_objects; /* the few being dragged, say; stale handles do no harm */
+    size_t ignore_object_count;
+    const fpk_plane *clip_planes; /* world-space section planes, uncapped: what any cuts is gone */
+    size_t clip_plane_count;
+    /* Returns false to look past a candidate (an alpha test). Every query that casts rays calls
+     * it: in any order, maybe twice, and on any worker. `ray` is the place in a batch, else 0. */
+    bool (*accept)(void *context, const fpk_hit *hit, size_t ray);
+    void *context;
+    fpk_jobs jobs; /* spreads a batch or a selection */
+    uint64_t reserved[8];
+} fpk_query;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,107 @@
+/* Scenes: objects that come, go and move, and the rays that pick them. */
+#ifndef FASTPICK_SCENE_H
+#define FASTPICK_SCENE_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fpk_scene fpk_scene;
+
+typedef enum fpk_shape {
+    FPK_SHAPE_MESH = 0,
+    FPK_SHAPE_BOX,
+    FPK_SHAPE_SPHERE,
+    FPK_SHAPE_CAPSULE
+} fpk_shape;
+
+typedef struct fpk_scene_desc {
+    fpk_allocator allocator;
+    fpk_jobs jobs; /* spreads large commits */
+    uint64_t reserved[4];
+} fpk_scene_desc;
+
+/* Shapes are closed surfaces in object space: a ray that starts inside hits the back face.
+ * A mirroring transform keeps fronts in front. An object flattened along one axis is still hit;
+ * one collapsed to a line or a point is not.
+ *
+ * Only the field that `shape` names is read. Its numbers must be finite, with min <= max and
+ * radius >= 0. */
+typedef struct fpk_object_desc {
+    fpk_shape shape;
+    fpk_mesh *mesh;
+    fpk_box box;
+    fpk_sphere sphere;
+    fpk_capsule capsule;
+    const float *transform; /* any affine matrix; NULL is the identity */
+    uint64_t user_data;
+    uint8_t layer;    /* 0 to 31 */
+    uint8_t priority; /* above 0, an overlay such as a gizmo: it wins at any distance, section
+                         planes spare it, and fpk_scene_occluded ignores it */
+    bool two_sided;   /* never culled */
+    bool hidden;      /* no query finds it */
+    uint64_t reserved[4];
+} fpk_object_desc;
+
+/* On failure *scene is NULL. A new scene is empty, and counts as committed. */
+FPK_API fpk_status fpk_scene_create(const fpk_scene_desc *desc, fpk_scene **scene);
+FPK_API void fpk_scene_destroy(fpk_scene *scene); /* NULL is ignored */
+
+/* ---- Edits. After any of them, queries return FPK_ERROR_NOT_COMMITTED until the next commit.
+ * A removed object's handle is FPK_ERROR_STALE_OBJECT for good, even once its slot is in use
+ * again; 0, or a slot that the scene never had, is FPK_ERROR_INVALID_ARGUMENT. */
+
+/* `object` may be NULL. On failure *object is 0. */
+FPK_API fpk_status fpk_scene_add(fpk_scene *scene, const fpk_object_desc *desc, fpk_object *object);
+FPK_API fpk_status fpk_scene_remove(fpk_scene *scene, fpk_object object);
+
+/* Reads or replaces all of an object and keeps its handle: hide, change layer, swap a LOD.
+ * desc->transform comes back NULL, and NULL going in keeps the transform. */
+FPK_API fpk_status fpk_scene_get_object(const fpk_scene *scene, fpk_object object,
+                                        fpk_object_desc *desc);
+FPK_API fpk_status fpk_scene_set_object(fpk_scene *scene, fpk_object object,
+                                        const fpk_object_desc *desc);
+
+/* `transform` is 16 floats. To fpk_scene_set_transform, NULL is the identity. */
+FPK_API fpk_status fpk_scene_get_transform(const fpk_scene *scene, fpk_object object,
+                                           float *transform);
+FPK_API fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object,
+                                           const float *transform);
+
+/* `stride` is the bytes from one matrix to the next, at least 64; 0 is 64. */
+FPK_API fpk_status fpk_scene_set_transforms(fpk_scene *scene, const fpk_object *objects,
+                                            size_t count, const float *transforms, size_t stride);
+
+/* Replaces the translations alone, three floats each. `stride` is at least 12 bytes; 0 is 12. */
+FPK_API fpk_status fpk_scene_set_positions(fpk_scene *scene, const fpk_object *objects,
+                                           size_t count, const float *positions, size_t stride);
+
+/* Amortised, it costs what was edited, not what is there. If it fails, call it again. */
+FPK_API fpk_status fpk_scene_commit(fpk_scene *scene);
+
+/* ---- Ray queries. Hits rank by higher priority, then smaller t, then smaller object, then
+ * smaller primitive. A miss is FPK_OK with found == false. */
+
+FPK_API fpk_status fpk_scene_pick(const fpk_scene *scene, const fpk_ray *ray,
+                                  const fpk_query *query, fpk_hit *hit);
+
+/* The same answers as fpk_scene_pick on each ray, faster. Rays may come in any order. */
+FPK_API fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
+                                        const fpk_query *query, fpk_hit *hits);
+
+/* One hit an object, in rank order. *count is how many there are; the best `capacity` are kept.
+ * With a capacity of 0, `hits` may be NULL. */
+FPK_API fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray,
+                                      const fpk_query *query, fpk_hit *hits, size_t capacity,
+                                      size_t *count);
+
+/* Whether the ray hits any object of priority 0. It stops at the first. */
+FPK_API fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray,
+                                      const fpk_query *query, bool *occluded);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

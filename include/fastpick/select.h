@@ -1,0 +1,62 @@
+/* Screen-space queries: marquee, lasso, forgiving clicks and snapping. */
+#ifndef FASTPICK_SELECT_H
+#define FASTPICK_SELECT_H
+
+#include "camera.h"
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum fpk_select_mode {
+    FPK_SELECT_TOUCHING = 0, /* some of its real geometry is in the region */
+    FPK_SELECT_ENCLOSED,     /* all of it is */
+    FPK_SELECT_VISIBLE       /* it is the pick at some pixel centre of the region */
+} fpk_select_mode;
+
+/* A region spans the near plane to the far plane, and what section planes cut away does not
+ * count. A rectangle's size may be negative; a lasso fills by the even-odd rule. Lines and points
+ * are visible where nothing hides them. Objects come in ascending order, and *count is how many
+ * there are, even past `capacity`.
+ *
+ * A rectangle with no area, or a lasso of under three points, selects nothing and is FPK_OK.
+ * A NaN or an infinity in either is FPK_ERROR_INVALID_ARGUMENT. */
+FPK_API fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera,
+                                         fpk_rect rect, fpk_select_mode mode,
+                                         const fpk_query *query, fpk_object *objects,
+                                         size_t capacity, size_t *count);
+FPK_API fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_camera *camera,
+                                          const fpk_vec2 *points, size_t point_count,
+                                          fpk_select_mode mode, const fpk_query *query,
+                                          fpk_object *objects, size_t capacity, size_t *count);
+
+/* A forgiving click: the best visible thing within `radius` pixels. Higher priority wins, then
+ * points over lines over surfaces, then the nearer on screen, then the nearer in depth. A line on
+ * a surface is visible. hit->position is its point nearest the cursor, and t that point's
+ * distance along its own camera ray; a line's u runs from 0 to 1, and its normal faces the eye.
+ *
+ * A negative or non-finite radius, or a non-finite cursor, is FPK_ERROR_INVALID_ARGUMENT. */
+FPK_API fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
+                                       fpk_vec2 cursor, float radius, const fpk_query *query,
+                                       fpk_hit *hit);
+
+typedef enum fpk_snap_kind {
+    FPK_SNAP_VERTEX = 1,
+    FPK_SNAP_MIDPOINT = 2,
+    FPK_SNAP_EDGE = 4,
+    FPK_SNAP_SURFACE = 8
+} fpk_snap_kind;
+
+/* The visible feature within `radius` of the cursor: of the first kind above that `kinds` allows
+ * and that is in reach, the nearest on screen. Edges are lines, box edges, and triangle edges
+ * that are not the diagonal of a flat face. hit->position is the snapped point; at a vertex,
+ * u and v are exactly 0 or 1. */
+FPK_API fpk_status fpk_scene_snap(const fpk_scene *scene, const fpk_camera *camera, fpk_vec2 cursor,
+                                  float radius, uint32_t kinds, const fpk_query *query,
+                                  fpk_hit *hit, fpk_snap_kind *kind);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
