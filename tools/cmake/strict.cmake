@@ -1,0 +1,12 @@
+# The language level and the warnings of every target in the project.
+function(fastpick_strict target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${FASTPICK_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Wvla
+      "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+      $<$<BOOL:${FASTPICK_WERROR}>:-Werror>)
+  endif()
+endfunction()
