@@ -1,0 +1,20 @@
+/* Text from files and command lines, which may hold any bytes, written so that it stays text. */
+#ifndef FASTPICK_TOOLS_TEXT_H
+#define FASTPICK_TOOLS_TEXT_H
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* For a terminal: control characters and bytes that are not UTF-8 become \xNN or \uNNNN. */
+void text_print(FILE *stream, const char *text);
+
+/* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
+void text_print_json(FILE *stream, const char *text);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
