@@ -1,16 +1,62 @@
-find_path(FASTPICK_SIMDE_DIR simde/x86/avx2.h DOC "The folder that holds simde/")
-if(NOT FASTPICK_SIMDE_DIR)
-  message(FATAL_ERROR "fastpick needs SIMDe (Debian: libsimde-dev), or FASTPICK_SIMDE_DIR")
+# libfastpick. Everything is compiled for the baseline CPU, except kernels/*.c, which is compiled
+# once per ISA and chosen at run time.
+include(CheckCCompilerFlag)
+include(CheckCSourceCompiles)
+
+fastpick_find_headers(FASTPICK_SIMDE_DIR simde/x86/avx2.h simde_dir)
+if(NOT simde_dir)
+  message(FATAL_ERROR
+    "fastpick needs SIMDe: install it (Debian: libsimde-dev), or set FASTPICK_SIMDE_DIR.")
+endif()
+find_package(Threads REQUIRED)
+
+# The compiler knows its target; CMAKE_SYSTEM_PROCESSOR is wrong for -m32 and for Visual Studio's -A.
+function(fastpick_target_is result condition)
+  check_c_source_compiles("#if !(${condition})\n#error\n#endif\nint main(void) { return 0; }" ${result})
+endfunction()
+fastpick_target_is(FASTPICK_TARGET_X86
+  "(defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)) && !defined(_M_ARM64EC)")
+fastpick_target_is(FASTPICK_TARGET_AARCH64 "defined(__aarch64__) || defined(_M_ARM64)")
+
+# Watertightness and same-bits answers need every operation rounded as written. These flags come
+# after a parent project's, and SHELL: keeps CMake from dropping them as duplicates of its own.
+# Link-time optimisation could inline one ISA's code into another's.
+if(MSVC AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  set(exact_flags "SHELL:/fp:precise /clang:-ffp-contract=off -fno-lto")
+elseif(MSVC)
+  set(exact_flags "SHELL:/fp:precise /GL-")
+else()
+  set(exact_flags "SHELL:-fno-fast-math -fno-math-errno -ffp-contract=off -fno-lto -Wno-psabi")
+  if(FASTPICK_TARGET_X86 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+    list(APPEND exact_flags -msse2 -mfpmath=sse)
+  endif()
+endif()
+
+# GCC spills AVX registers with aligned moves to a stack that Windows aligns to 16 bytes only.
+if(MINGW AND FASTPICK_TARGET_X86 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  check_c_compiler_flag(-Wa,-muse-unaligned-vector-move FASTPICK_HAS_UNALIGNED_MOVES)
+  if(NOT FASTPICK_HAS_UNALIGNED_MOVES)
+    message(FATAL_ERROR "fastpick needs binutils 2.38 or later with MinGW's GCC.")
+  endif()
+  list(APPEND exact_flags -Wa,-muse-unaligned-vector-move)
 endif()
 
 function(fastpick_library_settings target)
   fastpick_strict(${target})
   set_target_properties(${target} PROPERTIES
-    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-  target_include_directories(${target} SYSTEM PRIVATE ${FASTPICK_SIMDE_DIR})
-  target_compile_definitions(${target} PRIVATE FPK_BUILDING)
-  target_compile_options(${target} PRIVATE -fno-fast-math -fno-math-errno -ffp-contract=off -Wno-psabi)
+    C_VISIBILITY_PRESET hidden
+    POSITION_INDEPENDENT_CODE ON
+    INTERPROCEDURAL_OPTIMIZATION OFF
+    UNITY_BUILD OFF)
+  # BEFORE, since a parent's include_directories() may well hold a base/memory.h of its own.
+  target_include_directories(${target} BEFORE PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${simde_dir})
+  target_compile_definitions(${target} PRIVATE
+    FPK_BUILDING $<$<BOOL:${BUILD_SHARED_LIBS}>:FPK_SHARED>
+    $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)
+  target_compile_options(${target} PRIVATE
+    ${exact_flags} $<$<BOOL:${FASTPICK_FUZZ}>:-fsanitize=fuzzer-no-link>)
 endfunction()
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
@@ -20,9 +66,16 @@ list(FILTER baseline_sources EXCLUDE REGEX "/src/kernels/[^/]*$")
 add_library(fastpick ${baseline_sources})
 add_library(fastpick::fastpick ALIAS fastpick)
 fastpick_library_settings(fastpick)
-target_include_directories(fastpick PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(fastpick PRIVATE m)
+set_target_properties(fastpick PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(fastpick INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_definitions(fastpick INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:FPK_SHARED>)
+if(NOT WIN32)
+  target_link_libraries(fastpick PRIVATE m Threads::Threads)
+endif()
 
+# Compiles the kernels with FPK_ISA_<ISA> defined and the remaining arguments as flags.
 function(fastpick_add_kernels isa)
   if(kernel_sources)
     string(TOUPPER ${isa} upper)
@@ -34,9 +87,22 @@ function(fastpick_add_kernels isa)
   endif()
 endfunction()
 
-set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 fastpick_add_kernels(portable -DSIMDE_NO_NATIVE)
-fastpick_add_kernels(sse2 -msse2)
-fastpick_add_kernels(avx2 ${avx2_flags})
-fastpick_add_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256)
-target_compile_definitions(fastpick PRIVATE FPK_HAS_X86_KERNELS)
+if(FASTPICK_TARGET_X86)
+  target_compile_definitions(fastpick PRIVATE FPK_HAS_X86_KERNELS)
+  if(MSVC)
+    fastpick_add_kernels(sse2)
+    # MSVC defines no macro for FMA, so SIMDe would emulate it.
+    fastpick_add_kernels(avx2 /arch:AVX2 -DSIMDE_X86_FMA_NATIVE)
+    fastpick_add_kernels(avx512 /arch:AVX512 -DSIMDE_X86_FMA_NATIVE)
+  else()
+    set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+    fastpick_add_kernels(sse2 -msse2)
+    fastpick_add_kernels(avx2 ${avx2_flags})
+    fastpick_add_kernels(avx512 ${avx2_flags}
+      -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256)
+  endif()
+elseif(FASTPICK_TARGET_AARCH64)
+  target_compile_definitions(fastpick PRIVATE FPK_HAS_NEON_KERNELS)
+  fastpick_add_kernels(neon)
+endif()
