@@ -1,0 +1,58 @@
+/* The little that the pool needs from the system: threads, and a lock with two conditions. */
+#ifndef FPK_POOL_THREAD_H
+#define FPK_POOL_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum fpki_condition {
+    FPKI_WORK_POSTED,
+    FPKI_WORK_DONE,
+    FPKI_CONDITION_COUNT
+} fpki_condition;
+
+#if defined(_WIN32)
+#ifndef WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN
+#endif
+#include <windows.h>
+
+typedef HANDLE fpki_thread_handle;
+typedef struct fpki_monitor {
+    SRWLOCK lock;
+    CONDITION_VARIABLE conditions[FPKI_CONDITION_COUNT];
+} fpki_monitor;
+#else
+#include <pthread.h>
+
+typedef pthread_t fpki_thread_handle;
+typedef struct fpki_monitor {
+    pthread_mutex_t lock;
+    pthread_cond_t conditions[FPKI_CONDITION_COUNT];
+} fpki_monitor;
+#endif
+
+typedef struct fpki_thread {
+    void (*run)(void *context);
+    void *context;
+    fpki_thread_handle handle;
+} fpki_thread;
+
+/* The logical CPUs that this process may use; 1 at least. */
+uint32_t fpki_cpu_count(void);
+
+/* Calls thread->run on a new thread. `thread` must stay where it is until it is joined. */
+bool fpki_thread_start(fpki_thread *thread);
+void fpki_thread_join(fpki_thread *thread);
+
+bool fpki_monitor_init(fpki_monitor *monitor);
+void fpki_monitor_destroy(fpki_monitor *monitor);
+void fpki_monitor_lock(fpki_monitor *monitor);
+void fpki_monitor_unlock(fpki_monitor *monitor);
+
+/* Gives up the lock while it sleeps. It may wake for no reason. */
+void fpki_monitor_wait(fpki_monitor *monitor, fpki_condition condition);
+void fpki_monitor_wake_one(fpki_monitor *monitor, fpki_condition condition);
+void fpki_monitor_wake_all(fpki_monitor *monitor, fpki_condition condition);
+
+#endif
