@@ -1,20 +1,41 @@
-/* Files with UTF-8 paths on every system. On failure, errno says why. */
+/* Whole files, with UTF-8 paths on every system.
+ * A function that returns text returns NULL on success, and otherwise a few words on why not. */
 #ifndef FASTPICK_TOOLS_FILE_H
 #define FASTPICK_TOOLS_FILE_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+typedef struct file_contents {
+    uint8_t *bytes; /* from malloc, with a zero after the last */
+    size_t size;
+} file_contents;
+
 /* As fopen. */
 FILE *file_open(const char *path, const char *mode);
 
-/* Writes a file beside `path` and renames it, so that a failure keeps what was there. */
-bool file_replace(const char *path, const void *bytes, size_t size);
+/* These refuse folders, pipes and devices, and a file of more than 4 GiB. */
+const char *file_size(const char *path, size_t *size);
+const char *file_read(const char *path, file_contents *contents);
+
+/* Writes a file beside `path` and renames it, so that a failure keeps what was there. A link is
+ * followed, and a pipe or a device is written to in place. */
+const char *file_replace(const char *path, const void *bytes, size_t size);
+
+/* Whether file_replace stands a chance, to ask before long work. It leaves nothing behind. */
+const char *file_check_replaceable(const char *path);
+
+/* The part of a path after its last slash or backslash. */
+const char *file_name(const char *path);
+
+/* Whether the path ends in `extension` (".png"), in either case. */
+bool file_has_extension(const char *path, const char *extension);
 
 /* main's arguments in UTF-8, which on Windows they are not. They last as long as the process. */
 char **utf8_arguments(int *count, char **arguments);

@@ -18,6 +18,7 @@ float vec3_dot(fpk_vec3 a, fpk_vec3 b);
 /* These two work in double, so no length is too large or too small. Zero normalizes to zero. */
 float vec3_length(fpk_vec3 v);
 fpk_vec3 vec3_normalize(fpk_vec3 v);
+bool vec3_is_finite(fpk_vec3 v);
 
 /* A box that holds nothing, to grow from. */
 fpk_box box_empty(void);

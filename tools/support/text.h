@@ -2,6 +2,7 @@
 #ifndef FASTPICK_TOOLS_TEXT_H
 #define FASTPICK_TOOLS_TEXT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
@@ -13,6 +14,9 @@ void text_print(FILE *stream, const char *text);
 
 /* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void text_print_json(FILE *stream, const char *text);
+
+/* Whether they differ in nothing but the case of ASCII letters. */
+bool text_equal_any_case(const char *a, const char *b);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,25 @@
+find_path(FASTPICK_STB_DIR stb_image.h PATH_SUFFIXES stb DOC "The folder that holds stb_image.h")
+if(NOT FASTPICK_STB_DIR)
+  message(STATUS "fastpick: leaving out the tools, which need stb (Debian: libstb-dev)")
+  return()
+endif()
+
+add_library(fastpick_tool_support STATIC EXCLUDE_FROM_ALL
+  clock.c file.c image.c matrix.c stb.c text.c view.c)
+fastpick_strict(fastpick_tool_support)
+target_include_directories(fastpick_tool_support
+  PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(fastpick_tool_support SYSTEM PUBLIC ${FASTPICK_STB_DIR})
+# stb's PNG encoder shifts signed values on purpose.
+set_source_files_properties(stb.c PROPERTIES
+  COMPILE_OPTIONS "$<IF:$<C_COMPILER_ID:MSVC>,/w,-w;-fno-sanitize=shift>")
+
+if(WIN32)
+  target_sources(fastpick_tool_support PRIVATE file_win32.c)
+  target_compile_definitions(fastpick_tool_support PRIVATE _CRT_SECURE_NO_WARNINGS)
+  target_link_libraries(fastpick_tool_support PRIVATE shell32)
+else()
+  target_sources(fastpick_tool_support PRIVATE file_posix.c)
+  target_compile_definitions(fastpick_tool_support PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+  target_link_libraries(fastpick_tool_support PUBLIC m)
+endif()

@@ -1,0 +1,88 @@
+#include "support/file_system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <windows.h>
+
+#include <shellapi.h>
+
+typedef struct wide_text {
+    wchar_t units[4096];
+} wide_text;
+
+static bool widen(const char *text, wide_text *wide) {
+    if (!MultiByteToWideChar(CP_UTF8, 0, text, -1, wide->units, ARRAYSIZE(wide->units))) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    return true;
+}
+
+FILE *file_open(const char *path, const char *mode) {
+    wide_text wide_path;
+    wide_text wide_mode;
+    if (!widen(path, &wide_path) || !widen(mode, &wide_mode)) {
+        return NULL;
+    }
+    return _wfopen(wide_path.units, wide_mode.units);
+}
+
+file_kind file_inspect(const char *path, uint64_t *size) {
+    wide_text wide;
+    struct _stat64 status;
+    if (!widen(path, &wide) || _wstat64(wide.units, &status) != 0) {
+        return FILE_ABSENT;
+    }
+    *size = (uint64_t)status.st_size;
+    if ((status.st_mode & _S_IFMT) == _S_IFDIR) {
+        return FILE_FOLDER;
+    }
+    return (status.st_mode & _S_IFMT) == _S_IFREG ? FILE_REGULAR : FILE_SPECIAL;
+}
+
+char *file_resolve(const char *path) {
+    return _strdup(path);
+}
+
+bool file_move_over(const char *from, const char *to) {
+    wide_text wide_from;
+    wide_text wide_to;
+    if (!widen(from, &wide_from) || !widen(to, &wide_to)) {
+        return false;
+    }
+    if (!MoveFileExW(wide_from.units, wide_to.units, MOVEFILE_REPLACE_EXISTING)) {
+        errno = EACCES;
+        return false;
+    }
+    return true;
+}
+
+void file_delete(const char *path) {
+    wide_text wide;
+    if (widen(path, &wide)) {
+        DeleteFileW(wide.units);
+    }
+}
+
+char **utf8_arguments(int *count, char **arguments) {
+    int wide_count = 0;
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &wide_count);
+    /* One block: the pointers, then the text, in which a UTF-16 unit takes three bytes at most. */
+    const size_t table_size = ((size_t)wide_count + 1) * sizeof(char *);
+    int room = 3 * (int)wcslen(GetCommandLineW()) + wide_count;
+    char **table = wide ? calloc(1, table_size + (size_t)room) : NULL;
+    if (table) {
+        char *text = (char *)table + table_size;
+        for (int i = 0; i < wide_count; i++) {
+            const int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, text, room, NULL, NULL);
+            table[i] = text;
+            text += size;
+            room -= size;
+        }
+        *count = wide_count;
+    }
+    LocalFree(wide);
+    return table ? table : arguments;
+}

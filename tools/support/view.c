@@ -1,0 +1,107 @@
+#include "support/view.h"
+
+#include <math.h>
+
+#define FRAME_MARGIN 1.05F
+#define DEPTH_MARGIN 0.01F
+/* The nearest near plane, as a share of the far plane, that a depth buffer still resolves. */
+#define SMALLEST_NEAR_RATIO 1e-4F
+/* Of the target's distance from the origin: any closer, and the eye rounds to the target. */
+#define SMALLEST_DISTANCE_RATIO 1e-5F
+
+typedef struct axes {
+    fpk_vec3 right, up, back;
+} axes;
+
+static axes axes_toward(fpk_vec3 toward_eye, fpk_vec3 up) {
+    const fpk_vec3 back = vec3_normalize(toward_eye);
+    const fpk_vec3 candidates[] = {vec3_normalize(up), {0, 0, back.y < 0 ? 1 : -1}, {0, 1, 0}};
+    fpk_vec3 right = {0, 0, 0};
+    for (size_t i = 0; i < 3 && vec3_length(right) < 1e-4F; i++) {
+        right = vec3_cross(candidates[i], back);
+    }
+    right = vec3_normalize(right);
+    return (axes){right, vec3_cross(back, right), back};
+}
+
+fpk_vec3 view_orbit_direction(float yaw, float pitch) {
+    return (fpk_vec3){sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
+}
+
+void view_frame(view *pose, fpk_box box, fpk_vec3 toward_eye, float aspect) {
+    const axes frame = axes_toward(toward_eye, pose->up);
+    const float slope = tanf(pose->fov_y / 2) / FRAME_MARGIN;
+    float distance = 0;
+    for (unsigned corner = 0; corner < 8 && !box_is_empty(box); corner++) {
+        const fpk_vec3 offset = vec3_subtract(box_corner(box, corner), pose->target);
+        const float sideways =
+            fmaxf(fabsf(vec3_dot(offset, frame.right)) / aspect, fabsf(vec3_dot(offset, frame.up)));
+        const float depth = vec3_dot(offset, frame.back);
+        const float to_fit = sideways / slope + (pose->orthographic ? 0 : depth);
+        distance = fmaxf(distance, fmaxf(to_fit, depth * FRAME_MARGIN));
+    }
+    distance = fmaxf(distance > 0 ? distance : 1, /* a lone point fits at any distance */
+                     vec3_length(pose->target) * SMALLEST_DISTANCE_RATIO);
+    pose->eye = vec3_add(pose->target, vec3_scale(frame.back, distance));
+    view_fit_planes(pose, box);
+}
+
+void view_fit_planes(view *pose, fpk_box box) {
+    const fpk_vec3 sight = vec3_subtract(pose->target, pose->eye);
+    const fpk_vec3 forward = vec3_normalize(sight);
+    float nearest = vec3_length(sight);
+    float farthest = nearest;
+    for (unsigned corner = 0; corner < 8 && !box_is_empty(box); corner++) {
+        const float depth = vec3_dot(vec3_subtract(box_corner(box, corner), pose->eye), forward);
+        nearest = fminf(nearest, depth);
+        farthest = fmaxf(farthest, depth);
+    }
+    pose->far_plane = farthest * (1 + DEPTH_MARGIN);
+    pose->near_plane = fmaxf(nearest * (1 - DEPTH_MARGIN), farthest * SMALLEST_NEAR_RATIO);
+}
+
+static void write_view_matrix(const view *pose, float *matrix) {
+    const axes frame = axes_toward(vec3_subtract(pose->eye, pose->target), pose->up);
+    const fpk_vec3 rows[] = {frame.right, frame.up, frame.back};
+    const fpk_vec3 eye = pose->eye;
+    for (size_t i = 0; i < 3; i++) {
+        const fpk_vec3 row = rows[i];
+        matrix[i] = row.x;
+        matrix[4 + i] = row.y;
+        matrix[8 + i] = row.z;
+        matrix[12 + i] =
+            (float)-((double)row.x * eye.x + (double)row.y * eye.y + (double)row.z * eye.z);
+    }
+    matrix[15] = 1;
+}
+
+static void write_projection(const view *pose, float aspect, fpk_depth_range range, float *matrix) {
+    static const double clip_depths[][2] = {[FPK_DEPTH_ZERO_TO_ONE] = {0, 1},
+                                            [FPK_DEPTH_MINUS_ONE_TO_ONE] = {-1, 1},
+                                            [FPK_DEPTH_ONE_TO_ZERO] = {1, 0}};
+    const double near_plane = pose->near_plane;
+    const double far_plane = pose->far_plane;
+    /* Clip z is linear in view z, and equals the clip depth times w on each plane. */
+    const double near_z = clip_depths[range][0] * (pose->orthographic ? 1 : near_plane);
+    const double far_z = clip_depths[range][1] * (pose->orthographic ? 1 : far_plane);
+    const double z_slope = (far_z - near_z) / (far_plane - near_plane);
+    matrix[10] = (float)-z_slope;
+    matrix[14] = (float)(near_z - z_slope * near_plane);
+
+    float half_height = tanf(pose->fov_y / 2);
+    if (pose->orthographic) {
+        half_height *= vec3_length(vec3_subtract(pose->eye, pose->target));
+        matrix[15] = 1;
+    } else {
+        matrix[11] = -1;
+    }
+    matrix[0] = 1 / (half_height * aspect);
+    matrix[5] = 1 / half_height;
+}
+
+fpk_camera view_camera(const view *pose, float width, float height, fpk_depth_range depth_range) {
+    fpk_camera camera = {.viewport = {0, 0, width, height}, .depth_range = depth_range};
+    write_view_matrix(pose, camera.view);
+    write_projection(pose, width / height, depth_range, camera.projection);
+    return camera;
+}
