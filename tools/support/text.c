@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct character {
     uint32_t code; /* the code point, or the stray byte */
@@ -85,4 +87,10 @@ bool text_equal_any_case(const char *a, const char *b) {
         b++;
     }
     return *a == *b;
+}
+
+char *text_copy(const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, text, size) : NULL;
 }

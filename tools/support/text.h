@@ -18,6 +18,9 @@ void text_print_json(FILE *stream, const char *text);
 /* Whether they differ in nothing but the case of ASCII letters. */
 bool text_equal_any_case(const char *a, const char *b);
 
+/* From malloc, or NULL. */
+char *text_copy(const char *text);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,12 @@
+#ifndef FASTPICK_TOOLS_MODEL_ERROR_H
+#define FASTPICK_TOOLS_MODEL_ERROR_H
+
+#include "model/model.h"
+
+/* Sets the message as printf would, on one line, and returns false. */
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+bool model_fail(model_error *error, const char *format, ...);
+
+#endif

@@ -1,0 +1,24 @@
+/* The files of one import, as Assimp sees them: found even if their names were written on another
+ * system, read once, and with their text in the one form that Assimp reads right. */
+#ifndef FASTPICK_TOOLS_MODEL_SOURCES_H
+#define FASTPICK_TOOLS_MODEL_SOURCES_H
+
+#include "support/file.h"
+
+#include <assimp/cfileio.h>
+
+typedef struct source source;
+
+typedef struct source_set {
+    const char *model_path;
+    source *first;
+} source_set;
+
+/* The contents belong to the set. Returns NULL, or why the file cannot be read. */
+const char *sources_read(source_set *sources, const char *path, file_contents *contents);
+
+struct aiFileIO sources_as_io(source_set *sources);
+
+void sources_free(source_set *sources);
+
+#endif
