@@ -1,4 +1,10 @@
-find_path(FASTPICK_STB_DIR stb_image.h PATH_SUFFIXES stb DOC "The folder that holds stb_image.h")
+# vcpkg has stb's headers at the top of include/, the others in stb/. That folder holds nothing
+# else, so a cross compiler can share the host's.
+find_path(FASTPICK_STB_DIR stb_image.h
+  PATHS /usr/local/include /usr/include
+  PATH_SUFFIXES stb
+  DOC "The folder that holds stb_image.h"
+  CMAKE_FIND_ROOT_PATH_BOTH)
 if(NOT FASTPICK_STB_DIR)
   message(STATUS "fastpick: leaving out the tools, which need stb (Debian: libstb-dev)")
   return()
