@@ -25,7 +25,26 @@ include(GNUInstallDirs)
 include(tools/cmake/headers.cmake)
 include(tools/cmake/strict.cmake)
 
+# An installed program finds the shared library wherever the prefix is moved.
+if(PROJECT_IS_TOP_LEVEL AND BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set(CMAKE_INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${bin_to_lib})
+endif()
+
 add_subdirectory(src)
+if(FASTPICK_INSTALL)
+  include(tools/cmake/install.cmake)
+endif()
+
+# The benchmark and the header test use C++. Once any folder does, every folder that links Assimp
+# must know the language, so it is enabled here.
+if((FASTPICK_BUILD_BENCH OR FASTPICK_BUILD_TESTS) AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+  endif()
+endif()
 
 set(parts)
 if(FASTPICK_BUILD_CLI OR FASTPICK_BUILD_VIEWER OR FASTPICK_BUILD_BENCH)
