@@ -1,0 +1,81 @@
+/* A mesh: a tree whose leaves hold their primitives' corners, in struct-of-arrays rows. */
+#ifndef FPK_MESH_MESH_H
+#define FPK_MESH_MESH_H
+
+#include "base/atomic.h"
+#include "bvh/build.h"
+
+#include <fastpick/mesh.h>
+
+/* What a scene needs to bound a shape under any transform: a box, and a ball around its centre. */
+typedef struct fpki_extent {
+    fpk_vec3 center;
+    float radius;
+    fpk_vec3 half;
+    float reach; /* no coordinate of the shape is larger */
+} fpki_extent;
+
+/* The part of a mesh that a rebuild replaces. */
+typedef struct fpki_geometry {
+    fpki_tree tree;
+    float *leaves; /* see fpki_leaf */
+    fpki_node *nodes;
+    uint32_t node_count;
+    uint32_t count;    /* primitives in the leaves: those with finite corners */
+    double built_cost; /* of the tree when it was new, to tell when refits have spoilt it */
+} fpki_geometry;
+
+struct fpki_watch;
+
+struct fpk_mesh {
+    fpki_geometry geometry;
+    uint32_t corners; /* of a primitive: 3, 2 or 1 */
+    fpki_extent extent;
+    fpk_box bounds; /* exact, unlike the tree's */
+    uint32_t primitive_count;
+    uint32_t vertex_count;
+    bool deformable;
+    uint32_t *indices; /* kept by a deformable mesh that was given any */
+    fpk_allocator allocator;
+    fpk_jobs jobs;
+    fpki_atomic references;
+    fpki_atomic watch_lock;
+    struct fpki_watch *watches; /* the scenes to tell of an update */
+};
+
+/* A leaf of n primitives is rows of n values, with no padding: x, y and z of each corner in turn,
+ * then the primitives' numbers. A load of eight from any row stays inside the array. */
+typedef struct fpki_leaf {
+    const float *rows;
+    size_t count;
+} fpki_leaf;
+
+/* Loads run over into the numbers. This bit keeps them from reading as slow subnormal floats. */
+#define FPKI_NUMBER_MARK 0x40000000U
+
+FPKI_INLINE size_t fpki_leaf_rows(uint32_t corners) {
+    return 3 * (size_t)corners + 1;
+}
+
+FPKI_INLINE fpki_leaf fpki_leaf_at(const float *leaves, uint32_t corners, fpki_link link) {
+    return (fpki_leaf){leaves + fpki_run_first(link) * fpki_leaf_rows(corners),
+                       fpki_run_count(link)};
+}
+
+FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t lane, size_t corner) {
+    const float *x = leaf.rows + 3 * corner * leaf.count + lane;
+    return (fpk_vec3){x[0], x[leaf.count], x[2 * leaf.count]};
+}
+
+FPKI_INLINE uint32_t fpki_leaf_primitive(fpki_leaf leaf, uint32_t corners, size_t lane) {
+    uint32_t marked = 0;
+    memcpy(&marked, leaf.rows + 3 * leaf.count * corners + lane, sizeof marked);
+    return marked ^ FPKI_NUMBER_MARK;
+}
+
+/* Whether a plain ray can hit anything in it. */
+FPKI_INLINE bool fpki_mesh_has_surface(const fpk_mesh *mesh) {
+    return mesh->corners == 3 && mesh->geometry.tree.root != FPKI_NO_LINK;
+}
+
+#endif

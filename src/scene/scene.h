@@ -1,0 +1,86 @@
+/* A scene: objects in slots, and two trees over those that are not hidden. */
+#ifndef FPK_SCENE_SCENE_H
+#define FPK_SCENE_SCENE_H
+
+#include "bvh/dynamic.h"
+#include "mesh/watch.h"
+#include "shapes/affine.h"
+
+#include <fastpick/scene.h>
+
+/* All that a ray needs of a mesh instance, in one cache line. */
+typedef struct fpki_object {
+    fpki_affine transform;
+    fpk_mesh *mesh;      /* NULL for the other shapes */
+    uint32_t generation; /* odd while the slot is in use */
+    uint8_t shape;       /* an fpk_shape */
+    uint8_t layer;
+    uint8_t priority;
+    bool two_sided : 1;
+    bool hidden : 1;
+} fpki_object;
+
+/* The rest of an object. */
+typedef struct fpki_detail {
+    uint64_t user_data;
+    union {
+        fpk_box box;
+        fpk_sphere sphere;
+        fpk_capsule capsule;
+        struct { /* the instances of a deformable mesh form a list of slots */
+            fpki_watch *watch;
+            uint32_t previous, next;
+        } follower;
+        uint32_t next_free;
+    };
+} fpki_detail;
+
+/* Overlays have a tree of their own: they win at any distance, so no hit may cull them. */
+typedef enum fpki_tree_kind { FPKI_PLAIN, FPKI_OVERLAYS, FPKI_TREE_KINDS } fpki_tree_kind;
+
+struct fpk_scene {
+    fpki_object *objects; /* these three by slot */
+    fpki_detail *details;
+    fpki_place *places;
+    bool edited;
+    fpki_inbox inbox; /* the meshes that were updated since the last commit */
+    /* Leaves name slots: see fpki_id_slot. Hidden objects and empty meshes are in neither. */
+    fpki_dynamic trees[FPKI_TREE_KINDS];
+    uint32_t slot_capacity, slot_end, free_slot;
+    uint32_t object_count;
+    uint32_t watch_count;
+    fpk_allocator allocator;
+};
+
+/* Handles sort as their slots do. */
+FPKI_INLINE fpk_object fpki_handle_of(const fpk_scene *scene, uint32_t slot) {
+    return (uint64_t)(slot + 1) << 32 | scene->objects[slot].generation;
+}
+
+FPKI_INLINE uint32_t fpki_slot_of(fpk_object object) {
+    return (uint32_t)(object >> 32) - 1;
+}
+
+FPKI_INLINE fpk_status fpki_check_handle(const fpk_scene *scene, fpk_object object) {
+    const uint32_t slot = fpki_slot_of(object);
+    const uint32_t generation = (uint32_t)object;
+    if (scene == NULL || slot >= scene->slot_end || generation % 2 == 0 ||
+        generation > scene->objects[slot].generation) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    return generation == scene->objects[slot].generation ? FPK_OK : FPK_ERROR_STALE_OBJECT;
+}
+
+/* The checks that open every query. It replaces a NULL query with the defaults. */
+FPKI_INLINE fpk_status fpki_scene_check(const fpk_scene *scene, const fpk_query **query) {
+    if (scene == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    const fpk_status status = fpki_query_check(query);
+    if (status == FPK_OK && (scene->edited || scene->inbox.first != NULL)) {
+        return FPK_ERROR_NOT_COMMITTED;
+    }
+    return status;
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "shapes/convex.h"
+
+/* Where a line enters or leaves a solid. */
+typedef struct chord_end {
+    double t;
+    vec3d normal;
+    uint32_t face;
+} chord_end;
+
+typedef struct chord {
+    chord_end in, out;
+} chord;
+
+static const chord no_chord = {{.t = INFINITY}, {.t = -INFINITY}};
+
+static uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
+    if (!(line->in.t <= line->out.t)) {
+        return 0;
+    }
+    const chord_end *ends[2] = {&line->in, &line->out};
+    uint32_t count = 0;
+    for (size_t i = 0; i < 2; i++) {
+        if (ends[i]->t >= 0) {
+            crossings[count++] = (fpki_crossing){
+                ends[i]->normal, (float)fabs(ends[i]->t), 0, 0, ends[i]->face, i == 0};
+        }
+    }
+    return count;
+}
+
+static vec3d face_normal(uint32_t face) {
+    const double side = face % 2 == 0 ? -1 : 1;
+    return (vec3d){face / 2 == 0 ? side : 0, face / 2 == 1 ? side : 0, face / 2 == 2 ? side : 0};
+}
+
+/* Narrows the chord to one slab. False if the line runs beside it. */
+static bool clip_to_slab(chord *line, uint32_t axis, double origin, double direction, double min,
+                         double max) {
+    if (direction == 0) {
+        return origin >= min && origin <= max;
+    }
+    const bool backwards = direction < 0;
+    const double in = ((backwards ? max : min) - origin) / direction;
+    const double out = ((backwards ? min : max) - origin) / direction;
+    if (in > line->in.t) {
+        line->in.t = in;
+        line->in.face = 2 * axis + backwards;
+    }
+    if (out < line->out.t) {
+        line->out.t = out;
+        line->out.face = 2 * axis + !backwards;
+    }
+    return true;
+}
+
+uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_crossing crossings[2]) {
+    chord line = {{.t = -INFINITY}, {.t = INFINITY}};
+    if (!clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
+        !clip_to_slab(&line, 1, ray->origin.y, ray->direction.y, box->min.y, box->max.y) ||
+        !clip_to_slab(&line, 2, ray->origin.z, ray->direction.z, box->min.z, box->max.z)) {
+        return 0;
+    }
+    line.in.normal = face_normal(line.in.face);
+    line.out.normal = face_normal(line.out.face);
+    return crossings_of(&line, crossings);
+}
+
+/* The chord through a ball around zero. It goes by the line's nearest point, since the textbook
+ * discriminant cancels for a small ball far away (Haines et al. 2019). */
+static chord ball_chord(vec3d origin, vec3d direction, double radius) {
+    const double speed_squared = vec3d_dot(direction, direction);
+    const double middle = -vec3d_dot(origin, direction) / speed_squared;
+    const vec3d nearest =
+        vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), 1.0 / speed_squared);
+    const double depth = radius * radius - vec3d_dot(nearest, nearest);
+    if (!(depth >= 0 && radius > 0)) {
+        return no_chord;
+    }
+    const double half = sqrt(depth / speed_squared);
+    chord line = {{middle - half, vec3d_along(nearest, direction, -half), 0},
+                  {middle + half, vec3d_along(nearest, direction, half), 0}};
+
+    /* Near the surface, the smaller root cancels. It follows from the roots' product instead. */
+    const double product = (vec3d_dot(origin, origin) - radius * radius) / speed_squared;
+    if (half > 0.5 * fabs(middle)) {
+        if (middle > 0) {
+            line.in.t = product / line.out.t;
+        } else {
+            line.out.t = product / line.in.t;
+        }
+    }
+    return line;
+}
+
+uint32_t fpki_cross_sphere(const fpki_local_ray *ray, const fpk_sphere *sphere,
+                           fpki_crossing crossings[2]) {
+    const vec3d origin = vec3d_sub(ray->origin, vec3d_from(sphere->center));
+    const chord line = ball_chord(origin, ray->direction, sphere->radius);
+    return crossings_of(&line, crossings);
+}
+
+static void widen(chord *whole, const chord *part) {
+    if (part->in.t < whole->in.t) {
+        whole->in = part->in;
+    }
+    if (part->out.t > whole->out.t) {
+        whole->out = part->out;
+    }
+}
+
+/* Where the line crosses the wall of the tube from zero to `axis`. Either end may be missing. */
+static chord tube_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
+    const double length_squared = vec3d_dot(axis, axis);
+    const vec3d back = vec3d_scale(axis, 1.0 / length_squared);
+    /* Two cross products drop the part along the axis, and leave nothing of a parallel line. */
+    chord line = ball_chord(vec3d_cross(back, vec3d_cross(origin, axis)),
+                            vec3d_cross(back, vec3d_cross(direction, axis)), radius);
+    const double start = vec3d_dot(origin, back);
+    const double climb = vec3d_dot(direction, back);
+    if (!(fabs(start + line.in.t * climb - 0.5) <= 0.5)) {
+        line.in = no_chord.in;
+    }
+    if (!(fabs(start + line.out.t * climb - 0.5) <= 0.5)) {
+        line.out = no_chord.out;
+    }
+    return line;
+}
+
+/* A capsule is convex, so its chord spans those of its two balls and its tube. */
+uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsule,
+                            fpki_crossing crossings[2]) {
+    const vec3d a = vec3d_from(capsule->a);
+    const vec3d b = vec3d_from(capsule->b);
+    const vec3d from_a = vec3d_sub(ray->origin, a);
+    chord line = ball_chord(from_a, ray->direction, capsule->radius);
+    const chord other = ball_chord(vec3d_sub(ray->origin, b), ray->direction, capsule->radius);
+    const chord tube = tube_chord(from_a, ray->direction, vec3d_sub(b, a), capsule->radius);
+    widen(&line, &other);
+    widen(&line, &tube);
+    return crossings_of(&line, crossings);
+}
+
+bool fpki_box_is_valid(const fpk_box *box) {
+    return isfinite(vec3d_sum_norm(vec3d_from(box->min)) + vec3d_sum_norm(vec3d_from(box->max))) &&
+           box->min.x <= box->max.x && box->min.y <= box->max.y && box->min.z <= box->max.z;
+}
+
+bool fpki_ball_is_valid(fpk_vec3 center, float radius) {
+    return isfinite(vec3d_sum_norm(vec3d_from(center)) + radius) && radius >= 0;
+}
