@@ -1,0 +1,12 @@
+# Inputs and the oracle. Free of Criterion, so that the fuzzer and cross builds can link it.
+add_library(fastpick_test_support STATIC
+  allocator.c cameras.c exact.c geometry.c isa.c jobs.c model.c oracle.c oracle_flat.c
+  oracle_round.c oracle_space.c rng.c transforms.c)
+fastpick_strict(fastpick_test_support)
+target_include_directories(fastpick_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(fastpick_test_support PUBLIC fastpick::fastpick)
+if(NOT MSVC)
+  # A seed must give the same inputs on every platform.
+  target_compile_options(fastpick_test_support PUBLIC -fno-fast-math -ffp-contract=off)
+  target_link_libraries(fastpick_test_support PUBLIC m)
+endif()

@@ -1,0 +1,64 @@
+#include "allocator.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Lies just before each block, at any alignment. */
+typedef struct block_header {
+    void *start;
+    size_t size;
+    const heap *owner;
+} block_header;
+
+void require(bool condition, const char *message) {
+    if (!condition) {
+        (void)fprintf(stderr, "%s\n", message);
+        abort();
+    }
+}
+
+void *test_array(size_t count, size_t size) {
+    void *memory = count > 0 ? calloc(count, size) : calloc(1, 1);
+    require(memory != NULL, "the test ran out of memory");
+    return memory;
+}
+
+static void *heap_allocate(void *context, size_t size, size_t alignment) {
+    heap *memory = context;
+    require(alignment > 0 && alignment <= 64 && (alignment & (alignment - 1)) == 0,
+            "an alignment is not a power of two up to 64");
+    memory->calls++;
+    const bool past_failure = memory->fail_at != 0 && memory->calls > memory->fail_at;
+    if (memory->calls == memory->fail_at || (past_failure && memory->keep_failing)) {
+        memory->failures++;
+        return NULL;
+    }
+    char *start = test_array(sizeof(block_header) + 2 * alignment + size, 1);
+    char *block = start + sizeof(block_header);
+    while ((uintptr_t)block % (2 * alignment) != alignment) {
+        block++;
+    }
+    const block_header header = {start, size, memory};
+    memcpy(block - sizeof header, &header, sizeof header);
+    memset(block, 0xA5, size);
+    memory->live_blocks++;
+    memory->live_bytes += size;
+    return block;
+}
+
+static void heap_release(void *context, void *block, size_t size) {
+    heap *memory = context;
+    block_header header;
+    require(block != NULL, "NULL was released");
+    memcpy(&header, (char *)block - sizeof header, sizeof header);
+    require(header.owner == memory, "a block went back to another allocator");
+    require(header.size == size, "a block was released with the wrong size");
+    memory->live_blocks--;
+    memory->live_bytes -= size;
+    free(header.start);
+}
+
+fpk_allocator heap_allocator(heap *memory) {
+    return (fpk_allocator){heap_allocate, heap_release, memory};
+}

@@ -1,0 +1,26 @@
+/* Memory for the tests, and an allocator that watches the library's. */
+#ifndef SUPPORT_ALLOCATOR_H
+#define SUPPORT_ALLOCATOR_H
+
+#include <fastpick/types.h>
+
+/* Ends the program with `message` unless `condition` holds. For set-up that cannot go on. */
+void require(bool condition, const char *message);
+
+/* Zeroed, of exactly that size so that ASan sees an over-read, and never NULL. Goes to free(). */
+void *test_array(size_t count, size_t size);
+
+/* Counts blocks and fails on demand. Blocks come filled with junk, and aligned no better than was
+ * asked. A release with the wrong size or context ends the program. Not for several threads. */
+typedef struct heap {
+    size_t calls; /* to allocate, failed ones too */
+    size_t live_blocks;
+    size_t live_bytes;
+    size_t failures;
+    size_t fail_at;    /* the value of `calls`, from 1, that gets NULL; 0 is never */
+    bool keep_failing; /* every later call gets NULL too */
+} heap;
+
+fpk_allocator heap_allocator(heap *memory);
+
+#endif

@@ -1,0 +1,131 @@
+#include "model.h"
+
+#include "allocator.h"
+#include "vec.h"
+
+#include <stdlib.h>
+
+model_object mesh_object(const geometry *shape) {
+    return (model_object){.geometry = shape, .transform = matrix_identity()};
+}
+
+model_object box_object(fpk_vec3 min, fpk_vec3 max) {
+    return (model_object){.desc = {.shape = FPK_SHAPE_BOX, .box = {min, max}},
+                          .transform = matrix_identity()};
+}
+
+model_object sphere_object(fpk_vec3 center, float radius) {
+    return (model_object){.desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {center, radius}},
+                          .transform = matrix_identity()};
+}
+
+model_object capsule_object(fpk_vec3 a, fpk_vec3 b, float radius) {
+    return (model_object){.desc = {.shape = FPK_SHAPE_CAPSULE, .capsule = {a, b, radius}},
+                          .transform = matrix_identity()};
+}
+
+model_object object_under(model_object object, matrix transform) {
+    object.transform = transform;
+    return object;
+}
+
+static model_object random_shape(rng *random, const geometry *shapes, size_t shape_count) {
+    const fpk_vec3 center = rng_point(random, 0.3F);
+    const fpk_vec3 half = vec_add(vec(0.6F, 0.6F, 0.6F), rng_point(random, 0.4F));
+    switch (rng_below(random, shape_count > 0 ? 5 : 3)) {
+    case 0:
+        return box_object(vec_sub(center, half), vec_add(center, half));
+    case 1:
+        return sphere_object(center, half.x);
+    case 2:
+        return capsule_object(center, rng_point(random, 1), 0.6F * half.x);
+    default:
+        return mesh_object(&shapes[rng_below(random, shape_count)]);
+    }
+}
+
+model_object random_object(rng *random, const geometry *shapes, size_t shape_count, float extent) {
+    const model_object object = random_shape(random, shapes, shape_count);
+    const transform_kind kind = (transform_kind)rng_below(random, TRANSFORM_KIND_COUNT);
+    return object_under(object, random_transform(random, kind, extent));
+}
+
+void randomize_attributes(rng *random, model_object *object) {
+    object->desc.user_data = rng_next(random);
+    object->desc.layer = (uint8_t)rng_below(random, 4);
+    object->desc.priority = rng_one_in(random, 16) ? (uint8_t)(1 + rng_below(random, 3)) : 0;
+    object->desc.two_sided = rng_one_in(random, 4);
+    object->desc.hidden = rng_one_in(random, 12);
+}
+
+fpk_object_desc object_desc(const model_object *object) {
+    fpk_object_desc desc = object->desc;
+    desc.mesh = object->geometry != NULL ? object->geometry->mesh : NULL;
+    desc.transform = object->transform.m;
+    return desc;
+}
+
+model model_create(const fpk_scene_desc *desc) {
+    model world = {0};
+    require(fpk_scene_create(desc, &world.scene) == FPK_OK, "a scene could not be created");
+    return world;
+}
+
+void model_free(model *world) {
+    fpk_scene_destroy(world->scene);
+    free(world->objects);
+    *world = (model){0};
+}
+
+fpk_status model_add(model *world, model_object object) {
+    const fpk_object_desc desc = object_desc(&object);
+    const fpk_status status = fpk_scene_add(world->scene, &desc, &object.handle);
+    if (status != FPK_OK) {
+        require(object.handle == 0, "a failed add gave a handle");
+        return status;
+    }
+    if (world->count == world->capacity) {
+        world->capacity = 2 * world->capacity + 8;
+        model_object *grown = realloc(world->objects, world->capacity * sizeof object);
+        require(grown != NULL, "the test ran out of memory");
+        world->objects = grown;
+    }
+    world->objects[world->count++] = object;
+    return FPK_OK;
+}
+
+fpk_status model_remove(model *world, size_t index) {
+    const fpk_status status = fpk_scene_remove(world->scene, world->objects[index].handle);
+    if (status == FPK_OK) {
+        world->objects[index] = world->objects[--world->count];
+    }
+    return status;
+}
+
+fpk_status model_replace(model *world, size_t index, model_object object) {
+    object.handle = world->objects[index].handle;
+    const fpk_object_desc desc = object_desc(&object);
+    const fpk_status status = fpk_scene_set_object(world->scene, object.handle, &desc);
+    if (status == FPK_OK) {
+        world->objects[index] = object;
+    }
+    return status;
+}
+
+fpk_status model_set_transform(model *world, size_t index, matrix transform) {
+    model_object *object = &world->objects[index];
+    const fpk_status status = fpk_scene_set_transform(world->scene, object->handle, transform.m);
+    if (status == FPK_OK) {
+        object->transform = transform;
+    }
+    return status;
+}
+
+const model_object *model_find(const model *world, fpk_object handle) {
+    for (size_t i = 0; i < world->count; i++) {
+        if (world->objects[i].handle == handle) {
+            return &world->objects[i];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,279 @@
+/* Applies a query's filters to the crossings, and holds an answer against what is left. */
+#include "oracle.h"
+
+#include "oracle_space.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Ordered, so that the smaller of two is their "and". */
+typedef enum truth { NO, MAYBE, YES } truth;
+
+typedef struct trial {
+    const fpk_ray *ray;
+    fpk_query query;
+    const fpk_hit *answer;
+    bool distance_only;
+    const model_object *object; /* the one being searched */
+    bool possible;              /* some crossing may pass the filters */
+    bool beaten;                /* one that surely does outranks the answer */
+    bool confirmed;             /* one that may is the answer */
+    const char *mismatch;       /* why the closest thing to the answer is not it */
+} trial;
+
+static const fpk_hit no_hit;
+
+bool same_hit(const fpk_hit *a, const fpk_hit *b) {
+    return memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) == 0;
+}
+
+static truth both(truth a, truth b) {
+    return a < b ? a : b;
+}
+
+static truth truth_of(bool surely, bool possibly) {
+    if (surely) {
+        return YES;
+    }
+    return possibly ? MAYBE : NO;
+}
+
+static truth in_range(const fpk_ray *ray, float low, float high) {
+    const float t_max = fminf(ray->t_max, FLT_MAX);
+    return truth_of(low >= ray->t_min && high <= t_max,
+                    high >= ray->t_min && low <= t_max && ray->t_min <= t_max);
+}
+
+static truth kept_by_plane(const fpk_ray *ray, fpk_plane plane, real low, real high) {
+    const wide normal = widen(plane.normal);
+    const real start = wide_dot(normal, widen(ray->origin)) + plane.offset;
+    const real rate = wide_dot(normal, widen(ray->direction));
+    const real travel = fmaxl(fabsl(low), fabsl(high));
+    const real reach =
+        wide_length(widen(ray->origin)) + travel * wide_length(widen(ray->direction));
+    const real error = 0x1p-48L * (wide_length(normal) * reach + fabsf(plane.offset)) +
+                       (FLT_EPSILON * travel + FLT_TRUE_MIN) * fabsl(rate);
+    const real first = start + low * rate;
+    const real last = start + high * rate;
+    return truth_of(fminl(first, last) > error, !(fmaxl(first, last) < -error));
+}
+
+static bool side_passes(const trial *state, const crossing *found, bool front) {
+    const fpk_query *query = &state->query;
+    if (found->side == (front ? SIDE_BACK : SIDE_FRONT) ||
+        (!front && query->cull_back_faces && !state->object->desc.two_sided)) {
+        return false;
+    }
+    const fpk_hit candidate = {.object = state->object->handle,
+                               .user_data = state->object->desc.user_data,
+                               .primitive = found->primitive,
+                               .found = true,
+                               .front_face = front};
+    return query->accept == NULL || query->accept(query->context, &candidate, 0);
+}
+
+static truth passes_filters(const trial *state, const crossing *found, float low, float high) {
+    truth passes = both(found->certain ? YES : MAYBE, in_range(state->ray, low, high));
+    for (size_t i = 0; state->object->desc.priority == 0 && i < state->query.clip_plane_count;
+         i++) {
+        passes = both(passes, kept_by_plane(state->ray, state->query.clip_planes[i], low, high));
+    }
+    const bool front = side_passes(state, found, true);
+    const bool back = side_passes(state, found, false);
+    const bool surely = found->side == SIDE_EITHER ? front && back : front || back;
+    return both(passes, truth_of(surely, front || back));
+}
+
+static bool position_is_right(const fpk_ray *ray, const fpk_hit *hit) {
+    const wide origin = widen(ray->origin);
+    const wide expected = wide_along(origin, widen(ray->direction), hit->t);
+    const real size = wide_length(origin) + wide_length(expected);
+    const real step = FLT_TRUE_MIN * (1 + wide_length(widen(ray->direction)));
+    return wide_distance(expected, widen(hit->position)) <= 4 * (FLT_EPSILON * size + step);
+}
+
+static bool normal_is_right(const trial *state, const crossing *found) {
+    const fpk_hit *hit = state->answer;
+    const wide normal = widen(hit->normal);
+    real error = wide_distance(normal, found->normal);
+    if (found->side == SIDE_EITHER) {
+        error = fminl(error, wide_length(wide_add(normal, found->normal)));
+    }
+    const real allowed = 1e-5L + found->normal_error;
+    const real facing = wide_dot(normal, wide_unit(widen(state->ray->direction)));
+    return fabsl(wide_length(normal) - 1) < 1e-5L && !(error > allowed) &&
+           !((hit->front_face ? facing : -facing) > allowed);
+}
+
+static const char *compare_details(const trial *state, const crossing *found) {
+    const fpk_hit *hit = state->answer;
+    if (!side_passes(state, found, hit->front_face)) {
+        return "the side is wrong, or is filtered out";
+    }
+    if (hit->user_data != state->object->desc.user_data) {
+        return "the user data is wrong";
+    }
+    if (!position_is_right(state->ray, hit)) {
+        return "the position is not at t";
+    }
+    if (!normal_is_right(state, found)) {
+        return "the normal is wrong";
+    }
+    if (!(fabsl(hit->u - found->u) + fabsl(hit->v - found->v) <= 1e-6L + 2 * found->uv_error)) {
+        return "u or v is wrong";
+    }
+    return NULL;
+}
+
+/* Among equal priorities. */
+static bool ranks_before(float t, fpk_object object, uint32_t primitive, const fpk_hit *other) {
+    if (t != other->t) {
+        return t < other->t;
+    }
+    return object != other->object ? object < other->object : primitive < other->primitive;
+}
+
+static void weigh(void *context, const crossing *found) {
+    trial *state = context;
+    const fpk_hit *hit = state->answer;
+    const float low = nextafterf((float)found->t_low, -INFINITY);
+    const float high = nextafterf((float)found->t_high, INFINITY);
+    const truth passes = passes_filters(state, found, low, high);
+    const uint32_t primitive = state->distance_only ? 0 : found->primitive;
+    if (passes == NO) {
+        return;
+    }
+    state->possible = true;
+    if (passes == YES &&
+        (!hit->found || ranks_before(high, state->object->handle, primitive, hit))) {
+        state->beaten = true;
+    }
+    if (hit->found && hit->object == state->object->handle && hit->primitive == primitive &&
+        hit->t >= low && hit->t <= high) {
+        state->mismatch = state->distance_only ? NULL : compare_details(state, found);
+        state->confirmed = state->confirmed || state->mismatch == NULL;
+    }
+}
+
+static trial open_trial(const fpk_ray *ray, const fpk_query *query, const fpk_hit *answer) {
+    return (trial){.ray = ray,
+                   .query = query != NULL ? *query : (fpk_query){0},
+                   .answer = answer,
+                   .mismatch = "the ray does not meet that primitive at that t"};
+}
+
+static void search(trial *state, const model_object *object) {
+    const fpk_query *query = &state->query;
+    bool ignored = object->desc.hidden || ((query->ignore_layers >> object->desc.layer) & 1U) != 0;
+    for (size_t i = 0; i < query->ignore_object_count; i++) {
+        ignored = ignored || query->ignore_objects[i] == object->handle;
+    }
+    if (!ignored) {
+        state->object = object;
+        find_crossings(object, state->ray, weigh, state);
+    }
+}
+
+static const char *verdict(const trial *state) {
+    const fpk_hit *hit = state->answer;
+    if (!hit->found) {
+        if (state->beaten) {
+            return "a hit was missed";
+        }
+        return same_hit(hit, &no_hit) ? NULL : "a miss is not all zeros";
+    }
+    if (in_range(state->ray, hit->t, hit->t) != YES) {
+        return "t is outside the ray's range";
+    }
+    if (memcmp(hit->reserved, no_hit.reserved, sizeof hit->reserved) != 0) {
+        return "the reserved bytes are not zero";
+    }
+    if (!state->confirmed) {
+        return state->mismatch;
+    }
+    return state->beaten ? "a better hit was missed" : NULL;
+}
+
+static uint8_t priority_of(const model *world, const fpk_hit *hit) {
+    const model_object *object = hit->found ? model_find(world, hit->object) : NULL;
+    return object != NULL ? object->desc.priority : 0;
+}
+
+const char *oracle_check_pick(const model *world, const fpk_ray *ray, const fpk_query *query,
+                              const fpk_hit *hit) {
+    const uint8_t priority = priority_of(world, hit);
+    trial equals = open_trial(ray, query, hit);
+    trial overlays = open_trial(ray, query, &no_hit);
+    for (size_t i = 0; i < world->count; i++) {
+        const model_object *object = &world->objects[i];
+        if (object->desc.priority >= priority) {
+            search(object->desc.priority == priority ? &equals : &overlays, object);
+        }
+    }
+    return overlays.beaten ? "a hit of higher priority was missed" : verdict(&equals);
+}
+
+static bool in_rank_order(const model *world, const fpk_hit *hits, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const fpk_hit *before = &hits[i - 1];
+        const int drop = priority_of(world, before) - priority_of(world, &hits[i]);
+        if (drop < 0 || (drop == 0 && !ranks_before(before->t, before->object, 0, &hits[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const fpk_query *query,
+                                  const fpk_hit *hits, size_t count) {
+    size_t matched = 0;
+    for (size_t i = 0; i < world->count; i++) {
+        const fpk_hit *hit = &no_hit;
+        for (size_t k = 0; k < count; k++) {
+            hit = hits[k].object == world->objects[i].handle ? &hits[k] : hit;
+        }
+        matched += hit->found;
+        trial state = open_trial(ray, query, hit);
+        search(&state, &world->objects[i]);
+        const char *fault = verdict(&state);
+        if (fault != NULL) {
+            return fault;
+        }
+    }
+    if (matched != count) {
+        return "an object is listed twice, or does not exist";
+    }
+    return in_rank_order(world, hits, count) ? NULL : "the hits are out of order";
+}
+
+const char *oracle_check_occluded(const model *world, const fpk_ray *ray, const fpk_query *query,
+                                  bool occluded) {
+    trial state = open_trial(ray, query, &no_hit);
+    for (size_t i = 0; i < world->count && !state.beaten; i++) {
+        if (world->objects[i].desc.priority == 0) {
+            search(&state, &world->objects[i]);
+        }
+    }
+    if (occluded) {
+        return state.possible ? NULL : "nothing is in the way";
+    }
+    return state.beaten ? "an occluder was missed" : NULL;
+}
+
+const char *oracle_check_mesh_pick(const geometry *shape, const fpk_ray *ray,
+                                   const fpk_query *query, const fpk_hit *hit) {
+    const model_object object = mesh_object(shape);
+    trial state = open_trial(ray, query, hit);
+    state.query.ignore_layers = 0;
+    state.query.ignore_object_count = 0;
+    search(&state, &object);
+    return verdict(&state);
+}
+
+const char *oracle_check_distance(const model_object *object, const fpk_ray *ray, float t) {
+    const fpk_hit hit = {.object = object->handle, .t = t, .found = true};
+    trial state = open_trial(ray, NULL, t == INFINITY ? &no_hit : &hit);
+    state.distance_only = true;
+    search(&state, object);
+    return verdict(&state);
+}

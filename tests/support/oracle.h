@@ -1,0 +1,33 @@
+/* Judges the library's answers by brute force, with no tree and none of its code.
+ *
+ * A triangle under no transform is judged exactly, edges included. Anything else is judged in long
+ * double, and either answer passes where the rounding of a double could decide it. A t passes
+ * within one float of the truth.
+ *
+ * Each check returns NULL for a right answer, else what is wrong with it. `query` may be NULL. Its
+ * callback is asked about ray 0, and must go by the object, user data, primitive and side alone. */
+#ifndef SUPPORT_ORACLE_H
+#define SUPPORT_ORACLE_H
+
+#include "model.h"
+
+const char *oracle_check_pick(const model *world, const fpk_ray *ray, const fpk_query *query,
+                              const fpk_hit *hit);
+
+/* `hits` holds all `count` of them. */
+const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const fpk_query *query,
+                                  const fpk_hit *hits, size_t count);
+
+const char *oracle_check_occluded(const model *world, const fpk_ray *ray, const fpk_query *query,
+                                  bool occluded);
+
+const char *oracle_check_mesh_pick(const geometry *shape, const fpk_ray *ray,
+                                   const fpk_query *query, const fpk_hit *hit);
+
+/* For the flat kernels: `t` is where the ray first meets `object`, or INFINITY. */
+const char *oracle_check_distance(const model_object *object, const fpk_ray *ray, float t);
+
+/* Bit for bit. */
+bool same_hit(const fpk_hit *a, const fpk_hit *b);
+
+#endif
