@@ -1,0 +1,58 @@
+#include "camera/lens.h"
+
+#include "base/query.h"
+
+fpk_status fpk_camera_ray(const fpk_camera *camera, fpk_vec2 cursor, fpk_ray *ray) {
+    return fpk_camera_rays(camera, &cursor, 1, ray);
+}
+
+fpk_status fpk_camera_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,
+                           fpk_ray *rays) {
+    if (count > FPK_MAX_BATCH) {
+        return FPK_ERROR_TOO_LARGE;
+    }
+    if (count > 0 && (cursors == NULL || rays == NULL)) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    const fpk_ray no_ray = {{0, 0, 0}, 0, {0, 0, 0}, 0};
+    fpki_lens lens;
+    const fpk_status camera_status = fpki_lens_make(camera, &lens);
+    fpk_status status = camera_status;
+    for (size_t i = 0; i < count; i++) {
+        rays[i] = camera_status == FPK_OK ? fpki_lens_ray(&lens, vec2d_from(cursors[i])) : no_ray;
+        if (camera_status == FPK_OK && !fpki_ray_is_valid(&rays[i])) {
+            rays[i] = no_ray;
+            status = FPK_ERROR_INVALID_ARGUMENT;
+        }
+    }
+    return status;
+}
+
+/* A point that is all but level with the eye is further out than a float can say. */
+static float saturate(double value) {
+    return (float)fpki_max(fpki_min(value, FLT_MAX), -FLT_MAX);
+}
+
+fpk_status fpk_camera_project(const fpk_camera *camera, fpk_vec3 point, fpk_vec2 *cursor,
+                              bool *in_front) {
+    if (cursor == NULL || in_front == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    *cursor = (fpk_vec2){0, 0};
+    *in_front = false;
+    fpki_lens lens;
+    const fpk_status status = fpki_lens_make(camera, &lens);
+    if (status != FPK_OK) {
+        return status;
+    }
+    const vec3d position = vec3d_from(point);
+    if (!isfinite(vec3d_sum_norm(position))) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    if (plane3d_height(lens.w, position) > 0) {
+        const vec2d pixel = fpki_lens_project(&lens, position);
+        *cursor = (fpk_vec2){saturate(pixel.x), saturate(pixel.y)};
+        *in_front = true;
+    }
+    return FPK_OK;
+}
