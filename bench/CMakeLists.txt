@@ -1,0 +1,67 @@
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER OR NOT TARGET fastpick_tool_support)
+  message(STATUS "fastpick: leaving out bench_pick, which needs a C++ compiler and stb")
+  return()
+endif()
+enable_language(CXX)
+
+find_package(benchmark 1.7 QUIET)
+if(NOT benchmark_FOUND)
+  message(STATUS "fastpick: leaving out bench_pick, which needs Google Benchmark (libbenchmark-dev)")
+  return()
+endif()
+
+set(FASTPICK_BENCH_DATA_DIR /usr/share CACHE PATH "The folder that holds glmark2/ and assimp/")
+
+add_executable(bench_pick
+  main.cpp
+  contenders/marquee.cpp contenders/ours.cpp contenders/referee.cpp contenders/tutorial.cpp
+  harness/options.cpp harness/plot.cpp harness/race.cpp harness/report.cpp harness/result.cpp
+  harness/suite.cpp
+  inputs/models.cpp inputs/motion.cpp inputs/rays.cpp inputs/scenes.cpp inputs/world.cpp
+  rows/clicks.cpp rows/duel.cpp rows/filters.cpp rows/flat.cpp rows/motion.cpp rows/regions.cpp
+  rows/scaling.cpp rows/still.cpp rows/subject.cpp)
+fastpick_strict(bench_pick)
+set_target_properties(bench_pick PROPERTIES
+  CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+target_include_directories(bench_pick PRIVATE .)
+target_compile_definitions(bench_pick PRIVATE FASTPICK_BENCH_DATA_DIR="${FASTPICK_BENCH_DATA_DIR}")
+target_link_libraries(bench_pick PRIVATE
+  fastpick::fastpick fastpick_tool_support benchmark::benchmark $<TARGET_NAME_IF_EXISTS:fastpick_model>)
+if(NOT MSVC)
+  set_source_files_properties(contenders/tutorial.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+endif()
+
+# conda-forge's Embree needs the newer libstdc++ that lies beside it, when linking and running.
+# Plain flags keep CMake from warning about the other libraries in that folder.
+function(link_embree target)
+  get_target_property(library embree LOCATION)
+  cmake_path(GET library PARENT_PATH folder)
+  if(EXISTS ${folder}/libstdc++.so)
+    target_include_directories(${target} SYSTEM PRIVATE ${EMBREE_INCLUDE_DIRS})
+    target_link_options(${target} PRIVATE -L${folder} LINKER:-rpath,${folder})
+    target_link_libraries(${target} PRIVATE -lembree${embree_VERSION_MAJOR})
+  else()
+    target_link_libraries(${target} PRIVATE embree)
+  endif()
+endfunction()
+
+find_package(embree 4 QUIET)
+if(NOT embree_FOUND)
+  find_package(embree 3 QUIET)
+endif()
+if(embree_FOUND)
+  message(STATUS "fastpick: bench_pick runs beside Embree ${embree_VERSION}")
+  target_sources(bench_pick PRIVATE contenders/embree.cpp contenders/embree_rays.cpp)
+  link_embree(bench_pick)
+  target_compile_definitions(bench_pick PRIVATE FASTPICK_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+else()
+  message(STATUS "fastpick: no Embree, so bench_pick runs beside the tutorial loop alone")
+  target_compile_definitions(bench_pick PRIVATE FASTPICK_EMBREE_MAJOR=0)
+endif()
+
+if(FASTPICK_BUILD_TESTS)
+  add_test(NAME bench_answers COMMAND bench_pick --quick)
+endif()

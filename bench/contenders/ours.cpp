@@ -1,0 +1,153 @@
+#include "contenders/ours.h"
+
+#include "harness/require.h"
+
+#include <algorithm>
+
+namespace bench {
+
+MeshHandle create_mesh(const fpk_mesh_desc &desc) {
+    fpk_mesh *mesh = nullptr;
+    require_ok(fpk_mesh_create(&desc, &mesh));
+    return {mesh, fpk_mesh_release};
+}
+
+SceneHandle create_scene(fpk_jobs jobs) {
+    fpk_scene_desc desc{};
+    desc.jobs = jobs;
+    fpk_scene *scene = nullptr;
+    require_ok(fpk_scene_create(&desc, &scene));
+    return {scene, fpk_scene_destroy};
+}
+
+Fastpick::Fastpick(const World &world, Usage usage, fpk_jobs jobs)
+    : world_(world), usage_(usage), jobs_(jobs), objects_(world.transforms.size()) {
+    if (world.kind == Kind::Instances) {
+        build_meshes();
+    }
+}
+
+std::string Fastpick::name() const {
+    return "fastpick";
+}
+
+void Fastpick::build_meshes() {
+    for (const Mesh &mesh : world_.meshes) {
+        fpk_mesh_desc desc{};
+        desc.positions = mesh.positions.data();
+        desc.vertex_count = mesh.positions.size();
+        desc.indices = mesh.indices.data();
+        desc.index_count = mesh.indices.size();
+        desc.deformable = world_.kind == Kind::Mesh && usage_ == Usage::Dynamic;
+        desc.jobs = jobs_;
+        meshes_.push_back(create_mesh(desc));
+    }
+}
+
+void Fastpick::build_scene() {
+    scene_ = create_scene(jobs_);
+    fpk_object_desc desc{};
+    desc.shape = world_.kind == Kind::Spheres ? FPK_SHAPE_SPHERE : FPK_SHAPE_MESH;
+    desc.sphere.radius = world_.sphere_radius;
+    for (size_t i = 0; i < objects_.size(); ++i) {
+        desc.mesh = meshes_.empty() ? nullptr : meshes_[world_.mesh_of[i]].get();
+        desc.transform = world_.transforms[i].m;
+        desc.user_data = i;
+        require_ok(fpk_scene_add(scene(), &desc, &objects_[i]));
+    }
+    require_ok(fpk_scene_commit(scene()));
+}
+
+void Fastpick::build() {
+    if (world_.kind == Kind::Mesh) {
+        build_meshes();
+    } else {
+        build_scene();
+    }
+}
+
+void Fastpick::discard() {
+    scene_.reset();
+    if (world_.kind == Kind::Mesh) {
+        meshes_.clear();
+    }
+}
+
+size_t Fastpick::bytes() const {
+    fpk_stats stats{};
+    require_ok(scene_ ? fpk_scene_get_stats(scene(), &stats)
+                      : fpk_mesh_get_stats(meshes_[0].get(), &stats));
+    return stats.bytes;
+}
+
+Work Fastpick::stage(const Moved &moved) {
+    if (world_.kind == Kind::Mesh) {
+        return [this] {
+            require_ok(fpk_mesh_update(meshes_[0].get(), world_.meshes[0].positions.data(), 0));
+        };
+    }
+    staged_objects_.clear();
+    staged_positions_.clear();
+    staged_transforms_.clear();
+    for (const uint32_t i : moved) {
+        staged_objects_.push_back(objects_[i]);
+        if (world_.kind == Kind::Spheres) {
+            staged_positions_.push_back(world_.position(i));
+        } else {
+            staged_transforms_.push_back(world_.transforms[i]);
+        }
+    }
+    return [this] {
+        const fpk_object *objects = staged_objects_.data();
+        const size_t count = staged_objects_.size();
+        require_ok(
+            world_.kind == Kind::Spheres
+                ? fpk_scene_set_positions(scene(), objects, count, &staged_positions_[0].x, 0)
+                : fpk_scene_set_transforms(scene(), objects, count, staged_transforms_[0].m, 0));
+        require_ok(fpk_scene_commit(scene()));
+    };
+}
+
+Answer Fastpick::pick(const fpk_ray &ray) const {
+    fpk_hit hit;
+    require_ok(scene_ ? fpk_scene_pick(scene(), &ray, nullptr, &hit)
+                      : fpk_mesh_pick(meshes_[0].get(), &ray, nullptr, &hit));
+    return answer_of(hit);
+}
+
+Answer Fastpick::any_hit(const fpk_ray &ray) const {
+    bool occluded = false;
+    require_ok(scene_ ? fpk_scene_occluded(scene(), &ray, nullptr, &occluded)
+                      : fpk_mesh_occluded(meshes_[0].get(), &ray, nullptr, &occluded));
+    return {occluded ? 0 : INFINITY};
+}
+
+Cast Fastpick::batch(const Rays &rays) const {
+    auto hits = std::make_shared<std::vector<fpk_hit>>(rays.size());
+    const auto run = [this, &rays, hits] {
+        fpk_query query{};
+        query.jobs = jobs_;
+        const size_t count = rays.size();
+        require_ok(scene_ ? fpk_scene_pick_batch(scene(), rays.data(), count, &query, hits->data())
+                          : fpk_mesh_pick_batch(meshes_[0].get(), rays.data(), count, &query,
+                                                hits->data()));
+    };
+    const auto answers = [hits] {
+        Answers result(hits->size());
+        std::transform(hits->begin(), hits->end(), result.begin(), answer_of);
+        return result;
+    };
+    return {name(), run, answers};
+}
+
+std::vector<Cast> Fastpick::casts(Job job, const Rays &rays) const {
+    if (job == Job::Single) {
+        return {cast_each(name(), rays, [this](const fpk_ray &ray) { return pick(ray); })};
+    }
+    if (job == Job::AnyHit) {
+        return {cast_each(name(), rays, [this](const fpk_ray &ray) { return any_hit(ray); })};
+    }
+    return {batch(rays)};
+}
+
+} // namespace bench

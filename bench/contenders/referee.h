@@ -1,0 +1,47 @@
+// Settles, in double, whether two different answers to a ray can both be explained by rounding.
+#pragma once
+
+#include "contenders/picker.h"
+
+namespace bench {
+
+// How a ray meets one shape, or passes by it.
+struct Contact {
+    double t;
+    double t_error;   // how far from t an answer in float may be
+    double clearance; // from the ray to the shape's outline as the ray sees it; negative outside
+    double rounding;  // how far float arithmetic may move that outline
+};
+
+Contact contact(const fpk_ray &ray, const fpk_box &box);
+Contact contact(const fpk_ray &ray, const fpk_sphere &sphere);
+Contact contact(const fpk_ray &ray, const Triangle &triangle);
+
+// Finds the contact with the shape that an answer names.
+using Referee = std::function<Contact(const fpk_ray &, const Answer &)>;
+
+Referee referee_of(const World &world);
+
+// Two answers agree if both are true hits at the same distance. The one excuse for any other
+// difference is that the nearer hit is within rounding of its shape's edge, where peers leak.
+class Comparison {
+  public:
+    explicit Comparison(Referee referee) : referee_(std::move(referee)) {
+    }
+
+    // Throws on a difference that has no excuse.
+    void add(const fpk_ray &ray, const Answer &ours, const Answer &theirs);
+
+    // Runs the peer's cast, and adds every ray that it answers.
+    void add(const Rays &rays, const Answers &ours, const Cast &theirs);
+
+    // Throws if the excuse was needed too often. Returns a note, empty if it was never needed.
+    [[nodiscard]] std::string conclude() const;
+
+  private:
+    Referee referee_;
+    size_t compared_ = 0;
+    size_t edge_cases_ = 0;
+};
+
+} // namespace bench

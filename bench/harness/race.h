@@ -1,0 +1,47 @@
+// Timing on a machine that may be busy: short interleaved rounds, and their medians.
+#pragma once
+
+#include "harness/options.h"
+#include "harness/result.h"
+
+#include <functional>
+#include <vector>
+
+namespace bench {
+
+using Work = std::function<void()>;
+
+enum class Clock {
+    Thread, // the calling thread's CPU time, which other processes do not add to
+    Wall    // for work on several threads
+};
+
+// Without the cost of reading the clock.
+double seconds_of(const Work &work, Clock clock = Clock::Thread);
+
+struct Contender {
+    std::string name;
+    Work round;
+    double items = 1; // in a round
+    Work prepare{};   // before each round, off the clock
+};
+
+struct Rules {
+    Clock clock = Clock::Thread;
+    size_t min_rounds = 5;
+};
+
+// The first contender is ours. The peer is the fastest of the others, if there are any.
+Result race(const Options &options, const std::vector<Contender> &contenders, Rules rules = {});
+
+// Pushes everything else out of the data caches.
+class CacheFlusher {
+  public:
+    CacheFlusher();
+    void flush() const;
+
+  private:
+    std::vector<char> memory_;
+};
+
+} // namespace bench

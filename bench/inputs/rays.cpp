@@ -1,0 +1,81 @@
+#include "inputs/rays.h"
+
+#include "harness/require.h"
+#include "inputs/random.h"
+
+#include "support/view.h"
+
+#include <cmath>
+
+namespace bench {
+namespace {
+
+// Bits 0, 2 and 4, packed.
+size_t even_bits(size_t code) {
+    return (code & 1) | (code >> 1 & 2) | (code >> 2 & 4);
+}
+
+} // namespace
+
+Rays random_rays(fpk_box box, Viewpoint viewpoint, size_t count) {
+    const float diagonal = vec3_length(vec3_subtract(box.max, box.min));
+    Random random(3);
+    Rays rays(count);
+    for (fpk_ray &ray : rays) {
+        const fpk_vec3 inner = random.inside(box);
+        const fpk_vec3 direction = random.direction();
+        if (viewpoint == Viewpoint::Among) {
+            ray = fpk_ray_make(inner, direction);
+        } else {
+            const fpk_vec3 outer = vec3_add(box_center(box), vec3_scale(direction, diagonal));
+            ray = fpk_ray_make(outer, vec3_normalize(vec3_subtract(inner, outer)));
+        }
+    }
+    return rays;
+}
+
+fpk_camera camera_on(fpk_box box, Viewpoint viewpoint, float width, float height) {
+    view pose{};
+    pose.target = box_center(box);
+    pose.up = {0, 1, 0};
+    pose.fov_y = 45 * RADIANS_PER_DEGREE;
+    const fpk_vec3 toward_eye = view_orbit_direction(0.5F, 0.4F);
+    view_frame(&pose, box, toward_eye, width / height);
+    const float diagonal = vec3_length(vec3_subtract(box.max, box.min));
+    if (viewpoint == Viewpoint::Among) {
+        pose.eye = vec3_add(pose.target, vec3_scale(toward_eye, 0.4F * diagonal));
+    }
+    // Planes that cut nothing, not even the ground that lies outside the box.
+    pose.near_plane = 1e-3F * diagonal;
+    pose.far_plane = 1e3F * diagonal;
+    return view_camera(&pose, width, height, FPK_DEPTH_ONE_TO_ZERO);
+}
+
+fpk_rect central_window(const fpk_camera &camera, float width, float height) {
+    return {std::floor((camera.viewport.width - width) / 2),
+            std::floor((camera.viewport.height - height) / 2), width, height};
+}
+
+Rays camera_rays(const fpk_camera &camera, fpk_rect window, PixelOrder order) {
+    const auto width = static_cast<size_t>(window.width);
+    std::vector<fpk_vec2> cursors(width * static_cast<size_t>(window.height));
+    for (size_t i = 0; i < cursors.size(); ++i) {
+        size_t x = i % width, y = i / width;
+        if (order == PixelOrder::Tiles) {
+            const size_t tile = i / 64, tiles_across = width / 8;
+            x = tile % tiles_across * 8 + even_bits(i);
+            y = tile / tiles_across * 8 + even_bits(i >> 1);
+        }
+        cursors[i] = {window.x + static_cast<float>(x) + 0.5F,
+                      window.y + static_cast<float>(y) + 0.5F};
+    }
+    return cursor_rays(camera, cursors);
+}
+
+Rays cursor_rays(const fpk_camera &camera, const std::vector<fpk_vec2> &cursors) {
+    Rays rays(cursors.size());
+    require_ok(fpk_camera_rays(&camera, cursors.data(), cursors.size(), rays.data()));
+    return rays;
+}
+
+} // namespace bench

@@ -1,0 +1,72 @@
+#include "inputs/scenes.h"
+
+#include "inputs/random.h"
+
+#include <cmath>
+
+namespace bench {
+namespace {
+
+constexpr float full_turn = 360 * RADIANS_PER_DEGREE;
+
+World tumbled(size_t count, float side) {
+    const float half = side / 2;
+    World world{.kind = Kind::Instances,
+                .meshes = {torus()},
+                .mesh_of = std::vector<uint32_t>(count),
+                .transforms = std::vector<mat4>(count),
+                .focus = {{-half, -half, -half}, {half, half, half}}};
+    Random random(1);
+    for (mat4 &transform : world.transforms) {
+        const fpk_vec3 axis = random.direction();
+        const mat4 rotation = mat4_rotation(axis, random.between(0, full_turn));
+        transform = mat4_multiply(mat4_translation(random.inside(world.focus)), rotation);
+    }
+    return world;
+}
+
+} // namespace
+
+Mesh torus() {
+    constexpr uint32_t rings = 32, sides = 16;
+    const auto vertex = [](uint32_t ring, uint32_t side) {
+        return ring % rings * sides + side % sides;
+    };
+    Mesh mesh;
+    for (uint32_t ring = 0; ring < rings; ++ring) {
+        const float around = full_turn * static_cast<float>(ring) / rings;
+        for (uint32_t side = 0; side < sides; ++side) {
+            const float across = full_turn * static_cast<float>(side) / sides;
+            const float reach = 0.7F + 0.3F * std::cos(across);
+            mesh.positions.push_back(
+                {reach * std::cos(around), reach * std::sin(around), 0.3F * std::sin(across)});
+            const uint32_t a = vertex(ring, side), b = vertex(ring + 1, side);
+            const uint32_t c = vertex(ring + 1, side + 1), d = vertex(ring, side + 1);
+            mesh.indices.insert(mesh.indices.end(), {a, b, c, a, c, d});
+        }
+    }
+    return mesh;
+}
+
+World tumbled_field(size_t count) {
+    return tumbled(count, 260 * std::cbrt(static_cast<float>(count) / 100000));
+}
+
+World overlapping_pile(size_t count) {
+    return tumbled(count, 0.6F * std::cbrt(static_cast<float>(count)));
+}
+
+World army(size_t count) {
+    const float half = std::sqrt(static_cast<float>(count));
+    World world{.kind = Kind::Spheres,
+                .transforms = std::vector<mat4>(count),
+                .sphere_radius = 0.5F,
+                .focus = {{-half, 0, -half}, {half, 0, half}}};
+    Random random(2);
+    for (mat4 &transform : world.transforms) {
+        transform = mat4_translation(random.inside(world.focus));
+    }
+    return world;
+}
+
+} // namespace bench

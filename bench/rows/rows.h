@@ -1,0 +1,21 @@
+// The families of rows, in the order of the table.
+#pragma once
+
+#include "harness/suite.h"
+#include "inputs/world.h"
+
+namespace bench {
+
+void add_flat_rows(Suite &suite);
+void add_mesh_rows(Suite &suite);
+void add_scene_rows(Suite &suite);
+void add_motion_rows(Suite &suite);
+void add_filter_rows(Suite &suite);
+void add_region_rows(Suite &suite);
+void add_click_rows(Suite &suite);
+void add_scaling_rows(Suite &suite);
+
+// Instead of all those, for --model.
+void add_model_rows(Suite &suite, const World &instances);
+
+} // namespace bench
