@@ -10,24 +10,29 @@
 
 #define CREASE_DEGREES 50.0F /* made-up normals are not smoothed over a sharper edge */
 
-static unsigned steps_for(model_content content) {
-    const unsigned geometry = aiProcess_RemoveComponent | aiProcess_Triangulate |
-                              aiProcess_SortByPType | aiProcess_JoinIdenticalVertices;
-    const unsigned surfaces = aiProcess_GenSmoothNormals | aiProcess_GenUVCoords |
-                              aiProcess_TransformUVCoords | aiProcess_FlipUVs;
-    return content == MODEL_SURFACES ? geometry | surfaces : geometry;
+/* What Assimp tells only its log. */
+typedef struct findings {
+    model_error *warning;
+    bool made_up_vertex;
+} findings;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is Assimp's. */
+static void read_log(const char *line, char *context) {
+    static const char *const signs_of_loss[] = {"were dropped", "in the header is incorrect",
+                                                "unexpected EOF", "Failed to triangulate",
+                                                "Skipping this element"};
+    findings *found = (findings *)(void *)context;
+    const char *level_end = strstr(line, ": ");
+    found->made_up_vertex |= strstr(line, "OFF: Vertex index is out of range") != NULL;
+    for (size_t i = 0; level_end && i < sizeof signs_of_loss / sizeof *signs_of_loss; i++) {
+        if (strstr(line, signs_of_loss[i]) && !found->warning->message[0]) {
+            model_fail(found->warning, "some geometry may be missing: %s", level_end + 2);
+        }
+    }
 }
 
-static const struct aiScene *run_assimp(source_set *sources, model_content content,
-                                        unsigned steps) {
-    /* Without the attributes that nobody reads, more vertices are found to be the same. */
-    int unused = aiComponent_TANGENTS_AND_BITANGENTS | aiComponent_COLORS |
-                 aiComponent_BONEWEIGHTS | aiComponent_ANIMATIONS;
-    if (content == MODEL_GEOMETRY) {
-        unused |= aiComponent_NORMALS | aiComponent_TEXCOORDS;
-    }
+static const struct aiScene *run_assimp(source_set *sources, unsigned steps) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(settings, AI_CONFIG_PP_RVC_FLAGS, unused);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     struct aiFileIO io = sources_as_io(sources);
@@ -75,50 +80,68 @@ static bool geometry_is_sound(const struct aiScene *scene) {
     return sound;
 }
 
-static void explain_failure(const char *message, model_error *error) {
-    if (strstr(message, "No suitable reader")) {
+static void explain_failure(const char *path, const char *message, model_error *error) {
+    static const char *const plain_words[][2] = {
+        {"No suitable reader", "it is damaged, or in a version that Assimp does not read"},
+        {"bad_alloc", "it asks for more memory than there is, and may be damaged"},
+        {"bad_array_new_length", "it asks for more memory than there is, and may be damaged"},
+        {"mNumMeshes is 0", "it holds no geometry"},
+        {"STL storage representation", "it is cut short, or is not an STL"},
+        {"mIndices is nullptr", "it is cut short, or has a face with no vertices"}};
+    const char *extension = strrchr(file_name(path), '.');
+    if (!extension || !aiIsExtensionSupported(extension)) { /* Assimp went by a guess */
         model_fail(error, "it is not in a format that Assimp knows");
-    } else if (strstr(message, "bad_alloc") || strstr(message, "bad_array_new_length")) {
-        model_fail(error, "it asks for more memory than there is, and may be damaged");
-    } else {
-        model_fail(error, "%s", *message ? message : "Assimp gives no reason");
+        return;
     }
+    for (size_t i = 0; i < sizeof plain_words / sizeof *plain_words; i++) {
+        if (strstr(message, plain_words[i][0])) {
+            model_fail(error, "%s", plain_words[i][1]);
+            return;
+        }
+    }
+    model_fail(error, "Assimp says: %s", *message ? message : "it failed");
 }
 
 /* Assimp's steps trust their input, so its validation goes first. That also refuses point clouds,
  * and files whose flaw is in a light or an animation: those get a second look. */
-static const struct aiScene *import_sources(source_set *sources, model_content content,
-                                            model_error *error) {
-    const unsigned steps = steps_for(content);
-    const struct aiScene *scene =
-        run_assimp(sources, content, steps | aiProcess_ValidateDataStructure);
+static const struct aiScene *import_valid(source_set *sources, unsigned steps, model_error *error) {
+    const struct aiScene *scene = run_assimp(sources, steps | aiProcess_ValidateDataStructure);
     if (scene) {
         return scene;
     }
-    explain_failure(aiGetErrorString(), error);
-    if (!strstr(error->message, "Validation failed")) {
+    explain_failure(sources->model_path, aiGetErrorString(), error);
+    if (!strstr(aiGetErrorString(), "Validation failed")) {
         return NULL;
     }
-    const struct aiScene *raw = run_assimp(sources, content, 0);
+    const struct aiScene *raw = run_assimp(sources, 0);
     const bool sound = geometry_is_sound(raw);
     aiReleaseImport(raw);
-    return sound ? run_assimp(sources, content, steps) : NULL;
+    return sound ? run_assimp(sources, steps) : NULL;
 }
 
-const struct aiScene *import_scene(const char *path, model_content content, model_error *error) {
-    source_set sources = {.model_path = path};
-    file_contents contents = {0};
-    /* By size first: a file that a model names is searched for, but the model itself is not. */
-    const char *problem = file_size(path, &contents.size);
-    if (!problem) {
-        problem = sources_read(&sources, path, &contents);
-    }
-    const struct aiScene *scene = NULL;
-    if (problem || contents.size == 0) {
+const struct aiScene *import_scene(const char *path, model_content content, model_error *warning,
+                                   model_error *error) {
+    size_t size = 0;
+    const char *problem = file_size(path, &size);
+    if (problem || size == 0) {
         model_fail(error, "%s", problem ? problem : "it is empty");
-    } else {
-        scene = import_sources(&sources, content, error);
+        return NULL;
     }
+    const unsigned surface_steps =
+        aiProcess_GenSmoothNormals | aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
+    const unsigned steps = aiProcess_Triangulate | (content == MODEL_SURFACES ? surface_steps : 0);
+    source_set sources = {.model_path = path};
+    findings found = {.warning = warning};
+    const struct aiLogStream log = {read_log, (char *)&found};
+    aiAttachLogStream(&log);
+    const struct aiScene *scene =
+        sources_read(&sources, path, error) ? import_valid(&sources, steps, error) : NULL;
+    aiDetachLogStream(&log);
     sources_free(&sources);
+    if (scene && found.made_up_vertex) {
+        aiReleaseImport(scene);
+        model_fail(error, "a face names a vertex that does not exist");
+        return NULL;
+    }
     return scene;
 }

@@ -5,8 +5,9 @@
 
 #include <assimp/scene.h>
 
-/* Assimp's scene, in which every index is in range and every mesh has faces of one size, or none.
- * Give it to aiReleaseImport. NULL on failure. */
-const struct aiScene *import_scene(const char *path, model_content content, model_error *error);
+/* Assimp's scene, with no polygons and every index in range, for aiReleaseImport. NULL on
+ * failure. `warning` is set if Assimp left some of the geometry out. */
+const struct aiScene *import_scene(const char *path, model_content content, model_error *warning,
+                                   model_error *error);
 
 #endif

@@ -76,12 +76,19 @@ static bool find_color_texture(const struct aiMaterial *material, struct aiStrin
     return false;
 }
 
+const struct aiVector3D *material_uvs(const struct aiScene *scene, const struct aiMesh *source) {
+    struct aiString name = {0};
+    unsigned channel = 0;
+    find_color_texture(scene->mMaterials[source->mMaterialIndex], &name, &channel);
+    const bool exists = channel < AI_MAX_NUMBER_OF_TEXTURECOORDS && source->mTextureCoords[channel];
+    return source->mTextureCoords[exists ? channel : 0];
+}
+
 bool material_apply(const char *model_path, const struct aiScene *scene,
                     const struct aiMesh *source, model *owner, model_mesh *mesh) {
     const struct aiMaterial *material = scene->mMaterials[source->mMaterialIndex];
     struct aiString name = {0};
-    unsigned channel = 0;
-    const bool textured = find_color_texture(material, &name, &channel);
+    const bool textured = source->mTextureCoords[0] && find_color_texture(material, &name, NULL);
 
     /* Exporters leave a black colour under a texture that is meant to replace it. */
     struct aiColor4D color = {1, 1, 1, 1};
@@ -89,14 +96,7 @@ bool material_apply(const char *model_path, const struct aiScene *scene,
     if (!textured || color.r + color.g + color.b > 0) {
         memcpy(mesh->color, (float[]){color.r, color.g, color.b, color.a}, sizeof mesh->color);
     }
-
-    const bool has_channel =
-        channel < AI_MAX_NUMBER_OF_TEXTURECOORDS && source->mTextureCoords[channel];
-    const struct aiVector3D *uvs = source->mTextureCoords[has_channel ? channel : 0];
-    for (size_t i = 0; uvs && i < mesh->vertex_count; i++) {
-        mesh->uvs[i] = (fpk_vec2){uvs[i].x, uvs[i].y};
-    }
-    if (!textured || !uvs) {
+    if (!textured) {
         return true;
     }
     mesh->texture = share_texture(model_path, scene, name.data, owner);

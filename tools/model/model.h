@@ -41,6 +41,10 @@ typedef struct model_instance {
     mat4 transform; /* to world space; finite and affine */
 } model_instance;
 
+typedef struct model_error {
+    char message[512]; /* one line, without the model's path */
+} model_error;
+
 typedef struct model {
     model_mesh *meshes;
     size_t mesh_count;
@@ -48,7 +52,8 @@ typedef struct model {
     size_t texture_count;
     model_instance *instances; /* at least one */
     size_t instance_count;
-    fpk_box bounds; /* tight, in world space */
+    fpk_box bounds;      /* tight, in world space */
+    model_error warning; /* empty, unless some of the file's geometry could not be read */
 } model;
 
 typedef enum model_content {
@@ -56,15 +61,14 @@ typedef enum model_content {
     MODEL_SURFACES  /* also normals, UVs and textures; a missing texture is no failure */
 } model_content;
 
-typedef struct model_error {
-    char message[512]; /* one line, without the model's path */
-} model_error;
-
-/* `path` is UTF-8. On failure *loaded is zeroed. */
+/* `path` is UTF-8. On failure *loaded is zeroed. One thread at a time may load. */
 bool model_load(const char *path, model_content content, model *loaded, model_error *error);
 
 /* Zeroes *loaded, which may be zeroed already. */
 void model_free(model *loaded);
+
+/* Indices a primitive: 3, 2 or 1. */
+unsigned model_corner_count(fpk_topology topology);
 
 /* For fpk_mesh_create. It points into the mesh. */
 fpk_mesh_desc model_mesh_desc(const model_mesh *mesh);

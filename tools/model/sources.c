@@ -1,7 +1,8 @@
 #include "model/sources.h"
 
+#include "model/error.h"
 #include "model/locate.h"
-#include "model/plain_text.h"
+#include "model/repair.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,36 +19,35 @@ typedef struct stream {
     size_t position;
 } stream;
 
-static const char *read_plain(const char *model_path, const char *path, file_contents *contents) {
+static bool read_repaired(const char *model_path, const char *path, file_contents *contents,
+                          model_error *error) {
     char *found = locate_file(model_path, path);
     const char *problem = file_read(found ? found : path, contents);
     free(found);
-    return problem ? problem : make_plain_text(path, contents);
+    return problem ? model_fail(error, "%s", problem) : repair_file(path, contents, error);
 }
 
-const char *sources_read(source_set *sources, const char *path, file_contents *contents) {
+const file_contents *sources_read(source_set *sources, const char *path, model_error *error) {
     for (const source *known = sources->first; known; known = known->next) {
         if (strcmp(known->path, path) == 0) {
-            *contents = known->contents;
-            return NULL;
+            return &known->contents;
         }
     }
     const size_t path_size = strlen(path) + 1;
     source *added = calloc(1, sizeof *added + path_size);
     if (!added) {
-        return "out of memory";
+        model_fail(error, "out of memory");
+        return NULL;
     }
-    const char *problem = read_plain(sources->model_path, path, &added->contents);
-    if (problem) {
+    if (!read_repaired(sources->model_path, path, &added->contents, error)) {
         free(added->contents.bytes);
         free(added);
-        return problem;
+        return NULL;
     }
     memcpy(added->path, path, path_size);
     added->next = sources->first;
     sources->first = added;
-    *contents = added->contents;
-    return NULL;
+    return &added->contents;
 }
 
 void sources_free(source_set *sources) {
@@ -90,8 +90,9 @@ static aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrigin or
 }
 
 static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const char *mode) {
-    file_contents contents;
-    if (mode[0] != 'r' || sources_read((source_set *)io->UserData, path, &contents)) {
+    model_error ignored; /* Assimp says so if it cannot do without the file */
+    const file_contents *contents = sources_read((source_set *)io->UserData, path, &ignored);
+    if (!contents || mode[0] != 'r') {
         return NULL;
     }
     stream *input = malloc(sizeof *input);
@@ -100,7 +101,7 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const c
                                         .TellProc = tell_stream,
                                         .FileSizeProc = measure_stream,
                                         .SeekProc = seek_stream},
-                          .contents = contents};
+                          .contents = *contents};
     }
     return (struct aiFile *)input;
 }

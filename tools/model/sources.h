@@ -1,8 +1,9 @@
 /* The files of one import, as Assimp sees them: found even if their names were written on another
- * system, read once, and with their text in the one form that Assimp reads right. */
+ * system, read once, and repaired. */
 #ifndef FASTPICK_TOOLS_MODEL_SOURCES_H
 #define FASTPICK_TOOLS_MODEL_SOURCES_H
 
+#include "model/model.h"
 #include "support/file.h"
 
 #include <assimp/cfileio.h>
@@ -14,8 +15,8 @@ typedef struct source_set {
     source *first;
 } source_set;
 
-/* The contents belong to the set. Returns NULL, or why the file cannot be read. */
-const char *sources_read(source_set *sources, const char *path, file_contents *contents);
+/* The contents belong to the set. NULL on failure. */
+const file_contents *sources_read(source_set *sources, const char *path, model_error *error);
 
 struct aiFileIO sources_as_io(source_set *sources);
 

@@ -20,6 +20,8 @@ typedef struct file_contents {
 /* As fopen. */
 FILE *file_open(const char *path, const char *mode);
 
+bool file_is_terminal(FILE *stream);
+
 /* These refuse folders, pipes and devices, and a file of more than 4 GiB. */
 const char *file_size(const char *path, size_t *size);
 const char *file_read(const char *path, file_contents *contents);

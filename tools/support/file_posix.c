@@ -9,6 +9,10 @@ FILE *file_open(const char *path, const char *mode) {
     return fopen(path, mode);
 }
 
+bool file_is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
 file_kind file_inspect(const char *path, uint64_t *size) {
     struct stat status;
     if (stat(path, &status) != 0) {

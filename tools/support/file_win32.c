@@ -1,6 +1,7 @@
 #include "support/file_system.h"
 
 #include <errno.h>
+#include <io.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,6 +28,10 @@ FILE *file_open(const char *path, const char *mode) {
         return NULL;
     }
     return _wfopen(wide_path.units, wide_mode.units);
+}
+
+bool file_is_terminal(FILE *stream) {
+    return _isatty(_fileno(stream));
 }
 
 file_kind file_inspect(const char *path, uint64_t *size) {

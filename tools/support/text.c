@@ -51,18 +51,44 @@ static bool is_control(uint32_t code) {
            (code >= 0x2066 && code <= 0x2069);
 }
 
+typedef struct spelling {
+    char text[sizeof "\\u10ffff"];
+} spelling;
+
+/* Consumes one character. */
+static spelling spell_for_terminal(const char **text) {
+    const character next = decode(*text);
+    spelling shown = {{0}};
+    if (next.valid && !is_control(next.code)) {
+        memcpy(shown.text, *text, next.length);
+    } else if (next.length == 1) {
+        snprintf(shown.text, sizeof shown.text, "\\x%02x", (unsigned)(uint8_t)next.code);
+    } else {
+        snprintf(shown.text, sizeof shown.text, "\\u%04x", (unsigned)(uint16_t)next.code);
+    }
+    *text += next.length;
+    return shown;
+}
+
 void text_print(FILE *stream, const char *text) {
     while (*text) {
-        const character next = decode(text);
-        if (next.valid && !is_control(next.code)) {
-            fwrite(text, 1, next.length, stream);
-        } else if (next.length == 1) {
-            fprintf(stream, "\\x%02" PRIx32, next.code);
-        } else {
-            fprintf(stream, "\\u%04" PRIx32, next.code);
-        }
-        text += next.length;
+        const spelling shown = spell_for_terminal(&text);
+        fputs(shown.text, stream);
     }
+}
+
+void text_escape(char *buffer, size_t size, const char *text) {
+    size_t length = 0;
+    while (*text) {
+        const spelling shown = spell_for_terminal(&text);
+        const size_t added = strlen(shown.text);
+        if (length + added >= size) {
+            break;
+        }
+        memcpy(buffer + length, shown.text, added);
+        length += added;
+    }
+    buffer[length] = '\0';
 }
 
 void text_print_json(FILE *stream, const char *text) {

@@ -12,6 +12,9 @@ extern "C" {
 /* For a terminal: control characters and bytes that are not UTF-8 become \xNN or \uNNNN. */
 void text_print(FILE *stream, const char *text);
 
+/* The same into a buffer of at least one byte, cut after the last character that fits. */
+void text_escape(char *buffer, size_t size, const char *text);
+
 /* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void text_print_json(FILE *stream, const char *text);
 

@@ -1,0 +1,16 @@
+if(NOT TARGET fastpick_model)
+  message(STATUS "fastpick: leaving out the command, which needs Assimp and stb "
+                 "(libassimp-dev, libstb-dev)")
+  return()
+endif()
+
+add_executable(fastpick_cli
+  flags.c info.c lens.c main.c options.c pick.c render.c report.c shade.c terminal.c values.c
+  world.c)
+fastpick_strict(fastpick_cli)
+set_target_properties(fastpick_cli PROPERTIES OUTPUT_NAME fastpick PDB_NAME fastpick_cli)
+target_link_libraries(fastpick_cli PRIVATE fastpick_model fastpick::fastpick)
+
+if(FASTPICK_INSTALL)
+  install(TARGETS fastpick_cli)
+endif()

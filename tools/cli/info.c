@@ -1,0 +1,47 @@
+#include "commands.h"
+#include "report.h"
+#include "terminal.h"
+
+typedef struct totals {
+    uint64_t vertices, triangles, bytes;
+} totals;
+
+static fpk_status add_up(const world *opened, totals *sum) {
+    fpk_stats stats = {0};
+    fpk_status status = fpk_scene_get_stats(opened->scene, &stats);
+    *sum = (totals){.bytes = stats.bytes};
+    for (size_t i = 0; status == FPK_OK && i < opened->source.mesh_count; i++) {
+        const model_mesh *mesh = &opened->source.meshes[i];
+        status = fpk_mesh_get_stats(opened->meshes[i], &stats);
+        sum->vertices += mesh->vertex_count;
+        sum->triangles += mesh->topology == FPK_TRIANGLES ? mesh->index_count / 3 : 0;
+        sum->bytes += stats.bytes;
+    }
+    return status;
+}
+
+bool run_info(const options *chosen, const world *opened) {
+    totals sum;
+    const fpk_status status = add_up(opened, &sum);
+    if (status != FPK_OK) {
+        return complain("cannot measure the model: %s", fpk_status_string(status));
+    }
+    report out = report_begin(chosen->given[FLAG_JSON]);
+    report_text(&out, "model", chosen->model_path);
+    report_count(&out, "objects", opened->source.instance_count);
+    report_count(&out, "triangles", world_count(opened, FPK_TRIANGLES));
+    report_count(&out, "lines", world_count(opened, FPK_LINES));
+    report_count(&out, "points", world_count(opened, FPK_POINTS));
+    report_count(&out, "meshes", opened->source.mesh_count);
+    report_count(&out, "mesh_triangles", sum.triangles);
+    report_count(&out, "mesh_vertices", sum.vertices);
+    report_vector(&out, "bounds_min", opened->source.bounds.min);
+    report_vector(&out, "bounds_max", opened->source.bounds.max);
+    report_count(&out, "memory_bytes", sum.bytes);
+    report_measure(&out, "load_ms", 1000 * opened->load_seconds);
+    report_measure(&out, "build_ms", 1000 * opened->build_seconds);
+    report_text(&out, "isa", fpk_isa_name());
+    report_count(&out, "threads", opened->query.jobs.worker_count);
+    report_end(&out);
+    return true;
+}

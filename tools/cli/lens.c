@@ -1,0 +1,70 @@
+#include "lens.h"
+
+#include "support/view.h"
+#include "terminal.h"
+
+#include <math.h>
+
+/* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
+ * right where it can. */
+static fpk_vec3 stand_upright(fpk_vec3 direction, fpk_vec3 up) {
+    up = vec3_normalize(up);
+    const fpk_vec3 hint = fabsf(up.x) < 0.9F ? (fpk_vec3){1, 0, 0} : (fpk_vec3){0, 1, 0};
+    const fpk_vec3 front = vec3_normalize(vec3_cross(hint, up));
+    const fpk_vec3 right = vec3_cross(up, front);
+    return vec3_add(vec3_add(vec3_scale(right, direction.x), vec3_scale(up, direction.y)),
+                    vec3_scale(front, direction.z));
+}
+
+static void orbit(const options *chosen, fpk_box bounds, view *pose) {
+    const float yaw = chosen->yaw * RADIANS_PER_DEGREE;
+    const float pitch = chosen->pitch * RADIANS_PER_DEGREE;
+    const fpk_vec3 toward_eye = stand_upright(view_orbit_direction(yaw, pitch), chosen->up);
+    /* The camera's own up, which unlike the world's still serves straight above the target. */
+    pose->up =
+        stand_upright(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
+    view_frame(pose, bounds, toward_eye, (float)chosen->width / (float)chosen->height);
+    if (pose->orthographic) { /* coming closer would cut into the model */
+        pose->fov_y = 2 * atanf(tanf(pose->fov_y / 2) / chosen->zoom);
+    } else {
+        const fpk_vec3 offset = vec3_subtract(pose->eye, pose->target);
+        pose->eye = vec3_add(pose->target, vec3_scale(offset, 1 / chosen->zoom));
+    }
+}
+
+bool lens_camera(const options *chosen, fpk_box bounds, fpk_camera *camera) {
+    view pose = {.eye = chosen->eye,
+                 .target = chosen->given[FLAG_TARGET] ? chosen->target : box_center(bounds),
+                 .up = chosen->up,
+                 .fov_y = chosen->fov * RADIANS_PER_DEGREE,
+                 .orthographic = chosen->given[FLAG_ORTHO]};
+    if (!chosen->given[FLAG_EYE]) {
+        orbit(chosen, bounds, &pose);
+    }
+    const float distance = vec3_length(vec3_subtract(pose.eye, pose.target));
+    if (distance == 0) {
+        return complain("the eye is at the target: move one with --eye or --target");
+    }
+    /* Parallel rays start on the near plane, so that goes through the eye. */
+    pose.near_plane = pose.orthographic ? 0 : distance / 2;
+    pose.far_plane = distance;
+    *camera =
+        view_camera(&pose, (float)chosen->width, (float)chosen->height, FPK_DEPTH_ZERO_TO_ONE);
+    fpk_ray ray;
+    return fpk_camera_ray(camera, pixel_center(0, 0), &ray) == FPK_OK ||
+           complain("the camera is too far from its target, or too near, for single precision");
+}
+
+fpk_status lens_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,
+                     fpk_ray *rays) {
+    const fpk_status status = fpk_camera_rays(camera, cursors, count, rays);
+    for (size_t i = 0; i < count; i++) {
+        rays[i].t_min = 0;
+        rays[i].t_max = INFINITY;
+    }
+    return status;
+}
+
+fpk_vec2 pixel_center(uint32_t x, uint32_t y) {
+    return (fpk_vec2){(float)x + 0.5F, (float)y + 0.5F};
+}

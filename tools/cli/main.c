@@ -1,0 +1,47 @@
+#include "commands.h"
+#include "flags.h"
+#include "support/file.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXIT_USAGE 2
+
+static bool run_command(const options *chosen) {
+    static bool (*const commands[])(const options *, const world *) = {
+        [COMMAND_PICK] = run_pick, [COMMAND_RENDER] = run_render, [COMMAND_INFO] = run_info};
+    const char *problem = chosen->output_path ? file_check_replaceable(chosen->output_path) : NULL;
+    if (problem) { /* now, not after all the work */
+        return complain("cannot write %s: %s", chosen->output_path, problem);
+    }
+    world opened;
+    const bool done = world_open(chosen, &opened) && commands[chosen->command](chosen, &opened);
+    world_close(&opened);
+    return done;
+}
+
+int main(int count, char **arguments) {
+#ifdef SIGXFSZ
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails, and is cleaned up */
+#endif
+    arguments = utf8_arguments(&count, arguments);
+    options chosen;
+    if (!options_parse(count, arguments, &chosen)) {
+        return EXIT_USAGE;
+    }
+    if (chosen.given[FLAG_HELP]) {
+        print_help(chosen.command);
+    } else if (chosen.given[FLAG_VERSION]) {
+        printf("fastpick %s\n", fpk_version());
+    } else if (!run_command(&chosen)) {
+        return EXIT_FAILURE;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write the result: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,47 @@
+#include "commands.h"
+#include "lens.h"
+#include "report.h"
+#include "terminal.h"
+
+static void report_hit(report *out, const world *opened, const fpk_ray *ray, const fpk_hit *hit) {
+    report_text(out, "name", opened->source.instances[hit->user_data].name);
+    report_count(out, "object", hit->user_data);
+    report_count(out, "triangle", hit->primitive);
+    report_vector(out, "position", hit->position);
+    report_vector(out, "normal", hit->normal);
+    report_bool(out, "front_face", hit->front_face);
+    report_float(out, "distance", vec3_length(vec3_scale(ray->direction, hit->t)));
+    report_float(out, "t", hit->t);
+}
+
+bool run_pick(const options *chosen, const world *opened) {
+    fpk_ray ray = fpk_ray_make(chosen->ray_origin, chosen->ray_direction);
+    fpk_status status = FPK_OK;
+    if (!chosen->given[FLAG_RAY]) {
+        fpk_camera camera;
+        if (!lens_camera(chosen, opened->source.bounds, &camera)) {
+            return false;
+        }
+        const fpk_vec2 cursor = pixel_center(chosen->pixel_x, chosen->pixel_y);
+        status = lens_rays(&camera, &cursor, 1, &ray);
+    }
+    fpk_hit hit = {0};
+    if (status == FPK_OK) {
+        status = fpk_scene_pick(opened->scene, &ray, &opened->query, &hit);
+    }
+    if (status != FPK_OK) {
+        return complain("cannot pick: %s", fpk_status_string(status));
+    }
+
+    report out = report_begin(chosen->given[FLAG_JSON]);
+    report_bool(&out, "found", hit.found);
+    if (hit.found) {
+        report_hit(&out, opened, &ray, &hit);
+    } else {
+        report_null(&out, "t");
+    }
+    report_vector(&out, "ray_origin", ray.origin);
+    report_vector(&out, "ray_direction", ray.direction);
+    report_end(&out);
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "shade.h"
+
+#include "support/matrix.h"
+
+#include <math.h>
+#include <string.h>
+
+#define NO_FIGURE (-1.0F)
+
+static const fpk_vec3 background = {0.11F, 0.12F, 0.15F};
+
+static void store(fpk_vec3 color, uint8_t *pixel) {
+    pixel[0] = (uint8_t)lroundf(255 * color.x);
+    pixel[1] = (uint8_t)lroundf(255 * color.y);
+    pixel[2] = (uint8_t)lroundf(255 * color.z);
+    pixel[3] = 255;
+}
+
+/* Steps of the golden ratio around the hue circle keep neighbours in the file far apart. */
+static fpk_vec3 object_color(uint64_t object) {
+    const float third = 120 * RADIANS_PER_DEGREE;
+    const float hue = 3 * third * (float)fmod(0.58 + 0.6180339887498949 * (double)object, 1);
+    return (fpk_vec3){0.74F + 0.25F * cosf(hue), 0.74F + 0.25F * cosf(hue - third),
+                      0.74F + 0.25F * cosf(hue + third)};
+}
+
+/* As if by a lamp at the eye. */
+static fpk_vec3 lit_object_color(const fpk_ray *ray, const fpk_hit *hit) {
+    const float facing = fminf(fabsf(vec3_dot(ray->direction, hit->normal)), 1);
+    return vec3_scale(object_color(hit->user_data), 0.3F + 0.7F * facing);
+}
+
+static fpk_vec3 normal_color(fpk_vec3 normal) {
+    return vec3_scale(vec3_add(normal, (fpk_vec3){1, 1, 1}), 0.5F);
+}
+
+/* From dark through purple and orange to pale yellow, brighter all the way. */
+static fpk_vec3 heat_color(float share) {
+    static const fpk_vec3 stops[] = {{0.02F, 0.02F, 0.08F},
+                                     {0.33F, 0.08F, 0.45F},
+                                     {0.74F, 0.22F, 0.33F},
+                                     {0.97F, 0.56F, 0.06F},
+                                     {0.99F, 0.99F, 0.70F}};
+    const float place = 4 * share;
+    const size_t below = (size_t)fminf(place, 3);
+    const float blend = place - (float)below;
+    return vec3_add(vec3_scale(stops[below], 1 - blend), vec3_scale(stops[below + 1], blend));
+}
+
+static fpk_vec3 figure_color(const shader *state, float figure) {
+    if (figure == NO_FIGURE) {
+        return background;
+    }
+    if (state->mode == MODE_COST) {
+        return heat_color(figure / fmaxf(state->highest, 1));
+    }
+    const float range = state->highest - state->lowest;
+    const float grey = 1 - 0.75F * (range > 0 ? (figure - state->lowest) / range : 0);
+    return (fpk_vec3){grey, grey, grey};
+}
+
+static void keep_figure(shader *state, float figure, uint8_t *pixel) {
+    memcpy(pixel, &figure, sizeof figure);
+    if (figure != NO_FIGURE) {
+        state->lowest = fminf(state->lowest, figure);
+        state->highest = fmaxf(state->highest, figure);
+    }
+}
+
+shader shader_make(render_mode mode) {
+    return (shader){.mode = mode, .lowest = INFINITY, .highest = 0};
+}
+
+void shade_pixel(shader *state, const fpk_ray *ray, const fpk_hit *hit, uint32_t cost,
+                 uint8_t *pixel) {
+    switch (state->mode) {
+    case MODE_OBJECTS:
+        store(hit->found ? lit_object_color(ray, hit) : background, pixel);
+        break;
+    case MODE_NORMALS:
+        store(hit->found ? normal_color(hit->normal) : background, pixel);
+        break;
+    case MODE_DEPTH:
+        keep_figure(state, hit->found ? hit->t : NO_FIGURE, pixel);
+        break;
+    case MODE_COST:
+        keep_figure(state, (float)cost, pixel);
+        break;
+    }
+}
+
+void shade_finish(const shader *state, image *picture) {
+    if (state->mode != MODE_DEPTH && state->mode != MODE_COST) {
+        return;
+    }
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
+        float figure = 0;
+        memcpy(&figure, &picture->pixels[4 * i], sizeof figure);
+        store(figure_color(state, figure), &picture->pixels[4 * i]);
+    }
+}

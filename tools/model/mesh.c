@@ -1,0 +1,134 @@
+/* Corners become one vertex only if they are the same bit for bit. Assimp's own step for this
+ * merges what lies within 1e-5, which wrecks small models, and merges a NaN with anything. */
+#include "model/mesh.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct vertex {
+    fpk_vec3 position, normal;
+    fpk_vec2 uv;
+} vertex;
+
+/* A hash set of the mesh's vertices, with linear probing. */
+typedef struct welder {
+    model_mesh *mesh;
+    uint32_t *slots; /* a vertex's index plus 1, or 0 */
+    size_t slot_count;
+} welder;
+
+unsigned model_corner_count(fpk_topology topology) {
+    static const unsigned counts[] = {[FPK_TRIANGLES] = 3, [FPK_LINES] = 2, [FPK_POINTS] = 1};
+    return counts[topology];
+}
+
+size_t mesh_count_primitives(const struct aiMesh *source, fpk_topology topology) {
+    size_t count = source->mNumFaces == 0 && topology == FPK_POINTS ? source->mNumVertices : 0;
+    for (unsigned i = 0; i < source->mNumFaces; i++) {
+        count += source->mFaces[i].mNumIndices == model_corner_count(topology);
+    }
+    return count;
+}
+
+static size_t hash_vertex(const vertex *corner) {
+    uint64_t words[sizeof *corner / sizeof(uint64_t)];
+    memcpy(words, corner, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        hash = (hash ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
+        hash ^= hash >> 32U;
+    }
+    return (size_t)hash;
+}
+
+static bool is_same(const model_mesh *mesh, uint32_t index, const vertex *corner) {
+    vertex known = {.position = mesh->positions[index]};
+    if (mesh->normals) {
+        known.normal = mesh->normals[index];
+        known.uv = mesh->uvs[index];
+    }
+    return memcmp(&known, corner, sizeof known) == 0;
+}
+
+static void add_corner(welder *set, const vertex *corner) {
+    model_mesh *mesh = set->mesh;
+    size_t slot = hash_vertex(corner) % set->slot_count;
+    while (set->slots[slot] && !is_same(mesh, set->slots[slot] - 1, corner)) {
+        slot = (slot + 1) % set->slot_count;
+    }
+    if (!set->slots[slot]) {
+        mesh->positions[mesh->vertex_count] = corner->position;
+        if (mesh->normals) {
+            mesh->normals[mesh->vertex_count] = corner->normal;
+            mesh->uvs[mesh->vertex_count] = corner->uv;
+        }
+        set->slots[slot] = (uint32_t)++mesh->vertex_count;
+    }
+    mesh->indices[mesh->index_count++] = set->slots[slot] - 1;
+}
+
+static fpk_vec3 from_assimp(struct aiVector3D v) {
+    return (fpk_vec3){v.x, v.y, v.z};
+}
+
+static bool is_direction(fpk_vec3 v) {
+    return vec3_is_finite(v) && vec3_length(v) > 0;
+}
+
+/* Many exporters write zeros for normals: the triangle's own stands in. */
+static fpk_vec3 corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
+    fpk_vec3 normal = source->mNormals ? from_assimp(source->mNormals[triangle[i]]) : (fpk_vec3){0};
+    if (!is_direction(normal)) {
+        const fpk_vec3 first = from_assimp(source->mVertices[triangle[0]]);
+        normal = vec3_cross(vec3_subtract(from_assimp(source->mVertices[triangle[1]]), first),
+                            vec3_subtract(from_assimp(source->mVertices[triangle[2]]), first));
+    }
+    return is_direction(normal) ? vec3_normalize(normal) : (fpk_vec3){0, 1, 0};
+}
+
+static void add_face(welder *set, const struct aiMesh *source, const struct aiVector3D *uvs,
+                     struct aiFace face) {
+    for (size_t i = 0; i < face.mNumIndices; i++) {
+        const unsigned index = face.mIndices[i];
+        vertex corner = {.position = from_assimp(source->mVertices[index])};
+        if (set->mesh->normals && face.mNumIndices == 3) {
+            corner.normal = corner_normal(source, face.mIndices, i);
+        }
+        if (set->mesh->uvs && uvs) {
+            corner.uv = (fpk_vec2){uvs[index].x, 1 - uvs[index].y}; /* Assimp's v goes up */
+        }
+        add_corner(set, &corner);
+    }
+}
+
+static void *shrink(void *array, size_t size) {
+    void *smaller = array && size ? realloc(array, size) : NULL;
+    return smaller ? smaller : array;
+}
+
+bool mesh_copy_geometry(const struct aiMesh *source, const struct aiVector3D *uvs,
+                        model_content content, model_mesh *mesh) {
+    const unsigned size = model_corner_count(mesh->topology);
+    const size_t room = mesh_count_primitives(source, mesh->topology) * size + 1;
+    mesh->indices = calloc(room, sizeof *mesh->indices);
+    mesh->positions = calloc(room, sizeof *mesh->positions);
+    if (content == MODEL_SURFACES) {
+        mesh->normals = calloc(room, sizeof *mesh->normals);
+        mesh->uvs = calloc(room, sizeof *mesh->uvs);
+    }
+    welder set = {mesh, calloc(2 * room, sizeof *set.slots), 2 * room};
+    const bool allocated = set.slots && mesh->indices && mesh->positions &&
+                           (content == MODEL_GEOMETRY || (mesh->normals && mesh->uvs));
+    const unsigned face_count = source->mNumFaces ? source->mNumFaces : source->mNumVertices;
+    for (unsigned i = 0; allocated && i < face_count; i++) {
+        const struct aiFace face = source->mNumFaces ? source->mFaces[i] : (struct aiFace){1, &i};
+        if (face.mNumIndices == size) {
+            add_face(&set, source, uvs, face);
+        }
+    }
+    free(set.slots);
+    mesh->positions = shrink(mesh->positions, mesh->vertex_count * sizeof *mesh->positions);
+    mesh->normals = shrink(mesh->normals, mesh->vertex_count * sizeof *mesh->normals);
+    mesh->uvs = shrink(mesh->uvs, mesh->vertex_count * sizeof *mesh->uvs);
+    return allocated;
+}
