@@ -14,21 +14,29 @@ endif()
 
 set(FASTPICK_BENCH_DATA_DIR /usr/share CACHE PATH "The folder that holds glmark2/ and assimp/")
 
+function(bench_settings target)
+  fastpick_strict(${target})
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PRIVATE fastpick::fastpick fastpick_tool_support)
+endfunction()
+
+add_library(bench_referee OBJECT contenders/referee.cpp)
+bench_settings(bench_referee)
+
 add_executable(bench_pick
   main.cpp
-  contenders/marquee.cpp contenders/ours.cpp contenders/referee.cpp contenders/tutorial.cpp
+  contenders/marquee.cpp contenders/ours.cpp contenders/tutorial.cpp
   harness/options.cpp harness/plot.cpp harness/race.cpp harness/report.cpp harness/result.cpp
   harness/suite.cpp
   inputs/models.cpp inputs/motion.cpp inputs/rays.cpp inputs/scenes.cpp inputs/world.cpp
   rows/clicks.cpp rows/duel.cpp rows/filters.cpp rows/flat.cpp rows/motion.cpp rows/regions.cpp
   rows/scaling.cpp rows/still.cpp rows/subject.cpp)
-fastpick_strict(bench_pick)
-set_target_properties(bench_pick PROPERTIES
-  CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
-target_include_directories(bench_pick PRIVATE .)
+bench_settings(bench_pick)
 target_compile_definitions(bench_pick PRIVATE FASTPICK_BENCH_DATA_DIR="${FASTPICK_BENCH_DATA_DIR}")
 target_link_libraries(bench_pick PRIVATE
-  fastpick::fastpick fastpick_tool_support benchmark::benchmark $<TARGET_NAME_IF_EXISTS:fastpick_model>)
+  bench_referee benchmark::benchmark $<TARGET_NAME_IF_EXISTS:fastpick_model>)
 if(NOT MSVC)
   set_source_files_properties(contenders/tutorial.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
@@ -64,4 +72,9 @@ endif()
 
 if(FASTPICK_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND bench_pick --quick)
+
+  add_executable(test_bench_referee contenders/referee_test.cpp)
+  bench_settings(test_bench_referee)
+  target_link_libraries(test_bench_referee PRIVATE bench_referee)
+  add_test(NAME bench_referee COMMAND test_bench_referee)
 endif()

@@ -10,10 +10,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 
 namespace bench {
@@ -49,9 +47,15 @@ std::string describe_run(const Options &options) {
            cpu_name() + ".";
 }
 
+void require_written(const std::string &path, const char *problem) {
+    if (problem != nullptr) {
+        throw std::runtime_error("cannot write " + path + ": " + problem);
+    }
+}
+
 void save(const std::string &path, const std::string &text) {
-    if (!path.empty() && !file_replace(path.c_str(), text.data(), text.size())) {
-        throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+    if (!path.empty()) {
+        require_written(path, file_replace(path.c_str(), text.data(), text.size()));
     }
 }
 
@@ -76,6 +80,9 @@ bool conclude(const Options &options, const std::vector<Outcome> &outcomes) {
 
 bool run(Options options) {
     cap_isa(options);
+    for (const std::string &path : {options.markdown, options.plot}) {
+        require_written(path, path.empty() ? nullptr : file_check_replaceable(path.c_str()));
+    }
     Suite suite(options);
     if (options.model.empty()) {
         add_flat_rows(suite);

@@ -94,6 +94,8 @@ class Embree final : public Picker {
         return [this, moved] {
             if (world_.kind == Kind::Instances) {
                 update_instances(moved);
+            } else if (world_.kind == Kind::Spheres) {
+                rtcCommitGeometry(rtcGetGeometry(scene_.get(), 0));
             } else {
                 update_buffer(RTC_BUFFER_TYPE_VERTEX);
             }
@@ -156,7 +158,16 @@ class Embree final : public Picker {
         return geometry;
     }
 
-    [[nodiscard]] RTCGeometry spheres() const {
+    // Its own spheres give the faster rays, but only user geometry gets its fast builder.
+    RTCGeometry spheres() {
+        if (usage_ == Usage::Dynamic) {
+            RTCGeometry user = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER);
+            rtcSetGeometryUserPrimitiveCount(user, static_cast<unsigned>(spheres_.size()));
+            rtcSetGeometryUserData(user, spheres_.data());
+            rtcSetGeometryBoundsFunction(user, bound_sphere, nullptr);
+            rtcSetGeometryIntersectFunction(user, intersect_sphere);
+            return user;
+        }
         RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_SPHERE_POINT);
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
                                    spheres_.data(), 0, sizeof(fpk_sphere), spheres_.size());

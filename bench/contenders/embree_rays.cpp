@@ -1,5 +1,6 @@
 #include "contenders/embree_rays.h"
 
+#include "contenders/tutorial.h"
 #include "harness/require.h"
 
 #ifdef __SSE2__
@@ -120,6 +121,25 @@ void without_denormals(const Work &work) {
 #else
     work();
 #endif
+}
+
+void bound_sphere(const RTCBoundsFunctionArguments *arguments) {
+    const auto &[c, r] =
+        static_cast<const fpk_sphere *>(arguments->geometryUserPtr)[arguments->primID];
+    *arguments->bounds_o = {c.x - r, c.y - r, c.z - r, 0, c.x + r, c.y + r, c.z + r, 0};
+}
+
+void intersect_sphere(const RTCIntersectFunctionNArguments *arguments) {
+    const auto *spheres = static_cast<const fpk_sphere *>(arguments->geometryUserPtr);
+    auto &[ray, hit] = *reinterpret_cast<RTCRayHit *>(arguments->rayhit);
+    const fpk_ray ours = {
+        {ray.org_x, ray.org_y, ray.org_z}, ray.tnear, {ray.dir_x, ray.dir_y, ray.dir_z}, ray.tfar};
+    const Answer answer = loop_nearest<fpk_sphere>(ours, {&spheres[arguments->primID], 1});
+    if (answer.found()) {
+        ray.tfar = answer.t;
+        hit.geomID = arguments->geomID;
+        hit.primID = arguments->primID;
+    }
 }
 
 Answer embree_pick(RTCScene scene, Kind kind, const fpk_ray &ray) {

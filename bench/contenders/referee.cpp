@@ -43,8 +43,13 @@ Contact instance_contact(const fpk_ray &ray, const Triangle &triangle, const mat
     return triangle_contact(ray, corners, farthest + offset.length());
 }
 
-bool is_true(const Answer &answer, const Contact &exact) {
-    return exact.clearance >= -exact.rounding && std::abs(answer.t - exact.t) <= exact.t_error;
+// Where fastpick is exact, all that is left is the referee's own rounding, in double.
+double our_rounding(const Contact &contact) {
+    return contact.exact ? contact.rounding * 0x1p-24 : contact.rounding;
+}
+
+bool is_true(const Answer &answer, const Contact &contact, double rounding) {
+    return contact.clearance >= -rounding && std::abs(answer.t - contact.t) <= contact.t_error;
 }
 
 bool is_same_hit(const Answer &a, const Answer &b) {
@@ -99,7 +104,9 @@ Contact contact(const fpk_ray &ray, const fpk_sphere &sphere) {
 }
 
 Contact contact(const fpk_ray &ray, const Triangle &triangle) {
-    return instance_contact(ray, triangle, mat4_identity());
+    Contact result = instance_contact(ray, triangle, mat4_identity());
+    result.exact = true;
+    return result;
 }
 
 Referee referee_of(const World &world) {
@@ -111,8 +118,9 @@ Referee referee_of(const World &world) {
         }
         const Mesh &mesh = world.meshes[in_scene ? world.mesh_of[answer.object] : 0];
         require(answer.primitive < mesh.triangle_count(), "an answer names no triangle");
-        return instance_contact(ray, mesh.triangle(answer.primitive),
-                                in_scene ? world.transforms[answer.object] : mat4_identity());
+        const Triangle triangle = mesh.triangle(answer.primitive);
+        return in_scene ? instance_contact(ray, triangle, world.transforms[answer.object])
+                        : contact(ray, triangle);
     };
 }
 
@@ -124,10 +132,10 @@ void Comparison::add(const fpk_ray &ray, const Answer &ours, const Answer &their
     const Contact miss{INFINITY, 0, 0, 0};
     const Contact a = ours.found() ? referee_(ray, ours) : miss;
     const Contact b = theirs.found() ? referee_(ray, theirs) : miss;
-    if (ours.found() && !is_true(ours, a)) {
+    if (ours.found() && !is_true(ours, a, our_rounding(a))) {
         fail("fastpick's hit is not there", ray, ours, theirs);
     }
-    if (theirs.found() && !is_true(theirs, b)) {
+    if (theirs.found() && !is_true(theirs, b, b.rounding)) {
         fail("the peer's hit is not there", ray, ours, theirs);
     }
     if (std::abs(a.t - b.t) <= a.t_error + b.t_error) {
@@ -135,7 +143,7 @@ void Comparison::add(const fpk_ray &ray, const Answer &ours, const Answer &their
     }
     const Contact &nearer = a.t < b.t ? a : b;
     const bool at_the_start = nearer.t - ray.t_min <= nearer.t_error;
-    if (nearer.clearance > nearer.rounding && !at_the_start) {
+    if (nearer.clearance > (a.t < b.t ? a.rounding : our_rounding(b)) && !at_the_start) {
         fail(a.t < b.t ? "the peer missed a hit" : "fastpick missed a hit", ray, ours, theirs);
     }
     ++edge_cases_;

@@ -8,9 +8,10 @@ namespace bench {
 // How a ray meets one shape, or passes by it.
 struct Contact {
     double t;
-    double t_error;   // how far from t an answer in float may be
-    double clearance; // from the ray to the shape's outline as the ray sees it; negative outside
-    double rounding;  // how far float arithmetic may move that outline
+    double t_error;     // how far from t an answer in float may be
+    double clearance;   // from the ray to the shape's outline as the ray sees it; negative outside
+    double rounding;    // how far float arithmetic may move that outline
+    bool exact = false; // fastpick decides this kind of test exactly, and has no such excuse
 };
 
 Contact contact(const fpk_ray &ray, const fpk_box &box);

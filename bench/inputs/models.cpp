@@ -5,6 +5,7 @@
 
 #ifdef FASTPICK_HAS_MODEL
 #include "model/model.h"
+#include "support/text.h"
 #endif
 
 #include <filesystem>
@@ -30,6 +31,10 @@ World load_model(const std::string &path) {
         throw std::runtime_error(path + ": " + error.message);
     }
     const std::unique_ptr<model, decltype(&model_free)> owner(&file, model_free);
+    if (file.warning.message[0] != '\0') {
+        text_print(stderr, ("bench_pick: " + path + ": " + file.warning.message).c_str());
+        std::fputc('\n', stderr);
+    }
 
     World world{.kind = Kind::Instances, .focus = file.bounds};
     std::vector<uint32_t> kept_as(file.mesh_count, UINT32_MAX);

@@ -44,6 +44,9 @@ fpk_camera camera_on(fpk_box box, Viewpoint viewpoint, float width, float height
     const float diagonal = vec3_length(vec3_subtract(box.max, box.min));
     if (viewpoint == Viewpoint::Among) {
         pose.eye = vec3_add(pose.target, vec3_scale(toward_eye, 0.4F * diagonal));
+    } else {
+        // With all of the box in view, most rays would meet nothing.
+        pose.eye = vec3_add(pose.target, vec3_scale(vec3_subtract(pose.eye, pose.target), 0.6F));
     }
     // Planes that cut nothing, not even the ground that lies outside the box.
     pose.near_plane = 1e-3F * diagonal;

@@ -10,7 +10,7 @@ namespace bench {
 using Rays = std::vector<fpk_ray>;
 
 enum class Viewpoint {
-    Outside, // a model: all of it is in view
+    Outside, // a model: it fills most of the view
     Among    // a level: it reaches past the view on every side
 };
 

@@ -5,6 +5,8 @@
 #include "contenders/tutorial.h"
 #include "harness/require.h"
 
+#include <algorithm>
+
 namespace bench {
 namespace {
 
@@ -62,7 +64,10 @@ std::string compare_answers(const World &world, const Picker &ours, const Picker
     for (const Cast &cast : peer.casts(job, rays)) {
         comparison.add(rays, answers, cast);
     }
-    return comparison.conclude();
+    const auto hits = std::count_if(answers.begin(), answers.end(), std::mem_fn(&Answer::found));
+    const std::string edges = comparison.conclude();
+    return std::to_string(100 * static_cast<size_t>(hits) / rays.size()) + "% hit" +
+           (edges.empty() ? "" : ", " + edges);
 }
 
 void require_identical(const Cast &a, const Cast &b) {
