@@ -31,14 +31,19 @@ static bool parse_float(const char *text, float low, float high, float *value) {
     return parse_floats(text, value, 1) && *value >= low && *value <= high;
 }
 
-static bool parse_vectors(const char *text, fpk_vec3 *first, fpk_vec3 *second) {
-    float v[6] = {0};
-    const bool good = parse_floats(text, v, second ? 6 : 3);
-    *first = (fpk_vec3){v[0], v[1], v[2]};
-    if (second) {
-        *second = (fpk_vec3){v[3], v[4], v[5]};
-    }
+static bool parse_vector(const char *text, fpk_vec3 *vector) {
+    float v[3] = {0};
+    const bool good = parse_floats(text, v, 3);
+    *vector = (fpk_vec3){v[0], v[1], v[2]};
     return good;
+}
+
+static bool parse_ray(const char *text, options *parsed) {
+    float v[6] = {0};
+    const bool good = parse_floats(text, v, 6);
+    parsed->ray_origin = (fpk_vec3){v[0], v[1], v[2]};
+    parsed->ray_direction = (fpk_vec3){v[3], v[4], v[5]};
+    return good && vec3_length(parsed->ray_direction) > 0;
 }
 
 /* Returns what follows the number and its spaces, or NULL. */
@@ -84,8 +89,7 @@ bool parse_value(flag which, const char *text, options *parsed) {
     case FLAG_PIXEL:
         return parse_pair(text, 0, UINT32_MAX, &parsed->pixel_x, &parsed->pixel_y);
     case FLAG_RAY:
-        return parse_vectors(text, &parsed->ray_origin, &parsed->ray_direction) &&
-               vec3_length(parsed->ray_direction) > 0;
+        return parse_ray(text, parsed);
     case FLAG_OUTPUT: /* any other extension would be a lie, or the model's own */
         parsed->output_path = text;
         return file_has_extension(text, ".png") || (*text && !strchr(file_name(text), '.'));
@@ -98,11 +102,11 @@ bool parse_value(flag which, const char *text, options *parsed) {
     case FLAG_ZOOM:
         return parse_float(text, 0.001F, 1000, &parsed->zoom);
     case FLAG_EYE:
-        return parse_vectors(text, &parsed->eye, NULL);
+        return parse_vector(text, &parsed->eye);
     case FLAG_TARGET:
-        return parse_vectors(text, &parsed->target, NULL);
+        return parse_vector(text, &parsed->target);
     case FLAG_UP:
-        return parse_vectors(text, &parsed->up, NULL) && vec3_length(parsed->up) > 0;
+        return parse_vector(text, &parsed->up) && vec3_length(parsed->up) > 0;
     case FLAG_FOV:
         return parse_float(text, 0.01F, 179, &parsed->fov);
     case FLAG_THREADS:

@@ -1,0 +1,23 @@
+if(NOT TARGET fastpick_cli)
+  return()
+endif()
+find_program(FASTPICK_JQ jq)
+if(NOT CRITERION_FOUND OR NOT FASTPICK_JQ OR NOT EXISTS /usr/share/assimp/models)
+  message(STATUS "fastpick: leaving out the command's tests, which need Criterion, jq and "
+                 "Assimp's test models (libcriterion-dev, jq, assimp-testmodels)")
+  return()
+endif()
+
+fastpick_add_suite(test_tools SOURCES framing.c loader.c LIBRARIES fastpick_model)
+target_compile_definitions(test_tools PRIVATE _XOPEN_SOURCE=700)
+
+add_executable(pixel_reader pixel_reader.c)
+fastpick_strict(pixel_reader)
+target_link_libraries(pixel_reader PRIVATE fastpick_tool_support)
+
+foreach(suite pick render usage files corpus)
+  add_test(NAME cli_${suite}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${CMAKE_CURRENT_SOURCE_DIR}/${suite}.sh
+            $<TARGET_FILE:fastpick_cli> $<TARGET_FILE:pixel_reader>)
+  set_tests_properties(cli_${suite} PROPERTIES TIMEOUT 600)
+endforeach()
