@@ -1,5 +1,6 @@
 #include "rng.h"
 
+#include "allocator.h"
 #include "vec.h"
 
 #include <math.h>
@@ -67,4 +68,12 @@ fpk_ray rng_ray(rng *random, float extent) {
         ray.t_max = rng_range(random, 0.6F, 2);
     }
     return ray;
+}
+
+fpk_ray *rng_rays(rng *random, size_t count, float extent) {
+    fpk_ray *rays = test_array(count, sizeof *rays);
+    for (size_t i = 0; i < count; i++) {
+        rays[i] = rng_ray(random, extent);
+    }
+    return rays;
 }

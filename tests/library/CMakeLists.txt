@@ -1,0 +1,15 @@
+find_package(Threads REQUIRED)
+
+fastpick_add_suite(test_library
+  SOURCES
+    bad_edits.c bad_meshes.c bad_queries.c batches.c decay.c deforming.c edits.c expect.c filters.c
+    flat_kernels.c hosts.c inspecting.c judging.c meshes.c objects.c out_of_memory.c pitfalls.c
+    watertight.c
+  LIBRARIES fastpick_test_support Threads::Threads)
+target_compile_definitions(test_library PRIVATE _DEFAULT_SOURCE)
+
+add_executable(test_threads threads.c)
+fastpick_strict(test_threads)
+target_link_libraries(test_threads PRIVATE fastpick_test_support Threads::Threads)
+add_test(NAME test_threads COMMAND test_threads)
+set_tests_properties(test_threads PROPERTIES LABELS threads TIMEOUT 600)

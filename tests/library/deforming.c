@@ -1,0 +1,182 @@
+#include "expect.h"
+
+#include "support/digest.h"
+
+static geometry copy_of(const geometry *shape) {
+    geometry copy = geometry_blank(shape->vertex_count, shape->index_count);
+    memcpy(copy.vertices, shape->vertices, shape->vertex_count * sizeof *shape->vertices);
+    memcpy(copy.indices, shape->indices, shape->index_count * sizeof *shape->indices);
+    return copy;
+}
+
+static void update_and_audit(geometry *shape, rng *random, float extent) {
+    ASSERT_OK(geometry_update(shape));
+    geometry fresh = built(copy_of(shape));
+    fpk_ray *rays = rng_rays(random, 100, extent);
+    ASSERT_PASSES(audit_mesh(shape, (probe){rays, 100, NULL, 5}));
+    cr_assert_eq(digest_mesh(0, shape->mesh, rays, 100, NULL),
+                 digest_mesh(0, fresh.mesh, rays, 100, NULL));
+    free(rays);
+    geometry_free(&fresh);
+}
+
+Test(deforming, frame_after_frame_at_every_size) {
+    const uint32_t cells[] = {1, 2, 5, 14};
+    rng random = {1};
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        geometry shape = built_deformable(geometry_blob(&random, cells[i], 0.1F));
+        for (size_t frame = 0; frame < 20; frame++) {
+            for (size_t k = 0; k < shape.vertex_count; k++) {
+                shape.vertices[k] = vec_add(shape.vertices[k], rng_point(&random, 0.05F));
+            }
+            update_and_audit(&shape, &random, 1);
+        }
+        geometry_free(&shape);
+    }
+}
+
+Test(deforming, triangles_that_start_collapsed_or_non_finite_come_to_life) {
+    const float starts[] = {0, NAN, INFINITY};
+    rng random = {2};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        geometry whole = geometry_blob(&random, 6, 0.2F);
+        geometry shape = copy_of(&whole);
+        geometry_move(&shape, starts[i], vec(0, 0, 0));
+        shape = built_deformable(shape);
+        model world = scene_with(object_at(mesh_object(&shape), 5, 0, 0));
+        for (size_t frame = 0; frame < 4; frame++) {
+            memcpy(shape.vertices, whole.vertices, whole.vertex_count * sizeof(fpk_vec3));
+            geometry_move(&shape, frame % 2 ? starts[i] : 1, vec(0, 0, 0));
+            update_and_audit(&shape, &random, 1);
+            ASSERT_OK(fpk_scene_commit(world.scene));
+            cr_assert_eq(pick(&world, ray_down(5, 0, 3), NULL).found, frame % 2 == 0);
+        }
+        model_free(&world);
+        geometry_free(&shape);
+        geometry_free(&whole);
+    }
+}
+
+Test(deforming, vertices_that_start_in_one_place_may_part) {
+    rng random = {3};
+    geometry sheet = geometry_grid(12);
+    geometry loose = geometry_blank(sheet.index_count, sheet.index_count);
+    for (size_t i = 0; i < sheet.index_count; i++) {
+        loose.vertices[i] = sheet.vertices[sheet.indices[i]];
+    }
+    loose = built_deformable(loose);
+    for (size_t i = 0; i < loose.vertex_count; i++) {
+        loose.vertices[i] = vec_add(loose.vertices[i], rng_point(&random, 0.04F));
+    }
+    update_and_audit(&loose, &random, 1);
+    geometry_free(&loose);
+    geometry_free(&sheet);
+}
+
+Test(deforming, jumps_in_scale) {
+    const float factors[] = {1e30F, 1e-30F, 1e-30F, 1e30F};
+    rng random = {4};
+    geometry shape = built_deformable(geometry_blob(&random, 5, 0.2F));
+    float scale = 1;
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        geometry_move(&shape, factors[i], vec(0, 0, 0));
+        scale *= factors[i];
+        update_and_audit(&shape, &random, scale);
+    }
+    geometry_free(&shape);
+}
+
+Test(deforming, an_update_takes_any_stride_on_every_isa) {
+    enum { STRIDE = 21 };
+    rng random = {5};
+    geometry shape = built_deformable(geometry_blob(&random, 4, 0.2F));
+    const size_t size = 1 + (shape.vertex_count - 1) * STRIDE + sizeof(fpk_vec3);
+    char *buffer = memset(test_array(size, 1), 0xFF, size);
+    fpk_ray *rays = rng_rays(&random, 200, 1);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        geometry_move(&shape, 0.9F, vec(0, 0.1F, 0));
+        for (size_t i = 0; i < shape.vertex_count; i++) {
+            memcpy(buffer + 1 + i * STRIDE, &shape.vertices[i], sizeof(fpk_vec3));
+        }
+        ASSERT_OK(fpk_mesh_update(shape.mesh, buffer + 1, STRIDE));
+        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 200}));
+    }
+    free(rays);
+    free(buffer);
+    geometry_free(&shape);
+}
+
+Test(deforming, a_scrambled_mesh_is_rebuilt) {
+    rng random = {6};
+    geometry shape = built_deformable(geometry_soup(&random, FPK_TRIANGLES, 8000, 0.03F));
+    geometry scrambled = built(geometry_soup(&random, FPK_TRIANGLES, 8000, 0.03F));
+    model deformed = scene_with(mesh_object(&shape));
+    model fresh = scene_with(mesh_object(&scrambled));
+    fpk_ray *rays = rng_rays(&random, 300, 1);
+    const probe all = {.rays = rays, .count = 300};
+    for (size_t done = 0; done < shape.vertex_count; done += 1200) {
+        memcpy(shape.vertices + done, scrambled.vertices + done, 1200 * sizeof(fpk_vec3));
+        ASSERT_OK(geometry_update(&shape));
+        ASSERT_OK(fpk_scene_commit(deformed.scene));
+        cr_assert_lt(mean_work(&deformed, all), 2 * mean_work(&fresh, all));
+    }
+    free(rays);
+    model_free(&deformed);
+    model_free(&fresh);
+    geometry_free(&shape);
+    geometry_free(&scrambled);
+}
+
+Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) {
+    rng random = {7};
+    stage *set = stage_create(7, 2000, NULL);
+    geometry *shape = &set->shapes[1];
+    model second = scene_with(mesh_object(shape));
+    model former = scene_of((model_object[]){unit_sphere_at(0, 0, -3), mesh_object(shape)}, 2);
+    ASSERT_OK(model_remove(&former, 1));
+    ASSERT_OK(fpk_scene_commit(former.scene));
+
+    geometry_move(shape, 2, vec(0, 6, 0));
+    ASSERT_OK(geometry_update(shape));
+    ASSERT_HIT_AT(pick(&former, ray_down(0, 0, 0), NULL), 2);
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
+    fpk_ray *rays = stage_rays(set, &random, 300);
+    ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 300}));
+
+    fpk_hit hit;
+    ASSERT_STATUS(fpk_scene_pick(second.scene, rays, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
+    ASSERT_OK(fpk_scene_commit(second.scene));
+    cr_assert(pick(&second, ray_down(0, 6, 9), NULL).found);
+    model_free(&second);
+    ASSERT_OK(geometry_update(shape));
+    free(rays);
+    model_free(&former);
+    stage_free(set);
+}
+
+Test(deforming, a_mesh_for_each_of_many_objects) {
+    enum { COUNT = 600 };
+    rng random = {8};
+    geometry *shapes = test_array(COUNT, sizeof *shapes);
+    model world = model_create(NULL);
+    for (size_t i = 0; i < COUNT; i++) {
+        shapes[i] = built_deformable(geometry_grid(1));
+        ASSERT_OK(model_add(&world, object_at(mesh_object(&shapes[i]), 9 * (float)i, 0, 0)));
+    }
+    for (size_t frame = 0; frame < 300; frame++) {
+        const size_t moved = rng_below(&random, world.count);
+        const model_object object = world.objects[moved];
+        geometry *shape = &shapes[object.geometry - shapes];
+        geometry_move(shape, 1, vec(0, 5, 0));
+        ASSERT_OK(geometry_update(shape));
+        ASSERT_OK(model_remove(&world, (moved + 1) % world.count));
+        ASSERT_OK(fpk_scene_commit(world.scene));
+        const fpk_ray ray = ray_down(object.transform.m[12], shape->vertices[0].y + 1, 2);
+        ASSERT_HIT_AT(pick(&world, ray, NULL), 2);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        geometry_free(&shapes[i]);
+    }
+    model_free(&world);
+    free(shapes);
+}

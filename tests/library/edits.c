@@ -1,0 +1,203 @@
+/* An edited scene answers as the oracle and a new scene do. */
+#include "expect.h"
+
+static void assert_reads_back(const model *world) {
+    for (size_t i = 0; i < world->count; i++) {
+        const model_object *object = &world->objects[i];
+        const fpk_object_desc given = object_desc(object);
+        fpk_object_desc read;
+        matrix transform;
+        ASSERT_OK(fpk_scene_get_object(world->scene, object->handle, &read));
+        ASSERT_OK(fpk_scene_get_transform(world->scene, object->handle, transform.m));
+        const bool same_shape = read.shape == given.shape && read.mesh == given.mesh &&
+                                memcmp(&read.box, &given.box, sizeof read.box) == 0 &&
+                                memcmp(&read.sphere, &given.sphere, sizeof read.sphere) == 0 &&
+                                memcmp(&read.capsule, &given.capsule, sizeof read.capsule) == 0;
+        const bool same_attributes = read.user_data == given.user_data &&
+                                     read.layer == given.layer && read.priority == given.priority &&
+                                     read.two_sided == given.two_sided &&
+                                     read.hidden == given.hidden;
+        bool same_transform = read.transform == NULL;
+        for (size_t k = 0; k < 16; k++) {
+            same_transform = same_transform && transform.m[k] == object->transform.m[k];
+        }
+        ASSERT_PASSES(same_shape && same_attributes && same_transform ? NULL : "an object differs");
+    }
+}
+
+static void commit_and_audit(stage *set, rng *random, size_t ray_count) {
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
+    fpk_ray *rays = stage_rays(set, random, ray_count);
+    filter some;
+    random_filter(random, &set->world, set->extent, &some);
+    const size_t stride = 1 + set->world.count / 2000;
+    ASSERT_PASSES(audit_scene(&set->world, (probe){rays, ray_count, &some.query, stride}));
+    free(rays);
+}
+
+/* Aims at every object, or at 2,000 of them, so that a single lost one shows. */
+static void audit_thoroughly(stage *set, rng *random) {
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
+    const size_t count = set->world.count < 2000 ? set->world.count : 2000;
+    const size_t first = rng_below(random, set->world.count);
+    fpk_ray *rays = test_array(count, sizeof *rays);
+    for (size_t i = 0; i < count; i++) {
+        const model_object *aim = &set->world.objects[(first + i) % set->world.count];
+        const fpk_vec3 step = vec_scale(rng_direction(random), 1.5F);
+        rays[i] = fpk_ray_make(vec_sub(matrix_position(&aim->transform), step), step);
+    }
+    ASSERT_PASSES(audit_against_rebuilt(&set->world, (probe){.rays = rays, .count = count}));
+    assert_reads_back(&set->world);
+    free(rays);
+}
+
+static void run_frames(uint64_t seed, size_t object_count, size_t frames) {
+    rng random = {seed};
+    stage *set = stage_create(seed, object_count, NULL);
+    for (size_t frame = 1; frame <= frames; frame++) {
+        const size_t edits = rng_one_in(&random, 25) ? object_count / 2 : rng_below(&random, 8);
+        for (size_t i = 0; i < edits; i++) {
+            ASSERT_OK(stage_edit(set, rng_next(&random)));
+        }
+        commit_and_audit(set, &random, 4);
+        if (frame % (frames / 5) == 0) {
+            audit_thoroughly(set, &random);
+        }
+    }
+    stage_free(set);
+}
+
+Test(edits, long_runs_on_small_scenes) {
+    run_frames(1, 1, 1500);
+    run_frames(2, 30, 1500);
+}
+
+Test(edits, long_runs_on_middling_scenes) {
+    run_frames(3, 300, 800);
+    run_frames(4, 2500, 400);
+}
+
+Test(edits, a_long_run_on_a_large_scene) {
+    run_frames(5, 30000, 100);
+}
+
+Test(edits, growing_from_nothing_and_shrinking_back_twice) {
+    rng random = {6};
+    stage *set = stage_create(6, 0, NULL);
+    model *world = &set->world;
+    set->extent = 20;
+    for (size_t pass = 0; pass < 4; pass++) {
+        const size_t goal = pass % 2 ? 0 : 5000;
+        for (size_t step = 1; world->count != goal; step++) {
+            ASSERT_OK(goal > 0
+                          ? model_add(world, random_object(&random, set->shapes, STAGE_SHAPES, 20))
+                          : model_remove(world, rng_below(&random, world->count)));
+            if (pass < 2 || step % 700 == 0) {
+                ASSERT_OK(fpk_scene_commit(world->scene));
+            }
+            if (step % 1400 == 0 || world->count < 3) {
+                audit_thoroughly(set, &random);
+                commit_and_audit(set, &random, 20);
+            }
+        }
+    }
+    stage_free(set);
+}
+
+Test(edits, whole_regions_vanish_and_return) {
+    rng random = {7};
+    stage *set = stage_create(7, 6000, NULL);
+    model *world = &set->world;
+    for (size_t round = 0; round < 8; round++) {
+        const wide side = widen(rng_direction(&random));
+        for (size_t i = world->count; i-- > 0;) {
+            model_object object = world->objects[i];
+            object.desc.hidden = wide_dot(widen(matrix_position(&object.transform)), side) > 3;
+            if (object.desc.hidden != world->objects[i].desc.hidden) {
+                ASSERT_OK(round % 3 == 2 ? model_remove(world, i)
+                                         : model_replace(world, i, object));
+            }
+        }
+        audit_thoroughly(set, &random);
+        commit_and_audit(set, &random, 30);
+    }
+    stage_free(set);
+}
+
+Test(edits, null_is_the_identity_except_in_set_object) {
+    model world = model_create(NULL);
+    fpk_object_desc desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {.radius = 1}};
+    const fpk_ray ray = ray_down(0, 0, 10);
+    fpk_hit hit;
+    ASSERT_OK(fpk_scene_add(world.scene, &desc, NULL));
+    ASSERT_OK(fpk_scene_commit(world.scene));
+    ASSERT_OK(fpk_scene_pick(world.scene, &ray, NULL, &hit));
+    ASSERT_HIT_AT(hit, 9);
+
+    ASSERT_OK(fpk_scene_set_positions(world.scene, &hit.object, 1, (float[]){0, 0, 5}, 0));
+    ASSERT_OK(fpk_scene_get_object(world.scene, hit.object, &desc));
+    desc.sphere.radius = 2;
+    ASSERT_OK(fpk_scene_set_object(world.scene, hit.object, &desc));
+    ASSERT_OK(fpk_scene_commit(world.scene));
+    ASSERT_OK(fpk_scene_pick(world.scene, &ray, NULL, &hit));
+    ASSERT_HIT_AT(hit, 3);
+
+    ASSERT_OK(fpk_scene_set_transform(world.scene, hit.object, NULL));
+    ASSERT_OK(fpk_scene_commit(world.scene));
+    ASSERT_OK(fpk_scene_pick(world.scene, &ray, NULL, &hit));
+    ASSERT_HIT_AT(hit, 8);
+    model_free(&world);
+}
+
+/* The buffer ends with its last float, and holds NaN between the entries. */
+static void move_all_at_stride(stage *set, rng *random, bool positions_alone, size_t gap) {
+    model *world = &set->world;
+    const size_t size = positions_alone ? sizeof(fpk_vec3) : sizeof(matrix);
+    const size_t bytes = (world->count - 1) * (size + gap) + size;
+    void *buffer = memset(test_array(bytes, 1), 0xFF, bytes);
+    fpk_object *handles = test_array(world->count, sizeof *handles);
+    for (size_t i = 0; i < world->count; i++) {
+        matrix *transform = &world->objects[i].transform;
+        *transform = matrix_placed(positions_alone ? *transform : random_rotation(random),
+                                   rng_point(random, set->extent));
+        memcpy((char *)buffer + i * (size + gap), &transform->m[positions_alone ? 12 : 0], size);
+        handles[i] = world->objects[i].handle;
+    }
+    ASSERT_OK((positions_alone ? fpk_scene_set_positions : fpk_scene_set_transforms)(
+        world->scene, handles, world->count, buffer, gap > 0 ? size + gap : 0));
+    free(handles);
+    free(buffer);
+}
+
+Test(edits, bulk_edits_at_any_stride_on_every_isa) {
+    const size_t gaps[] = {0, 1, 4, 100};
+    rng random = {8};
+    stage *set = stage_create(8, 333, NULL);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        for (size_t i = 0; i < 2 * COUNT_OF(gaps); i++) {
+            move_all_at_stride(set, &random, i % 2 == 1, gaps[i / 2]);
+            audit_thoroughly(set, &random);
+        }
+    }
+    stage_free(set);
+}
+
+Test(edits, endless_churn_takes_no_more_memory) {
+    heap memory = {0};
+    rng random = {9};
+    stage *set = stage_create(9, 2000, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    size_t settled = 0;
+    for (size_t frame = 0; frame < 1000; frame++) {
+        for (size_t i = 0; i < 40; i++) {
+            const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 16);
+            ASSERT_OK(model_remove(&set->world, rng_below(&random, 2000)));
+            ASSERT_OK(model_add(&set->world, object_at(object, (float)frame, object.transform.m[13],
+                                                       object.transform.m[14])));
+        }
+        ASSERT_OK(fpk_scene_commit(set->world.scene));
+        settled = frame == 100 ? memory.live_bytes : settled;
+    }
+    cr_assert_leq(memory.live_bytes, 2 * settled, "%zu after %zu", memory.live_bytes, settled);
+    stage_free(set);
+    cr_assert_eq(memory.live_blocks, 0);
+}

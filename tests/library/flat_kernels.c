@@ -1,0 +1,202 @@
+#include "expect.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void audit_random_set(rng *random, flat_kind kind, size_t count, float extent) {
+    flat_set set = flat_random(random, kind, count, extent);
+    fpk_ray *rays = rng_rays(random, 24, extent);
+    ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = 24}));
+    free(rays);
+    flat_free(&set);
+}
+
+Test(flat_kernels, any_count) {
+    rng random = {1};
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        for (size_t count = 0; count <= 50; count++) {
+            audit_random_set(&random, kind, count, 5);
+        }
+        audit_random_set(&random, kind, 1031, 5);
+    }
+}
+
+Test(flat_kernels, any_scale) {
+    rng random = {2};
+    for (int power = -35; power <= 35; power += 5) {
+        for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+            audit_random_set(&random, kind, 37, powf(10, (float)power));
+        }
+    }
+}
+
+Test(flat_kernels, small_shapes_far_from_the_origin_of_the_ray) {
+    rng random = {3};
+    for (uint32_t i = 0; i < 600; i++) {
+        flat_set set = flat_random(&random, (flat_kind)(i % 3), 19, 1);
+        const fpk_vec3 eye = vec_scale(rng_direction(&random), powf(10, (float)(i / 3 % 8)));
+        const fpk_ray ray = ray_towards(eye, rng_point(&random, 1));
+        ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+        flat_free(&set);
+    }
+}
+
+Test(flat_kernels, edges_corners_and_degenerate_shapes_on_a_lattice) {
+    rng random = {4};
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        flat_set set = flat_blank(kind, 61);
+        for (size_t i = 0; i < set.count; i++) {
+            const fpk_vec3 row[3] = {rng_lattice_point(&random, 2), rng_lattice_point(&random, 2),
+                                     rng_lattice_point(&random, 2)};
+            flat_put(&set, i, row);
+        }
+        for (size_t i = 0; i < 400; i++) {
+            fpk_ray ray = ray_towards(rng_lattice_point(&random, 3), vec(0, 0, 0));
+            do {
+                ray.direction = rng_lattice_point(&random, 2);
+            } while (wide_length(widen(ray.direction)) == 0);
+            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+        }
+        flat_free(&set);
+    }
+}
+
+Test(flat_kernels, a_non_finite_number_spoils_its_own_shape_alone) {
+    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    rng random = {5};
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        flat_set set = flat_random(&random, kind, 2 * 3 * FLAT_COLUMNS, 1);
+        for (size_t i = 0; i < 3 * FLAT_COLUMNS; i++) {
+            set.columns[i / 3][2 * i] = poisons[i % 3];
+        }
+        fpk_ray *rays = rng_rays(&random, 200, 1);
+        ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = 200}));
+        free(rays);
+        flat_free(&set);
+    }
+}
+
+/* Shapes that ray_down(0, 0, 5) meets at t = 4. */
+static const fpk_vec3 at_four[FLAT_KIND_COUNT][3] = {
+    {{-1, -1, -1}, {1, 1, 1}}, {{0, 0, 0}, {1, 0, 0}}, {{-1, -1, 1}, {1, -1, 1}, {0, 1, 1}}};
+
+Test(flat_kernels, a_tie_goes_to_the_smallest_index_in_any_lane) {
+    const fpk_ray ray = ray_down(0, 0, 5);
+    const fpk_vec3 aside[3] = {{9, 9, 9}, {9, 9, 9}, {9, 9, 9}};
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        flat_set set = flat_blank(kind, 41);
+        for (size_t i = 0; i < set.count; i++) {
+            flat_put(&set, i, aside);
+        }
+        for (size_t first = set.count; first-- > 0;) {
+            flat_put(&set, first, at_four[kind]);
+            fpk_nearest nearest;
+            ASSERT_OK(flat_nearest(&set, &ray, &nearest));
+            cr_assert(nearest.found && nearest.index == first && nearest.t == 4);
+            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+        }
+        flat_free(&set);
+    }
+}
+
+Test(flat_kernels, both_ends_of_the_range_count) {
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        flat_set set = flat_blank(kind, 1);
+        flat_put(&set, 0, at_four[kind]);
+        const float beyond = kind == FLAT_TRIANGLES ? INFINITY : 6;
+        const float ranges[][3] = {{4, 4, 4},
+                                   {0, nextafterf(4, 0), INFINITY},
+                                   {nextafterf(4, 5), 9, beyond},
+                                   {5, 3, INFINITY}};
+        for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+            const fpk_ray ray = {{0, 0, 5}, ranges[i][0], {0, 0, -1}, ranges[i][1]};
+            float t = 0;
+            ASSERT_OK(flat_distances(&set, &ray, &t));
+            cr_assert_eq(t, ranges[i][2]);
+            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+        }
+        flat_free(&set);
+    }
+}
+
+enum { FENCED_ARRAYS = FLAT_COLUMNS + 1 };
+
+/* Every other page is closed, so that a vector load which ASan cannot see still faults. */
+static char *map_fenced_pages(size_t page) {
+    char *pages =
+        mmap(NULL, (2 * FENCED_ARRAYS + 1) * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cr_assert_neq(pages, MAP_FAILED); // NOLINT(performance-no-int-to-ptr): POSIX's own macro
+    for (size_t i = 0; i < FENCED_ARRAYS; i++) {
+        cr_assert_eq(mprotect(pages + (2 * i + 1) * page, page, PROT_READ | PROT_WRITE), 0);
+    }
+    return pages;
+}
+
+static void compare_fenced(const flat_set *set, const fpk_ray *ray, char *first, size_t stride) {
+    const size_t bytes = set->count * sizeof(float);
+    flat_set fenced = *set;
+    for (size_t i = 0; i < FLAT_COLUMNS; i++) {
+        fenced.columns[i] = memcpy(first + i * stride, set->columns[i], bytes);
+    }
+    void *t = first + FLAT_COLUMNS * stride;
+    float expected[40];
+    fpk_nearest nearest[2];
+    ASSERT_OK(flat_distances(set, ray, expected));
+    ASSERT_OK(flat_nearest(set, ray, &nearest[0]));
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        ASSERT_OK(flat_distances(&fenced, ray, t));
+        ASSERT_OK(flat_nearest(&fenced, ray, &nearest[1]));
+        cr_assert_eq(memcmp(t, expected, bytes), 0);
+        cr_assert(nearest[0].index == nearest[1].index && nearest[0].t == nearest[1].t);
+    }
+}
+
+Test(flat_kernels, arrays_need_no_alignment_and_no_padding) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *pages = map_fenced_pages(page);
+    rng random = {6};
+    for (uint32_t i = 0; i < 3 * 40; i++) {
+        flat_set set = flat_random(&random, (flat_kind)(i % 3), i / 3, 1);
+        const fpk_ray ray = rng_ray(&random, 1);
+        compare_fenced(&set, &ray, pages + page, 2 * page);
+        compare_fenced(&set, &ray, pages + 2 * page - set.count * sizeof(float), 2 * page);
+        compare_fenced(&set, &ray, pages + page + 1 + i % 7, 2 * page);
+        flat_free(&set);
+    }
+    munmap(pages, (2 * FENCED_ARRAYS + 1) * page);
+}
+
+Test(flat_kernels, bad_arguments) {
+    const fpk_ray ray = ray_down(0, 0, 5);
+    static const size_t last_column[FLAT_KIND_COUNT] = {5, 3, 8};
+    float t = 0;
+    fpk_nearest nearest;
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        flat_set set = flat_blank(kind, 1);
+        ASSERT_INVALID(flat_distances(&set, NULL, &t));
+        ASSERT_INVALID(flat_distances(&set, &ray, NULL));
+        ASSERT_INVALID(flat_nearest(&set, NULL, &nearest));
+        ASSERT_INVALID(flat_nearest(&set, &ray, NULL));
+        for (size_t i = 0; i <= last_column[kind]; i++) {
+            flat_set holed = set;
+            holed.columns[i] = NULL;
+            ASSERT_INVALID(flat_distances(&holed, &ray, &t));
+            ASSERT_INVALID(flat_nearest(&holed, &ray, &nearest));
+        }
+        set.count = (size_t)FPK_MAX_BATCH + 1;
+        ASSERT_STATUS(flat_distances(&set, &ray, &t), FPK_ERROR_TOO_LARGE);
+        ASSERT_STATUS(flat_nearest(&set, &ray, &nearest), FPK_ERROR_TOO_LARGE);
+        flat_free(&set);
+
+        const flat_set empty = {.kind = kind};
+        ASSERT_OK(flat_distances(&empty, &ray, NULL));
+        ASSERT_OK(flat_nearest(&empty, &ray, &nearest));
+        cr_assert_not(nearest.found);
+    }
+    ASSERT_INVALID(fpk_ray_boxes(&ray, NULL, &t));
+    ASSERT_INVALID(fpk_ray_spheres(&ray, NULL, &t));
+    ASSERT_INVALID(fpk_ray_triangles(&ray, NULL, &t));
+    ASSERT_INVALID(fpk_ray_boxes_nearest(&ray, NULL, &nearest));
+    ASSERT_INVALID(fpk_ray_spheres_nearest(&ray, NULL, &nearest));
+    ASSERT_INVALID(fpk_ray_triangles_nearest(&ray, NULL, &nearest));
+}

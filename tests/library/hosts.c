@@ -1,0 +1,187 @@
+/* What an engine does to the thread that calls in: flush-to-zero, and a fiber's small stack. */
+#include "expect.h"
+
+#include "support/digest.h"
+
+#include <pthread.h>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+
+/* Flush-to-zero and denormals-are-zero. */
+static void set_flushing(bool on) {
+    _mm_setcsr(on ? _mm_getcsr() | 0x8040U : _mm_getcsr() & ~0x8040U);
+}
+#elif defined(__aarch64__)
+static void set_flushing(bool on) {
+    const uint64_t control = on ? 1ULL << 24U : 0;
+    __asm__ volatile("msr fpcr, %0" : : "r"(control) : "memory");
+}
+#else
+static void set_flushing(bool on) {
+    cr_skip_test("flush-to-zero cannot be turned %s on this CPU", on ? "on" : "off");
+}
+#endif
+
+static bool is_flushing(void) {
+    volatile float tiny = FLT_MIN;
+    tiny /= 2;
+    return tiny * 4 == 0;
+}
+
+/* Inputs of one scale. They are made before flushing starts, which would change them. */
+typedef struct workload {
+    geometry blob;
+    model_object objects[60];
+    flat_set flats[FLAT_KIND_COUNT];
+    fpk_ray rays[300];
+} workload;
+
+static void fill_workload(workload *work, float scale) {
+    rng random = {1};
+    work->blob = geometry_blob(&random, 4, 0.3F);
+    geometry_move(&work->blob, scale, vec(0, 0, 0));
+    const matrix scaling = matrix_scaling(vec(scale, scale, scale));
+    for (size_t i = 0; i < COUNT_OF(work->objects); i++) {
+        const model_object object = random_object(&random, NULL, 0, 4);
+        work->objects[i] =
+            i % 3 ? object_under(object, matrix_then(object.transform, scaling))
+                  : object_under(mesh_object(&work->blob),
+                                 matrix_placed(object.transform, rng_point(&random, 4 * scale)));
+    }
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        work->flats[kind] = flat_random(&random, kind, 21, scale);
+    }
+    for (size_t i = 0; i < COUNT_OF(work->rays); i++) {
+        work->rays[i] = rng_ray(&random, scale);
+        if (i % 3 == 0) {
+            work->rays[i] = ray_towards(vec(0, 0, 0), work->blob.vertices[i / 3]);
+        } else if (i % 3 == 1) {
+            work->rays[i] = fpk_ray_make(work->rays[i].origin, rng_direction(&random));
+        }
+    }
+}
+
+static uint64_t run_workload(workload *work) {
+    const size_t count = COUNT_OF(work->rays);
+    ASSERT_OK(geometry_build(&work->blob, &(fpk_mesh_desc){.deformable = true}));
+    ASSERT_OK(geometry_update(&work->blob));
+    model world = scene_of(work->objects, COUNT_OF(work->objects));
+    uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL);
+    digest = digest_scene(digest, world.scene, work->rays, count, NULL);
+    for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+        digest = digest_flat(digest, &work->flats[kind], work->rays, count);
+    }
+    model_free(&world);
+    return digest;
+}
+
+Test(hosts, flush_to_zero_changes_no_answer_and_stays_on) {
+    workload *work = test_array(1, sizeof *work);
+    for (int power = -30; power <= 30; power += 5) {
+        fill_workload(work, powf(10, (float)power));
+        const uint64_t expected = run_workload(work);
+        cr_assert_not(is_flushing());
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            set_flushing(true);
+            const uint64_t digest = run_workload(work);
+            cr_assert(is_flushing());
+            set_flushing(false);
+            cr_assert_eq(digest, expected, "%s at 1e%d", isa.name, power);
+        }
+        geometry_free(&work->blob);
+        for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
+            flat_free(&work->flats[kind]);
+        }
+    }
+    free(work);
+}
+
+Test(hosts, denormal_parts_of_a_ray_lose_no_hit_under_flush_to_zero) {
+    geometry cube = built(geometry_cube(4));
+    const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0)};
+    const fpk_ray ray = fpk_ray_make(vec(1e-40F, -1e-44F, 5), vec(-1e-42F, 1e-39F, -1));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        model world = scene_with(shapes[i]);
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            fpk_hit hit;
+            set_flushing(true);
+            ASSERT_OK(fpk_scene_pick(world.scene, &ray, NULL, &hit));
+            set_flushing(false);
+            ASSERT_HIT_AT(hit, 4);
+        }
+        model_free(&world);
+    }
+    geometry_free(&cube);
+}
+
+typedef struct errand {
+    const model *world;
+    const geometry *shape;
+    probe rays;
+    uint64_t digest;
+} errand;
+
+static void *run_errand(void *context) {
+    errand *task = context;
+    const probe rays = task->rays;
+    size_t count = 0;
+    task->digest = digest_mesh(0, task->shape->mesh, rays.rays, rays.count, rays.query);
+    task->digest =
+        digest_scene(task->digest, task->world->scene, rays.rays, rays.count, rays.query);
+    fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count);
+    task->digest = digest_number(task->digest, count);
+    return NULL;
+}
+
+/* The guard is wide, so that no large frame can step over it. ASan enlarges the stack itself. */
+static void run_on_a_small_stack(errand *task) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    cr_assert_eq(pthread_attr_init(&attributes), 0);
+    if (pthread_attr_setstacksize(&attributes, 64 * 1024) != 0) {
+        cr_skip_test("this system has no stacks as small as 64 KiB");
+    }
+    cr_assert_eq(pthread_attr_setguardsize(&attributes, 1024 * 1024), 0);
+    cr_assert_eq(pthread_create(&thread, &attributes, run_errand, task), 0);
+    cr_assert_eq(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
+}
+
+/* Sizes that grow geometrically, all around one point, give the deepest trees and the fullest
+ * traversal stacks. */
+Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
+    rng random = {2};
+    geometry nest = geometry_soup(&random, FPK_TRIANGLES, 1500, 2);
+    for (size_t i = 0; i < nest.vertex_count; i++) {
+        nest.vertices[i] = vec_scale(nest.vertices[i], ldexpf(1, (int)(i / 30) - 110));
+    }
+    nest = built(nest);
+    model world = model_create(NULL);
+    for (int i = 0; i < 1000; i++) {
+        const float size = ldexpf(1, i / 5 - 100);
+        ASSERT_OK(model_add(&world, i % 200 ? sphere_object(rng_point(&random, size), size)
+                                            : mesh_object(&nest)));
+    }
+    ASSERT_OK(fpk_scene_commit(world.scene));
+
+    fpk_ray rays[96];
+    for (size_t i = 0; i < COUNT_OF(rays); i++) {
+        const fpk_vec3 fan = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
+        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 64 ? fan : rng_direction(&random));
+    }
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        for (size_t i = 0; i < 3; i++) {
+            filter some;
+            random_filter(&random, &world, 1, &some);
+            errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
+            errand cramped = roomy;
+            run_errand(&roomy);
+            run_on_a_small_stack(&cramped);
+            cr_assert_eq(cramped.digest, roomy.digest);
+        }
+    }
+    ASSERT_PASSES(audit_scene(&world, (probe){rays + 60, 8, NULL, 0}));
+    model_free(&world);
+    geometry_free(&nest);
+}

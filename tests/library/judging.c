@@ -1,0 +1,108 @@
+/* The oracle is worth something only if it refuses wrong answers. */
+#include "expect.h"
+
+#include "support/exact.h"
+
+Test(judging, exact_sums_keep_what_long_double_loses) {
+    const fpk_vec3 a = {-1e30F, -1e30F, 0};
+    const fpk_vec3 b = {1e30F, 1e30F, 0};
+    const fpk_vec3 up = {0, 0, 1};
+    cr_assert_eq(exact_facing(up, a, b, vec(0, FLT_TRUE_MIN, 0)), 2.0L * 1e30F * FLT_TRUE_MIN);
+    cr_assert_eq(exact_facing(up, a, b, vec(FLT_TRUE_MIN, 0, 0)), -2.0L * 1e30F * FLT_TRUE_MIN);
+    cr_assert_eq(exact_facing(up, a, b, vec(0.1F, 0.1F, 0)), 0);
+    cr_assert_eq(exact_height(vec(7, 7, -3), vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 0)), 12);
+    cr_assert_gt(exact_facing(vec(0, 0, FLT_MAX), vec(-FLT_MAX, 0, 0), vec(FLT_MAX, 0, 0),
+                              vec(0, FLT_MAX, 0)),
+                 0);
+}
+
+enum { SPOILS = 9 };
+
+static fpk_hit spoiled(fpk_hit hit, size_t way) {
+    switch (way) {
+    case 0:
+        return (fpk_hit){0};
+    case 1:
+        hit.t = nextafterf(nextafterf(nextafterf(hit.t, INFINITY), INFINITY), INFINITY);
+        break;
+    case 2:
+        hit.primitive++;
+        break;
+    case 3:
+        hit.object++;
+        break;
+    case 4:
+        hit.front_face = !hit.front_face;
+        break;
+    case 5:
+        hit.normal.x += 1e-3F;
+        break;
+    case 6:
+        hit.u += 1e-4F;
+        break;
+    case 7:
+        hit.position.y += 1e-4F;
+        break;
+    default:
+        hit.user_data++;
+    }
+    return hit;
+}
+
+Test(judging, any_spoiled_field_is_refused) {
+    geometry cube = built(geometry_cube(2));
+    const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
+                                   capsule_object(vec(0, 0, -1), vec(0, 0, 1), 0.5F)};
+    rng random = {1};
+    for (uint32_t i = 0; i < 4 * TRANSFORM_FLATTENED; i++) {
+        const matrix transform = random_transform(&random, (transform_kind)(i / 4), 0);
+        model world = scene_with(object_under(shapes[i % 4], transform));
+        const fpk_ray ray = ray_towards(vec(3, 4, 5), vec(0.01F, 0.02F, 0.03F));
+        const fpk_hit hit = pick(&world, ray, NULL);
+        cr_assert(hit.found);
+        for (size_t way = 0; way < SPOILS; way++) {
+            const fpk_hit wrong = spoiled(hit, way);
+            cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &wrong), "%u, %zu", i, way);
+        }
+        model_free(&world);
+    }
+    geometry_free(&cube);
+}
+
+Test(judging, true_hits_in_the_wrong_rank_are_refused) {
+    const model_object spheres[] = {unit_sphere_at(0, 0, -3), unit_sphere_at(0, 0, -6)};
+    model world = scene_of(spheres, 2);
+    const fpk_ray ray = ray_down(0.1F, 0.2F, 0);
+    fpk_hit hits[3];
+    size_t count = 0;
+    ASSERT_OK(fpk_scene_pick_all(world.scene, &ray, NULL, hits, 2, &count));
+    hits[2] = hits[0];
+    ASSERT_PASSES(oracle_check_pick(&world, &ray, NULL, &hits[0]));
+    ASSERT_PASSES(oracle_check_occluded(&world, &ray, NULL, true));
+    cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &hits[1]));
+    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits, 1));
+    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits, 3));
+    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits + 1, 2));
+    cr_assert_not_null(oracle_check_occluded(&world, &ray, NULL, false));
+
+    const fpk_plane plane = {{0, 0, -1}, -4.5F};
+    const fpk_query clipping = {.clip_planes = &plane, .clip_plane_count = 1};
+    cr_assert_not_null(oracle_check_pick(&world, &ray, &clipping, &hits[0]));
+    cr_assert_not_null(oracle_check_occluded(&world, &ray, &(fpk_query){.ignore_layers = 1}, true));
+    world.objects[1].desc.priority = 1;
+    cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &hits[0]));
+    model_free(&world);
+}
+
+Test(judging, an_edge_is_judged_to_the_last_bit) {
+    geometry triangle = geometry_triangle();
+    triangle.reach = 1;
+    const model_object object = mesh_object(&triangle);
+    const fpk_ray on_edge = ray_down(0, 0.5F, 1);
+    const fpk_ray outside = ray_down(-FLT_TRUE_MIN, 0.5F, 1);
+    ASSERT_PASSES(oracle_check_distance(&object, &on_edge, 1));
+    ASSERT_PASSES(oracle_check_distance(&object, &outside, INFINITY));
+    cr_assert_not_null(oracle_check_distance(&object, &on_edge, INFINITY));
+    cr_assert_not_null(oracle_check_distance(&object, &outside, 1));
+    geometry_free(&triangle);
+}

@@ -1,0 +1,262 @@
+#include "expect.h"
+
+#include "support/digest.h"
+
+/* With no filter and with a few. It frees the shape. */
+static void audit_shape(rng *random, geometry shape, float extent, size_t ray_count) {
+    shape = built(shape);
+    fpk_ray *rays = rng_rays(random, ray_count, extent);
+    const probe plain = {.rays = rays, .count = ray_count};
+    ASSERT_PASSES(audit_mesh(&shape, plain));
+    cr_assert(shape.index_count < 60 || count_mesh_hits(&shape, plain) > 0);
+    for (size_t i = 0; i < 4; i++) {
+        filter some;
+        random_filter(random, NULL, extent, &some);
+        ASSERT_PASSES(audit_mesh(&shape, (probe){rays, ray_count / 4, &some.query, 0}));
+    }
+    free(rays);
+    geometry_free(&shape);
+}
+
+Test(meshes, every_small_size) {
+    rng random = {1};
+    for (size_t count = 0; count <= 140; count++) {
+        audit_shape(&random, geometry_soup(&random, FPK_TRIANGLES, count, 0.8F), 1, 32);
+    }
+}
+
+Test(meshes, surfaces_soups_and_needles) {
+    rng random = {2};
+    audit_shape(&random, geometry_blob(&random, 14, 0.3F), 1, 400);
+    audit_shape(&random, geometry_cube(9), 1, 400);
+    audit_shape(&random, geometry_grid(30), 1, 400);
+    audit_shape(&random, geometry_soup(&random, FPK_TRIANGLES, 3000, 0.15F), 1, 400);
+    audit_shape(&random, geometry_needles(&random, 2000), 1, 400);
+}
+
+Test(meshes, a_large_one) {
+    rng random = {3};
+    geometry shape = built(geometry_blob(&random, 100, 0.05F));
+    fpk_ray *rays = rng_rays(&random, 3000, 1);
+    ASSERT_PASSES(audit_mesh(&shape, (probe){rays, 3000, NULL, 100}));
+    free(rays);
+    geometry_free(&shape);
+}
+
+Test(meshes, any_scale) {
+    rng random = {4};
+    for (int power = -35; power <= 35; power += 5) {
+        const float scale = powf(10, (float)power);
+        geometry shape = geometry_soup(&random, FPK_TRIANGLES, 150, 0.5F);
+        geometry_move(&shape, scale, vec(0, 0, 0));
+        audit_shape(&random, shape, scale, 120);
+    }
+}
+
+Test(meshes, sizes_of_many_magnitudes_in_one_mesh) {
+    rng random = {5};
+    geometry shape = geometry_soup(&random, FPK_TRIANGLES, 1200, 0.7F);
+    for (size_t i = 0; i < shape.vertex_count; i++) {
+        shape.vertices[i] = vec_scale(shape.vertices[i], ldexpf(1, (int)(i / 18) - 100));
+    }
+    shape = built(shape);
+    for (int power = -100; power < 100; power += 8) {
+        fpk_ray *rays = rng_rays(&random, 16, ldexpf(1, power));
+        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 16}));
+        free(rays);
+    }
+    geometry_free(&shape);
+}
+
+Test(meshes, a_direction_of_any_length) {
+    rng random = {6};
+    geometry shape = built(geometry_blob(&random, 4, 0.3F));
+    fpk_ray *rays = rng_rays(&random, 1000, 1);
+    for (int i = 0; i < 1000; i++) {
+        const fpk_vec3 direction = vec_scale(rng_direction(&random), ldexpf(1, i % 268 - 140));
+        rays[i] = fpk_ray_make(rays[i].origin, direction);
+    }
+    ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 1000}));
+    free(rays);
+    geometry_free(&shape);
+}
+
+Test(meshes, a_t_too_large_for_a_float_is_a_miss) {
+    geometry quad = built(geometry_grid(1));
+    ASSERT_HIT_AT(pick_mesh(&quad, fpk_ray_make(vec(0, 0, 0x1p27F), vec(0, 0, -0x1p-100F)), NULL),
+                  0x1p127F);
+    ASSERT_MISS(pick_mesh(&quad, fpk_ray_make(vec(0, 0, 0x1p29F), vec(0, 0, -0x1p-100F)), NULL));
+    geometry_free(&quad);
+}
+
+Test(meshes, edges_vertices_and_ties_on_a_lattice) {
+    rng random = {7};
+    for (uint32_t round = 0; round < 12; round++) {
+        geometry shape = built(geometry_lattice(&random, 4 + 12 * round, 2));
+        fpk_ray rays[200];
+        for (size_t i = 0; i < COUNT_OF(rays); i++) {
+            const fpk_vec3 target = vec_scale(rng_lattice_point(&random, 4), 0.5F);
+            do {
+                rays[i] = ray_towards(rng_lattice_point(&random, 3), target);
+            } while (wide_length(widen(rays[i].direction)) == 0);
+        }
+        ASSERT_PASSES(audit_mesh(&shape, (probe){rays, 200, round % 2 ? &culling : NULL, 0}));
+        geometry_free(&shape);
+    }
+}
+
+Test(meshes, a_ray_in_the_plane_of_a_triangle_misses_it) {
+    const fpk_vec3 corners[] = {{3, 0, 0}, {0, 3, 0}, {0, 0, 3}};
+    geometry slope = built(geometry_from(corners, 3, FPK_TRIANGLES));
+    ASSERT_MISS(pick_mesh(&slope, ray_towards(vec(5, -1, -1), vec(1, 1, 1)), NULL));
+    ASSERT_MISS(pick_mesh(&slope, ray_towards(corners[0], corners[1]), NULL));
+    ASSERT_HIT_AT(pick_mesh(&slope, ray_down(1, 1, 1), NULL), 0);
+    geometry_free(&slope);
+}
+
+Test(meshes, a_range_closed_on_the_hit_keeps_it_and_one_float_less_loses_it) {
+    rng random = {8};
+    geometry shape = built(geometry_blob(&random, 8, 0.2F));
+    for (size_t i = 0; i < 200; i++) {
+        fpk_ray ray = ray_towards(vec_scale(rng_direction(&random), 30), rng_point(&random, 0.3F));
+        const fpk_hit hit = pick_mesh(&shape, ray, NULL);
+        cr_assert(hit.found);
+        ray.t_min = ray.t_max = hit.t;
+        const fpk_hit again = pick_mesh(&shape, ray, NULL);
+        cr_assert(same_hit(&hit, &again));
+        ray.t_min = 0;
+        ray.t_max = nextafterf(hit.t, 0);
+        ASSERT_MISS(pick_mesh(&shape, ray, NULL));
+    }
+    geometry_free(&shape);
+}
+
+Test(meshes, of_equal_triangles_the_first_wins) {
+    geometry pile = geometry_blank(3, 3 * 5000);
+    memcpy(pile.vertices, (fpk_vec3[3]){{0, 0, 0}, {1, 0, 0.3F}, {0, 1, 0.7F}},
+           3 * sizeof(fpk_vec3));
+    for (uint32_t i = 0; i < pile.index_count; i++) {
+        pile.indices[i] = i < 3 * 17 ? 0 : i % 3;
+    }
+    pile = built(pile);
+    cr_assert_eq(pick_mesh(&pile, ray_down(0.3F, 0.3F, 2), NULL).primitive, 17);
+    geometry_free(&pile);
+}
+
+Test(meshes, a_non_finite_vertex_spoils_its_own_triangles_alone) {
+    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    rng random = {9};
+    for (uint32_t odds = 1; odds <= 16; odds *= 4) {
+        geometry shape = geometry_blob(&random, 5, 0.2F);
+        for (size_t i = 0; i < shape.vertex_count; i += odds) {
+            float *parts[] = {&shape.vertices[i].x, &shape.vertices[i].y, &shape.vertices[i].z};
+            *parts[rng_below(&random, 3)] = poisons[i % 3];
+        }
+        shape = built(shape);
+        model world = scene_with(object_under(mesh_object(&shape), random_rotation(&random)));
+        fpk_ray *rays = rng_rays(&random, 200, 1);
+        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 200}));
+        ASSERT_PASSES(audit_scene(&world, (probe){.rays = rays, .count = 200}));
+        free(rays);
+        model_free(&world);
+        geometry_free(&shape);
+    }
+}
+
+Test(meshes, rays_pass_through_lines_and_points) {
+    const fpk_vec3 ends[] = {{-1, 0, 0}, {1, 0, 0}, {0, 0, 0}, {0, 1, 0}, {0, -1, 0}, {1, 1, 0}};
+    for (fpk_topology topology = FPK_LINES; topology <= FPK_POINTS; topology++) {
+        geometry shape = built(geometry_from(ends, COUNT_OF(ends), topology));
+        ASSERT_MISS(pick_mesh(&shape, ray_down(0, 0, 1), NULL));
+        ASSERT_MISS(pick_object(mesh_object(&shape), ray_down(0, 0, 1), NULL));
+        geometry_free(&shape);
+    }
+}
+
+typedef struct layout {
+    size_t stride;
+    size_t misalignment;
+    fpk_index_type index_type;
+    bool indexed;
+} layout;
+
+/* The buffers end with their last float and index, hold NaN between, and are gone on return. */
+static fpk_mesh *mesh_in_layout(const geometry *shape, layout form) {
+    const size_t count = form.indexed ? shape->vertex_count : shape->index_count;
+    const size_t size = form.misalignment + (count - 1) * form.stride + sizeof(fpk_vec3);
+    char *positions = memset(test_array(size, 1), 0xFF, size);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(positions + form.misalignment + i * form.stride,
+               &shape->vertices[form.indexed ? i : shape->indices[i]], sizeof(fpk_vec3));
+    }
+    uint16_t *narrow_indices = test_array(shape->index_count, sizeof *narrow_indices);
+    for (size_t i = 0; i < shape->index_count; i++) {
+        narrow_indices[i] = (uint16_t)shape->indices[i];
+    }
+    fpk_mesh_desc desc = {.positions = positions + form.misalignment,
+                          .position_stride = form.stride,
+                          .vertex_count = count,
+                          .index_type = form.index_type};
+    if (form.indexed) {
+        desc.indices = form.index_type == FPK_INDEX_U16 ? (void *)narrow_indices : shape->indices;
+        desc.index_count = shape->index_count;
+    }
+    fpk_mesh *mesh = NULL;
+    ASSERT_OK(fpk_mesh_create(&desc, &mesh));
+    free(memset(positions, 0xFF, size));
+    free(narrow_indices);
+    return mesh;
+}
+
+Test(meshes, interleaved_vertices_with_16_bit_indices) {
+    geometry triangle = geometry_triangle();
+    triangle.reach = 1;
+    triangle.mesh = mesh_in_layout(&triangle, (layout){20, 0, FPK_INDEX_U16, true});
+    ASSERT_HIT_AT(pick_mesh(&triangle, ray_down(0.25F, 0.25F, 2), NULL), 2);
+    geometry_free(&triangle);
+}
+
+Test(meshes, every_layout_gives_the_same_answers) {
+    const size_t strides[] = {12, 13, 16, 20, 100};
+    rng random = {10};
+    geometry shape = built(geometry_blob(&random, 5, 0.3F));
+    fpk_ray *rays = rng_rays(&random, 300, 1);
+    const uint64_t expected = digest_mesh(0, shape.mesh, rays, 300, NULL);
+    for (size_t i = 0; i < COUNT_OF(strides) * 4 * 3; i++) {
+        const layout form = {strides[i % 5], i / 5 % 4, i / 20 == 1 ? FPK_INDEX_U16 : FPK_INDEX_U32,
+                             i / 20 < 2};
+        fpk_mesh *mesh = mesh_in_layout(&shape, form);
+        cr_assert_eq(digest_mesh(0, mesh, rays, 300, NULL), expected, "layout %zu", i);
+        fpk_mesh_release(mesh);
+    }
+    free(rays);
+    geometry_free(&shape);
+}
+
+Test(meshes, the_top_16_bit_index_is_a_vertex_like_any_other) {
+    geometry sheet = geometry_grid(255);
+    sheet.reach = 2;
+    cr_assert_eq(sheet.vertex_count, 65536);
+    sheet.mesh = mesh_in_layout(&sheet, (layout){12, 0, FPK_INDEX_U16, true});
+    ASSERT_HIT_AT(pick_mesh(&sheet, ray_down(1, 1, 2), NULL), 2);
+    geometry_free(&sheet);
+}
+
+Test(meshes, a_scene_keeps_a_released_mesh_alive_and_then_frees_it) {
+    heap memory = {0};
+    geometry quad = geometry_grid(4);
+    ASSERT_OK(geometry_build(&quad, &(fpk_mesh_desc){.allocator = heap_allocator(&memory)}));
+    model first = scene_with(mesh_object(&quad));
+    model second = scene_of((model_object[]){mesh_object(&quad), mesh_object(&quad)}, 2);
+    fpk_mesh_release(quad.mesh);
+    quad.mesh = NULL;
+    model_free(&first);
+    ASSERT_OK(model_replace(&second, 0, unit_sphere_at(9, 9, 9)));
+    ASSERT_OK(fpk_scene_commit(second.scene));
+    ASSERT_HIT_AT(pick(&second, ray_down(0, 0, 3), NULL), 3);
+    ASSERT_OK(model_remove(&second, 1));
+    ASSERT_OK(fpk_scene_commit(second.scene));
+    cr_assert_eq(memory.live_blocks, 0);
+    model_free(&second);
+    geometry_free(&quad);
+}

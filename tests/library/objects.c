@@ -1,0 +1,145 @@
+/* Each shape under each kind of transform, and scenes of them. */
+#include "expect.h"
+
+static void audit_object(rng *random, model_object object, float extent) {
+    model world = scene_with(object);
+    fpk_ray *rays = rng_rays(random, 48, extent);
+    for (size_t i = 0; i < 48; i++) {
+        rays[i].origin = vec_add(rays[i].origin, matrix_position(&object.transform));
+    }
+    filter some;
+    random_filter(random, NULL, extent, &some);
+    ASSERT_PASSES(audit_scene(&world, (probe){rays, 32, NULL, 0}));
+    ASSERT_PASSES(audit_scene(&world, (probe){rays + 32, 16, &some.query, 0}));
+    free(rays);
+    model_free(&world);
+}
+
+Test(objects, every_shape_under_every_kind_of_transform_at_any_scale) {
+    rng random = {1};
+    stage *set = stage_create(1, 0, NULL);
+    for (int i = 0; i < 1300; i++) {
+        const float scale = powf(10, (float)(i % 13 * 5 - 30));
+        model_object object = random_object(&random, set->shapes, STAGE_SHAPES, i % 3 ? 1 : 1e4F);
+        object.transform = matrix_then(object.transform, matrix_scaling(vec(scale, scale, scale)));
+        audit_object(&random, object, scale);
+    }
+    stage_free(set);
+}
+
+Test(objects, thin_and_nearly_flat_transforms) {
+    const float thicknesses[] = {1e-2F, 1e-4F, 1e-6F, 1e-12F, 1e-30F, 0};
+    rng random = {2};
+    stage *set = stage_create(2, 0, NULL);
+    for (size_t i = 0; i < 600; i++) {
+        /* A turn before the squash leaves rounding to decide the determinant's sign. */
+        const matrix before = i / 6 % 2 ? random_rotation(&random) : matrix_identity();
+        const matrix after = i / 12 % 2 ? random_rotation(&random) : matrix_identity();
+        const matrix squash = matrix_scaling(vec(1, thicknesses[i % 6], 1));
+        const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 1);
+        audit_object(&random, object_under(object, matrix_then(matrix_then(before, squash), after)),
+                     1);
+    }
+    stage_free(set);
+}
+
+Test(objects, small_shapes_seen_from_afar) {
+    rng random = {3};
+    stage *set = stage_create(3, 0, NULL);
+    size_t hits = 0;
+    for (int i = 0; i < 800; i++) {
+        const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 0);
+        const fpk_vec3 eye = vec_scale(rng_direction(&random), powf(10, (float)(i % 8)));
+        hits += pick_object(object, ray_towards(eye, rng_point(&random, 0.5F)), NULL).found;
+    }
+    cr_assert_gt(hits, 300);
+    stage_free(set);
+}
+
+Test(objects, a_box_names_its_faces) {
+    const fpk_vec3 normals[] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
+                                {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
+    for (uint32_t face = 0; face < 6; face++) {
+        const fpk_vec3 outside = vec_scale(normals[face], 4);
+        const fpk_hit front = pick_object(centered_box(), ray_towards(outside, vec(0, 0, 0)), NULL);
+        const fpk_hit back = pick_object(centered_box(), ray_towards(vec(0, 0, 0), outside), NULL);
+        cr_assert(front.primitive == face && front.front_face);
+        cr_assert(back.primitive == face && !back.front_face);
+        ASSERT_NEAR(front.normal, normals[face]);
+        ASSERT_NEAR(back.normal, normals[face]);
+    }
+}
+
+Test(objects, a_capsule_along_its_axis_and_on_its_seam) {
+    const model_object upright = capsule_object(vec(0, 0, -2), vec(0, 0, 2), 5);
+    ASSERT_HIT_AT(pick_object(upright, ray_down(0, 0, 10), NULL), 3);
+    ASSERT_HIT_AT(pick_object(upright, ray_down(3, 0, 10), NULL), 4);
+    ASSERT_HIT_AT(pick_object(upright, ray_down(3, 0, 0), NULL), 6);
+    ASSERT_MISS(pick_object(upright, ray_down(5.001F, 0, 10), NULL));
+    ASSERT_HIT_AT(pick_object(upright, fpk_ray_make(vec(9, 0, 2), vec(-1, 0, 0)), NULL), 4);
+    const model_object ball = capsule_object(vec(0, 0, 1), vec(0, 0, 1), 5);
+    ASSERT_HIT_AT(pick_object(ball, ray_down(3, 0, 10), NULL), 5);
+}
+
+Test(objects, capsules_that_are_long_and_thin_or_nearly_round) {
+    rng random = {4};
+    for (int i = 0; i < 300; i++) {
+        const fpk_vec3 end = vec_scale(rng_direction(&random), powf(10, (float)(i % 15 - 9)));
+        const model_object capsule = capsule_object(vec_scale(end, -1), end, 0.7F);
+        audit_object(&random, capsule, 1);
+        const fpk_vec3 start = vec_add(vec_scale(end, -2), rng_point(&random, 0.3F));
+        cr_assert(pick_object(capsule, fpk_ray_make(start, end), NULL).found);
+    }
+}
+
+Test(objects, a_range_closed_on_the_hit_keeps_it) {
+    rng random = {5};
+    stage *set = stage_create(5, 300, NULL);
+    fpk_ray *rays = stage_rays(set, &random, 300);
+    for (size_t i = 0; i < 300; i++) {
+        const fpk_hit hit = pick(&set->world, rays[i], NULL);
+        if (hit.found) {
+            rays[i].t_min = rays[i].t_max = hit.t;
+            const fpk_hit again = pick(&set->world, rays[i], NULL);
+            cr_assert(same_hit(&hit, &again), "ray %zu", i);
+        }
+    }
+    free(rays);
+    stage_free(set);
+}
+
+Test(objects, scenes_of_every_size) {
+    const size_t sizes[] = {1, 2, 7, 8, 9, 63, 65, 255, 257, 513, 1100, 5000, 40000};
+    rng random = {6};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        stage *set = stage_create(i, sizes[i], NULL);
+        fpk_ray *rays = stage_rays(set, &random, 300);
+        const probe all = {rays, 300, NULL, 1 + sizes[i] / 2000};
+        ASSERT_PASSES(audit_scene(&set->world, all));
+        cr_assert(sizes[i] < 7 || count_scene_hits(&set->world, all) > 60);
+        free(rays);
+        stage_free(set);
+    }
+}
+
+Test(objects, a_detailed_scene_on_a_huge_ground_far_from_the_origin) {
+    rng random = {7};
+    stage *set = stage_create(7, 1500, NULL);
+    const fpk_vec3 offset = {3e5F, -2e4F, 7e5F};
+    for (size_t i = 0; i < set->world.count; i++) {
+        const matrix old = set->world.objects[i].transform;
+        ASSERT_OK(
+            model_set_transform(&set->world, i, matrix_then(old, matrix_translation(offset))));
+    }
+    const model_object ground =
+        object_under(mesh_object(&set->shapes[3]), matrix_scaling(vec(1e9F, 1e9F, 1e9F)));
+    ASSERT_OK(model_add(&set->world, object_at(ground, 0, 0, offset.z)));
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
+    fpk_ray *rays = rng_rays(&random, 400, set->extent);
+    for (size_t i = 0; i < 400; i++) {
+        rays[i].origin = vec_add(rays[i].origin, offset);
+    }
+    ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 400}));
+    free(rays);
+    stage_free(set);
+}

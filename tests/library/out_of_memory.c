@@ -1,0 +1,203 @@
+/* Each script runs once for each of its allocations, with that one failing. The call that it hits
+ * reports it or gets by without; nothing leaks or is lost; and the same call then succeeds. */
+#include "expect.h"
+
+#include "support/digest.h"
+#include "support/jobs.h"
+
+typedef struct ordeal {
+    heap memory;
+    shuffler workers;
+    size_t fail_after; /* allocations from the start of the script proper; 0 is never */
+    size_t refusals;   /* calls that returned FPK_ERROR_OUT_OF_MEMORY */
+} ordeal;
+
+static void arm(ordeal *run) {
+    run->memory.fail_at = run->fail_after > 0 ? run->memory.calls + run->fail_after : 0;
+}
+
+/* Whether the call ran out of memory, and must be made again. Memory is plentiful from then on. */
+static bool refused(ordeal *run, fpk_status status) {
+    if (status == FPK_OK) {
+        return false;
+    }
+    ASSERT_STATUS(status, FPK_ERROR_OUT_OF_MEMORY);
+    cr_assert(run->memory.failures > 0 && run->refusals++ == 0, "no allocation failed");
+    run->memory.fail_at = 0;
+    return true;
+}
+
+static void fail_each_allocation(uint64_t (*script)(ordeal *run)) {
+    const uint64_t expected = script(&(ordeal){0});
+    size_t refusals = 0;
+    for (size_t i = 2;; i++) {
+        ordeal run = {.fail_after = i / 2, .memory = {.keep_failing = i % 2 == 1}};
+        cr_assert_eq(script(&run), expected, "allocation %zu", run.fail_after);
+        cr_assert_eq(run.memory.live_blocks, 0, "allocation %zu", run.fail_after);
+        refusals += run.refusals;
+        if (run.memory.failures == 0) {
+            break;
+        }
+    }
+    cr_assert_gt(refusals, 0);
+}
+
+static uint64_t mesh_answers(const geometry *shape) {
+    fpk_ray *rays = rng_rays(&(rng){1}, 60, 1);
+    const uint64_t digest = digest_mesh(0, shape->mesh, rays, 60, NULL);
+    free(rays);
+    return digest;
+}
+
+static uint64_t build_and_scramble(ordeal *run, fpk_topology topology, size_t count, bool spread) {
+    rng random = {2};
+    geometry shape = geometry_soup(&random, topology, count, 0.1F);
+    geometry scrambled = geometry_soup(&random, topology, count, 0.1F);
+    const fpk_mesh_desc options = {.deformable = true,
+                                   .allocator = heap_allocator(&run->memory),
+                                   .jobs =
+                                       spread ? shuffler_jobs(&run->workers, 4) : (fpk_jobs){0}};
+    while (refused(run, geometry_build(&shape, &options))) {
+        cr_assert(shape.mesh == NULL && run->memory.live_blocks == 0);
+    }
+    const uint64_t before = mesh_answers(&shape);
+    while (refused(run, fpk_mesh_update(shape.mesh, scrambled.vertices, 0))) {
+        cr_assert_eq(mesh_answers(&shape), before);
+    }
+    const uint64_t after = mesh_answers(&shape);
+    geometry_free(&shape);
+    geometry_free(&scrambled);
+    return digest_number(before, after);
+}
+
+static uint64_t small_meshes(ordeal *run) {
+    uint64_t digest = 0;
+    arm(run);
+    for (fpk_topology topology = FPK_TRIANGLES; topology <= FPK_POINTS; topology++) {
+        digest = digest_number(digest, build_and_scramble(run, topology, 0, false));
+        digest = digest_number(digest, build_and_scramble(run, topology, 400, false));
+    }
+    return digest;
+}
+
+static uint64_t a_mesh_built_by_workers(ordeal *run) {
+    arm(run);
+    return build_and_scramble(run, FPK_TRIANGLES, 20000, true);
+}
+
+static uint64_t scene_answers(const stage *set) {
+    fpk_ray *rays = stage_rays(set, &(rng){3}, 40);
+    const uint64_t digest = digest_scene(0, set->world.scene, rays, 40, NULL);
+    free(rays);
+    return digest;
+}
+
+static void commit(ordeal *run, const model *world) {
+    while (refused(run, fpk_scene_commit(world->scene))) {
+        const fpk_ray ray = ray_down(0, 0, 0);
+        fpk_hit hit;
+        ASSERT_STATUS(fpk_scene_pick(world->scene, &ray, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
+    }
+}
+
+static void grow(ordeal *run, stage *set, rng *random, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const model_object object = random_object(random, set->shapes, STAGE_SHAPES, set->extent);
+        while (refused(run, model_add(&set->world, object))) {
+            fpk_stats stats;
+            ASSERT_OK(fpk_scene_get_stats(set->world.scene, &stats));
+            cr_assert_eq(stats.count, set->world.count);
+        }
+    }
+}
+
+static void edit(ordeal *run, stage *set, rng *random, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t seed = rng_next(random);
+        if (refused(run, stage_edit(set, seed))) {
+            ASSERT_OK(stage_edit(set, seed));
+        }
+    }
+}
+
+static uint64_t the_life_of_a_scene(ordeal *run) {
+    const fpk_scene_desc desc = {.allocator = heap_allocator(&run->memory),
+                                 .jobs = shuffler_jobs(&run->workers, 3)};
+    rng random = {4};
+    stage *set = stage_create(4, 0, &desc);
+    set->extent = 12;
+    model_free(&set->world);
+    arm(run);
+    while (refused(run, fpk_scene_create(&desc, &set->world.scene))) {
+        cr_assert_null(set->world.scene);
+    }
+    const size_t additions[] = {1, 20, 700, 5, 300, 0};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < COUNT_OF(additions); i++) {
+        grow(run, set, &random, additions[i]);
+        commit(run, &set->world);
+        edit(run, set, &random, 30 * i * i);
+        while (additions[i] == 0 && set->world.count > 30) {
+            refused(run, model_remove(&set->world, 0));
+        }
+        commit(run, &set->world);
+        digest = digest_number(digest, scene_answers(set));
+    }
+    stage_free(set);
+    return digest;
+}
+
+Test(out_of_memory, in_small_meshes) {
+    fail_each_allocation(small_meshes);
+}
+
+Test(out_of_memory, in_a_mesh_built_by_workers) {
+    fail_each_allocation(a_mesh_built_by_workers);
+}
+
+Test(out_of_memory, in_the_life_of_a_scene) {
+    fail_each_allocation(the_life_of_a_scene);
+}
+
+Test(out_of_memory, a_scene_whose_commits_keep_failing_takes_more_edits) {
+    heap memory = {.keep_failing = true};
+    rng random = {5};
+    stage *set = stage_create(5, 100, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    for (size_t round = 0; round < 40; round++) {
+        memory.fail_at = 0;
+        grow(&(ordeal){0}, set, &random, 80);
+        memory.fail_at = memory.calls + 1 + round % 5;
+        for (size_t i = 0; i < 60; i++) {
+            const fpk_status status =
+                i % 20 ? stage_edit(set, rng_next(&random)) : fpk_scene_commit(set->world.scene);
+            ASSERT_STATUS(status, status == FPK_OK ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY);
+        }
+    }
+    cr_assert_gt(memory.failures, 0);
+    memory.fail_at = 0;
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
+    fpk_ray *rays = stage_rays(set, &random, 100);
+    ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 100}));
+    free(rays);
+    stage_free(set);
+    cr_assert_eq(memory.live_blocks, 0);
+}
+
+Test(out_of_memory, ray_queries_never_allocate) {
+    heap memory = {0};
+    shuffler workers = {0};
+    rng random = {6};
+    stage *set = stage_create(6, 2000, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    fpk_ray *rays = stage_rays(set, &random, 2000);
+    const size_t calls = memory.calls;
+    for (size_t i = 0; i < 6; i++) {
+        filter some;
+        random_filter(&random, &set->world, set->extent, &some);
+        some.query.jobs = i % 2 ? shuffler_jobs(&workers, 4) : (fpk_jobs){0};
+        digest_scene(0, set->world.scene, rays, 2000, &some.query);
+        digest_mesh(0, set->shapes[1].mesh, rays, 2000, &some.query);
+    }
+    cr_assert_eq(memory.calls, calls);
+    free(rays);
+    stage_free(set);
+}

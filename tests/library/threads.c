@@ -1,0 +1,175 @@
+/* Everything that the headers allow on several threads at once, for TSan to watch. A plain
+ * program, since Criterion does not start under TSan. */
+#include "support/allocator.h"
+#include "support/digest.h"
+#include "support/isa.h"
+#include "support/stage.h"
+#include "support/vec.h"
+
+#include <fastpick/fastpick.h>
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { THREADS = 4, RAYS = 300 };
+
+typedef struct worker {
+    pthread_t thread;
+    uint64_t (*work)(stage *shared, size_t index);
+    stage *shared;
+    size_t index;
+    uint64_t digest;
+} worker;
+
+static void succeed(fpk_status status) {
+    require(status == FPK_OK, fpk_status_string(status));
+}
+
+static void *run_worker(void *context) {
+    worker *self = context;
+    self->digest = self->work(self->shared, self->index);
+    return NULL;
+}
+
+/* Runs `work` on all threads at once, and then on this one with a stage of its own. */
+static void compare_with_one_thread(uint64_t (*work)(stage *shared, size_t index)) {
+    stage *shared = stage_create(1, 2000, NULL);
+    stage *own = stage_create(1, 2000, NULL);
+    worker workers[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.work = work, .shared = shared, .index = i};
+        require(pthread_create(&workers[i].thread, NULL, run_worker, &workers[i]) == 0,
+                "a thread did not start");
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        require(pthread_join(workers[i].thread, NULL) == 0, "a thread did not end");
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        require(workers[i].digest == work(own, i), "a thread got other answers");
+    }
+    succeed(fpk_scene_commit(shared->world.scene));
+    succeed(fpk_scene_commit(own->world.scene));
+    fpk_ray *rays = stage_rays(own, &(rng){1}, RAYS);
+    require(digest_scene(0, shared->world.scene, rays, RAYS, NULL) ==
+                digest_scene(0, own->world.scene, rays, RAYS, NULL),
+            "the threads left another scene");
+    free(rays);
+    stage_free(shared);
+    stage_free(own);
+}
+
+static uint64_t read_everything(stage *shared, size_t index) {
+    rng random = {index};
+    const fpk_scene *scene = shared->world.scene;
+    fpk_ray *rays = stage_rays(shared, &random, RAYS);
+    filter some;
+    random_filter(&random, &shared->world, shared->extent, &some);
+    uint64_t digest = digest_scene(0, scene, rays, RAYS, NULL);
+    digest = digest_scene(digest, scene, rays, RAYS, &some.query);
+    digest = digest_mesh(digest, shared->shapes[1].mesh, rays, RAYS, NULL);
+
+    fpk_stats stats;
+    fpk_box bounds;
+    fpk_hit hit;
+    fpk_cost cost;
+    size_t count = 0;
+    succeed(fpk_scene_get_stats(scene, &stats));
+    succeed(fpk_scene_get_bounds(scene, shared->world.objects[0].handle, &bounds));
+    succeed(fpk_scene_get_tree_level(scene, 2, NULL, 0, &count));
+    succeed(fpk_scene_pick_cost(scene, rays, NULL, &hit, &cost));
+    free(rays);
+    return digest_bytes(digest_number(digest, stats.count), &hit, sizeof hit);
+}
+
+static uint64_t switch_isa_and_read(stage *shared, size_t index) {
+    uint64_t digest = 0;
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        digest = digest_number(digest, read_everything(shared, index));
+    }
+    return digest;
+}
+
+static uint64_t edit_own_scenes_of_shared_meshes(stage *shared, size_t index) {
+    rng random = {index};
+    fpk_ray *rays = rng_rays(&random, 20, 3);
+    uint64_t digest = 0;
+    for (size_t life = 0; life < 40; life++) {
+        model world = model_create(NULL);
+        for (size_t i = 0; i < 60; i++) {
+            const model_object object = random_object(&random, shared->shapes, STAGE_SHAPES, 3);
+            succeed(i % 3 < 2 ? model_add(&world, object) : model_replace(&world, 0, object));
+            if (i % 4 == 3) {
+                succeed(model_remove(&world, 0));
+                succeed(fpk_scene_commit(world.scene));
+            }
+        }
+        digest = digest_scene(digest, world.scene, rays, 20, NULL);
+        model_free(&world);
+    }
+    free(rays);
+    return digest;
+}
+
+static uint64_t update_own_mesh_of_a_shared_scene(stage *shared, size_t index) {
+    geometry *shape = &shared->shapes[index];
+    fpk_ray *rays = rng_rays(&(rng){index}, 20, 1);
+    uint64_t digest = 0;
+    for (size_t frame = 0; frame < 100; frame++) {
+        geometry_move(shape, 1.004F, vec(0.01F, 0, 0));
+        succeed(geometry_update(shape));
+        digest = digest_mesh(digest, shape->mesh, rays, 20, NULL);
+    }
+    free(rays);
+    return digest;
+}
+
+/* The heap is not safe on several threads, so TSan also sees any allocation inside a job. */
+static uint64_t digest_of_large_work(fpk_jobs jobs) {
+    heap memory = {0};
+    const fpk_allocator allocator = heap_allocator(&memory);
+    const fpk_query query = {.jobs = jobs};
+    rng random = {2};
+    geometry blob = geometry_blob(&random, 60, 0.05F);
+    succeed(geometry_build(
+        &blob, &(fpk_mesh_desc){.deformable = true, .allocator = allocator, .jobs = jobs}));
+    geometry_move(&blob, 20, vec(1, 0, 0));
+    succeed(geometry_update(&blob));
+
+    stage *set = stage_create(2, 15000, &(fpk_scene_desc){.allocator = allocator, .jobs = jobs});
+    for (uint64_t i = 1; i <= 6000; i++) {
+        succeed(stage_edit(set, i));
+        if (i % 3000 == 0) {
+            succeed(fpk_scene_commit(set->world.scene));
+        }
+    }
+    fpk_ray *rays = stage_rays(set, &random, 2000);
+    uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query);
+    digest = digest_scene(digest, set->world.scene, rays, 2000, &query);
+    free(rays);
+    stage_free(set);
+    geometry_free(&blob);
+    return digest;
+}
+
+static void compare_pools_with_no_jobs(void) {
+    const uint64_t expected = digest_of_large_work((fpk_jobs){0});
+    for (uint32_t worker_count = 2; worker_count <= 5; worker_count += 3) {
+        fpk_pool *pool = NULL;
+        succeed(fpk_pool_create(worker_count, NULL, &pool));
+        require(digest_of_large_work(fpk_pool_jobs(pool)) == expected, "a pool got other answers");
+        fpk_pool_destroy(pool);
+    }
+}
+
+int main(void) {
+    uint64_t (*const works[])(stage *, size_t) = {read_everything, switch_isa_and_read,
+                                                  edit_own_scenes_of_shared_meshes,
+                                                  update_own_mesh_of_a_shared_scene};
+    for (size_t i = 0; i < COUNT_OF(works); i++) {
+        compare_with_one_thread(works[i]);
+    }
+    compare_pools_with_no_jobs();
+    printf("%zu passed, 0 failed\n", COUNT_OF(works) + 1);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,265 @@
+#include "audit.h"
+
+#include "allocator.h"
+#include "isa.h"
+#include "oracle.h"
+#include "vec.h"
+
+#include <fastpick/inspect.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { JUNK = 0xCD };
+
+/* One of the two. */
+typedef struct subject {
+    const geometry *shape;
+    const model *world;
+} subject;
+
+typedef struct answer {
+    fpk_hit hit;
+    bool occluded;
+    fpk_hit *all;
+    size_t all_count;
+} answer;
+
+static const char *describe(const char *fault, const fpk_ray *ray, const fpk_hit *hit) {
+    static char text[512];
+    if (fault == NULL) {
+        return NULL;
+    }
+    snprintf(text, sizeof text,
+             "%s: on %s, ray {{%.9g, %.9g, %.9g}, %.9g, {%.9g, %.9g, %.9g}, %.9g} gave found %d, "
+             "object %#llx, primitive %u, t %.9g, front %d, normal (%g, %g, %g), uv (%g, %g)",
+             fault, fpk_isa_name(), ray->origin.x, ray->origin.y, ray->origin.z, ray->t_min,
+             ray->direction.x, ray->direction.y, ray->direction.z, ray->t_max, hit->found,
+             (unsigned long long)hit->object, hit->primitive, hit->t, hit->front_face,
+             hit->normal.x, hit->normal.y, hit->normal.z, hit->u, hit->v);
+    return text;
+}
+
+static bool is_judged(probe rays, size_t i) {
+    return rays.oracle_stride == 0 || i % rays.oracle_stride == 0;
+}
+
+/* ---- Meshes and scenes */
+
+static const char *ask_scene(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                             answer *result) {
+    fpk_hit counted;
+    fpk_cost cost;
+    size_t count = 0;
+    if (fpk_scene_pick(scene, ray, query, &result->hit) != FPK_OK ||
+        fpk_scene_pick_cost(scene, ray, query, &counted, &cost) != FPK_OK ||
+        fpk_scene_occluded(scene, ray, query, &result->occluded) != FPK_OK ||
+        fpk_scene_pick_all(scene, ray, query, NULL, 0, &count) != FPK_OK) {
+        return "a query failed";
+    }
+    result->all = test_array(count, sizeof(fpk_hit));
+    if (fpk_scene_pick_all(scene, ray, query, result->all, count, &result->all_count) != FPK_OK ||
+        result->all_count != count) {
+        return "pick_all counts differently with room for the hits";
+    }
+    if (count > 0 ? !same_hit(result->all, &result->hit) : result->hit.found) {
+        return "pick_all does not start with the pick";
+    }
+    return same_hit(&counted, &result->hit) ? NULL : "pick_cost differs from pick";
+}
+
+static const char *ask(subject target, const fpk_ray *ray, const fpk_query *query, answer *result) {
+    *result = (answer){0};
+    memset(&result->hit, JUNK, sizeof result->hit);
+    if (target.world != NULL) {
+        return ask_scene(target.world->scene, ray, query, result);
+    }
+    if (fpk_mesh_pick(target.shape->mesh, ray, query, &result->hit) != FPK_OK ||
+        fpk_mesh_occluded(target.shape->mesh, ray, query, &result->occluded) != FPK_OK) {
+        return "a query failed";
+    }
+    return result->occluded == result->hit.found ? NULL : "occluded differs from pick";
+}
+
+static const char *judge(subject target, const fpk_ray *ray, const fpk_query *query,
+                         const answer *given) {
+    if (target.world == NULL) {
+        return oracle_check_mesh_pick(target.shape, ray, query, &given->hit);
+    }
+    /* The pick is the first of them all, so this judges it too. */
+    const char *fault =
+        oracle_check_pick_all(target.world, ray, query, given->all, given->all_count);
+    const size_t count = given->all_count;
+    const bool solid = count > 0 && fault == NULL &&
+                       model_find(target.world, given->all[count - 1].object)->desc.priority == 0;
+    return fault != NULL || given->occluded == solid ? fault : "occluded differs from pick_all";
+}
+
+static bool same_answer(const answer *a, const answer *b) {
+    return same_hit(&a->hit, &b->hit) && a->occluded == b->occluded &&
+           a->all_count == b->all_count &&
+           (a->all_count == 0 || memcmp(a->all, b->all, a->all_count * sizeof(fpk_hit)) == 0);
+}
+
+static const char *compare_with(subject target, probe rays, const answer *expected) {
+    fpk_hit *batch = test_array(rays.count, sizeof *batch);
+    memset(batch, JUNK, rays.count * sizeof *batch);
+    const fpk_status status =
+        target.world != NULL
+            ? fpk_scene_pick_batch(target.world->scene, rays.rays, rays.count, rays.query, batch)
+            : fpk_mesh_pick_batch(target.shape->mesh, rays.rays, rays.count, rays.query, batch);
+    const char *fault = status == FPK_OK ? NULL : "a batch failed";
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        answer given;
+        fault = ask(target, &rays.rays[i], rays.query, &given);
+        if (fault == NULL && !same_answer(&given, &expected[i])) {
+            fault = "the answer differs from the default ISA's";
+        } else if (fault == NULL && !same_hit(&batch[i], &given.hit)) {
+            fault = "a batch differs from a single pick";
+            given.hit = batch[i];
+        }
+        fault = describe(fault, &rays.rays[i], &given.hit);
+        free(given.all);
+    }
+    free(batch);
+    return fault;
+}
+
+static const char *audit(subject target, probe rays) {
+    answer *answers = test_array(rays.count, sizeof *answers);
+    const char *fault = NULL;
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        fault = ask(target, &rays.rays[i], rays.query, &answers[i]);
+        if (fault == NULL && is_judged(rays, i)) {
+            fault = judge(target, &rays.rays[i], rays.query, &answers[i]);
+        }
+        fault = describe(fault, &rays.rays[i], &answers[i].hit);
+    }
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        fault = fault != NULL ? fault : compare_with(target, rays, answers);
+    }
+    for (size_t i = 0; i < rays.count; i++) {
+        free(answers[i].all);
+    }
+    free(answers);
+    return fault;
+}
+
+const char *audit_mesh(const geometry *shape, probe rays) {
+    require(shape != NULL, "there is no mesh to audit");
+    return audit((subject){.shape = shape}, rays);
+}
+
+const char *audit_scene(const model *world, probe rays) {
+    require(world != NULL, "there is no scene to audit");
+    return audit((subject){.world = world}, rays);
+}
+
+static int by_handle(const void *a, const void *b) {
+    const fpk_object left = ((const model_object *)a)->handle;
+    const fpk_object right = ((const model_object *)b)->handle;
+    return (left > right) - (left < right);
+}
+
+model model_rebuilt(const model *world) {
+    model_object *sorted = test_array(world->count, sizeof *sorted);
+    for (size_t i = 0; i < world->count; i++) {
+        sorted[i] = world->objects[i];
+    }
+    qsort(sorted, world->count, sizeof *sorted, by_handle);
+    model fresh = model_create(NULL);
+    for (size_t i = 0; i < world->count; i++) {
+        require(model_add(&fresh, sorted[i]) == FPK_OK, "a new scene refused an object");
+    }
+    require(fpk_scene_commit(fresh.scene) == FPK_OK, "a new scene failed to commit");
+    free(sorted);
+    return fresh;
+}
+
+const char *audit_against_rebuilt(const model *world, probe rays) {
+    model fresh = model_rebuilt(world);
+    const char *fault = NULL;
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        fpk_hit hit = {0};
+        fpk_hit expected = {0};
+        if (fpk_scene_pick(world->scene, &rays.rays[i], rays.query, &hit) != FPK_OK ||
+            fpk_scene_pick(fresh.scene, &rays.rays[i], rays.query, &expected) != FPK_OK) {
+            fault = "a query failed";
+        }
+        expected.object = hit.object;
+        fault = same_hit(&hit, &expected) ? fault : "a new scene answers differently";
+        fault = describe(fault, &rays.rays[i], &hit);
+    }
+    model_free(&fresh);
+    return fault;
+}
+
+/* ---- Flat kernels */
+
+static const char *judge_row(const flat_set *set, size_t index, const fpk_ray *ray, float t) {
+    static const size_t widths[FLAT_KIND_COUNT] = {6, 4, 9};
+    float row[FLAT_COLUMNS] = {0};
+    bool valid = true;
+    for (size_t i = 0; i < widths[set->kind]; i++) {
+        row[i] = set->columns[i][index];
+        valid = valid && isfinite(row[i]);
+    }
+    fpk_vec3 points[3];
+    memcpy(points, row, sizeof points);
+    uint32_t indices[3] = {0, 1, 2};
+    const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, NULL, INFINITY};
+    model_object object = mesh_object(&triangle);
+    if (set->kind == FLAT_BOXES) {
+        object = box_object(points[0], points[1]);
+        valid = valid && row[0] <= row[3] && row[1] <= row[4] && row[2] <= row[5];
+    } else if (set->kind == FLAT_SPHERES) {
+        object = sphere_object(points[0], row[3]);
+        valid = valid && row[3] > 0;
+    }
+    if (!valid) {
+        return t == INFINITY ? NULL : "a shape that cannot be hit was";
+    }
+    return oracle_check_distance(&object, ray, t);
+}
+
+static const char *compare_flat(const flat_set *set, const fpk_ray *ray, const float *expected) {
+    float *t = test_array(set->count, sizeof *t);
+    fpk_nearest best = {0};
+    for (size_t i = 0; i < set->count; i++) {
+        if (expected[i] < (best.found ? best.t : INFINITY)) {
+            best = (fpk_nearest){i, expected[i], true};
+        }
+    }
+    fpk_nearest nearest = {.index = JUNK, .t = JUNK};
+    const char *fault = NULL;
+    if (flat_distances(set, ray, t) != FPK_OK || flat_nearest(set, ray, &nearest) != FPK_OK) {
+        fault = "a query failed";
+    } else if (memcmp(t, expected, set->count * sizeof *t) != 0) {
+        fault = "the distances differ from the default ISA's";
+    } else if (nearest.found != best.found || nearest.index != best.index || nearest.t != best.t) {
+        fault = "the nearest is not the first smallest distance";
+    }
+    free(t);
+    const fpk_hit hit = {
+        .primitive = (uint32_t)nearest.index, .t = nearest.t, .found = nearest.found};
+    return describe(fault, ray, &hit);
+}
+
+const char *audit_flat(const flat_set *set, probe rays) {
+    float *t = test_array(set->count, sizeof *t);
+    const char *fault = NULL;
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        const fpk_ray *ray = &rays.rays[i];
+        fault = flat_distances(set, ray, t) == FPK_OK ? NULL : "a query failed";
+        for (uint32_t k = 0; k < set->count && fault == NULL && is_judged(rays, i); k++) {
+            const fpk_hit hit = {.primitive = k, .t = t[k], .found = t[k] < INFINITY};
+            fault = describe(judge_row(set, k, ray, t[k]), ray, &hit);
+        }
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            fault = fault != NULL ? fault : compare_flat(set, ray, t);
+        }
+    }
+    free(t);
+    return fault;
+}

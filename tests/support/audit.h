@@ -1,0 +1,28 @@
+/* Puts rays through every query on every ISA, alone and in a batch. All must agree bit for bit,
+ * and the oracle must pass the answers. Each returns NULL, or the first fault and its ray; the
+ * text lasts until the next call. Not for several threads. */
+#ifndef SUPPORT_AUDIT_H
+#define SUPPORT_AUDIT_H
+
+#include "flat.h"
+#include "model.h"
+
+typedef struct probe {
+    const fpk_ray *rays;
+    size_t count;
+    const fpk_query *query; /* may be NULL */
+    size_t oracle_stride;   /* brute force is slow: judge every nth ray alone; 0 is 1 */
+} probe;
+
+const char *audit_flat(const flat_set *set, probe rays);
+const char *audit_mesh(const geometry *shape, probe rays);
+const char *audit_scene(const model *world, probe rays);
+
+/* The same objects in a new, committed scene, in the order of their handles so that ties fall the
+ * same way. Goes to model_free. */
+model model_rebuilt(const model *world);
+
+/* An edited scene must answer as model_rebuilt does. The query cannot name objects. */
+const char *audit_against_rebuilt(const model *world, probe rays);
+
+#endif

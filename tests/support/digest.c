@@ -1,0 +1,74 @@
+#include "digest.h"
+
+#include "allocator.h"
+#include "vec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t digest_number(uint64_t digest, uint64_t number) {
+    rng mixer = {digest ^ number};
+    return rng_next(&mixer);
+}
+
+uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i += 4) {
+        uint32_t word = 0;
+        memcpy(&word, (const char *)bytes + i, sizeof word);
+        digest = digest_number(digest, word);
+    }
+    return digest;
+}
+
+uint64_t digest_flat(uint64_t digest, const flat_set *set, const fpk_ray *rays, size_t count) {
+    float *t = test_array(set->count, sizeof *t);
+    for (size_t i = 0; i < count; i++) {
+        fpk_nearest nearest;
+        digest = digest_number(digest, flat_distances(set, &rays[i], t));
+        digest = digest_bytes(digest, t, set->count * sizeof *t);
+        digest = digest_number(digest, flat_nearest(set, &rays[i], &nearest));
+        digest = digest_number(digest, 2 * nearest.index + nearest.found);
+        digest = digest_bytes(digest, &nearest.t, sizeof nearest.t);
+    }
+    free(t);
+    return digest;
+}
+
+uint64_t digest_mesh(uint64_t digest, const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
+                     const fpk_query *query) {
+    fpk_hit *hits = test_array(count, sizeof *hits);
+    digest = digest_number(digest, fpk_mesh_pick_batch(mesh, rays, count, query, hits));
+    digest = digest_bytes(digest, hits, count * sizeof *hits);
+    for (size_t i = 0; i < count; i++) {
+        bool occluded = false;
+        digest = digest_number(digest, fpk_mesh_pick(mesh, &rays[i], query, hits));
+        digest = digest_number(digest, fpk_mesh_occluded(mesh, &rays[i], query, &occluded));
+        digest = digest_bytes(digest_number(digest, occluded), hits, sizeof *hits);
+    }
+    free(hits);
+    return digest;
+}
+
+static uint64_t digest_scene_ray(uint64_t digest, const fpk_scene *scene, const fpk_ray *ray,
+                                 const fpk_query *query) {
+    fpk_hit hits[4] = {{0}};
+    size_t total = 0;
+    bool occluded = false;
+    digest = digest_number(digest, fpk_scene_pick(scene, ray, query, hits));
+    digest = digest_number(digest, fpk_scene_pick_all(scene, ray, query, hits + 1, 3, &total));
+    digest = digest_number(digest, fpk_scene_occluded(scene, ray, query, &occluded));
+    digest = digest_number(digest, 2 * total + occluded);
+    return digest_bytes(digest, hits, (1 + (total < 3 ? total : 3)) * sizeof *hits);
+}
+
+uint64_t digest_scene(uint64_t digest, const fpk_scene *scene, const fpk_ray *rays, size_t count,
+                      const fpk_query *query) {
+    fpk_hit *hits = test_array(count, sizeof *hits);
+    digest = digest_number(digest, fpk_scene_pick_batch(scene, rays, count, query, hits));
+    digest = digest_bytes(digest, hits, count * sizeof *hits);
+    free(hits);
+    for (size_t i = 0; i < count; i++) {
+        digest = digest_scene_ray(digest, scene, &rays[i], query);
+    }
+    return digest;
+}

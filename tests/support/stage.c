@@ -1,0 +1,169 @@
+#include "stage.h"
+
+#include "allocator.h"
+#include "vec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_IN_BURST = 64 };
+
+static model_object stage_object(const stage *set, rng *random) {
+    model_object object = random_object(random, set->shapes, STAGE_SHAPES, set->extent);
+    randomize_attributes(random, &object);
+    return object;
+}
+
+stage *stage_create(uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
+    rng random = {seed};
+    stage *set = test_array(1, sizeof *set);
+    set->shapes[0] = geometry_cube(1);
+    set->shapes[1] = geometry_blob(&random, 3, 0.4F);
+    set->shapes[2] = geometry_soup(&random, FPK_TRIANGLES, 40, 0.5F);
+    set->shapes[3] = geometry_grid(2);
+    set->shapes[4] = geometry_triangle();
+    fpk_mesh_desc options = {.deformable = true};
+    if (desc != NULL) {
+        options.allocator = desc->allocator;
+        options.jobs = desc->jobs;
+    }
+    for (size_t i = 0; i < STAGE_SHAPES; i++) {
+        require(geometry_build(&set->shapes[i], &options) == FPK_OK, "a mesh was refused");
+    }
+    set->extent = 1;
+    while (set->extent * set->extent * set->extent < 2 * (float)object_count) {
+        set->extent += 0.5F;
+    }
+    set->world = model_create(desc);
+    for (size_t i = 0; i < object_count; i++) {
+        require(model_add(&set->world, stage_object(set, &random)) == FPK_OK, "an add failed");
+    }
+    require(fpk_scene_commit(set->world.scene) == FPK_OK, "a commit failed");
+    return set;
+}
+
+void stage_free(stage *set) {
+    model_free(&set->world);
+    for (size_t i = 0; i < STAGE_SHAPES; i++) {
+        geometry_free(&set->shapes[i]);
+    }
+    free(set);
+}
+
+/* A bulk edit, in which an object may come twice. */
+static fpk_status move_burst(stage *set, rng *random, bool positions_alone) {
+    model *world = &set->world;
+    const size_t count = 1 + rng_below(random, MOST_IN_BURST);
+    const float step = rng_one_in(random, 3) ? set->extent / 4 : 0.3F;
+    model_object *movers[MOST_IN_BURST];
+    fpk_object handles[MOST_IN_BURST];
+    matrix transforms[MOST_IN_BURST];
+    for (size_t i = 0; i < count; i++) {
+        movers[i] = &world->objects[rng_below(random, world->count)];
+        const matrix old = movers[i]->transform;
+        const matrix turned = positions_alone ? old : random_rotation(random);
+        handles[i] = movers[i]->handle;
+        transforms[i] = matrix_placed(
+            turned, vec_add(vec_scale(matrix_position(&old), 0.99F), rng_point(random, step)));
+    }
+    const fpk_status status =
+        positions_alone
+            ? fpk_scene_set_positions(world->scene, handles, count, &transforms[0].m[12],
+                                      sizeof(matrix))
+            : fpk_scene_set_transforms(world->scene, handles, count, transforms[0].m, 0);
+    for (size_t i = 0; i < count && status == FPK_OK; i++) {
+        movers[i]->transform = transforms[i];
+    }
+    return status;
+}
+
+static fpk_status deform(geometry *shape, rng *random) {
+    fpk_vec3 *const old = shape->vertices;
+    shape->vertices = test_array(shape->vertex_count, sizeof *old);
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        shape->vertices[i] = vec_add(vec_scale(old[i], 0.9F), rng_point(random, 0.5F));
+    }
+    const fpk_status status = geometry_update(shape);
+    if (status != FPK_OK) {
+        memcpy(shape->vertices, old, shape->vertex_count * sizeof *old);
+    }
+    free(old);
+    return status;
+}
+
+fpk_status stage_edit(stage *set, uint64_t seed) {
+    rng random = {seed};
+    model *world = &set->world;
+    const size_t index = rng_below(&random, world->count);
+    const uint32_t choice = world->count == 0 ? 0 : rng_below(&random, 100);
+    model_object fresh = stage_object(set, &random);
+    if (choice < 25) {
+        return model_add(world, fresh);
+    }
+    if (choice < 50) {
+        return model_remove(world, index);
+    }
+    if (choice < 60) {
+        return model_replace(world, index, fresh);
+    }
+    if (choice < 70) {
+        fresh = world->objects[index];
+        randomize_attributes(&random, &fresh);
+        return model_replace(world, index, fresh);
+    }
+    if (choice < 90) {
+        return model_set_transform(world, index, fresh.transform);
+    }
+    if (choice < 99) {
+        return move_burst(set, &random, choice < 95);
+    }
+    return deform(&set->shapes[rng_below(&random, STAGE_SHAPES)], &random);
+}
+
+fpk_ray *stage_rays(const stage *set, rng *random, size_t count) {
+    fpk_ray *rays = test_array(count, sizeof *rays);
+    for (size_t i = 0; i < count; i++) {
+        rays[i] = rng_ray(random, set->extent);
+        if (set->world.count > 0 && rng_one_in(random, 2)) {
+            const model_object *aim = &set->world.objects[rng_below(random, set->world.count)];
+            const fpk_vec3 target =
+                vec_add(matrix_position(&aim->transform), rng_point(random, 0.5F));
+            rays[i].direction = vec_scale(rays[i].direction, rng_one_in(random, 2) ? 0.05F : 1);
+            rays[i].origin = vec_sub(target, rays[i].direction);
+        }
+    }
+    return rays;
+}
+
+static bool accept_most(void *context, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    const uint64_t *salt = context;
+    rng choice = {*salt + hit->user_data + 2ULL * hit->primitive + hit->front_face};
+    return !rng_one_in(&choice, 3);
+}
+
+void random_filter(rng *random, const model *world, float extent, filter *result) {
+    *result = (filter){.salt = rng_next(random)};
+    fpk_query *query = &result->query;
+    query->cull_back_faces = rng_one_in(random, 3);
+    query->ignore_layers = rng_one_in(random, 3) ? rng_below(random, 15) : 0;
+    if (rng_one_in(random, 3)) {
+        query->accept = accept_most;
+        query->context = &result->salt;
+    }
+    if (rng_one_in(random, 3)) {
+        query->clip_planes = result->planes;
+        query->clip_plane_count = 1 + rng_below(random, COUNT_OF(result->planes));
+        for (size_t i = 0; i < query->clip_plane_count; i++) {
+            result->planes[i].normal = rng_point(random, 2);
+            result->planes[i].offset = rng_range(random, -0.3F, 1) * extent;
+        }
+    }
+    if (rng_one_in(random, 3) && world != NULL && world->count > 0) {
+        query->ignore_objects = result->ignored;
+        query->ignore_object_count = 1 + rng_below(random, COUNT_OF(result->ignored));
+        for (size_t i = 0; i < query->ignore_object_count; i++) {
+            result->ignored[i] = world->objects[rng_below(random, world->count)].handle;
+        }
+    }
+}
