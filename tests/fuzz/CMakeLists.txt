@@ -1,0 +1,12 @@
+if(NOT FASTPICK_FUZZ)
+  return()
+endif()
+
+# For a long run: test_fuzz -max_total_time=1200 -max_len=400 -len_control=0 CORPUS_FOLDER
+add_executable(test_fuzz fuzz.c input.c)
+fastpick_strict(test_fuzz)
+target_compile_options(test_fuzz PRIVATE -fsanitize=fuzzer)
+target_link_options(test_fuzz PRIVATE -fsanitize=fuzzer)
+target_link_libraries(test_fuzz PRIVATE fastpick_test_support)
+add_test(NAME fuzz COMMAND test_fuzz -seed=1 -runs=5000 -max_len=400 -len_control=0)
+set_tests_properties(fuzz PROPERTIES TIMEOUT 300)

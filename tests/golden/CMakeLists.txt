@@ -1,0 +1,5 @@
+add_executable(test_golden golden.c)
+fastpick_strict(test_golden)
+target_link_libraries(test_golden PRIVATE fastpick_test_support)
+add_test(NAME golden COMMAND test_golden)
+set_tests_properties(golden PROPERTIES TIMEOUT 300)

@@ -1,0 +1,221 @@
+/* Hashes the answers of every kind of query on seeded inputs, on each ISA of this CPU. Every
+ * platform must arrive at the same hash. The inputs use no libm function but the square root, and
+ * no fused multiply-add.
+ *
+ * A deliberate change to an answer's bits, or to tests/support, needs a new EXPECTED_HASH; the
+ * oracle in tests/library says whether the new answers are right. */
+#include "support/allocator.h"
+#include "support/cameras.h"
+#include "support/digest.h"
+#include "support/isa.h"
+#include "support/jobs.h"
+#include "support/stage.h"
+#include "support/vec.h"
+
+#include <fastpick/fastpick.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define EXPECTED_HASH UINT64_C(0x0)
+
+enum { RAYS = 200 };
+
+static const float scales[] = {1, 1e-18F, 1e24F};
+static const fpk_rect viewport = {30, 10, 40, 24};
+
+static void succeed(fpk_status status) {
+    require(status == FPK_OK, fpk_status_string(status));
+}
+
+static fpk_camera random_camera(rng *random, float extent) {
+    const camera_spec spec = random_camera_spec(random, extent, viewport);
+    return camera_from_spec(&spec);
+}
+
+static fpk_vec2 random_cursor(rng *random) {
+    const float x = rng_range(random, viewport.x, viewport.x + viewport.width);
+    return (fpk_vec2){x, rng_range(random, viewport.y, viewport.y + viewport.height)};
+}
+
+static uint64_t hash_flat_kernels(rng *random) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(scales) * FLAT_KIND_COUNT; i++) {
+        flat_set set = flat_random(random, (flat_kind)(i % 3), 45, scales[i / 3]);
+        fpk_ray *rays = rng_rays(random, RAYS / 4, scales[i / 3]);
+        hash = digest_flat(hash, &set, rays, RAYS / 4);
+        free(rays);
+        flat_free(&set);
+    }
+    return hash;
+}
+
+/* Half the rays are aimed at vertices, which takes them down the exact path. Frees the shape. */
+static uint64_t hash_mesh(uint64_t hash, rng *random, geometry shape, float scale) {
+    geometry_move(&shape, scale, vec(0, 0, 0));
+    succeed(geometry_build(&shape, &(fpk_mesh_desc){.deformable = true}));
+    fpk_ray *rays = rng_rays(random, RAYS, scale);
+    for (size_t i = 0; i < RAYS; i += 2) {
+        const fpk_vec3 eye = vec_scale(vec(3, 4, 5), i % 4 ? scale : 0);
+        rays[i] = ray_towards(eye, shape.vertices[rng_below(random, shape.vertex_count)]);
+    }
+    hash = digest_mesh(hash, shape.mesh, rays, RAYS, NULL);
+
+    filter some;
+    random_filter(random, NULL, scale, &some);
+    geometry_move(&shape, 0.75F, rng_point(random, 0.1F * scale));
+    succeed(geometry_update(&shape));
+    hash = digest_mesh(hash, shape.mesh, rays, RAYS, &some.query);
+    free(rays);
+    geometry_free(&shape);
+    return hash;
+}
+
+static uint64_t hash_meshes(rng *random) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        hash = hash_mesh(hash, random, geometry_blob(random, 8, 0.3F), scales[i]);
+        hash = hash_mesh(hash, random, geometry_needles(random, 300), scales[i]);
+        hash = hash_mesh(hash, random, geometry_lattice(random, 60, 2), scales[i]);
+    }
+    return hash;
+}
+
+static uint64_t hash_scenes(rng *random) {
+    shuffler workers = {0};
+    stage *set = stage_create(1, 1500, &(fpk_scene_desc){.jobs = shuffler_jobs(&workers, 3)});
+    uint64_t hash = 0;
+    for (size_t frame = 0; frame < 6; frame++) {
+        filter some;
+        random_filter(random, &set->world, set->extent, &some);
+        fpk_ray *rays = stage_rays(set, random, RAYS);
+        hash = digest_scene(hash, set->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL);
+        free(rays);
+        for (size_t i = 0; i < 200; i++) {
+            succeed(stage_edit(set, rng_next(random)));
+        }
+        succeed(fpk_scene_commit(set->world.scene));
+    }
+    for (uint32_t tile = 1; tile <= 8; tile *= 8) {
+        const fpk_camera camera = random_camera(random, set->extent);
+        size_t count = 0;
+        fpk_ray *rays = camera_pixel_rays(&camera, tile, &count);
+        hash = digest_scene(hash, set->world.scene, rays, count, NULL);
+        free(rays);
+    }
+    stage_free(set);
+    return hash;
+}
+
+static uint64_t hash_cameras_and_gizmos(rng *random) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < RAYS; i++) {
+        const fpk_camera camera = random_camera(random, 10);
+        const fpk_vec3 point = rng_point(random, 10);
+        const fpk_vec3 axis = rng_direction(random);
+        struct {
+            fpk_ray ray;
+            fpk_vec2 cursor;
+            fpk_vec3 on_plane;
+            float along;
+        } answers;
+        bool found[3];
+        succeed(fpk_camera_ray(&camera, random_cursor(random), &answers.ray));
+        succeed(fpk_camera_project(&camera, point, &answers.cursor, &found[0]));
+        succeed(fpk_ray_meet_plane(&answers.ray, (fpk_plane){axis, point.x}, &answers.on_plane,
+                                   &found[1]));
+        succeed(fpk_ray_nearest_on_axis(&answers.ray, point, axis, &answers.along, &found[2]));
+        hash = digest_bytes(hash, &answers, sizeof answers);
+        hash = digest_number(hash, found[0] + 2U * found[1] + 4U * found[2]);
+    }
+    return hash;
+}
+
+static uint64_t hash_regions(uint64_t hash, rng *random, const fpk_scene *scene,
+                             const fpk_camera *camera, const fpk_query *query) {
+    fpk_vec2 points[5];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i] = random_cursor(random);
+    }
+    const fpk_rect rect = {points[0].x, points[0].y, points[1].x - points[0].x,
+                           points[1].y - points[0].y};
+    for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_VISIBLE; mode++) {
+        fpk_object objects[2][256] = {{0}};
+        size_t counts[2];
+        succeed(
+            fpk_scene_select_rect(scene, camera, rect, mode, query, objects[0], 256, &counts[0]));
+        succeed(fpk_scene_select_lasso(scene, camera, points, COUNT_OF(points), mode, query,
+                                       objects[1], 256, &counts[1]));
+        for (size_t i = 0; i < 2; i++) {
+            hash = digest_bytes(digest_number(hash, counts[i]), objects[i],
+                                (counts[i] < 256 ? counts[i] : 256) * sizeof(fpk_object));
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_clicks(uint64_t hash, rng *random, const fpk_scene *scene,
+                            const fpk_camera *camera, const fpk_query *query) {
+    for (uint32_t kinds = 1; kinds < 16; kinds++) {
+        const fpk_vec2 cursor = random_cursor(random);
+        fpk_hit hits[2];
+        fpk_snap_kind kind = FPK_SNAP_SURFACE;
+        succeed(fpk_scene_pick_near(scene, camera, cursor, 2, query, &hits[0]));
+        succeed(fpk_scene_snap(scene, camera, cursor, 2, kinds, query, &hits[1], &kind));
+        hash = digest_bytes(digest_number(hash, hits[1].found ? kind : 0), hits, sizeof hits);
+    }
+    return hash;
+}
+
+static uint64_t hash_selection(rng *random) {
+    stage *set = stage_create(2, 150, NULL);
+    geometry sketches[2];
+    for (size_t i = 0; i < COUNT_OF(sketches); i++) {
+        sketches[i] = geometry_soup(random, i == 0 ? FPK_LINES : FPK_POINTS, 60, 0.3F);
+        geometry_move(&sketches[i], set->extent, vec(0, 0, 0));
+        succeed(geometry_build(&sketches[i], NULL));
+        succeed(model_add(&set->world, mesh_object(&sketches[i])));
+    }
+    succeed(fpk_scene_commit(set->world.scene));
+    uint64_t hash = 0;
+    for (size_t i = 0; i < 8; i++) {
+        const fpk_camera camera = random_camera(random, set->extent);
+        filter some;
+        random_filter(random, &set->world, set->extent, &some);
+        const fpk_query *query = i % 2 ? &some.query : NULL;
+        hash = hash_regions(hash, random, set->world.scene, &camera, query);
+        hash = hash_clicks(hash, random, set->world.scene, &camera, query);
+    }
+    stage_free(set);
+    geometry_free(&sketches[0]);
+    geometry_free(&sketches[1]);
+    return hash;
+}
+
+int main(void) {
+    static const struct {
+        const char *name;
+        uint64_t (*hash)(rng *random);
+    } parts[] = {{"flat", hash_flat_kernels},
+                 {"meshes", hash_meshes},
+                 {"scenes", hash_scenes},
+                 {"cameras", hash_cameras_and_gizmos},
+                 {"selection", hash_selection}};
+    unsigned passed = 0;
+    unsigned failed = 0;
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        uint64_t hash = 0;
+        printf("%-8s", isa.name);
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            const uint64_t part = parts[i].hash(&(rng){i});
+            printf(" %s %08" PRIx32 ",", parts[i].name, (uint32_t)part);
+            hash = digest_number(hash, part);
+        }
+        printf(" hash 0x%016" PRIX64 "%s\n", hash, hash == EXPECTED_HASH ? "" : " WRONG");
+        passed += hash == EXPECTED_HASH;
+        failed += hash != EXPECTED_HASH;
+    }
+    printf("%u passed, %u failed\n", passed, failed);
+    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
