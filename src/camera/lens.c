@@ -8,8 +8,8 @@
 /* A matrix that was inverted in floats is this far from affine at most. */
 #define AFFINE_TOLERANCE 1e-4
 
-/* Three normals whose determinant is below this share of its terms lie in one plane. */
-#define LEAST_DETERMINANT 0x1p-44
+/* A sum that is below this share of its terms is lost in their rounding. */
+#define LEAST_SHARE 0x1p-44
 
 static bool all_finite(const float *values, size_t count) {
     double sum = 0;
@@ -57,7 +57,7 @@ static void set_depth_planes(const fpk_camera *camera, fpki_lens *lens) {
 static bool set_rays(fpki_lens *lens, plane3d x, plane3d y, plane3d depth) {
     const vec3d ahead = vec3d_cross(x.normal, y.normal);
     const double det = vec3d_dot(depth.normal, ahead);
-    if (!(fabs(det) > LEAST_DETERMINANT * vec3d_length(depth.normal) * vec3d_length(ahead))) {
+    if (!(fabs(det) > LEAST_SHARE * vec3d_length(depth.normal) * vec3d_length(ahead))) {
         return false;
     }
     lens->direction = vec3d_scale(ahead, 1 / det);
@@ -76,8 +76,11 @@ static bool set_rays(fpki_lens *lens, plane3d x, plane3d y, plane3d depth) {
 /* In perspective, the near plane must cut the eye off. It does not if the depth range is given
  * the wrong way round, or if the near distance is 0. */
 static bool has_depth(const fpki_lens *lens) {
-    return lens->perspective ? plane3d_height(lens->near_plane, lens->origin) < 0
-                             : lens->w.offset > 0;
+    if (!lens->perspective) {
+        return lens->w.offset > 0;
+    }
+    const double terms = vec3d_dot(vec3d_abs(lens->near_plane.normal), vec3d_abs(lens->origin));
+    return plane3d_height(lens->near_plane, lens->origin) < -LEAST_SHARE * terms;
 }
 
 fpk_status fpki_lens_make(const fpk_camera *camera, fpki_lens *lens) {

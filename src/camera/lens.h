@@ -3,13 +3,9 @@
 #define FPK_CAMERA_LENS_H
 
 #include "camera/plane.h"
+#include "camera/vec2d.h"
 
 #include <fastpick/camera.h>
-
-/* A place on the screen, in the cursor's pixels. */
-typedef struct vec2d {
-    double x, y;
-} vec2d;
 
 typedef struct fpki_lens {
     plane3d x, y, w;               /* a world point is at the pixel (x / w, y / w), if w > 0 */
@@ -48,12 +44,13 @@ FPKI_INLINE vec2d fpki_lens_project(const fpki_lens *lens, vec3d point) {
     return (vec2d){plane3d_height(lens->x, point) / w, plane3d_height(lens->y, point) / w};
 }
 
-FPKI_INLINE vec2d vec2d_from(fpk_vec2 v) {
-    return (vec2d){v.x, v.y};
-}
-
-FPKI_INLINE bool vec2d_is_finite(vec2d v) {
-    return isfinite(v.x) && isfinite(v.y);
+/* The t of a point on its own ray. */
+FPKI_INLINE double fpki_lens_distance(const fpki_lens *lens, vec3d point) {
+    if (lens->perspective) {
+        return vec3d_length(vec3d_sub(point, lens->origin));
+    }
+    const double height = plane3d_height(lens->near_plane, point);
+    return fpki_max(height / vec3d_dot(lens->near_plane.normal, lens->direction), 0);
 }
 
 #endif

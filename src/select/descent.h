@@ -1,0 +1,52 @@
+/* The walks that all screen-space queries share: down a scene to its objects, and down a shape to
+ * its pieces. A query says what is worth opening, and in which order. */
+#ifndef FPK_SELECT_DESCENT_H
+#define FPK_SELECT_DESCENT_H
+
+#include "select/body.h"
+
+#include <float.h>
+
+/* A part of a round shape: a flat piece with its corners on the surface. */
+typedef struct fpki_patch {
+    fpki_piece piece;
+    double bulge;   /* the surface is within this of the piece; 0 if it is split no further */
+    plane3d facing; /* keeps what back-face culling leaves */
+} fpki_patch;
+
+/* The first member of a query's own state. Smaller keys are opened first. */
+typedef struct fpki_guide fpki_guide;
+struct fpki_guide {
+    /* Returns those of `lanes` that are worth opening, and sets their keys. */
+    uint32_t (*rank_boxes)(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys);
+    /* Returns the key for splitting the patch; INFINITY once it is done with. */
+    float (*rank_patch)(fpki_guide *guide, const fpki_patch *patch);
+    void (*visit_object)(fpki_guide *guide, uint32_t slot);
+    void (*visit_piece)(fpki_guide *guide, const fpki_piece *piece);
+    float limit; /* only smaller keys are opened, so -INFINITY ends the walk */
+};
+
+/* The lanes of a scene's node that hold something on a layer that is not ignored. */
+FPKI_INLINE uint32_t fpki_scene_lanes(const fpki_node *node, uint32_t ignore_layers) {
+    const f32x8 wanted = f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers);
+    return f32x8_le(f32x8_or(f32x8_load(node->planes[0][0]), wanted),
+                    f32x8_load(node->planes[0][1]));
+}
+
+/* It passes over the ignored layers, but not the ignored objects. */
+void fpki_descend_scene(fpki_guide *guide, const fpki_stage *stage, fpki_tree_kind kind);
+
+/* These pass over faces that have no area, and the first over those that are culled. */
+void fpki_descend_body(fpki_guide *guide, const fpki_body *body);
+void fpki_descend_mesh(fpki_guide *guide, const fpk_mesh *mesh);
+
+/* For a sphere or a capsule. */
+void fpki_descend_patches(fpki_guide *guide, const fpki_body *body);
+
+/* Whether any of its faces has an area. */
+bool fpki_box_has_pieces(const fpk_box *box);
+
+/* Faces are numbered as in fpk_hit. */
+fpki_piece fpki_box_face(const fpk_box *box, uint32_t face);
+
+#endif

@@ -1,0 +1,19 @@
+/* Questions about a mesh's pieces, answered from its tree. A mesh keeps no table of neighbours or
+ * of primitives by number, which would cost every user memory. */
+#ifndef FPK_SELECT_LOOKUP_H
+#define FPK_SELECT_LOOKUP_H
+
+#include "select/descent.h"
+
+/* False if it holds only triangles with no area. */
+bool fpki_mesh_has_pieces(const fpk_mesh *mesh);
+
+/* The primitive of that number, if it comes within `slack` of the point. */
+bool fpki_mesh_find_piece(const fpk_mesh *mesh, uint32_t primitive, vec3d point, double slack,
+                          fpki_piece *piece);
+
+/* Whether the face goes on flat past the triangle's edge from that corner to the next. It goes by
+ * positions, so repeated vertices and T-junctions make no difference. */
+bool fpki_edge_is_flat(const fpk_mesh *mesh, const fpki_piece *triangle, uint32_t corner);
+
+#endif
