@@ -30,6 +30,11 @@ FPKI_INLINE f32x4 fpki_bounds_sides(fpki_bounds bounds) {
     return f32x4_add(f32x8_low(bounds), f32x4_xyz(f32x8_high(bounds)));
 }
 
+/* False for a NaN. */
+FPKI_INLINE bool fpki_bounds_holds(fpki_bounds outer, fpki_bounds inner) {
+    return (f32x8_le(inner, outer) & 0x77) == 0x77;
+}
+
 /* The sum of the sides. Unlike an area, it neither overflows nor vanishes for thin boxes. */
 FPKI_INLINE float fpki_bounds_girth(fpki_bounds bounds) {
     const f32x4 sides = fpki_bounds_sides(bounds);

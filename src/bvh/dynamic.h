@@ -43,7 +43,7 @@ typedef struct fpki_node_state {
 
 typedef struct fpki_cluster {
     uint32_t root;  /* a node index; FPKI_NONE while it is empty */
-    uint32_t count; /* of members: items, or clusters for the top tree */
+    uint32_t count; /* of items; 0 in the top tree */
     uint32_t node_count;
     float wear;     /* its nodes' growth, and a little for each member that came or went */
     float leap;     /* a longer move than this is better done by taking the item out */
@@ -51,14 +51,15 @@ typedef struct fpki_cluster {
     fpki_item home; /* its box when built, and its newcomers' */
     uint32_t next;  /* in the list of worn clusters, or of free ones */
     bool worn;      /* it is in that list */
-    bool retired;   /* its cell is gone, and its items are to move out */
+    uint32_t cell;  /* FPKI_NONE once it is retired: then its items are to move out */
 } fpki_cluster;
 
 /* A node of the k-d tree that says which cluster an item belongs in. */
 typedef struct fpki_cell {
-    fpki_cut cut;     /* with FPKI_AXIS_NONE, a hash of the slot decides */
-    uint32_t halves;  /* the first of two cells; FPKI_NONE in an uncut cell */
-    uint32_t cluster; /* of an uncut cell */
+    fpki_cut cut;                      /* with FPKI_AXIS_NONE, a hash of the slot decides */
+    uint32_t halves;                   /* the first of two cells; FPKI_NONE in an uncut cell */
+    uint32_t cluster;                  /* FPKI_NONE if it is cut, or has had no items yet */
+    float least_keys[4], most_keys[4]; /* of the items that belong in it */
 } fpki_cell;
 
 typedef struct fpki_dynamic {
@@ -74,7 +75,8 @@ typedef struct fpki_dynamic {
 
     fpki_cluster *clusters; /* the first is the top tree */
     uint32_t cluster_capacity, cluster_end, free_cluster;
-    uint32_t first_worn, last_worn, retired_count;
+    uint32_t first_worn, last_worn, worn_count;
+    uint32_t retired_count;
     bool top_is_incomplete; /* some cluster does not hang in it */
 
     fpki_cell *cells;
@@ -87,6 +89,18 @@ typedef struct fpki_dynamic {
     uint64_t edits; /* since the last commit */
     int64_t credit; /* how many items repairs may rebuild */
 } fpki_dynamic;
+
+/* Notes that a node's box has changed, on the path that the next refit takes to it. */
+FPKI_INLINE void fpki_mark_stale(fpki_dynamic *tree, uint32_t node) {
+    for (fpki_node_state *state = &tree->states[node]; !state->stale;) {
+        const fpki_place parent = state->parent;
+        state->stale = true;
+        if (parent != FPKI_NOWHERE) {
+            state = &tree->states[parent / FPKI_WIDTH];
+            state->stale_lanes |= (uint8_t)(1U << parent % FPKI_WIDTH);
+        }
+    }
+}
 
 void fpki_dynamic_init(fpki_dynamic *tree, const fpk_allocator *allocator, const fpk_jobs *jobs);
 void fpki_dynamic_release(fpki_dynamic *tree);

@@ -47,6 +47,10 @@ FPKI_INLINE bool fpki_is_node(fpki_link link) {
     return (link & FPKI_LEAF) == 0;
 }
 
+FPKI_INLINE bool fpki_is_leaf(fpki_link link) {
+    return link >= FPKI_LEAF && link != FPKI_NO_LINK;
+}
+
 FPKI_INLINE const fpki_node *fpki_node_at(const void *nodes, fpki_link link) {
     return (const fpki_node *)((const char *)nodes + (size_t)link * FPKI_LINK_UNIT);
 }

@@ -4,16 +4,9 @@
 
 #include "base/atomic.h"
 #include "bvh/build.h"
+#include "shapes/extent.h"
 
 #include <fastpick/mesh.h>
-
-/* What a scene needs to bound a shape under any transform: a box, and a ball around its centre. */
-typedef struct fpki_extent {
-    fpk_vec3 center;
-    float radius;
-    fpk_vec3 half;
-    float reach; /* no coordinate of the shape is larger */
-} fpki_extent;
 
 /* The part of a mesh that a rebuild replaces. */
 typedef struct fpki_geometry {

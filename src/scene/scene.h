@@ -20,6 +20,12 @@ typedef struct fpki_object {
     bool hidden : 1;
 } fpki_object;
 
+/* The instances of a deformable mesh form a list of slots. */
+typedef struct fpki_follower {
+    fpki_watch *watch;
+    uint32_t previous, next;
+} fpki_follower;
+
 /* The rest of an object. */
 typedef struct fpki_detail {
     uint64_t user_data;
@@ -27,10 +33,7 @@ typedef struct fpki_detail {
         fpk_box box;
         fpk_sphere sphere;
         fpk_capsule capsule;
-        struct { /* the instances of a deformable mesh form a list of slots */
-            fpki_watch *watch;
-            uint32_t previous, next;
-        } follower;
+        fpki_follower follower;
         uint32_t next_free;
     };
 } fpki_detail;
@@ -51,6 +54,12 @@ struct fpk_scene {
     uint32_t watch_count;
     fpk_allocator allocator;
 };
+
+/* The three arrays share one block. */
+enum { FPKI_SLOT_BYTES = sizeof(fpki_object) + sizeof(fpki_detail) + sizeof(fpki_place) };
+
+/* Makes sure that one more object has a slot. */
+fpk_status fpki_scene_reserve_slot(fpk_scene *scene);
 
 /* Handles sort as their slots do. */
 FPKI_INLINE fpk_object fpki_handle_of(const fpk_scene *scene, uint32_t slot) {

@@ -22,7 +22,7 @@ static uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
     for (size_t i = 0; i < 2; i++) {
         if (ends[i]->t >= 0) {
             crossings[count++] = (fpki_crossing){
-                ends[i]->normal, (float)fabs(ends[i]->t), 0, 0, ends[i]->face, i == 0};
+                ends[i]->normal, ends[i]->t, (float)fabs(ends[i]->t), 0, 0, ends[i]->face, i == 0};
         }
     }
     return count;

@@ -10,8 +10,9 @@ typedef struct fpki_local_ray {
 } fpki_local_ray;
 
 typedef struct fpki_crossing {
-    vec3d normal; /* out of the front face, of any length but 0 */
-    float t;      /* never negative */
+    vec3d normal;  /* out of the front face, of any length but 0 */
+    double fine_t; /* places the point; ranges and ranks go by t */
+    float t;       /* never negative */
     float u, v;
     uint32_t primitive;
     bool front;

@@ -35,17 +35,17 @@ FPKI_INLINE bool fpki_cross_triangle(const fpki_local_ray *ray, const fpk_vec3 c
     const double error = vec3d_sum_norm(ray->direction) * span * (distance + span) * unit;
     const double t_error = distance * side1 * side2 * unit;
 
-    /* The tests are such that a NaN, from a det of 0, reaches the exact one. */
-    const double inside = fpki_min(fpki_min(u, v), 1.0 - u - v);
-    if (!FPKI_RARELY(!(error < 0x1p-26))) {
-        if (inside < -2 * error ||
-            (t + t_error) * (1 + 0x1p-22) < t_min * (1 - 0x1p-22) - FLT_MIN) {
-            return false;
-        }
-        if (inside > 2 * error && t * 0x1p-26 > t_error) {
-            *crossing = (fpki_crossing){normal, (float)t, (float)u, (float)v, 0, det > 0};
-            return true;
-        }
+    /* A det of 0 gives NaNs, which fail each test and so reach the exact one. */
+    const double w = 1.0 - u - v;
+    const double least = fpki_min(fpki_min(u, v), w);
+    if (error < 0x1p-26 && least > 2 * error && t * 0x1p-26 > t_error) {
+        *crossing = (fpki_crossing){normal, t, (float)t, (float)u, (float)v, 0, det > 0};
+        return true;
+    }
+    const bool outside = least < -2 * error && fpki_max(fpki_max(u, v), w) > 2 * error;
+    const bool too_early = error < 0x1p-26 && t + t_error < fpki_max(0.999 * t_min - FLT_MIN, 0);
+    if (outside || too_early) {
+        return false;
     }
     return fpki_cross_triangle_exactly(ray, corners, crossing);
 }

@@ -140,7 +140,7 @@ bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corne
     }
     const double det = u + v + w;
     const double t = height_above(ray->origin, a, b, c) / det;
-    *crossing = (fpki_crossing){normal, (float)fabs(t), (float)fabs(u / det), (float)fabs(v / det),
-                                0,      front};
+    *crossing = (fpki_crossing){
+        normal, t, (float)fabs(t), (float)fabs(u / det), (float)fabs(v / det), 0, front};
     return t >= 0;
 }

@@ -91,6 +91,9 @@ FPKI_INLINE void f32x4_store(void *target, f32x4 v) {
 FPKI_INLINE float f32x4_x(f32x4 v) {
     return simde_mm_cvtss_f32(v);
 }
+FPKI_INLINE f32x4 f32x4_sqrt(f32x4 v) {
+    return simde_mm_sqrt_ps(v);
+}
 FPKI_INLINE f32x4 f32x4_abs(f32x4 v) {
     return f32x4_andnot(f32x4_splat(-0.0F), v);
 }

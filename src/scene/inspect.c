@@ -1,0 +1,73 @@
+/* A look inside a scene. */
+#include "scene/placement.h"
+
+#include <fastpick/inspect.h>
+
+static fpk_box committed_bounds(const fpk_scene *scene) {
+    fpki_bounds all = fpki_bounds_empty();
+    fpk_box box = {{0, 0, 0}, {0, 0, 0}};
+    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
+        const fpki_tree *tree = &scene->trees[kind].tree;
+        if (tree->root != FPKI_NO_LINK) {
+            all = f32x8_max(all, fpki_bounds_between(f32x4_load3(&tree->bounds.min),
+                                                     f32x4_load3(&tree->bounds.max)));
+            box = fpki_bounds_box(all);
+        }
+    }
+    return box;
+}
+
+fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats) {
+    if (stats != NULL) {
+        memset(stats, 0, sizeof *stats);
+    }
+    if (scene == NULL || stats == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    stats->count = scene->object_count;
+    stats->bytes = sizeof *scene + (uint64_t)scene->slot_capacity * FPKI_SLOT_BYTES +
+                   (uint64_t)scene->watch_count * sizeof(fpki_watch);
+    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
+        stats->node_count += scene->trees[kind].node_count;
+        stats->bytes += fpki_dynamic_bytes(&scene->trees[kind]);
+    }
+    stats->bounds = committed_bounds(scene);
+    return FPK_OK;
+}
+
+fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_box *bounds) {
+    if (bounds == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    memset(bounds, 0, sizeof *bounds);
+    const fpk_status status = fpki_check_handle(scene, object);
+    if (status != FPK_OK) {
+        return status;
+    }
+    const fpki_object *stored = &scene->objects[fpki_slot_of(object)];
+    if (stored->mesh != NULL && stored->mesh->geometry.count == 0) {
+        return FPK_OK;
+    }
+    fpki_bounds world;
+    if (!fpki_object_bounds(stored, &scene->details[fpki_slot_of(object)], &world)) {
+        return FPK_ERROR_TOO_LARGE; /* its mesh has grown since it was added */
+    }
+    *bounds = fpki_bounds_box(world);
+    return FPK_OK;
+}
+
+fpk_status fpk_scene_get_tree_level(const fpk_scene *scene, uint32_t level, fpk_box *boxes,
+                                    size_t capacity, size_t *count) {
+    if (count != NULL) {
+        *count = 0;
+    }
+    if (count == NULL || (boxes == NULL && capacity > 0)) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    const fpk_query *no_query = NULL;
+    const fpk_status status = fpki_scene_check(scene, &no_query);
+    for (size_t kind = 0; kind < FPKI_TREE_KINDS && status == FPK_OK; kind++) {
+        fpki_tree_append_level(&scene->trees[kind].tree, level, boxes, capacity, count);
+    }
+    return status;
+}

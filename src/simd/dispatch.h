@@ -1,0 +1,30 @@
+/* The kernels are compiled once for each ISA. Baseline code reaches them through this table. */
+#ifndef FPK_SIMD_DISPATCH_H
+#define FPK_SIMD_DISPATCH_H
+
+#include "pick/flat.h"
+#include "pick/search.h"
+
+typedef struct fpki_kernels {
+    /* Returns the number of nodes. */
+    uint32_t (*build_tree)(const fpki_build *build);
+    /* Parts two or more items as a build would, and returns how many go first. With
+     * FPKI_AXIS_NONE it has not moved them. */
+    uint32_t (*cut_items)(fpki_item *items, uint32_t count, fpki_cut *cut);
+
+    void (*trace_mesh)(fpki_search *search);
+    void (*trace_scene)(fpki_search *search); /* the plain objects */
+    /* Searches each object of a tree apart, within the search's range. */
+    void (*trace_each)(fpki_search *search, fpki_tree_kind kind, fpki_sink sink);
+    /* Writes hits[begin] to hits[end - 1], overlays aside. False if a ray is invalid. */
+    bool (*trace_batch)(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits);
+
+    void (*scan_flat)(const fpki_flat *flat);
+} fpki_kernels;
+
+extern const fpki_kernels fpki_kernels_portable, fpki_kernels_sse2, fpki_kernels_avx2,
+    fpki_kernels_avx512, fpki_kernels_neon;
+
+const fpki_kernels *fpki_kernels_in_use(void);
+
+#endif
