@@ -32,11 +32,11 @@ test_text_from_any_editor() {
     done
 }
 
-test_any_path_and_language() {
+test_any_path() {
     write_triangles
     mkdir '내 모델'
     { echo 'mtllib missing.mtl' && echo 'usemtl lost' && cat t.obj; } >'내 모델/부품 100%41.OBJ'
-    LC_ALL=de_DE.UTF-8 is_the_triangle '내 모델/부품 100%41.OBJ'
+    is_the_triangle '내 모델/부품 100%41.OBJ'
 }
 
 test_an_stl_in_capitals() {

@@ -86,6 +86,7 @@ static void explain_failure(const char *path, const char *message, model_error *
         {"bad_alloc", "it asks for more memory than there is, and may be damaged"},
         {"bad_array_new_length", "it asks for more memory than there is, and may be damaged"},
         {"mNumMeshes is 0", "it holds no geometry"},
+        {"OBJ-file is too small", "it holds no geometry"},
         {"STL storage representation", "it is cut short, or is not an STL"},
         {"mIndices is nullptr", "it is cut short, or has a face with no vertices"}};
     const char *extension = strrchr(file_name(path), '.');

@@ -66,24 +66,24 @@ static char *append_numbers(char *end, const char *const *words, size_t count) {
 }
 
 /* NULL on failure. */
-static char *append_vertex(char *end, char *numbers, size_t line_number, model_error *error) {
+static char *append_vertex(char *end, char *numbers, unsigned line_number, model_error *error) {
     const char *words[MAX_VERTEX_WORDS];
     size_t count = split_words(numbers, words);
     if (count < 3) {
-        model_fail(error, "line %zu: a vertex needs three numbers", line_number);
+        model_fail(error, "line %u: a vertex needs three numbers", line_number);
         return NULL;
     }
     count = count == 4 ? 4 : 3; /* colours go unused */
     for (size_t i = 0; i < count; i++) {
         if (!is_number(words[i])) {
-            model_fail(error, "line %zu: \"%.40s\" is not a number", line_number, words[i]);
+            model_fail(error, "line %u: \"%.40s\" is not a number", line_number, words[i]);
             return NULL;
         }
     }
     return append_numbers(append(end, "v"), words, count);
 }
 
-static char *append_line(char *end, char *line, size_t line_number, model_error *error) {
+static char *append_line(char *end, char *line, unsigned line_number, model_error *error) {
     if (strncmp(line, "v ", 2) == 0) {
         return append_vertex(end, line + 1 + strspn(line + 1, " "), line_number, error);
     }
@@ -101,7 +101,7 @@ static char *append_line(char *end, char *line, size_t line_number, model_error 
 }
 
 /* Ends the line at `line`, with those that a backslash joins to it. Returns the next. */
-static char *cut_line(char *line, size_t *lines_read) {
+static char *cut_line(char *line, unsigned *lines_read) {
     char *end = strchr(line, '\n');
     for (++*lines_read; *line != '#' && end > line && end[-1] == '\\' && end[1]; ++*lines_read) {
         end[-1] = ' ';
@@ -118,7 +118,7 @@ bool obj_repair(file_contents *contents, model_error *error) {
         return model_fail(error, "out of memory");
     }
     char *end = repaired;
-    size_t lines_read = 0;
+    unsigned lines_read = 0;
     for (char *line = (char *)contents->bytes; *line;) {
         char *next = cut_line(line, &lines_read);
         end = *line == '#' ? end : append_line(end, line, lines_read, error);

@@ -2,9 +2,10 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define REPLACEMENT_CHARACTER 0xFFFDU
 
 typedef struct character {
     uint32_t code; /* the code point, or the stray byte */
@@ -49,6 +50,12 @@ static character decode(const char *text) {
 static bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
            (code >= 0x2066 && code <= 0x2069);
+}
+
+uint32_t text_take_character(const char **text) {
+    const character next = decode(*text);
+    *text += next.length;
+    return next.valid && !is_control(next.code) ? next.code : REPLACEMENT_CHARACTER;
 }
 
 typedef struct spelling {
@@ -96,7 +103,7 @@ void text_print_json(FILE *stream, const char *text) {
     while (*text) {
         const character next = decode(text);
         if (!next.valid || is_control(next.code)) {
-            fprintf(stream, "\\u%04" PRIx32, next.valid ? next.code : 0xFFFD);
+            fprintf(stream, "\\u%04" PRIx32, next.valid ? next.code : REPLACEMENT_CHARACTER);
         } else if (next.code == '"' || next.code == '\\') {
             fprintf(stream, "\\%c", *text);
         } else {

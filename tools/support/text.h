@@ -3,11 +3,15 @@
 #define FASTPICK_TOOLS_TEXT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The character at *text, which it steps past. U+FFFD for a control or a stray byte. */
+uint32_t text_take_character(const char **text);
 
 /* For a terminal: control characters and bytes that are not UTF-8 become \xNN or \uNNNN. */
 void text_print(FILE *stream, const char *text);
