@@ -92,7 +92,7 @@ test_a_real_model() {
     answers '.triangles == 121496 and .mesh_triangles < .triangles and .meshes < .objects and
              .memory_bytes > 12 * .mesh_triangles and .build_ms > 0 and .threads == 2' \
         info "$engine" --threads 2
-    answers '.found and .t > 0' pick "$engine" --size 640x480 --pixel 320,240
+    answers '.t == .distance and (.name | startswith("body"))' pick "$engine" --size 640x480 --pixel 320,240
 }
 
 test_the_environment_lowers_the_isa() {

@@ -3,14 +3,14 @@
 #include "report.h"
 #include "terminal.h"
 
-static void report_hit(report *out, const world *opened, const fpk_ray *ray, const fpk_hit *hit) {
+static void report_hit(report *out, const world *opened, const fpk_hit *hit, float distance) {
     report_text(out, "name", opened->source.instances[hit->user_data].name);
     report_count(out, "object", hit->user_data);
     report_count(out, "triangle", hit->primitive);
     report_vector(out, "position", hit->position);
     report_vector(out, "normal", hit->normal);
     report_bool(out, "front_face", hit->front_face);
-    report_float(out, "distance", vec3_length(vec3_scale(ray->direction, hit->t)));
+    report_float(out, "distance", distance);
     report_float(out, "t", hit->t);
 }
 
@@ -36,7 +36,9 @@ bool run_pick(const options *chosen, const world *opened) {
     report out = report_begin(chosen->given[FLAG_JSON]);
     report_bool(&out, "found", hit.found);
     if (hit.found) {
-        report_hit(&out, opened, &ray, &hit);
+        /* A camera's rays have unit length, but for rounding. */
+        const float length = chosen->given[FLAG_RAY] ? vec3_length(ray.direction) : 1;
+        report_hit(&out, opened, &hit, length * hit.t);
     } else {
         report_null(&out, "t");
     }

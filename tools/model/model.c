@@ -9,6 +9,7 @@
 #include <assimp/cimport.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define TOPOLOGY_COUNT 3
 
@@ -58,10 +59,18 @@ static bool copy_meshes(const conversion *job, const struct aiMesh *source, mesh
     return true;
 }
 
+/* What a glTF leaves unnamed, Assimp calls "nodes[7]" or "meshes[7]". */
+static const char *choose_name(const struct aiNode *node, const struct aiMesh *mesh) {
+    const char *node_name = node->mName.data;
+    const char *mesh_name = mesh->mName.data;
+    const bool node_is_named = *node_name && strncmp(node_name, "nodes[", 6) != 0;
+    const bool mesh_is_named = *mesh_name && strncmp(mesh_name, "meshes[", 7) != 0;
+    return mesh_is_named && !node_is_named ? mesh_name : node_name;
+}
+
 static bool add_instances(const conversion *job, const struct aiNode *node, unsigned source_index,
                           const mat4 *transform) {
-    const char *name =
-        node->mName.length ? node->mName.data : job->scene->mMeshes[source_index]->mName.data;
+    const char *name = choose_name(node, job->scene->mMeshes[source_index]);
     for (size_t i = 0; i < 16; i++) {
         if (!isfinite(transform->m[i])) {
             return model_fail(job->error, "the transform of \"%s\" is not finite", name);
