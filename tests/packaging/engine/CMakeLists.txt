@@ -3,10 +3,11 @@ cmake_minimum_required(VERSION 3.21)
 project(engine LANGUAGES C)
 
 if(ENGINE_SUBDIRECTORY)
-  add_compile_options(-ffp-contract=off -Ofast -ffp-contract=fast)
+  # The first flag repeats one of fastpick's own, which CMake must not drop for that.
+  add_compile_options(-ffp-contract=off -Ofast -ffp-contract=fast -march=native)
   add_subdirectory(${ENGINE_SUBDIRECTORY} fastpick)
 elseif(ENGINE_GIT_URL)
-  add_compile_options(-ffast-math)
+  add_compile_options(-ffast-math -march=native)
   include(FetchContent)
   FetchContent_Declare(fastpick GIT_REPOSITORY ${ENGINE_GIT_URL} GIT_TAG ${ENGINE_GIT_TAG})
   FetchContent_MakeAvailable(fastpick)
@@ -22,4 +23,10 @@ if(fastpick_SOURCE_DIR)
   if(NOT parts STREQUAL "${fastpick_SOURCE_DIR}/src")
     message(FATAL_ERROR "As a subproject, fastpick must build the library alone, not: ${parts}")
   endif()
+
+  # The golden test, on the library as this project built it. Linking with fast-math turns
+  # flush-to-zero on for the process.
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS -O1 LINK_OPTIONS -ffast-math)
+  add_subdirectory(${fastpick_SOURCE_DIR}/tests/support support)
+  add_subdirectory(${fastpick_SOURCE_DIR}/tests/golden golden)
 endif()
