@@ -1,0 +1,95 @@
+#include "support/rng.h"
+#include "support/vec.h"
+#include "support/wide.h"
+
+#include <criterion/criterion.h>
+#include <fastpick/gizmo.h>
+
+static bool meets(fpk_ray ray, fpk_plane plane, fpk_vec3 *point) {
+    bool found = false;
+    cr_assert(fpk_ray_meet_plane(&ray, plane, point, &found) == FPK_OK);
+    cr_assert(found || wide_length(widen(*point)) == 0);
+    return found;
+}
+
+static bool nears(fpk_ray ray, fpk_vec3 origin, fpk_vec3 direction, float *along) {
+    bool found = false;
+    cr_assert(fpk_ray_nearest_on_axis(&ray, origin, direction, along, &found) == FPK_OK);
+    cr_assert(found || *along == 0);
+    return found;
+}
+
+Test(gizmo, a_ray_meets_a_plane_from_either_side_within_its_range) {
+    fpk_vec3 point;
+    fpk_ray ray = ray_down(1, 2, 5);
+    cr_expect(meets(ray, (fpk_plane){{0, 0, 4}, -8}, &point) && point.y == 2 && point.z == 2);
+    cr_expect(meets(ray, (fpk_plane){{0, 0, -1}, 2}, &point) && point.x == 1 && point.z == 2);
+    cr_expect(!meets(ray, (fpk_plane){{0, 0, 1}, -6}, &point), "behind");
+    cr_expect(!meets(ray, (fpk_plane){{1, 0, 0}, 0}, &point), "parallel");
+    cr_expect(!meets(ray, (fpk_plane){{1, 0, 0}, -1}, &point), "in the plane");
+    ray.t_min = ray.t_max = 3;
+    cr_expect(meets(ray, (fpk_plane){{0, 0, 1}, -2}, &point));
+    cr_expect(!meets(ray, (fpk_plane){{0, 0, 1}, -2.5F}, &point));
+    cr_expect(!meets(ray, (fpk_plane){{0, 0, 1}, -1.5F}, &point));
+    cr_expect(!meets(fpk_ray_make(vec(0, 0, 1e30F), vec(1, 0, -1e-30F)), (fpk_plane){{0, 0, 1}, 0},
+                     &point),
+              "further than a float can say");
+}
+
+Test(gizmo, a_drag_on_the_ground_stays_exactly_on_it) {
+    rng random = {2};
+    for (int i = 0; i < 1000; i++) {
+        const fpk_vec3 eye = vec_add(rng_point(&random, 50), vec(0, 60, 0));
+        const fpk_vec3 place = rng_point(&random, 50);
+        const fpk_vec3 target = vec(place.x, 0, place.z);
+        fpk_vec3 point;
+        cr_assert(meets(ray_towards(eye, target), (fpk_plane){{0, 1, 0}, 0}, &point));
+        cr_assert(point.y == 0 && wide_distance(widen(point), widen(target)) < 1e-4);
+    }
+}
+
+Test(gizmo, the_nearest_point_of_an_axis_is_where_the_ray_passes_it) {
+    rng random = {3};
+    for (int i = 0; i < 1000; i++) {
+        const wide origin = widen(rng_point(&random, 10));
+        const wide axis = widen(vec_scale(rng_direction(&random), 3));
+        const wide sight = widen(rng_direction(&random));
+        const wide across = wide_cross(axis, sight);
+        const float expected = rng_range(&random, -5, 5);
+        const wide passing =
+            wide_along(wide_along(origin, axis, expected), across, rng_range(&random, -1, 1));
+        const fpk_vec3 eye = narrow(wide_along(passing, sight, -20));
+        float along = 0;
+        cr_assert(nears(fpk_ray_make(eye, narrow(sight)), narrow(origin), narrow(axis), &along));
+        cr_assert(fabsf(along - expected) * wide_length(across) < 1e-4);
+        cr_assert(!nears(fpk_ray_make(eye, narrow(wide_scale(sight, -1))), narrow(origin),
+                         narrow(axis), &along));
+        cr_assert(!nears(fpk_ray_make(eye, narrow(wide_unit(axis))), narrow(origin), narrow(axis),
+                         &along));
+    }
+}
+
+Test(gizmo, bad_input_gets_the_status_that_names_it) {
+    const fpk_ray good = ray_down(0, 0, 1);
+    const fpk_ray bad = ray_down(NAN, 0, 1);
+    const fpk_plane ground = {{0, 0, 1}, 0};
+    const fpk_vec3 zero = {0, 0, 0};
+    const fpk_vec3 x = {1, 0, 0};
+    fpk_vec3 point;
+    float along = 0;
+    bool found = true;
+    cr_expect(fpk_ray_meet_plane(&bad, ground, &point, &found) == FPK_ERROR_INVALID_RAY && !found);
+    cr_expect(fpk_ray_nearest_on_axis(&bad, zero, x, &along, &found) == FPK_ERROR_INVALID_RAY);
+    const fpk_status statuses[] = {
+        fpk_ray_meet_plane(NULL, ground, &point, &found),
+        fpk_ray_meet_plane(&good, ground, NULL, &found),
+        fpk_ray_meet_plane(&good, (fpk_plane){zero, 1}, &point, &found),
+        fpk_ray_meet_plane(&good, (fpk_plane){x, NAN}, &point, &found),
+        fpk_ray_nearest_on_axis(NULL, zero, x, &along, &found),
+        fpk_ray_nearest_on_axis(&good, zero, x, &along, NULL),
+        fpk_ray_nearest_on_axis(&good, zero, zero, &along, &found),
+        fpk_ray_nearest_on_axis(&good, vec(INFINITY, 0, 0), x, &along, &found)};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        cr_expect(statuses[i] == FPK_ERROR_INVALID_ARGUMENT, "call %zu", i);
+    }
+}

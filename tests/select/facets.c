@@ -1,0 +1,240 @@
+#include "facets.h"
+
+#include "support/allocator.h"
+
+enum { MERIDIANS = 24, BANDS = MERIDIANS / 2 + 1 };
+
+/* ---- The camera, straight from its matrices. */
+
+static half_space clip_row(const trial *test, const real weights[4]) {
+    real world[4] = {0};
+    for (size_t i = 0; i < 64; i++) {
+        const size_t row = i % 4, middle = i / 4 % 4, column = i / 16;
+        world[column] += weights[row] * test->camera.projection[4 * middle + row] *
+                         test->camera.view[4 * column + middle];
+    }
+    return (half_space){{world[0], world[1], world[2]}, world[3]};
+}
+
+static half_space normalized(half_space plane) {
+    const real length = wide_length(plane.normal);
+    if (length < 1e-12L) {
+        return (half_space){{0, 0, 0}, plane.offset > 0 ? 1e30L : -1e30L};
+    }
+    return (half_space){wide_scale(plane.normal, 1 / length), plane.offset / length};
+}
+
+real height_above(half_space plane, wide point) {
+    return wide_dot(plane.normal, point) + plane.offset;
+}
+
+half_space flipped(half_space plane) {
+    return (half_space){wide_scale(plane.normal, -1), -plane.offset};
+}
+
+static half_space screen_row(const trial *test, real a, real b, real c) {
+    const fpk_rect area = test->camera.viewport;
+    const real across = area.width / 2.0L, down = area.height / 2.0L;
+    return clip_row(test, (real[4]){a * across, b * (test->camera.clip_y_down ? down : -down), 0,
+                                    a * (area.x + across) + b * (area.y + down) + c});
+}
+
+half_space screen_half_space(const trial *test, real a, real b, real c) {
+    return normalized(screen_row(test, a, b, c));
+}
+
+void depth_half_spaces(const trial *test, half_space planes[2]) {
+    static const real rows[3][2][4] = {{{0, 0, 1, 0}, {0, 0, -1, 1}},
+                                       {{0, 0, 1, 1}, {0, 0, -1, 1}},
+                                       {{0, 0, -1, 1}, {0, 0, 1, 0}}};
+    for (size_t i = 0; i < 2; i++) {
+        planes[i] = normalized(clip_row(test, rows[test->camera.depth_range][i]));
+    }
+}
+
+size_t section_half_spaces(const trial *test, const model_object *object, half_space planes[3]) {
+    const size_t count = object->desc.priority == 0 ? test->query.clip_plane_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        planes[i] = normalized((half_space){widen(test->planes[i].normal), test->planes[i].offset});
+    }
+    return count;
+}
+
+static void transform(const float *m, real v[4]) {
+    const real old[4] = {v[0], v[1], v[2], v[3]};
+    for (size_t row = 0; row < 4; row++) {
+        v[row] = m[row] * old[0] + m[4 + row] * old[1] + m[8 + row] * old[2] + m[12 + row] * old[3];
+    }
+}
+
+pixel pixel_of(const trial *test, wide point) {
+    real v[4] = {point.x, point.y, point.z, 1};
+    transform(test->camera.view, v);
+    transform(test->camera.projection, v);
+    const fpk_rect area = test->camera.viewport;
+    const real down = (test->camera.clip_y_down ? v[1] : -v[1]) / v[3];
+    return (pixel){area.x + (v[0] / v[3] + 1) * area.width / 2,
+                   area.y + (down + 1) * area.height / 2};
+}
+
+wide towards_eye(const trial *test, wide point) {
+    const camera_spec *spec = &test->spec;
+    return wide_unit(wide_sub(widen(spec->eye), spec->orthographic ? widen(spec->target) : point));
+}
+
+bool trim_facet(facet *part, const half_space *planes, size_t count, real margin) {
+    for (size_t plane = 0; plane < count && part->count > 0; plane++) {
+        const size_t corners = part->count;
+        wide kept[MOST_FACET_CORNERS];
+        part->count = 0;
+        for (size_t i = 0; i < corners; i++) {
+            const wide a = part->corners[i], b = part->corners[(i + 1) % corners];
+            const real from = height_above(planes[plane], a) - margin;
+            const real to = height_above(planes[plane], b) - margin;
+            if (from > 0) {
+                kept[part->count++] = a;
+            }
+            if ((from > 0) != (to > 0) && (corners > 2 || i == 0)) {
+                kept[part->count++] = wide_along(a, wide_sub(b, a), from / (from - to));
+            }
+        }
+        for (size_t i = 0; i < part->count; i++) {
+            part->corners[i] = kept[i];
+        }
+    }
+    return part->count > 0;
+}
+
+bool trim_to_view(const trial *test, const model_object *object, facet *part, real margin) {
+    half_space planes[5];
+    depth_half_spaces(test, planes);
+    return trim_facet(part, planes, 2 + section_half_spaces(test, object, planes + 2), margin);
+}
+
+/* ---- Facets. */
+
+size_t corners_of(const model_object *object) {
+    return object->geometry != NULL ? 3 - (size_t)object->geometry->topology : 3;
+}
+
+/* By the cofactors, which carry normals. A flattened object may face either way. */
+static answer faces_eye(const trial *test, const model_object *object, wide point, wide normal,
+                        real doubt) {
+    wide axes[3];
+    for (size_t i = 0; i < 3; i++) {
+        axes[i] = matrix_vector(&object->transform, (wide){i == 0, i == 1, i == 2});
+    }
+    const real det = wide_dot(axes[0], wide_cross(axes[1], axes[2]));
+    if (fabsl(det) < 1e-4L) {
+        return MAYBE;
+    }
+    const wide sight = towards_eye(test, point);
+    const wide local = {wide_dot(sight, wide_cross(axes[1], axes[2])),
+                        wide_dot(sight, wide_cross(axes[2], axes[0])),
+                        wide_dot(sight, wide_cross(axes[0], axes[1]))};
+    const real cosine = wide_dot(wide_unit(normal), wide_unit(wide_scale(local, det)));
+    if (fabsl(cosine) <= doubt) {
+        return MAYBE;
+    }
+    return cosine > 0 ? YES : NO;
+}
+
+/* It takes the corners in the object's space. */
+static void add_facet(const trial *test, figure *shape, const wide *corners, size_t count,
+                      wide normal, uint32_t primitive) {
+    const model_object *object = shape->object;
+    facet *added = &shape->facets[shape->count++];
+    added->count = count;
+    added->primitive = primitive;
+    added->counts = YES;
+    for (size_t i = 0; i < count; i++) {
+        added->corners[i] = matrix_point(&object->transform, corners[i]);
+        shape->radius = fmaxl(shape->radius, wide_distance(added->corners[i], shape->center));
+    }
+    for (size_t i = 0;
+         i < count && count > 2 && test->query.cull_back_faces && !object->desc.two_sided; i++) {
+        const answer here =
+            faces_eye(test, object, added->corners[i], normal, shape->round ? 0.25L : 1e-5L);
+        added->counts = i == 0 || here == added->counts ? here : MAYBE;
+    }
+}
+
+static void add_mesh(const trial *test, figure *shape) {
+    const geometry *mesh = shape->object->geometry;
+    const size_t count = corners_of(shape->object);
+    for (uint32_t primitive = 0; primitive < geometry_primitive_count(mesh); primitive++) {
+        wide c[3] = {{0, 0, 0}};
+        for (size_t i = 0; i < count; i++) {
+            c[i] = widen(geometry_corner(mesh, primitive, i));
+        }
+        add_facet(test, shape, c, count, wide_cross(wide_sub(c[1], c[0]), wide_sub(c[2], c[0])),
+                  primitive);
+    }
+}
+
+static void add_box(const trial *test, figure *shape) {
+    const fpk_box box = shape->object->desc.box;
+    const real ends[3][2] = {
+        {box.min.x, box.max.x}, {box.min.y, box.max.y}, {box.min.z, box.max.z}};
+    for (uint32_t face = 0; face < 6; face++) {
+        const size_t axis = face / 2;
+        wide corners[4];
+        for (size_t i = 0; i < 4; i++) {
+            real p[3];
+            p[axis] = ends[axis][face % 2];
+            p[(axis + 1) % 3] = ends[(axis + 1) % 3][i == 1 || i == 2];
+            p[(axis + 2) % 3] = ends[(axis + 2) % 3][i >= 2];
+            corners[i] = (wide){p[0], p[1], p[2]};
+        }
+        const wide normal = {axis == 0, axis == 1, axis == 2};
+        add_facet(test, shape, corners, 4, wide_scale(normal, face % 2 == 0 ? -1 : 1), face);
+    }
+}
+
+/* A globe whose equator is doubled, and pulled apart into the tube. */
+static void add_capsule(const trial *test, figure *shape, fpk_capsule capsule) {
+    const wide axis = wide_sub(widen(capsule.b), widen(capsule.a));
+    const wide pole = wide_length(axis) > 0 ? wide_unit(axis) : (wide){0, 1, 0};
+    const wide east = wide_unit(wide_cross(pole, (wide){0.3, 0.5, 0.7}));
+    const wide north = wide_cross(pole, east);
+    const double step = 8 * atan(1) / MERIDIANS;
+    for (uint32_t cell = 0; cell < BANDS * MERIDIANS; cell++) {
+        wide corners[4];
+        wide normal = {0, 0, 0};
+        for (uint32_t i = 0; i < 4; i++) {
+            const uint32_t ring = cell / MERIDIANS + i / 2;
+            const bool upper = ring > BANDS / 2;
+            const double polar = step * (ring - upper);
+            const double turn = step * (cell % MERIDIANS + (i == 1 || i == 2));
+            const wide out = wide_along(wide_scale(east, cos(turn)), north, sin(turn));
+            const wide n = wide_along(wide_scale(out, sin(polar)), pole, -cos(polar));
+            corners[i] = wide_along(widen(upper ? capsule.b : capsule.a), n, capsule.radius);
+            normal = wide_add(normal, n);
+        }
+        add_facet(test, shape, corners, 4, normal, 0);
+    }
+    real stretch = 0;
+    for (size_t i = 0; i < 12; i++) {
+        stretch += shape->object->transform.m[i] * shape->object->transform.m[i];
+    }
+    shape->slack = sqrtl(stretch) * capsule.radius * step * step / 4;
+}
+
+figure figure_of(const trial *test, const model_object *object) {
+    const fpk_object_desc *desc = &object->desc;
+    figure shape = {.object = object,
+                    .round = desc->shape == FPK_SHAPE_SPHERE || desc->shape == FPK_SHAPE_CAPSULE,
+                    .slack = 1e-7L,
+                    .center = widen(matrix_position(&object->transform))};
+    const size_t most = object->geometry != NULL ? geometry_primitive_count(object->geometry) : 6;
+    shape.facets = test_array(shape.round ? BANDS * MERIDIANS : most, sizeof(facet));
+    if (shape.round) {
+        const fpk_capsule ball = {desc->sphere.center, desc->sphere.center, desc->sphere.radius};
+        add_capsule(test, &shape, desc->shape == FPK_SHAPE_SPHERE ? ball : desc->capsule);
+    } else if (desc->shape == FPK_SHAPE_BOX) {
+        add_box(test, &shape);
+    } else {
+        add_mesh(test, &shape);
+    }
+    return shape;
+}

@@ -1,0 +1,300 @@
+/* A click is right if its hit is a feature that counts, and no feature that surely counts is
+ * better. Every feature of every object is tried. */
+#include "judge.h"
+
+#define PIXEL_TOLERANCE 2e-3L
+#define WORLD_TOLERANCE 2e-5L
+
+typedef struct review {
+    const trial *test;
+    const click *made;
+    const model_object *winner; /* NULL for a miss */
+    uint32_t kind;
+    real distance;
+} review;
+
+static real pixels_to(const review *state, wide point) {
+    const pixel place = pixel_of(state->test, point);
+    const real x = place.x - state->made->cursor.x, y = place.y - state->made->cursor.y;
+    return sqrtl(x * x + y * y);
+}
+
+static uint32_t clicked_kind(const model_object *object) {
+    static const uint32_t kinds[] = {FPK_SNAP_VERTEX, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+    return kinds[corners_of(object) - 1];
+}
+
+static bool is_same_point(fpk_vec3 a, fpk_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* Whether the edge from that corner of a primitive is more than a seam in a flat face. */
+static answer is_real_edge(const model_object *object, uint32_t primitive, size_t corner) {
+    const geometry *mesh = object->geometry;
+    if (mesh == NULL || mesh->topology != FPK_TRIANGLES) {
+        return YES;
+    }
+    const fpk_vec3 a = geometry_corner(mesh, primitive, corner);
+    const fpk_vec3 b = geometry_corner(mesh, primitive, (corner + 1) % 3);
+    const wide edge = wide_sub(widen(b), widen(a));
+    const wide tip = wide_sub(widen(geometry_corner(mesh, primitive, (corner + 2) % 3)), widen(a));
+    for (size_t i = 0; i < 3 * geometry_primitive_count(mesh); i++) {
+        if (is_same_point(geometry_corner(mesh, i / 3, i % 3), b) &&
+            is_same_point(geometry_corner(mesh, i / 3, (i + 1) % 3), a)) {
+            const wide other = wide_sub(widen(geometry_corner(mesh, i / 3, (i + 2) % 3)), widen(a));
+            const real bend =
+                wide_distance(wide_unit(wide_cross(edge, tip)), wide_unit(wide_cross(other, edge)));
+            if (bend < 2e-3L) {
+                return bend < 5e-4L ? NO : MAYBE;
+            }
+        }
+    }
+    return YES;
+}
+
+/* ---- No feature is better. */
+
+/* A feature of this sort that is nearer than this should have won. */
+static real distance_to_beat(const review *state, const model_object *object, uint32_t kind) {
+    const bool by_priority = state->made->kinds == 0 && state->winner != NULL &&
+                             object->desc.priority != state->winner->desc.priority;
+    if (state->winner == NULL ||
+        (by_priority ? object->desc.priority > state->winner->desc.priority : kind < state->kind)) {
+        return state->made->radius - PIXEL_TOLERANCE;
+    }
+    return !by_priority && kind == state->kind ? state->distance - PIXEL_TOLERANCE : -1;
+}
+
+/* By thirds, since the distance has one minimum along a segment. */
+static wide nearest_on_segment(const review *state, wide a, wide b) {
+    for (int i = 0; i < 36; i++) {
+        const wide third = wide_scale(wide_sub(b, a), 1.0L / 3);
+        if (pixels_to(state, wide_add(a, third)) < pixels_to(state, wide_sub(b, third))) {
+            b = wide_sub(b, third);
+        } else {
+            a = wide_add(a, third);
+        }
+    }
+    return a;
+}
+
+static bool may_be_within(const review *state, const facet *part, real distance) {
+    pixel low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < part->count; i++) {
+        const pixel place = pixel_of(state->test, part->corners[i]);
+        low = (pixel){fminl(low.x, place.x), fminl(low.y, place.y)};
+        high = (pixel){fmaxl(high.x, place.x), fmaxl(high.y, place.y)};
+    }
+    const fpk_vec2 cursor = state->made->cursor;
+    return cursor.x > low.x - distance && cursor.x < high.x + distance &&
+           cursor.y > low.y - distance && cursor.y < high.y + distance;
+}
+
+/* A facet's corners, midpoints or edges. A surface that the cursor is not over is nearest at an
+ * edge. */
+static bool has_better_feature(const review *state, const figure *shape, const facet *whole,
+                               uint32_t kind, real distance) {
+    const model_object *object = shape->object;
+    for (size_t i = 0; i < whole->count; i++) {
+        const wide a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
+        facet part = {.corners = {a, b}, .count = kind >= FPK_SNAP_EDGE ? 2 : 1};
+        part.corners[0] = kind == FPK_SNAP_MIDPOINT ? wide_scale(wide_add(a, b), 0.5L) : a;
+        if (!trim_to_view(state->test, object, &part, kind == FPK_SNAP_SURFACE ? 0 : 1e-9L) ||
+            !may_be_within(state, &part, distance)) {
+            continue;
+        }
+        const wide point = nearest_on_segment(state, part.corners[0], part.corners[part.count - 1]);
+        const wide to_eye = towards_eye(state->test, point);
+        const wide aside = wide_along(point, wide_unit(wide_cross(to_eye, (wide){1, 2, 3})), 1e-6L);
+        const pixel here = pixel_of(state->test, point), there = pixel_of(state->test, aside);
+        const real doubt =
+            shape->round ? 4e6L * shape->slack * hypotl(here.x - there.x, here.y - there.y) : 0;
+        const bool needs_edge = kind == FPK_SNAP_MIDPOINT || kind == FPK_SNAP_EDGE;
+        if (pixels_to(state, point) + doubt < distance &&
+            (!needs_edge || is_real_edge(object, whole->primitive, i) == YES) &&
+            (kind == FPK_SNAP_SURFACE || is_in_sight(state->test, object, point) == YES)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_better(const review *state, const figure *shape, uint32_t kind) {
+    const model_object *object = shape->object;
+    const real distance = distance_to_beat(state, object, kind);
+    half_space planes[5];
+    depth_half_spaces(state->test, planes);
+    const size_t count = 2 + section_half_spaces(state->test, object, planes + 2);
+    for (const facet *whole = shape->facets; whole < shape->facets + shape->count && distance > 0;
+         whole++) {
+        facet part = *whole;
+        if (whole->counts == YES && trial_accepts(state->test, object, whole->primitive) &&
+            trim_facet(&part, planes, count, shape->slack) &&
+            may_be_within(state, &part, distance) &&
+            has_better_feature(state, shape, kind == FPK_SNAP_SURFACE ? &part : whole, kind,
+                               distance)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t kinds_of(const review *state, const figure *shape) {
+    const uint32_t own = clicked_kind(shape->object);
+    const bool has_edges = own != FPK_SNAP_VERTEX && !shape->round;
+    const uint32_t all =
+        own | (has_edges ? FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE : 0);
+    if (trial_leaves_out(state->test, shape->object)) {
+        return 0;
+    }
+    return state->made->kinds == 0 ? own : all & state->made->kinds;
+}
+
+/* ---- The hit is a feature that counts. */
+
+static real distance_to_segment(wide point, wide a, wide b) {
+    const wide edge = wide_sub(b, a);
+    const real share = wide_dot(wide_sub(point, a), edge) / wide_dot(edge, edge);
+    return wide_distance(point, wide_along(a, edge, fminl(fmaxl(share, 0), 1)));
+}
+
+static bool is_on_feature(const review *state, const facet *whole) {
+    const wide point = widen(state->made->hit.position);
+    for (size_t i = 0; i < whole->count; i++) {
+        const wide a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
+        if (state->kind == FPK_SNAP_VERTEX) {
+            if (wide_distance(point, a) < WORLD_TOLERANCE) {
+                return true;
+            }
+            continue;
+        }
+        const real gap = state->kind == FPK_SNAP_EDGE
+                             ? distance_to_segment(point, a, b)
+                             : wide_distance(point, wide_scale(wide_add(a, b), 0.5L));
+        if (gap < WORLD_TOLERANCE && is_real_edge(state->winner, whole->primitive, i) != NO) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_on_facet(const facet *whole, wide point, real slack) {
+    const wide *c = whole->corners;
+    const wide normal = wide_unit(wide_cross(wide_sub(c[2], c[0]), wide_sub(c[3], c[1])));
+    bool inside = fabsl(wide_dot(normal, wide_sub(point, c[0]))) < slack;
+    for (size_t i = 0; i < 4; i++) {
+        if (distance_to_segment(point, c[i], c[(i + 1) % 4]) < slack) {
+            return true;
+        }
+        inside =
+            inside && wide_dot(wide_cross(wide_sub(c[(i + 1) % 4], c[i]), wide_sub(point, c[i])),
+                               normal) >= 0;
+    }
+    return inside;
+}
+
+/* The facet that the hit names and lies on, or NULL. */
+static const facet *facet_hit(const figure *shape, const fpk_hit *hit) {
+    const wide point = widen(hit->position);
+    for (const facet *whole = shape->facets; whole < shape->facets + shape->count; whole++) {
+        const wide *c = whole->corners;
+        if (whole->primitive != hit->primitive || whole->counts == NO) {
+            continue;
+        }
+        if (whole->count == 4
+                ? hit->u == 0 && hit->v == 0 &&
+                      is_on_facet(whole, point, shape->slack + WORLD_TOLERANCE)
+                : wide_distance(point, wide_along(wide_along(c[0], wide_sub(c[1], c[0]), hit->u),
+                                                  wide_sub(c[2], c[0]), hit->v)) <
+                      WORLD_TOLERANCE) {
+            return whole;
+        }
+    }
+    return NULL;
+}
+
+static const char *judge_fields(const review *state, const figure *shape, const facet *whole) {
+    const fpk_hit *hit = &state->made->hit;
+    const wide point = widen(hit->position), normal = widen(hit->normal);
+    const wide to_eye = towards_eye(state->test, point);
+    const camera_spec *spec = &state->test->spec;
+    const real t = wide_dot(wide_sub(widen(spec->eye), point), to_eye) -
+                   (spec->orthographic ? spec->near_plane : 0);
+    const real facing = wide_dot(normal, to_eye);
+    if (fabsl(hit->t - t) > 1e-4L || hit->user_data != state->winner->desc.user_data) {
+        return "t or the user data is wrong";
+    }
+    if (fabsl(wide_length(normal) - 1) > 1e-6L || (whole->count < 3 && facing < 0.9999L) ||
+        (!shape->round && fabsl(facing) > 1e-3L && hit->front_face != (facing > 0))) {
+        return "the normal or the side is wrong";
+    }
+    if (whole->count > 2 && !shape->round &&
+        fabsl(wide_dot(normal, wide_sub(whole->corners[2], whole->corners[1]))) > 1e-5L) {
+        return "the normal is not that of the face";
+    }
+    const bool at_corner = (hit->u == 0 || hit->u == 1) && (hit->v == 0 || hit->v == 1);
+    return state->kind == FPK_SNAP_VERTEX && !at_corner ? "u or v is not exact at a vertex" : NULL;
+}
+
+static const char *judge_hit(const review *state, const figure *shape) {
+    const fpk_hit *hit = &state->made->hit;
+    facet point = {.corners = {widen(hit->position)}, .count = 1};
+    const facet *whole = facet_hit(shape, hit);
+    if ((kinds_of(state, shape) & state->kind) == 0 ||
+        !trial_accepts(state->test, state->winner, hit->primitive)) {
+        return "the hit is of a sort that was left out";
+    }
+    if (state->distance > state->made->radius + PIXEL_TOLERANCE ||
+        !trim_to_view(state->test, state->winner, &point, -1e-4L)) {
+        return "the hit is out of range";
+    }
+    if (whole == NULL || (state->kind != FPK_SNAP_SURFACE && !is_on_feature(state, whole))) {
+        return "the hit is not on such a feature";
+    }
+    if (state->kind != FPK_SNAP_SURFACE &&
+        is_in_sight(state->test, state->winner, point.corners[0]) == NO) {
+        return "the hit is hidden";
+    }
+    return judge_fields(state, shape, whole);
+}
+
+/* The pick at the cursor is a surface at no distance. */
+static bool loses_to_plain_pick(const review *state, const figure *figures) {
+    const model *world = &state->test->world;
+    fpk_ray ray;
+    fpk_hit hit;
+    if (fpk_camera_ray(&state->test->camera, state->made->cursor, &ray) != FPK_OK ||
+        fpk_scene_pick(world->scene, &ray, &state->test->query, &hit) != FPK_OK || !hit.found) {
+        return false;
+    }
+    const figure *shape = &figures[model_find(world, hit.object) - world->objects];
+    const real distance = distance_to_beat(state, shape->object, FPK_SNAP_SURFACE);
+    return (kinds_of(state, shape) & FPK_SNAP_SURFACE) != 0 && distance > -1 &&
+           hit.t != state->made->hit.t;
+}
+
+const char *judge_click(const trial *test, const figure *figures, const click *made) {
+    review state = {.test = test, .made = made};
+    if (made->hit.found) {
+        state.winner = model_find(&test->world, made->hit.object);
+        if (state.winner == NULL) {
+            return "the hit names no object";
+        }
+        state.kind = made->kinds == 0 ? clicked_kind(state.winner) : made->kind;
+        state.distance = pixels_to(&state, widen(made->hit.position));
+        const char *fault = judge_hit(&state, &figures[state.winner - test->world.objects]);
+        if (fault != NULL) {
+            return fault;
+        }
+    }
+    for (size_t i = 0; i < test->world.count; i++) {
+        for (uint32_t kind = FPK_SNAP_VERTEX; kind <= FPK_SNAP_SURFACE; kind *= 2) {
+            if ((kinds_of(&state, &figures[i]) & kind) != 0 &&
+                has_better(&state, &figures[i], kind)) {
+                return "a better feature was passed over";
+            }
+        }
+    }
+    return loses_to_plain_pick(&state, figures) ? "the surface under the cursor was passed over"
+                                                : NULL;
+}

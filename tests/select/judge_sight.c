@@ -1,0 +1,130 @@
+/* What can be seen, by rays against every object. */
+#include "judge.h"
+
+#include "support/allocator.h"
+#include "support/oracle_space.h"
+
+#include <stdlib.h>
+
+typedef struct sightline {
+    const trial *test;
+    const model_object *target, *other;
+    fpk_ray ray;
+    real distance;
+    answer seen;
+} sightline;
+
+static void weigh_crossing(void *context, const crossing *found) {
+    sightline *line = context;
+    const fpk_object_desc *other = &line->other->desc;
+    const bool culled = line->test->query.cull_back_faces && !other->two_sided;
+    const wide direction = widen(line->ray.direction);
+    facet point = {.corners = {wide_along(widen(line->ray.origin), direction, found->t_low)},
+                   .count = 1};
+    if ((culled && found->side == SIDE_BACK) ||
+        !trial_accepts(line->test, line->other, found->primitive) ||
+        !trim_to_view(line->test, line->other, &point, -1e-4L)) {
+        return;
+    }
+    bool certain = found->certain && (!culled || found->side == SIDE_FRONT) &&
+                   trim_to_view(line->test, line->other, &point, 1e-4L);
+    if (other->priority == line->target->desc.priority) {
+        const real slope =
+            found->normal_error < 1e-3L ? fabsl(wide_dot(found->normal, direction)) : 1;
+        const real gap = (line->distance - found->t_low) * slope;
+        if (gap < 4e-6L * line->distance + 5e-7L) {
+            return;
+        }
+        certain = certain && found->normal_error < 1e-3L && gap > 2e-5L * (line->distance + 1);
+    }
+    line->seen = certain || line->seen == NO ? NO : MAYBE;
+}
+
+answer is_in_sight(const trial *test, const model_object *object, wide point) {
+    const pixel place = pixel_of(test, point);
+    sightline line = {.test = test, .target = object, .seen = YES};
+    require(fpk_camera_ray(&test->camera, (fpk_vec2){(float)place.x, (float)place.y}, &line.ray) ==
+                FPK_OK,
+            "a point in view has no ray");
+    line.distance = wide_distance(point, widen(line.ray.origin));
+    for (size_t i = 0; i < test->world.count && line.seen != NO; i++) {
+        line.other = &test->world.objects[i];
+        if (!trial_leaves_out(test, line.other) && corners_of(line.other) == 3 &&
+            line.other->desc.priority >= object->desc.priority) {
+            find_crossings(line.other, &line.ray, weigh_crossing, &line);
+        }
+    }
+    return line.seen;
+}
+
+static bool is_on_screen_in(const trial *test, const region *area, pixel p) {
+    bool inside = false;
+    for (size_t i = 0; i < area->count; i++) {
+        const fpk_vec2 a = area->points[i], b = area->points[(i + 1) % area->count];
+        inside ^= (a.x < p.x) != (b.x < p.x) &&
+                  a.y + (p.x - a.x) * ((real)b.y - a.y) / ((real)b.x - a.x) < p.y;
+    }
+    const fpk_rect screen = test->camera.viewport;
+    return inside && p.x > screen.x && p.x < screen.x + screen.width && p.y > screen.y &&
+           p.y < screen.y + screen.height;
+}
+
+/* A line must be found if it shows for over a pixel, and may be if it shows at all. */
+static answer wire_shows(const trial *test, const region *area, const model_object *object,
+                         const facet *wire) {
+    const size_t samples = wire->count == 1 ? 1 : 48;
+    const wide way = wide_sub(wire->corners[wire->count - 1], wire->corners[0]);
+    answer best = NO;
+    pixel start = {NAN, NAN};
+    for (size_t i = 0; i < samples; i++) {
+        const wide point = wide_along(wire->corners[0], way, (i + 0.5L) / samples);
+        const pixel place = pixel_of(test, point);
+        const answer here =
+            is_on_screen_in(test, area, place) ? is_in_sight(test, object, point) : NO;
+        if (here != YES) {
+            start.x = NAN;
+        } else if (isnan(start.x)) {
+            start = place;
+        }
+        if (here == YES && (samples == 1 || hypotl(place.x - start.x, place.y - start.y) > 1.1L)) {
+            return YES;
+        }
+        best = here != NO ? MAYBE : best;
+    }
+    return best;
+}
+
+static answer wires_show(const trial *test, const region *area, const model_object *object) {
+    const figure shape = figure_of(test, object);
+    answer best = NO;
+    for (facet *wire = shape.facets; wire < shape.facets + shape.count && best != YES; wire++) {
+        if (trial_accepts(test, object, wire->primitive) && trim_to_view(test, object, wire, 0)) {
+            const answer here = wire_shows(test, area, object, wire);
+            best = here > best ? here : best;
+        }
+    }
+    free(shape.facets);
+    return best;
+}
+
+/* Surfaces are defined by fpk_scene_pick, which has an oracle of its own. */
+void judge_visible(const trial *test, const region *area, answer *visible) {
+    const model *world = &test->world;
+    for (size_t i = 0; i < world->count; i++) {
+        const model_object *object = &world->objects[i];
+        const bool is_wire = corners_of(object) < 3 && !trial_leaves_out(test, object);
+        visible[i] = is_wire ? wires_show(test, area, object) : NO;
+    }
+    const fpk_rect screen = test->camera.viewport;
+    size_t count = 0;
+    fpk_ray *rays = camera_pixel_rays(&test->camera, 1, &count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t column = i % (size_t)screen.width, row = i / (size_t)screen.width;
+        fpk_hit hit;
+        if (is_on_screen_in(test, area, (pixel){screen.x + 0.5L + column, screen.y + 0.5L + row}) &&
+            fpk_scene_pick(world->scene, &rays[i], &test->query, &hit) == FPK_OK && hit.found) {
+            visible[model_find(world, hit.object) - world->objects] = YES;
+        }
+    }
+    free(rays);
+}

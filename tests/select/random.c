@@ -1,0 +1,112 @@
+/* Seeded random scenes, cameras and filters against the judges. FASTPICK_TRIALS multiplies them. */
+#include "judge.h"
+
+#include <criterion/criterion.h>
+
+#include <stdlib.h>
+
+enum { OBJECTS = 24 };
+
+static uint64_t trial_count(uint64_t usual) {
+    const char *factor = getenv("FASTPICK_TRIALS");
+    return usual * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
+}
+
+/* `tally` counts the answers, to show that the judge does decide. */
+static void expect_selection(const trial *test, const region *area, fpk_select_mode mode,
+                             const answer *expected, uint64_t seed, size_t tally[3]) {
+    selection result;
+    cr_assert(trial_select(test, area, mode, &result) == FPK_OK);
+    for (size_t i = 1; i < result.count; i++) {
+        cr_assert(result.objects[i - 1] < result.objects[i]);
+    }
+    size_t known = 0;
+    for (size_t i = 0; i < test->world.count; i++) {
+        const bool selected = selection_has(&result, test->world.objects[i].handle);
+        if (expected[i] == (selected ? NO : YES)) {
+            cr_expect_fail("seed %d, mode %d: object %zu is wrongly %s", (int)seed, mode, i,
+                           selected ? "selected" : "left out");
+        }
+        known += selected;
+        tally[expected[i]]++;
+    }
+    cr_assert(known == result.count);
+}
+
+static void expect_decided(const size_t tally[3]) {
+    cr_expect(tally[YES] > 50 && tally[YES] > 3 * tally[MAYBE], "%zu yes, %zu maybe, %zu no",
+              tally[YES], tally[MAYBE], tally[NO]);
+}
+
+Test(random, touching_and_enclosed) {
+    size_t tallies[2][3] = {{0}};
+    for (uint64_t seed = 0; seed < trial_count(250); seed++) {
+        trial test;
+        trial_start(&test, seed, OBJECTS, NULL);
+        const region area = trial_region(&test);
+        answer touching[OBJECTS], enclosed[OBJECTS];
+        judge_geometry(&test, &area, touching, enclosed);
+        expect_selection(&test, &area, FPK_SELECT_TOUCHING, touching, seed, tallies[0]);
+        expect_selection(&test, &area, FPK_SELECT_ENCLOSED, enclosed, seed, tallies[1]);
+        trial_free(&test);
+    }
+    expect_decided(tallies[0]);
+    expect_decided(tallies[1]);
+}
+
+Test(random, visible) {
+    size_t tally[3] = {0};
+    for (uint64_t seed = 0; seed < trial_count(150); seed++) {
+        trial test;
+        trial_start(&test, seed, OBJECTS, NULL);
+        const region area = trial_region(&test);
+        answer visible[OBJECTS];
+        judge_visible(&test, &area, visible);
+        expect_selection(&test, &area, FPK_SELECT_VISIBLE, visible, seed, tally);
+        trial_free(&test);
+    }
+    expect_decided(tally);
+}
+
+static click random_click(trial *test) {
+    click made = {.cursor = trial_cursor(test)};
+    made.radius = rng_range(&test->random, 0.5F, 8);
+    made.kinds = rng_one_in(&test->random, 3) ? 0 : 1 + rng_below(&test->random, 15);
+    const fpk_scene *scene = test->world.scene;
+    const fpk_status status = made.kinds == 0
+                                  ? fpk_scene_pick_near(scene, &test->camera, made.cursor,
+                                                        made.radius, &test->query, &made.hit)
+                                  : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
+                                                   made.kinds, &test->query, &made.hit, &made.kind);
+    if (status != FPK_OK) {
+        cr_assert_fail("%s", fpk_status_string(status));
+    }
+    return made;
+}
+
+Test(random, clicks_and_snaps) {
+    size_t found[FPK_SNAP_SURFACE + 1] = {0}; /* by kind; 0 for a click */
+    for (uint64_t seed = 0; seed < trial_count(100); seed++) {
+        trial test;
+        trial_start(&test, seed, OBJECTS, NULL);
+        figure figures[OBJECTS];
+        for (size_t i = 0; i < OBJECTS; i++) {
+            figures[i] = figure_of(&test, &test.world.objects[i]);
+        }
+        for (int i = 0; i < 20; i++) {
+            const click made = random_click(&test);
+            const char *fault = judge_click(&test, figures, &made);
+            if (fault != NULL) {
+                cr_expect_fail("seed %d, click %d, kinds %u: %s", (int)seed, i, made.kinds, fault);
+            }
+            found[made.kind] += made.hit.found;
+        }
+        for (size_t i = 0; i < OBJECTS; i++) {
+            free(figures[i].facets);
+        }
+        trial_free(&test);
+    }
+    for (size_t kind = 0; kind <= FPK_SNAP_SURFACE; kind += kind + (kind == 0)) {
+        cr_expect(found[kind] > 50, "only %zu of kind %zu", found[kind], kind);
+    }
+}
