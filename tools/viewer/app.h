@@ -1,0 +1,56 @@
+/* The viewer's state, and what input does to it. Drawing only reads it. */
+#ifndef FASTPICK_VIEWER_APP_H
+#define FASTPICK_VIEWER_APP_H
+
+#include "gizmo.h"
+#include "options.h"
+
+enum gesture {
+    GESTURE_NONE,
+    GESTURE_CLICK, /* so far: the cursor has not left the place of the press */
+    GESTURE_REGION,
+    GESTURE_GIZMO,
+    GESTURE_ORBIT,
+    GESTURE_PAN
+};
+
+#define NO_TREE_LEVEL (-1)
+
+struct app {
+    struct options options;
+    struct stage stage;
+    struct orbit orbit;
+    struct selection selection;
+    struct gizmo gizmo;
+    fpk_box home;          /* the scene's bounds at the start */
+    double commit_seconds; /* of the last update that edited the scene */
+
+    fpk_vec2 cursor;
+    bool cursor_inside;
+    enum gesture gesture;
+    struct event press; /* that began the gesture */
+
+    bool ray_frozen;
+    fpk_ray frozen_ray;
+    int tree_level;
+    bool moving;
+    double motion_time; /* seconds */
+    bool hud_shown, keys_shown;
+    char notice[128]; /* for the HUD, until the next key or press */
+    bool screenshot_wanted, quit;
+};
+
+/* Call it once the stage has its content. */
+void app_start(struct app *app, struct screen screen);
+void app_free(struct app *app);
+
+void app_resize(struct app *app, struct screen screen);
+void app_animate(struct app *app, double seconds);
+/* Brings the scene, the camera, the gizmo and the hover up to date with the input so far. */
+void app_update(struct app *app);
+
+/* The square on which the grid lies. */
+fpk_box app_ground(const struct app *app);
+float app_scene_size(const struct app *app);
+
+#endif

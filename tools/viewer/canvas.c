@@ -1,0 +1,112 @@
+#include "canvas.h"
+
+#include "failure.h"
+#include "palette.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In physical pixels. The first two corners have the first colour. */
+static void add_quad(const struct canvas *canvas, const fpk_vec2 points[4], rgba first, rgba last) {
+    struct vertex corners[4];
+    for (size_t i = 0; i < 4; i++) {
+        corners[i] = (struct vertex){.position = {points[i].x, points[i].y, 0},
+                                     .uv = font_white(canvas->font),
+                                     .color = i < 2 ? first : last};
+    }
+    geometry_add_quad(canvas->quads, corners);
+}
+
+static void add_band(const struct canvas *canvas, float left, float top, float right, float bottom,
+                     rgba first, rgba last) {
+    add_quad(canvas, (fpk_vec2[]){{left, top}, {right, top}, {right, bottom}, {left, bottom}},
+             first, last);
+}
+
+static fpk_rect to_physical(const struct canvas *canvas, fpk_rect rect) {
+    const float scale = canvas->scale;
+    return (fpk_rect){roundf(rect.x * scale), roundf(rect.y * scale), roundf(rect.width * scale),
+                      roundf(rect.height * scale)};
+}
+
+void canvas_rect(const struct canvas *canvas, fpk_rect rect, rgba top, rgba bottom) {
+    rect = to_physical(canvas, rect);
+    add_band(canvas, rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, top, bottom);
+}
+
+void canvas_panel(const struct canvas *canvas, fpk_rect rect, rgba color) {
+    enum { STEPS = 4 };
+    rect = to_physical(canvas, rect);
+    const float radius = 6 * canvas->scale;
+    fpk_vec2 corners[4] = {0};
+    for (int i = 0; i < 2 * (STEPS + 1); i++) { /* in slices from the top */
+        const bool lower = i > STEPS;
+        const float angle = FULL_TURN / 4 * (float)(lower ? i - 1 : i) / STEPS;
+        const float inset = radius * (1 - sinf(angle));
+        const float y = rect.y + (lower ? rect.height - radius : radius) - radius * cosf(angle);
+        corners[0] = corners[3];
+        corners[1] = corners[2];
+        corners[2] = (fpk_vec2){rect.x + rect.width - inset, y};
+        corners[3] = (fpk_vec2){rect.x + inset, y};
+        if (i > 0) {
+            add_quad(canvas, corners, color, color);
+        }
+    }
+}
+
+static void add_line(const struct canvas *canvas, fpk_vec2 a, fpk_vec2 b, rgba color) {
+    const fpk_vec3 side =
+        vec3_scale(vec3_normalize((fpk_vec3){a.y - b.y, b.x - a.x, 0}), 0.75F * canvas->scale);
+    add_quad(canvas,
+             (fpk_vec2[]){{a.x + side.x, a.y + side.y},
+                          {b.x + side.x, b.y + side.y},
+                          {b.x - side.x, b.y - side.y},
+                          {a.x - side.x, a.y - side.y}},
+             color, color);
+}
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left;
+    const float b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+static void fill_row(const struct canvas *canvas, const fpk_vec2 *points, size_t count, float top,
+                     float *crossings, rgba color) {
+    const float y = top + 0.5F;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fpk_vec2 a = points[i];
+        const fpk_vec2 b = points[(i + 1) % count];
+        if ((a.y > y) != (b.y > y)) {
+            crossings[found++] = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
+        }
+    }
+    qsort(crossings, found, sizeof *crossings, compare_floats);
+    for (size_t i = 0; i + 1 < found; i += 2) {
+        add_band(canvas, crossings[i], top, crossings[i + 1], top + 1, color, color);
+    }
+}
+
+void canvas_polygon(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color) {
+    float *crossings = allocate(count, sizeof *crossings);
+    for (int row = 0; (float)row < canvas->size.y * canvas->scale; row++) {
+        fill_row(canvas, points, count, (float)row, crossings, WITH_ALPHA(color, 0x24U));
+    }
+    free(crossings);
+    for (size_t i = 0; i < count; i++) {
+        add_line(canvas, points[i], points[(i + 1) % count], color);
+    }
+}
+
+float canvas_text(const struct canvas *canvas, fpk_vec2 at, const char *text, rgba color,
+                  float room) {
+    const float scale = canvas->scale;
+    return font_write(canvas->font, canvas->quads, (fpk_vec2){at.x * scale, at.y * scale}, text,
+                      color, room * scale) /
+           scale;
+}
+
+float canvas_text_width(const struct canvas *canvas, const char *text) {
+    return font_write(canvas->font, NULL, (fpk_vec2){0, 0}, text, 0, INFINITY) / canvas->scale;
+}

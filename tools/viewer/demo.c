@@ -1,0 +1,170 @@
+#include "demo.h"
+
+#include "failure.h"
+#include "patterns.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define CELL 3.4F /* holds any object, however it turns */
+
+/* From 0 to 1, and the same on every system. */
+static float noise(size_t index, uint32_t salt) {
+    uint32_t bits = ((uint32_t)index * 16 + salt + 1) * 0x9E3779B1U;
+    bits = (bits ^ bits >> 15) * 0x85EBCA77U;
+    bits = (bits ^ bits >> 13) * 0xC2B2AE3DU;
+    return (float)(bits >> 8) / 16777216.0F;
+}
+
+static uint32_t add_card(struct stage *stage) {
+    struct geometry card = {0};
+    geometry_add_square(&card, mat4_identity());
+    return stage_add_mesh(stage, &card);
+}
+
+enum { MOST_SEGMENTS = 48 };
+
+static uint32_t add_turned(struct stage *stage, fpk_vec2 (*outline)(float), uint32_t segments) {
+    const uint32_t steps = segments / 2;
+    fpk_vec2 profile[MOST_SEGMENTS / 2 + 1];
+    for (uint32_t i = 0; i <= steps; i++) {
+        profile[i] = outline((float)i / (float)steps);
+    }
+    struct geometry turned = {0};
+    geometry_add_lathe(&turned, profile, steps + 1, segments);
+    return stage_add_mesh(stage, &turned);
+}
+
+static fpk_vec2 ring_outline(float along) {
+    const float angle = along < 1 ? FULL_TURN * along : 0;
+    return (fpk_vec2){0.85F - 0.36F * cosf(angle), -0.36F * sinf(angle)};
+}
+
+static fpk_vec2 vase_outline(float along) {
+    const float radius = 0.52F + 0.26F * sinf(6.2F * along - 0.3F);
+    return (fpk_vec2){along > 0 ? radius : 0, fmaxf(2.2F * along - 1.2F, -1)};
+}
+
+static uint32_t add_spring(struct stage *stage, uint32_t segments) {
+    enum { TURNS = 5 };
+    fpk_vec3 positions[TURNS * MOST_SEGMENTS + 1];
+    uint32_t indices[2 * TURNS * MOST_SEGMENTS];
+    const uint32_t lines = TURNS * segments;
+    for (uint32_t i = 0; i <= lines; i++) {
+        const float angle = FULL_TURN * (float)i / (float)segments;
+        const float height = 2 * (float)i / (float)lines - 1;
+        positions[i] = (fpk_vec3){0.7F * sinf(angle), height, 0.7F * cosf(angle)};
+    }
+    for (uint32_t i = 0; i < 2 * lines; i++) {
+        indices[i] = (i + 1) / 2;
+    }
+    return stage_add_strokes(stage, FPK_LINES, positions, lines + 1, indices, 2 * lines);
+}
+
+static uint32_t add_cloud(struct stage *stage, uint32_t segments) {
+    enum { POINTS_PER_SEGMENT = 5 };
+    fpk_vec3 positions[POINTS_PER_SEGMENT * MOST_SEGMENTS];
+    uint32_t indices[COUNT_OF(positions)];
+    const uint32_t count = POINTS_PER_SEGMENT * segments;
+    for (uint32_t i = 0; i < count; i++) { /* a Fibonacci spiral covers a sphere evenly */
+        const float height = (2 * (float)i + 1) / (float)count - 1;
+        const float radius = sqrtf(1 - height * height);
+        const float angle = 2.3999632F * (float)i;
+        positions[i] = (fpk_vec3){radius * sinf(angle), height, radius * cosf(angle)};
+        indices[i] = i;
+    }
+    return stage_add_strokes(stage, FPK_POINTS, positions, count, indices, count);
+}
+
+struct kind {
+    const char *name;
+    uint32_t form, texture;
+    float size;
+    rgba color;
+};
+
+enum { CARD, CRATE, BALL, RING, CAPSULE, VASE, SPRING, CLOUD, KINDS };
+
+static void add_kinds(struct stage *stage, uint32_t segments, struct kind kinds[KINDS]) {
+    const uint32_t card = stage_add_pattern(stage, PATTERN_TEST_CARD);
+    const uint32_t checks = stage_add_pattern(stage, PATTERN_CHECKS);
+    const uint32_t stripes = stage_add_pattern(stage, PATTERN_STRIPES);
+    const uint32_t planks = stage_add_pattern(stage, PATTERN_PLANKS);
+    const uint32_t box = stage_add_shape(stage, FPK_SHAPE_BOX, 0);
+    const uint32_t sphere = stage_add_shape(stage, FPK_SHAPE_SPHERE, segments);
+    const uint32_t capsule = stage_add_shape(stage, FPK_SHAPE_CAPSULE, segments);
+    const uint32_t ring = add_turned(stage, ring_outline, segments);
+    const uint32_t vase = add_turned(stage, vase_outline, segments);
+    kinds[CARD] = (struct kind){"card", add_card(stage), card, 1, WHITE};
+    kinds[CRATE] = (struct kind){"crate", box, planks, 0.75F, 0xCDBBA2FFU};
+    kinds[BALL] = (struct kind){"ball", sphere, checks, 1, 0x8FB8E8FFU};
+    kinds[RING] = (struct kind){"ring", ring, checks, 1, 0x8FD0C0FFU};
+    kinds[CAPSULE] = (struct kind){"capsule", capsule, stripes, 1.15F, 0xB7A8E0FFU};
+    kinds[VASE] = (struct kind){"vase", vase, stripes, 1.05F, 0xDDE2EAFFU};
+    kinds[SPRING] =
+        (struct kind){"spring", add_spring(stage, segments), PLAIN_TEXTURE, 0.95F, 0xB5C7DEFFU};
+    kinds[CLOUD] =
+        (struct kind){"cloud", add_cloud(stage, segments), PLAIN_TEXTURE, 1, 0xA6D4C4FFU};
+}
+
+/* The first is the card; after it, the kinds repeat with a period that lines up in no row. */
+static size_t kind_of(uint32_t index) {
+    static const uint8_t cycle[] = {CRATE, BALL,    RING, VASE, SPRING, CAPSULE, CRATE,
+                                    CLOUD, CAPSULE, VASE, BALL, CRATE,  RING};
+    return index == 0 ? CARD : cycle[(index - 1) % COUNT_OF(cycle)];
+}
+
+/* Turned; and some tilted, some stretched, some mirrored. */
+static mat4 vary(uint32_t index, float size) {
+    fpk_vec3 factors = {size, size, size};
+    if (index % 3 == 0) {
+        factors.x *= 0.65F;
+        factors.y *= 1.15F;
+    }
+    if (index % 4 == 0) {
+        factors.x = -factors.x;
+    }
+    const float tilt = noise(index, 0) < 0.45F ? 0.3F + 0.7F * noise(index, 1) : 0;
+    const mat4 turn = mat4_multiply(mat4_rotation((fpk_vec3){0, 1, 0}, FULL_TURN * noise(index, 2)),
+                                    mat4_rotation((fpk_vec3){1, 0, 0}, tilt));
+    return mat4_multiply(turn, mat4_scaling(factors));
+}
+
+void demo_build(struct stage *stage, uint32_t object_count) {
+    struct kind kinds[KINDS];
+    add_kinds(stage, object_count <= 1000 ? MOST_SEGMENTS : 12, kinds);
+
+    const uint32_t floors = (uint32_t)ceilf(cbrtf((float)object_count) / 8);
+    const uint32_t side = (uint32_t)ceilf(sqrtf((float)object_count / (float)floors));
+    const float middle = (float)(side - 1) / 2;
+    for (uint32_t i = 0; i < object_count; i++) {
+        const uint32_t cell[] = {i % side, i / side / side, i / side % side};
+        const fpk_vec3 position = {CELL * ((float)cell[0] - middle), CELL * (float)cell[1] + 1,
+                                   CELL * ((float)cell[2] - middle)};
+        const struct kind *kind = &kinds[kind_of(i)];
+        const mat4 pose = i == 0 ? mat4_identity() : vary(i, kind->size);
+        char name[32];
+        snprintf(name, sizeof name, "%s %u", kind->name, (unsigned)i + 1);
+        stage_add_object(stage, &(struct placement){
+                                    .name = name,
+                                    .form = kind->form,
+                                    .texture = kind->texture,
+                                    .color = kind->color,
+                                    .transform = mat4_multiply(mat4_translation(position), pose)});
+    }
+}
+
+mat4 demo_motion(const struct stage *stage, size_t index, double from, double to) {
+    const double rate = 0.8 + noise(index, 3);
+    const float spin = (2 * noise(index, 4) - 1) * (float)(to - from);
+    const float rise = 0.15F * (float)(cos(rate * from) - cos(rate * to));
+
+    const float *matrix = stage->instances[index].transform.m;
+    const fpk_vec3 center = {matrix[12], 0, matrix[14]};
+    mat4 motion = mat4_rotation((fpk_vec3){0, 1, 0}, spin);
+    const fpk_vec3 turned = mat4_transform_point(&motion, center);
+    motion.m[12] = center.x - turned.x;
+    motion.m[13] = rise;
+    motion.m[14] = center.z - turned.z;
+    return motion;
+}

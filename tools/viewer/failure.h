@@ -1,0 +1,31 @@
+/* How the viewer reports trouble, and memory that is there or ends the program. */
+#ifndef FASTPICK_VIEWER_FAILURE_H
+#define FASTPICK_VIEWER_FAILURE_H
+
+#include <fastpick/types.h>
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define PRINTF_LIKE(at)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* One line on stderr, whatever bytes the arguments hold. `fail` then exits with status 1. */
+PRINTF_LIKE(1) void warn(const char *format, ...);
+PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
+
+/* Fails with "cannot <action>: <status>". */
+void require(fpk_status status, const char *action);
+/* For calls made every frame: it only warns, and not twice in a row about one action. */
+bool succeeded(fpk_status status, const char *action);
+
+/* Zeroed, and never NULL. */
+void *allocate(size_t count, size_t size);
+/* Returns `items` or a larger copy, with room for `count` and never NULL. */
+void *reserve(void *items, size_t *capacity, size_t count, size_t size);
+
+#endif

@@ -1,0 +1,231 @@
+#include "gizmo.h"
+
+#include "failure.h"
+#include "palette.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ARROW_PIXELS 90.0F
+#define SNAP_PIXELS 12.0F
+/* In pixels at the pivot. Towards the horizon, one pixel of the cursor would be a whole scene. */
+#define LONGEST_DRAG 50000.0F
+
+enum { FIRST_ARROW = 0, FIRST_SQUARE = 3, CENTER = 6, HANDLES };
+
+static const fpk_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+const char *snap_kind_name(fpk_snap_kind kind) {
+    switch (kind) {
+    case FPK_SNAP_VERTEX:
+        return "vertex";
+    case FPK_SNAP_MIDPOINT:
+        return "midpoint";
+    case FPK_SNAP_EDGE:
+        return "edge";
+    default:
+        return "surface";
+    }
+}
+
+static uint32_t add_arrow(struct stage *stage) {
+    static const fpk_vec2 profile[] = {{0, 0.14F},      {0.018F, 0.14F}, {0.018F, 0.14F},
+                                       {0.018F, 0.76F}, {0.018F, 0.76F}, {0.075F, 0.76F},
+                                       {0.075F, 0.76F}, {0, 1}};
+    struct geometry arrow = {0};
+    geometry_add_lathe(&arrow, profile, COUNT_OF(profile), 16);
+    return stage_add_mesh(stage, &arrow);
+}
+
+void gizmo_init(struct gizmo *gizmo, struct stage *stage) {
+    static const char *const names[HANDLES] = {"gizmo x",  "gizmo y",  "gizmo z",     "gizmo yz",
+                                               "gizmo zx", "gizmo xy", "gizmo centre"};
+    static const rgba colors[HANDLES] = {COLOR_X, COLOR_Y, COLOR_Z, COLOR_X,
+                                         COLOR_Y, COLOR_Z, WHITE};
+    uint32_t forms[3];
+    forms[0] = add_arrow(stage);
+    forms[1] = stage_add_shape(stage, FPK_SHAPE_BOX, 0);
+    forms[2] = stage_add_shape(stage, FPK_SHAPE_SPHERE, 24);
+    for (size_t i = 0; i < HANDLES; i++) {
+        stage_add_object(stage, &(struct placement){.name = names[i],
+                                                    .form = forms[i / 3],
+                                                    .color = colors[i],
+                                                    .transform = mat4_identity(),
+                                                    .gizmo = true});
+    }
+    *gizmo = (struct gizmo){.shown = true}; /* as new objects are */
+}
+
+void gizmo_free(struct gizmo *gizmo) {
+    free(gizmo->origins);
+}
+
+/* In a gizmo of size 1 at the origin. */
+static mat4 handle_transform(size_t handle) {
+    if (handle == CENTER) {
+        return mat4_scaling((fpk_vec3){0.065F, 0.065F, 0.065F});
+    }
+    mat4 y_to_axis = {.m[15] = 1};
+    for (size_t column = 0; column < 3; column++) {
+        y_to_axis.m[4 * column + (column + handle + 2) % 3] = 1;
+    }
+    if (handle < FIRST_SQUARE) {
+        return y_to_axis;
+    }
+    const mat4 square = mat4_multiply(mat4_translation((fpk_vec3){0.4F, 0, 0.4F}),
+                                      mat4_scaling((fpk_vec3){0.08F, 0.005F, 0.08F}));
+    return mat4_multiply(y_to_axis, square);
+}
+
+static void set_hidden(struct stage *stage, size_t index, bool hidden) {
+    fpk_object_desc desc;
+    require(fpk_scene_get_object(stage->scene, stage->handles[index], &desc), "find the gizmo");
+    desc.hidden = hidden;
+    require(fpk_scene_set_object(stage->scene, stage->handles[index], &desc), "show the gizmo");
+    stage->edited = true;
+}
+
+void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selection *selection,
+                 const struct orbit *orbit) {
+    const struct object_list *selected = &selection->objects;
+    const bool shown = selected->count > 0;
+    if (!shown && !gizmo->shown) {
+        return;
+    }
+    if (gizmo->dragging) {
+        gizmo->pivot = vec3_add(gizmo->start, gizmo->offset);
+    } else { /* hidden, it shrinks to a point that is inside the scene's bounds */
+        gizmo->pivot = box_center(shown ? stage_bounds(stage, selected->handles, selected->count)
+                                        : stage_bounds(stage, stage->handles, 1));
+    }
+    const float size =
+        shown ? ARROW_PIXELS * orbit->screen.scale * orbit_pixel_size(orbit, gizmo->pivot) : 0;
+    const mat4 whole =
+        mat4_multiply(mat4_translation(gizmo->pivot), mat4_scaling((fpk_vec3){size, size, size}));
+    for (size_t i = 0; i < HANDLES; i++) {
+        const size_t index = stage->content_count + i;
+        const mat4 transform = mat4_multiply(whole, handle_transform(i));
+        if (memcmp(&transform, &stage->instances[index].transform, sizeof transform) != 0) {
+            stage->instances[index].transform = transform;
+            stage_moved(stage, index, 1);
+        }
+        if (shown != gizmo->shown) {
+            set_hidden(stage, index, !shown);
+        }
+    }
+    gizmo->shown = shown;
+}
+
+/* Where the cursor is on the drag's axis or plane. */
+static bool follow(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec2 cursor,
+                   fpk_vec3 *point) {
+    fpk_ray ray;
+    if (!succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "drag")) {
+        return false;
+    }
+    ray = fpk_ray_make(ray.origin, ray.direction); /* the planes follow the objects */
+    bool found = false;
+    if (gizmo->freedom == ALONG_AXIS) {
+        float along = 0;
+        succeeded(fpk_ray_nearest_on_axis(&ray, gizmo->start, gizmo->direction, &along, &found),
+                  "drag");
+        *point = vec3_add(gizmo->start, vec3_scale(gizmo->direction, along));
+    } else {
+        const fpk_plane plane = {gizmo->direction, -vec3_dot(gizmo->direction, gizmo->start)};
+        succeeded(fpk_ray_meet_plane(&ray, plane, point, &found), "drag");
+    }
+    return found && vec3_length(vec3_subtract(*point, gizmo->start)) <
+                        LONGEST_DRAG * orbit_pixel_size(orbit, gizmo->start);
+}
+
+bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct selection *selection,
+                const struct orbit *orbit, fpk_vec2 cursor) {
+    if (!selection->hover.found || selection->hover.user_data < stage->content_count) {
+        return false;
+    }
+    const size_t handle = (size_t)selection->hover.user_data - stage->content_count;
+    gizmo->freedom = handle < FIRST_SQUARE ? ALONG_AXIS : IN_PLANE;
+    gizmo->direction = axes[handle % 3];
+    gizmo->start = gizmo->pivot;
+    /* A handle that is seen end on or edge on gives no direction, so it acts as the centre. */
+    const float facing = fabsf(vec3_dot(gizmo->direction, orbit_back(orbit)));
+    const bool blind = gizmo->freedom == ALONG_AXIS ? facing > 0.995F : facing < 0.02F;
+    if (handle == CENTER || blind) {
+        gizmo->freedom = FREELY;
+        gizmo->direction = orbit_back(orbit);
+    }
+    if (!follow(gizmo, orbit, cursor, &gizmo->grip)) {
+        return false;
+    }
+    gizmo->dragging = true;
+    gizmo->offset = (fpk_vec3){0, 0, 0};
+    free(gizmo->origins);
+    gizmo->origins = allocate(selection->objects.count, sizeof(fpk_vec3));
+    for (size_t i = 0; i < selection->objects.count; i++) {
+        const size_t index = stage_index(stage, selection->objects.handles[i]);
+        memcpy(&gizmo->origins[i], &stage->instances[index].transform.m[12], sizeof(fpk_vec3));
+    }
+    return true;
+}
+
+/* From the origins each time, so that no rounding builds up and a cancelled drag leaves none. */
+static void move_selection(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+                           fpk_vec3 offset) {
+    for (size_t i = 0; i < selection->objects.count; i++) {
+        const size_t index = stage_index(stage, selection->objects.handles[i]);
+        const fpk_vec3 position = vec3_add(gizmo->origins[i], offset);
+        memcpy(&stage->instances[index].transform.m[12], &position, sizeof position);
+        stage_moved(stage, index, 1);
+    }
+    const mat4 step = mat4_translation(vec3_subtract(offset, gizmo->offset));
+    selection_carry_hit(selection, &step);
+    gizmo->offset = offset;
+}
+
+static bool find_snap(struct gizmo *gizmo, const struct stage *stage,
+                      const struct selection *selection, const struct orbit *orbit,
+                      fpk_vec2 cursor) {
+    fpk_query query = content_query(stage);
+    query.ignore_objects = selection->objects.handles;
+    query.ignore_object_count = selection->objects.count;
+    const uint32_t kinds = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE;
+    succeeded(fpk_scene_snap(stage->scene, &orbit->camera, cursor,
+                             SNAP_PIXELS * orbit->screen.scale, kinds, &query, &gizmo->snap,
+                             &gizmo->snap_kind),
+              "snap");
+    return gizmo->snap.found;
+}
+
+/* The part of an offset that the handle allows. */
+static fpk_vec3 constrain(const struct gizmo *gizmo, fpk_vec3 offset) {
+    const fpk_vec3 along = vec3_scale(gizmo->direction, vec3_dot(offset, gizmo->direction));
+    if (gizmo->freedom == FREELY) {
+        return offset;
+    }
+    return gizmo->freedom == ALONG_AXIS ? along : vec3_subtract(offset, along);
+}
+
+void gizmo_drag(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+                const struct orbit *orbit, fpk_vec2 cursor) {
+    gizmo->snap.found = false;
+    fpk_vec3 point;
+    fpk_vec3 offset;
+    if (gizmo->snapping && find_snap(gizmo, stage, selection, orbit, cursor)) {
+        offset = vec3_subtract(gizmo->snap.position, gizmo->start);
+    } else if (follow(gizmo, orbit, cursor, &point)) {
+        offset = vec3_subtract(point, gizmo->grip);
+    } else {
+        return;
+    }
+    move_selection(gizmo, stage, selection, constrain(gizmo, offset));
+}
+
+void gizmo_release(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+                   bool keep) {
+    if (!keep) {
+        move_selection(gizmo, stage, selection, (fpk_vec3){0, 0, 0});
+    }
+    gizmo->dragging = false;
+    gizmo->snap.found = false;
+}

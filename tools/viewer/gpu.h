@@ -1,0 +1,95 @@
+/* The renderer interface: buffers, textures, and one shader that draws everything.
+ * A call that the device refuses says so and ends the program. */
+#ifndef FASTPICK_VIEWER_GPU_H
+#define FASTPICK_VIEWER_GPU_H
+
+#include "window.h"
+
+#include "support/image.h"
+#include "support/matrix.h"
+
+struct gpu;
+struct gpu_buffer;
+struct gpu_texture;
+
+typedef uint32_t rgba; /* 0xRRGGBBAA */
+
+/* A stroke is a line or a dot of constant width on screen. Its quad is spread by the shader. */
+struct vertex {
+    fpk_vec3 position;
+    fpk_vec3 normal; /* of a stroke: its direction */
+    fpk_vec2 uv;     /* of a stroke: logical pixels across it and along it */
+    rgba color;
+    float lift; /* of a stroke: the part of the way to the near plane that its depth moves */
+};
+
+struct instance {
+    mat4 transform;
+    rgba color;
+    rgba highlight; /* laid over the surface, by its alpha */
+    uint32_t id;
+};
+
+/* In rows of 16 bytes, as both shading languages lay them out. */
+struct uniforms {
+    mat4 view_projection; /* to a clip-space depth of 0 to 1, either way round */
+    fpk_vec3 eye;         /* of an orthographic camera: from its target to its eye */
+    float perspective;    /* 1 or 0, as are the last three */
+    fpk_vec3 light;       /* towards it */
+    float near_depth;
+    fpk_vec2 half_screen; /* physical pixels */
+    float scale;
+    float unused[2];
+    float lit, stroke, ids;
+};
+
+enum gpu_buffer_kind {
+    GPU_VERTICES, /* or instances; written in parts */
+    GPU_INDICES,  /* 32 bits each */
+    GPU_STREAM    /* vertices that each write replaces, from offset 0 */
+};
+
+enum gpu_layer {
+    GPU_SOLID,       /* tests and writes depth */
+    GPU_TRANSLUCENT, /* tests depth, and blends */
+    GPU_FLAT         /* blends */
+};
+
+/* Instances of a list of triangles. No face is culled. */
+struct gpu_draw {
+    const struct gpu_buffer *vertices;
+    const struct gpu_buffer *indices; /* NULL: the vertices in order */
+    uint32_t count;                   /* of indices, else of vertices */
+    const struct gpu_buffer *instances;
+    uint32_t first_instance, instance_count;
+    const struct gpu_texture *texture;
+};
+
+extern const char *const gpu_name;
+
+struct gpu *gpu_create(struct window *window);
+void gpu_destroy(struct gpu *gpu);
+
+/* `data` may be NULL. */
+struct gpu_buffer *gpu_buffer_create(struct gpu *gpu, enum gpu_buffer_kind kind, const void *data,
+                                     size_t size);
+void gpu_buffer_write(struct gpu *gpu, struct gpu_buffer *buffer, size_t offset, const void *data,
+                      size_t size);
+void gpu_buffer_destroy(struct gpu_buffer *buffer); /* NULL is ignored */
+
+/* With mipmaps; it repeats. */
+struct gpu_texture *gpu_texture_create(struct gpu *gpu, const image *picture);
+void gpu_texture_destroy(struct gpu_texture *texture); /* NULL is ignored */
+
+/* Starts a frame off screen, in transparent black. Its depth is not yet cleared. */
+void gpu_begin(struct gpu *gpu, uint32_t width, uint32_t height, bool antialiased);
+void gpu_clear_depth(struct gpu *gpu, float far_depth);
+/* For the draws that follow. The depth test follows uniforms->near_depth. */
+void gpu_use(struct gpu *gpu, const struct uniforms *uniforms, enum gpu_layer layer);
+void gpu_draw(struct gpu *gpu, const struct gpu_draw *draw);
+
+/* These end the frame. `picture` has the frame's size. */
+void gpu_present(struct gpu *gpu);
+void gpu_read(struct gpu *gpu, image *picture);
+
+#endif

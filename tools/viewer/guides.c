@@ -1,0 +1,171 @@
+#include "guides.h"
+
+#include "failure.h"
+#include "palette.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_dot(struct geometry *strokes, fpk_vec3 point, rgba color, float size) {
+    geometry_add_stroke(strokes, point, point, (struct pen){COLOR_PANEL, size + 3, true});
+    geometry_add_stroke(strokes, point, point, (struct pen){color, size, true});
+}
+
+/* The lines that cross the x axis, or the z axis. They fade towards the edge of a disc. */
+static void add_grid_lines(struct geometry *strokes, fpk_box ground, bool across_x) {
+    const fpk_vec3 center = box_center(ground);
+    const float reach = (ground.max.x - ground.min.x) / 2;
+    const float step = powf(10, floorf(log10f(reach / 6)));
+    const fpk_vec3 across = {across_x ? 1 : 0, 0, across_x ? 0 : 1};
+    const fpk_vec3 along = {across.z, 0, across.x};
+    const float phase = fmodf(vec3_dot(center, across), 5 * step);
+    for (int line = -65; line <= 65; line++) {
+        const float offset = (float)line * step - phase;
+        if (fabsf(offset) < reach) {
+            const float share = fabsf(offset) / reach;
+            const float alpha = (line % 5 == 0 ? 90.0F : 42.0F) * (1 - share);
+            const struct pen pen = {WITH_ALPHA(COLOR_GRID, (rgba)alpha), 1, false};
+            const fpk_vec3 middle = vec3_add(center, vec3_scale(across, offset));
+            const fpk_vec3 half = vec3_scale(along, reach * sqrtf(1 - share * share));
+            const rgba faded = WITH_ALPHA(COLOR_GRID, 0U);
+            geometry_add_fading_stroke(strokes, middle, vec3_add(middle, half), pen, faded);
+            geometry_add_fading_stroke(strokes, middle, vec3_subtract(middle, half), pen, faded);
+        }
+    }
+}
+
+static void add_box(struct geometry *strokes, fpk_box box, const mat4 *transform, struct pen pen) {
+    for (unsigned corner = 0; corner < 8; corner++) {
+        for (unsigned axis = 1; axis < 8; axis *= 2) {
+            if ((corner & axis) == 0) {
+                geometry_add_stroke(
+                    strokes, mat4_transform_point(transform, box_corner(box, corner)),
+                    mat4_transform_point(transform, box_corner(box, corner | axis)), pen);
+            }
+        }
+    }
+}
+
+static void add_selection_bounds(const struct app *app, struct geometry *strokes) {
+    const struct object_list *selected = &app->selection.objects;
+    const mat4 identity = mat4_identity();
+    const struct pen pen = {WITH_ALPHA(COLOR_SELECTED, 0xC0U), 1.25F, false};
+    const size_t per_box = selected->count > MOST_BOXES ? selected->count : 1;
+    for (size_t i = 0; i < selected->count; i += per_box) {
+        add_box(strokes, stage_bounds(&app->stage, selected->handles + i, per_box), &identity, pen);
+    }
+}
+
+/* Its triangle, its line, or its face of a box. */
+static void add_primitive(const struct stage *stage, const fpk_hit *hit, struct geometry *strokes,
+                          struct pen pen) {
+    const struct form *form = stage_form(stage, (size_t)hit->user_data);
+    const mat4 *transform = &stage->instances[hit->user_data].transform;
+    if (form->shape.shape == FPK_SHAPE_BOX) {
+        fpk_box face = form->shape.box;
+        float *const bounds[] = {&face.max.x, &face.min.x, &face.max.y,
+                                 &face.min.y, &face.max.z, &face.min.z};
+        *bounds[hit->primitive] = *bounds[hit->primitive ^ 1U];
+        add_box(strokes, face, transform, pen);
+    } else if (form->shape.shape == FPK_SHAPE_MESH && form->topology != FPK_POINTS) {
+        const size_t count = form->topology == FPK_TRIANGLES ? 3 : 2;
+        const uint32_t *corners = form->corners + count * hit->primitive;
+        for (size_t i = 0; i < count; i++) {
+            const fpk_vec3 from = form->positions[corners[i]];
+            const fpk_vec3 to = form->positions[corners[(i + 1) % count]];
+            geometry_add_stroke(strokes, mat4_transform_point(transform, from),
+                                mat4_transform_point(transform, to), pen);
+        }
+    }
+}
+
+static void add_hit(const struct app *app, const fpk_hit *hit, rgba color,
+                    struct geometry *strokes) {
+    const float length =
+        56 * app->orbit.screen.scale * orbit_pixel_size(&app->orbit, hit->position);
+    add_primitive(&app->stage, hit, strokes, (struct pen){color, 1.5F, true});
+    geometry_add_stroke(strokes, hit->position,
+                        vec3_add(hit->position, vec3_scale(hit->normal, length)),
+                        (struct pen){color, 2, true});
+    add_dot(strokes, hit->position, color, 6);
+}
+
+/* It is cast anew each frame, so it follows objects that move through it. */
+static void add_frozen_ray(const struct app *app, struct geometry *strokes) {
+    const fpk_ray *ray = &app->frozen_ray;
+    const fpk_query query = content_query(&app->stage);
+    fpk_hit hits[32];
+    size_t count = 0;
+    succeeded(fpk_scene_pick_all(app->stage.scene, ray, &query, hits, COUNT_OF(hits), &count),
+              "cast the frozen ray");
+    const fpk_vec3 end = vec3_add(ray->origin, vec3_scale(ray->direction, ray->t_max));
+    const fpk_vec3 first = count > 0 ? hits[0].position : end;
+    geometry_add_stroke(strokes, ray->origin, first, (struct pen){COLOR_RAY, 2, false});
+    add_dot(strokes, ray->origin, COLOR_RAY, 4);
+    if (count > 0) {
+        geometry_add_stroke(strokes, first, end,
+                            (struct pen){WITH_ALPHA(COLOR_RAY, 0x70U), 1.25F, true});
+        add_hit(app, &hits[0], COLOR_RAY, strokes);
+    }
+    for (size_t i = 1; i < count && i < COUNT_OF(hits); i++) {
+        add_dot(strokes, hits[i].position, COLOR_RAY, 4);
+    }
+}
+
+const fpk_mesh *guides_tree_mesh(const struct app *app) {
+    const struct object_list *selected = &app->selection.objects;
+    if (selected->count != 1) {
+        return NULL;
+    }
+    return stage_form(&app->stage, stage_index(&app->stage, selected->handles[0]))->shape.mesh;
+}
+
+static size_t add_tree(const struct app *app, struct geometry *strokes) {
+    const struct stage *stage = &app->stage;
+    const fpk_mesh *mesh = guides_tree_mesh(app);
+    const uint32_t level = (uint32_t)app->tree_level;
+    fpk_box *boxes = allocate(MOST_BOXES, sizeof *boxes);
+    size_t count = 0;
+    mat4 transform = mat4_identity();
+    if (mesh != NULL) {
+        transform =
+            stage->instances[stage_index(stage, app->selection.objects.handles[0])].transform;
+    }
+    succeeded(mesh != NULL
+                  ? fpk_mesh_get_tree_level(mesh, level, boxes, MOST_BOXES, &count)
+                  : fpk_scene_get_tree_level(stage->scene, level, boxes, MOST_BOXES, &count),
+              "read the tree");
+    for (size_t i = 0; i < count && i < MOST_BOXES; i++) {
+        add_box(strokes, boxes[i], &transform,
+                (struct pen){WITH_ALPHA(COLOR_TREE, 0xB0U), 1, false});
+    }
+    free(boxes);
+    return count;
+}
+
+static void add_drag(const struct gizmo *gizmo, struct geometry *strokes) {
+    const struct pen pen = {WITH_ALPHA(COLOR_TEXT, 0xB0U), 1.25F, true};
+    geometry_add_stroke(strokes, gizmo->start, gizmo->pivot, pen);
+    add_dot(strokes, gizmo->start, COLOR_TEXT, 4);
+    if (gizmo->snap.found) {
+        geometry_add_stroke(strokes, gizmo->snap.position, gizmo->pivot, pen);
+        add_dot(strokes, gizmo->snap.position, COLOR_REGION, 14);
+    }
+}
+
+size_t guides_build(const struct app *app, struct geometry *strokes) {
+    add_grid_lines(strokes, app_ground(app), true);
+    add_grid_lines(strokes, app_ground(app), false);
+    const size_t tree_boxes = app->tree_level != NO_TREE_LEVEL ? add_tree(app, strokes) : 0;
+    add_selection_bounds(app, strokes);
+    if (app->selection.hit.found) {
+        add_hit(app, &app->selection.hit, COLOR_HIT, strokes);
+    }
+    if (app->ray_frozen) {
+        add_frozen_ray(app, strokes);
+    }
+    if (app->gizmo.dragging) {
+        add_drag(&app->gizmo, strokes);
+    }
+    return tree_boxes;
+}

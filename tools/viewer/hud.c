@@ -1,0 +1,229 @@
+#include "hud.h"
+
+#include "failure.h"
+#include "guides.h"
+#include "palette.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define MARGIN 12.0F
+#define PADDING 12.0F
+#define LINE 18.0F
+#define BAR_HEIGHT 28.0F
+#define READOUT_WIDTH 262.0F
+#define KEYS_WIDTH 236.0F
+
+struct row {
+    const char *label; /* NULL: a gap */
+    char value[160];
+    rgba color;
+};
+
+struct table {
+    struct row rows[24];
+    size_t count;
+};
+
+PRINTF_LIKE(4)
+static void add_row(struct table *table, const char *label, rgba color, const char *format, ...) {
+    struct row *row = &table->rows[table->count++];
+    *row = (struct row){.label = label, .color = color};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(row->value, sizeof row->value, format, arguments);
+    va_end(arguments);
+}
+
+static void add_gap(struct table *table) {
+    table->rows[table->count++].label = NULL;
+}
+
+static void add_time(struct table *table, const char *label, double seconds) {
+    const bool brief = seconds < 1e-3;
+    add_row(table, label, COLOR_TEXT, brief ? "%.1f \xC2\xB5s" : "%.1f ms",
+            seconds * (brief ? 1e6 : 1e3));
+}
+
+static void draw_table(const struct canvas *canvas, const struct table *table, float left,
+                       float width, float label_width, rgba label_color) {
+    float height = 2 * PADDING + FONT_HEIGHT - LINE;
+    for (size_t i = 0; i < table->count; i++) {
+        height += table->rows[i].label != NULL ? LINE : LINE / 2;
+    }
+    canvas_panel(canvas, (fpk_rect){left, MARGIN, width, height}, COLOR_PANEL);
+    fpk_vec2 at = {left + PADDING, MARGIN + PADDING};
+    for (const struct row *row = table->rows; row < table->rows + table->count; row++) {
+        if (row->label != NULL) {
+            canvas_text(canvas, at, row->label, label_color, label_width);
+            canvas_text(canvas, (fpk_vec2){at.x + label_width, at.y}, row->value, row->color,
+                        width - 2 * PADDING - label_width);
+        }
+        at.y += row->label != NULL ? LINE : LINE / 2;
+    }
+}
+
+static const char *primitive_name(const struct form *form) {
+    static const char *const names[] = {
+        [FPK_TRIANGLES] = "Triangle", [FPK_LINES] = "Line", [FPK_POINTS] = "Point"};
+    return form->shape.shape == FPK_SHAPE_BOX ? "Box face" : names[form->topology];
+}
+
+static void add_hit(struct table *table, const struct stage *stage, const fpk_hit *hit,
+                    const char *label, rgba color) {
+    const struct form *form = stage_form(stage, (size_t)hit->user_data);
+    add_row(table, label, color, "%s", stage->objects[hit->user_data].name);
+    if (form->shape.shape == FPK_SHAPE_SPHERE || form->shape.shape == FPK_SHAPE_CAPSULE) {
+        add_row(table, "Shape", COLOR_TEXT, "exact %s",
+                form->shape.shape == FPK_SHAPE_SPHERE ? "sphere" : "capsule");
+    } else {
+        add_row(table, primitive_name(form), COLOR_TEXT, "%u", (unsigned)hit->primitive);
+    }
+    add_row(table, "Distance", COLOR_TEXT, "%.5g", hit->t);
+}
+
+static void add_vector(struct table *table, const char *label, fpk_vec3 v) {
+    const float largest = fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
+    const bool ordinary = largest == 0 || (largest >= 0.1F && largest < 100);
+    add_row(table, label, COLOR_TEXT, ordinary ? "%.3f  %.3f  %.3f" : "%.4g  %.4g  %.4g", v.x + 0,
+            v.y + 0, v.z + 0); /* adding zero drops the sign of -0 */
+}
+
+static void add_selection(struct table *table, const struct app *app) {
+    const struct selection *selection = &app->selection;
+    if (app->gesture == GESTURE_REGION) {
+        add_row(table, "In region", COLOR_SELECTED, "%zu %s", selection->in_region.count,
+                select_mode_name(selection->mode));
+        add_time(table, "Select", selection->region_seconds);
+        return;
+    }
+    if (selection->hit.found) {
+        add_hit(table, &app->stage, &selection->hit, "Clicked", COLOR_SELECTED);
+        add_vector(table, "Position", selection->hit.position);
+        add_vector(table, "Normal", selection->hit.normal);
+        add_row(table, "Depth", COLOR_TEXT, "%zu of %zu", selection->depth + 1,
+                selection->depth_count);
+    }
+    add_row(table, "Selected", COLOR_TEXT, "%zu of %zu", selection->objects.count,
+            app->stage.content_count);
+    if (app->gizmo.dragging) {
+        add_vector(table, "Moved", app->gizmo.offset);
+    }
+    if (app->gizmo.snap.found) {
+        add_row(table, "Snapped", COLOR_REGION, "%s of %s", snap_kind_name(app->gizmo.snap_kind),
+                app->stage.objects[app->gizmo.snap.user_data].name);
+    }
+}
+
+static void draw_readout(const struct app *app, const struct frame_stats *stats,
+                         const struct canvas *canvas) {
+    const struct selection *selection = &app->selection;
+    struct table table = {0};
+    if (selection->hover.found) {
+        add_hit(&table, &app->stage, &selection->hover, "Hover", COLOR_HOVERED);
+    } else { /* the same rows, so that those below stay put */
+        add_row(&table, "Hover", COLOR_LABEL, "nothing");
+        add_row(&table, "Triangle", COLOR_LABEL, "-");
+        add_row(&table, "Distance", COLOR_LABEL, "-");
+    }
+    add_gap(&table);
+    add_time(&table, "Pick", selection->pick_seconds);
+    add_time(&table, "Pick near", selection->near_seconds);
+    add_time(&table, "Commit", app->commit_seconds);
+    add_row(&table, "ISA", COLOR_TEXT, "%s", fpk_isa_name());
+    add_row(&table, "Draws", COLOR_TEXT, "%u, in %s", (unsigned)stats->draws, gpu_name);
+    add_gap(&table);
+    add_selection(&table, app);
+    if (app->tree_level != NO_TREE_LEVEL) {
+        add_gap(&table);
+        add_row(&table, "BVH", COLOR_TREE, "%s, level %d",
+                guides_tree_mesh(app) != NULL ? "mesh" : "scene", app->tree_level);
+        add_row(&table, "Boxes", COLOR_TEXT, "%zu%s", stats->tree_boxes,
+                stats->tree_boxes > MOST_BOXES ? ", not all drawn" : "");
+    }
+    draw_table(canvas, &table, MARGIN, READOUT_WIDTH, 76, COLOR_LABEL);
+}
+
+static void draw_keys(const struct canvas *canvas) {
+    static const char *const keys[][2] = {{"Click", "select; again: behind"},
+                                          {"Drag", "select a region"},
+                                          {"Shift", "add to it"},
+                                          {"Right drag", "orbit"},
+                                          {"Middle drag", "pan"},
+                                          {"Wheel", "zoom"},
+                                          {"F", "frame the selection"},
+                                          {"Esc", "cancel, deselect"},
+                                          {"P", "save a picture"},
+                                          {"K, H", "hide keys, HUD"}};
+    struct table table = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        add_row(&table, keys[i][0], COLOR_LABEL, "%s", keys[i][1]);
+    }
+    draw_table(canvas, &table, canvas->size.x - MARGIN - KEYS_WIDTH, KEYS_WIDTH, 84, COLOR_TEXT);
+}
+
+/* Each switch with its key, lit while it is not at its default. */
+static void draw_bar(const struct app *app, const struct canvas *canvas) {
+    const struct selection *selection = &app->selection;
+    const struct {
+        const char *key, *state;
+        bool lit;
+    } switches[] = {
+        {"M", select_mode_name(selection->mode), selection->mode != FPK_SELECT_TOUCHING},
+        {"L", "lasso", selection->lasso},
+        {"S", "snap", app->gizmo.snapping},
+        {"R", "freeze ray", app->ray_frozen},
+        {"B", "BVH level", app->tree_level != NO_TREE_LEVEL},
+        {"O", "orthographic", app->orbit.orthographic},
+        {"Z", "reversed Z", app->orbit.reversed_z},
+        {"Space", "move", app->moving},
+    };
+    const float top = canvas->size.y - BAR_HEIGHT;
+    canvas_rect(canvas, (fpk_rect){0, top, canvas->size.x, BAR_HEIGHT}, COLOR_PANEL, COLOR_PANEL);
+    fpk_vec2 at = {MARGIN + 6, top + (BAR_HEIGHT - FONT_HEIGHT) / 2};
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        const bool lit = switches[i].lit;
+        const float width = canvas_text_width(canvas, switches[i].key);
+        canvas_panel(canvas, (fpk_rect){at.x - 6, top + 5, width + 12, BAR_HEIGHT - 10},
+                     lit ? COLOR_REGION : WITH_ALPHA(COLOR_LABEL, 0x48U));
+        canvas_text(canvas, at, switches[i].key, lit ? COLOR_GROUND : COLOR_TEXT, INFINITY);
+        at.x += width + 12;
+        at.x += 24 + canvas_text(canvas, at, switches[i].state, lit ? COLOR_REGION : COLOR_LABEL,
+                                 INFINITY);
+    }
+}
+
+static void draw_notice(const char *notice, const struct canvas *canvas) {
+    const float width = canvas_text_width(canvas, notice);
+    const fpk_vec2 at = {(canvas->size.x - width) / 2, canvas->size.y - 2.2F * BAR_HEIGHT};
+    canvas_panel(canvas,
+                 (fpk_rect){at.x - PADDING, at.y - 7, width + 2 * PADDING, FONT_HEIGHT + 14},
+                 COLOR_PANEL);
+    canvas_text(canvas, at, notice, COLOR_TEXT, INFINITY);
+}
+
+static void draw_region(const struct selection *selection, const struct canvas *canvas) {
+    const fpk_vec2 from = selection->outline[0];
+    const fpk_vec2 to = selection->outline[selection->outline_count - 1];
+    const fpk_vec2 rectangle[] = {from, {to.x, from.y}, to, {from.x, to.y}};
+    canvas_polygon(canvas, selection->lasso ? selection->outline : rectangle,
+                   selection->lasso ? selection->outline_count : 4, COLOR_REGION);
+}
+
+void hud_build(const struct app *app, const struct frame_stats *stats,
+               const struct canvas *canvas) {
+    if (app->gesture == GESTURE_REGION) {
+        draw_region(&app->selection, canvas);
+    }
+    if (app->hud_shown) {
+        draw_readout(app, stats, canvas);
+        draw_bar(app, canvas);
+        if (app->keys_shown && canvas->size.x > READOUT_WIDTH + KEYS_WIDTH + 3 * MARGIN) {
+            draw_keys(canvas);
+        }
+    }
+    if (app->notice[0] != '\0') {
+        draw_notice(app->notice, canvas);
+    }
+}

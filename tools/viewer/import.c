@@ -1,0 +1,98 @@
+#include "import.h"
+
+#include "failure.h"
+#include "patterns.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef FASTPICK_HAS_MODEL
+#include "model/guard.h"
+
+void import_read(const char *path, model *loaded) {
+    model_error error;
+    const model_guard guard = {.program = "fastpick-viewer"};
+    if (!model_load_guarded(path, MODEL_SURFACES, &guard, loaded, &error)) {
+        fail("%s: %s", path, error.message);
+    }
+    if (loaded->warning.message[0] != '\0') {
+        warn("%s: %s", path, loaded->warning.message);
+    }
+}
+
+static uint32_t add_mesh(struct stage *stage, const model_mesh *mesh) {
+    if (mesh->topology != FPK_TRIANGLES) {
+        return stage_add_strokes(stage, mesh->topology, mesh->positions, mesh->vertex_count,
+                                 mesh->indices, mesh->index_count);
+    }
+    struct geometry surface = {.indices = allocate(mesh->index_count, sizeof(uint32_t)),
+                               .index_count = mesh->index_count};
+    memcpy(surface.indices, mesh->indices, mesh->index_count * sizeof(uint32_t));
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        geometry_add_vertex(&surface, (struct vertex){mesh->positions[i], mesh->normals[i],
+                                                      mesh->uvs[i], WHITE, 0});
+    }
+    return stage_add_mesh(stage, &surface);
+}
+
+static uint32_t add_texture(struct stage *stage, const model_texture *texture, uint32_t *fallback) {
+    if (texture->problem == NULL) {
+        return stage_add_texture(stage, &texture->picture);
+    }
+    warn("texture %s: %s; showing checks instead", texture->name, texture->problem);
+    if (*fallback == PLAIN_TEXTURE) {
+        *fallback = stage_add_pattern(stage, PATTERN_CHECKS);
+    }
+    return *fallback;
+}
+
+/* Opaque, as it is to a ray, and never so dark that its shape is lost against the background. */
+static rgba color_of(const model_mesh *mesh) {
+    rgba color = 0;
+    for (size_t i = 0; i < 3; i++) {
+        const float level = fminf(fmaxf(mesh->color[i], 0), 1);
+        color = (color | (rgba)lroundf(255 * (0.3F + 0.7F * level))) << 8;
+    }
+    return color | 0xFFU;
+}
+
+void import_to_stage(struct stage *stage, model *loaded) {
+    uint32_t *textures = allocate(loaded->texture_count, sizeof *textures);
+    uint32_t fallback = PLAIN_TEXTURE;
+    for (size_t i = 0; i < loaded->texture_count; i++) {
+        textures[i] = add_texture(stage, &loaded->textures[i], &fallback);
+    }
+    const uint32_t first_form = (uint32_t)stage->form_count;
+    for (size_t i = 0; i < loaded->mesh_count; i++) {
+        add_mesh(stage, &loaded->meshes[i]);
+    }
+    for (size_t i = 0; i < loaded->instance_count; i++) {
+        const model_instance *instance = &loaded->instances[i];
+        const model_mesh *mesh = &loaded->meshes[instance->mesh];
+        const bool textured = mesh->texture != MODEL_NO_TEXTURE && mesh->topology == FPK_TRIANGLES;
+        const struct placement placement = {
+            .name = instance->name[0] != '\0' ? instance->name : "unnamed",
+            .form = first_form + instance->mesh,
+            .texture = textured ? textures[mesh->texture] : PLAIN_TEXTURE,
+            .color = color_of(mesh),
+            .transform = instance->transform};
+        stage_add_object(stage, &placement);
+    }
+    free(textures);
+    model_free(loaded);
+}
+
+#else
+
+void import_read(const char *path, model *loaded) {
+    (void)loaded;
+    fail("%s: this build has no Assimp, so it shows only its built-in scene", path);
+}
+
+void import_to_stage(struct stage *stage, model *loaded) {
+    (void)stage;
+    (void)loaded;
+}
+
+#endif

@@ -1,0 +1,27 @@
+#include "journal.h"
+
+#include "support/text.h"
+
+#include <stdarg.h>
+
+void journal(const struct app *app, const char *format, ...) {
+    if (app->options.log) {
+        va_list arguments;
+        va_start(arguments, format);
+        vprintf(format, arguments);
+        va_end(arguments);
+        putchar('\n');
+        fflush(stdout);
+    }
+}
+
+void journal_hit(const struct app *app, const char *event, const fpk_hit *hit) {
+    if (!hit->found) {
+        journal(app, "%s nothing", event);
+    } else if (app->options.log) {
+        printf("%s ", event);
+        text_print_json(stdout, app->stage.objects[hit->user_data].name);
+        journal(app, " primitive %u at %g %g %g", (unsigned)hit->primitive, hit->position.x,
+                hit->position.y, hit->position.z);
+    }
+}

@@ -1,0 +1,163 @@
+#include "painter.h"
+
+#include "failure.h"
+#include "guides.h"
+#include "palette.h"
+
+#include <string.h>
+
+void painter_init(struct painter *painter, struct gpu *gpu, const char *font_path) {
+    const struct instance plain = {.transform = mat4_identity(), .color = WHITE};
+    *painter = (struct painter){.gpu = gpu,
+                                .font = font_create(gpu, font_path),
+                                .plain_instance =
+                                    gpu_buffer_create(gpu, GPU_VERTICES, &plain, sizeof plain)};
+}
+
+void painter_free(struct painter *painter) {
+    struct stream *const streams[] = {&painter->backdrop, &painter->guides, &painter->overlay};
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        geometry_free(&streams[i]->next);
+        geometry_free(&streams[i]->uploaded);
+        gpu_buffer_destroy(streams[i]->buffer);
+    }
+    gpu_buffer_destroy(painter->plain_instance);
+    font_destroy(painter->font);
+}
+
+/* Returns the bytes that it sent. */
+static size_t upload(struct gpu *gpu, struct stream *stream) {
+    const struct geometry fresh = stream->next;
+    const size_t size = fresh.vertex_count * sizeof(struct vertex);
+    const bool same = size == 0 || (fresh.vertex_count == stream->uploaded.vertex_count &&
+                                    memcmp(fresh.vertices, stream->uploaded.vertices, size) == 0);
+    stream->next = stream->uploaded;
+    stream->next.vertex_count = 0;
+    stream->uploaded = fresh;
+    if (same) {
+        return 0;
+    }
+    if (size > stream->buffer_size) {
+        gpu_buffer_destroy(stream->buffer);
+        stream->buffer_size = 2 * size;
+        stream->buffer = gpu_buffer_create(gpu, GPU_STREAM, NULL, stream->buffer_size);
+    }
+    gpu_buffer_write(gpu, stream->buffer, 0, fresh.vertices, size);
+    return size;
+}
+
+static void draw_stream(struct painter *painter, const struct stream *stream,
+                        const struct gpu_texture *texture) {
+    if (stream->uploaded.vertex_count > 0) {
+        gpu_draw(painter->gpu, &(struct gpu_draw){.vertices = stream->buffer,
+                                                  .count = (uint32_t)stream->uploaded.vertex_count,
+                                                  .instances = painter->plain_instance,
+                                                  .instance_count = 1,
+                                                  .texture = texture});
+        painter->stats.draws++;
+    }
+}
+
+static void draw_pass(struct painter *painter, const struct stage *stage, enum pass pass,
+                      struct uniforms uniforms) {
+    uniforms.stroke = pass == PASS_STROKES ? 1 : 0;
+    uniforms.lit = 1 - uniforms.stroke;
+    gpu_use(painter->gpu, &uniforms, GPU_SOLID);
+    for (size_t i = 0; i < stage->batch_count; i++) {
+        const struct batch batch = stage->batches[i];
+        const struct object *object = &stage->objects[batch.first];
+        if (object->pass == pass) {
+            const struct form *form = &stage->forms[object->form];
+            gpu_draw(painter->gpu,
+                     &(struct gpu_draw){form->vertices, form->indices, form->drawn_count,
+                                        stage->instance_buffer, batch.first, batch.count,
+                                        stage->textures[object->texture]});
+            painter->stats.draws++;
+        }
+    }
+}
+
+static struct uniforms world_uniforms(const struct orbit *orbit) {
+    mat4 to_view;
+    mat4 projection;
+    memcpy(to_view.m, orbit->camera.view, sizeof to_view.m);
+    memcpy(projection.m, orbit->camera.projection, sizeof projection.m);
+    const view *pose = &orbit->pose;
+    /* Over the viewer's left shoulder, so that no side of a model is in the dark. */
+    const fpk_vec3 light = vec3_add(
+        vec3_add(vec3_scale(orbit_right(orbit), -0.55F), vec3_scale(orbit_up(orbit), 0.6F)),
+        vec3_scale(orbit_back(orbit), 0.7F));
+    return (struct uniforms){
+        .view_projection = mat4_multiply(projection, to_view),
+        .eye = orbit->orthographic ? vec3_subtract(pose->eye, pose->target) : pose->eye,
+        .perspective = orbit->orthographic ? 0 : 1,
+        .light = vec3_normalize(light),
+        .near_depth = orbit->reversed_z ? 1 : 0,
+        .half_screen = {(float)orbit->screen.width / 2, (float)orbit->screen.height / 2},
+        .scale = orbit->screen.scale};
+}
+
+static void use_pixels(struct gpu *gpu, struct screen screen) {
+    const fpk_vec3 per_pixel = {2 / (float)screen.width, -2 / (float)screen.height, 1};
+    const struct uniforms uniforms = {
+        .view_projection =
+            mat4_multiply(mat4_translation((fpk_vec3){-1, 1, 0.5F}), mat4_scaling(per_pixel))};
+    gpu_use(gpu, &uniforms, GPU_FLAT);
+}
+
+/* A fresh depth buffer puts it over all else, as its priority does in a pick. */
+static void draw_gizmo(struct painter *painter, const struct app *app, struct uniforms uniforms) {
+    if (app->gizmo.shown) {
+        gpu_clear_depth(painter->gpu, 1 - uniforms.near_depth);
+        draw_pass(painter, &app->stage, PASS_GIZMO, uniforms);
+    }
+}
+
+static struct uniforms begin(struct painter *painter, struct app *app, bool antialiased) {
+    const struct uniforms uniforms = world_uniforms(&app->orbit);
+    painter->stats = (struct frame_stats){.uploaded = stage_upload(&app->stage)};
+    gpu_begin(painter->gpu, app->orbit.screen.width, app->orbit.screen.height, antialiased);
+    gpu_clear_depth(painter->gpu, 1 - uniforms.near_depth);
+    return uniforms;
+}
+
+static void draw_guides(struct painter *painter, const struct app *app, struct uniforms uniforms) {
+    painter->stats.tree_boxes = guides_build(app, &painter->guides.next);
+    painter->stats.uploaded += upload(painter->gpu, &painter->guides);
+    uniforms.stroke = 1;
+    gpu_use(painter->gpu, &uniforms, GPU_TRANSLUCENT);
+    draw_stream(painter, &painter->guides, app->stage.textures[PLAIN_TEXTURE]);
+}
+
+void paint_frame(struct painter *painter, struct app *app) {
+    const struct screen screen = app->orbit.screen;
+    const struct uniforms uniforms = begin(painter, app, true);
+    font_set_scale(painter->font, screen.scale);
+    struct canvas canvas = {
+        &painter->backdrop.next, painter->font, screen.scale,
+        .size = {(float)screen.width / screen.scale, (float)screen.height / screen.scale}};
+    canvas_rect(&canvas, (fpk_rect){0, 0, canvas.size.x, canvas.size.y}, COLOR_SKY, COLOR_GROUND);
+    upload(painter->gpu, &painter->backdrop);
+    use_pixels(painter->gpu, screen);
+    draw_stream(painter, &painter->backdrop, app->stage.textures[PLAIN_TEXTURE]);
+
+    draw_pass(painter, &app->stage, PASS_SURFACES, uniforms);
+    draw_pass(painter, &app->stage, PASS_STROKES, uniforms);
+    draw_guides(painter, app, uniforms);
+    draw_gizmo(painter, app, uniforms);
+
+    struct frame_stats shown = painter->stats;
+    shown.draws++; /* the HUD's own */
+    canvas.quads = &painter->overlay.next;
+    hud_build(app, &shown, &canvas);
+    upload(painter->gpu, &painter->overlay);
+    use_pixels(painter->gpu, screen);
+    draw_stream(painter, &painter->overlay, font_texture(painter->font));
+}
+
+void paint_ids(struct painter *painter, struct app *app) {
+    struct uniforms uniforms = begin(painter, app, false);
+    uniforms.ids = 1;
+    draw_pass(painter, &app->stage, PASS_SURFACES, uniforms);
+    draw_gizmo(painter, app, uniforms);
+}
