@@ -128,13 +128,14 @@ geometry take_geometry(input *bytes) {
         geometry_move(&stock, bytes->scale, vec(0, 0, 0));
         return stock;
     }
-    geometry shape = geometry_blank(3 + form % 8, 3 * (size_t)(form / 8));
+    const uint32_t vertex_count = 3 + form % 8;
+    geometry shape = geometry_blank(vertex_count, 3 * (size_t)(form / 8));
     for (size_t i = 0; i < shape.vertex_count; i++) {
         shape.vertices[i] = take_point(bytes);
     }
     for (size_t i = 0; i < shape.index_count; i++) {
         const uint32_t code = take_byte(bytes);
-        shape.indices[i] = code < 255 ? code % (uint32_t)shape.vertex_count : code;
+        shape.indices[i] = code < 255 ? code % vertex_count : code;
     }
     return shape;
 }

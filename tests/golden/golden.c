@@ -25,10 +25,6 @@ enum { RAYS = 200 };
 static const float scales[] = {1, 1e-18F, 1e24F};
 static const fpk_rect viewport = {30, 10, 40, 24};
 
-static void succeed(fpk_status status) {
-    require(status == FPK_OK, fpk_status_string(status));
-}
-
 static fpk_camera random_camera(rng *random, float extent) {
     const camera_spec spec = random_camera_spec(random, extent, viewport);
     return camera_from_spec(&spec);

@@ -146,10 +146,11 @@ static size_t read_level(const model *world, const geometry *shape, uint32_t lev
 static void assert_levels_cover(const model *world, const geometry *shape, const wide *points,
                                 size_t point_count) {
     const uint32_t levels[] = {0, 1, 2, 3, 4, 5, 100, UINT32_MAX};
+    const size_t roots = world != NULL ? 2 : 1; /* overlays have a tree of their own */
     size_t previous = 0;
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         const size_t count = read_level(world, shape, levels[i], NULL, 0);
-        cr_assert(i == 0 ? count == 1 : count >= previous + (i < 3), "level %u", levels[i]);
+        cr_assert(i == 0 ? count == roots : count >= previous + (i < 3), "level %u", levels[i]);
         previous = count;
         fpk_box *boxes = test_array(count, sizeof *boxes);
         fpk_box *half = test_array(count / 2, sizeof *half);

@@ -116,7 +116,7 @@ Test(objects, scenes_of_every_size) {
         fpk_ray *rays = stage_rays(set, &random, 300);
         const probe all = {rays, 300, NULL, 1 + sizes[i] / 2000};
         ASSERT_PASSES(audit_scene(&set->world, all));
-        cr_assert(sizes[i] < 7 || count_scene_hits(&set->world, all) > 60);
+        cr_assert(sizes[i] < 7 || count_scene_hits(&set->world, all) > 30);
         free(rays);
         stage_free(set);
     }

@@ -22,10 +22,6 @@ typedef struct worker {
     uint64_t digest;
 } worker;
 
-static void succeed(fpk_status status) {
-    require(status == FPK_OK, fpk_status_string(status));
-}
-
 static void *run_worker(void *context) {
     worker *self = context;
     self->digest = self->work(self->shared, self->index);

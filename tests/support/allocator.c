@@ -11,11 +11,9 @@ typedef struct block_header {
     const heap *owner;
 } block_header;
 
-void require(bool condition, const char *message) {
-    if (!condition) {
-        (void)fprintf(stderr, "%s\n", message);
-        abort();
-    }
+_Noreturn void give_up(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    abort();
 }
 
 void *test_array(size_t count, size_t size) {

@@ -32,7 +32,7 @@ static float_parts take_apart(float value) {
 
 /* `value` has up to 48 bits. */
 static void add_shifted(big_sum *sum, int64_t value, uint32_t shift) {
-    const int64_t factor = (int64_t)(1U << (shift % DIGIT_BITS));
+    const int64_t factor = 1U << (shift % DIGIT_BITS);
     sum->digits[shift / DIGIT_BITS] += value % DIGIT_BASE * factor;
     sum->digits[shift / DIGIT_BITS + 1] += value / DIGIT_BASE * factor;
 }

@@ -60,12 +60,13 @@ geometry geometry_grid(uint32_t cells) {
 
 geometry geometry_cube(uint32_t cells) {
     geometry shape = stacked_grids(cells, 6);
+    const size_t side = (size_t)cells + 1;
     for (size_t i = 0; i < shape.vertex_count; i++) {
         const float a = shape.vertices[i].x;
         const float b = shape.vertices[i].y;
         const fpk_vec3 on_face[6] = {{-1, b, a}, {1, a, b},  {a, -1, b},
                                      {b, 1, a},  {b, a, -1}, {a, b, 1}};
-        shape.vertices[i] = on_face[i / (shape.vertex_count / 6)];
+        shape.vertices[i] = on_face[i / side / side];
     }
     return shape;
 }

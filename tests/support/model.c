@@ -84,7 +84,7 @@ fpk_status model_add(model *world, model_object object) {
         require(object.handle == 0, "a failed add gave a handle");
         return status;
     }
-    if (world->count == world->capacity) {
+    if (world->objects == NULL || world->count == world->capacity) {
         world->capacity = 2 * world->capacity + 8;
         model_object *grown = realloc(world->objects, world->capacity * sizeof object);
         require(grown != NULL, "the test ran out of memory");

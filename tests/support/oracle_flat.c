@@ -152,16 +152,52 @@ static bool is_finite_triangle(const polygon *face) {
                     c[2].z);
 }
 
+/* A plane that holds the ray: its distance from a point of object space, in world units. Long
+ * double is slow, and two of these set aside nearly every triangle of a mesh. */
+typedef struct blade {
+    double x, y, z, offset;
+} blade;
+
+static void find_blades(const encounter *meeting, blade blades[2]) {
+    const wide way = wide_unit(meeting->direction);
+    const wide first =
+        wide_unit(wide_cross(way, (wide){fabsl(way.x) < 0.7L, fabsl(way.x) >= 0.7L, 0}));
+    const wide position = widen(matrix_position(&meeting->object->transform));
+    for (size_t i = 0; i < 2; i++) {
+        const wide normal = i == 0 ? first : wide_cross(way, first);
+        blades[i] = (blade){(double)wide_dot(normal, meeting->columns[0]),
+                            (double)wide_dot(normal, meeting->columns[1]),
+                            (double)wide_dot(normal, meeting->columns[2]),
+                            (double)wide_dot(normal, wide_sub(position, meeting->origin))};
+    }
+}
+
+static bool is_aside(const blade *plane, const polygon *face, double margin) {
+    size_t above = 0;
+    size_t below = 0;
+    for (size_t i = 0; i < 3; i++) {
+        const fpk_vec3 p = face->corners[i];
+        const double height = plane->x * p.x + plane->y * p.y + plane->z * p.z + plane->offset;
+        above += height > margin;
+        below += height < -margin;
+    }
+    return above == 3 || below == 3;
+}
+
 void cross_mesh(const encounter *meeting) {
     const geometry *shape = meeting->object->geometry;
     const size_t count = shape->topology == FPK_TRIANGLES ? geometry_primitive_count(shape) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const polygon face = {{geometry_corner(shape, i, 0), geometry_corner(shape, i, 1),
-                               geometry_corner(shape, i, 2)},
-                              3,
-                              i};
+    const double margin = 2 * (double)meeting->slack;
+    blade blades[2];
+    find_blades(meeting, blades);
+    polygon face = {.count = 3};
+    for (; face.primitive < count; face.primitive++) {
+        for (size_t i = 0; i < 3; i++) {
+            face.corners[i] = shape->vertices[shape->indices[3 * (size_t)face.primitive + i]];
+        }
         outline seen;
-        if (is_finite_triangle(&face) && trace_outline(meeting, &face, &seen)) {
+        if (!is_aside(&blades[0], &face, margin) && !is_aside(&blades[1], &face, margin) &&
+            is_finite_triangle(&face) && trace_outline(meeting, &face, &seen)) {
             (meeting->untransformed ? cross_exactly : cross_roughly)(meeting, &face, &seen);
         }
     }

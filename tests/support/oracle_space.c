@@ -3,10 +3,10 @@
 #include "vec.h"
 
 /* 128 roundings of a double. */
-#define DOUBLE_ALLOWANCE 0x1p-46L
+#define DOUBLE_ALLOWANCE 0x1p-46
 
 /* A matrix that is worse conditioned than this excuses no more error. */
-#define WORST_CONDITION 0x1p24L
+#define WORST_CONDITION 0x1p24
 
 inverse invert(const wide columns[3]) {
     inverse undo;
@@ -35,20 +35,37 @@ static real size_of(const wide vectors[3]) {
                  wide_dot(vectors[2], vectors[2]));
 }
 
-/* No point of the shape is farther from its own origin. */
-static real reach_of(const model_object *object) {
+static double length_of(fpk_vec3 a) {
+    return sqrt((double)a.x * a.x + (double)a.y * a.y + (double)a.z * a.z);
+}
+
+/* No point of the object is farther from its position. */
+static double radius_of(const model_object *object) {
     const fpk_object_desc *desc = &object->desc;
+    double square = 0;
+    for (size_t i = 0; i < 12; i++) {
+        square += (double)object->transform.m[i] * object->transform.m[i];
+    }
     switch (desc->shape) {
     case FPK_SHAPE_BOX:
-        return wide_length(widen(desc->box.min)) + wide_length(widen(desc->box.max));
+        return sqrt(square) * (length_of(desc->box.min) + length_of(desc->box.max));
     case FPK_SHAPE_SPHERE:
-        return wide_length(widen(desc->sphere.center)) + desc->sphere.radius;
+        return sqrt(square) * (length_of(desc->sphere.center) + desc->sphere.radius);
     case FPK_SHAPE_CAPSULE:
-        return wide_length(widen(desc->capsule.a)) + wide_length(widen(desc->capsule.b)) +
-               desc->capsule.radius;
+        return sqrt(square) *
+               (length_of(desc->capsule.a) + length_of(desc->capsule.b) + desc->capsule.radius);
     default:
-        return object->geometry->reach;
+        return sqrt(square) * object->geometry->reach;
     }
+}
+
+static double distance_to_line(const float point[3], const fpk_ray *ray) {
+    const fpk_vec3 d = ray->direction;
+    const double x = (double)point[0] - ray->origin.x;
+    const double y = (double)point[1] - ray->origin.y;
+    const double z = (double)point[2] - ray->origin.z;
+    const double turn[3] = {y * d.z - z * d.y, z * d.x - x * d.z, x * d.y - y * d.x};
+    return sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]) / length_of(d);
 }
 
 static bool is_identity(const matrix *transform) {
@@ -77,22 +94,17 @@ static void cross_shape(const encounter *meeting) {
 void find_crossings(const model_object *object, const fpk_ray *ray,
                     void (*report)(void *context, const crossing *found), void *context) {
     const float *m = object->transform.m;
-    const wide columns[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
-    const wide origin = widen(ray->origin);
-    const wide direction = widen(ray->direction);
-    const wide position = {m[12], m[13], m[14]};
-    const real radius = size_of(columns) * reach_of(object);
-    const real scale = wide_length(origin) + wide_length(position) + radius;
-    const real passes_at =
-        wide_length(wide_cross(wide_sub(position, origin), direction)) / wide_length(direction);
-    if (passes_at > radius + scale * DOUBLE_ALLOWANCE * WORST_CONDITION) {
+    const double radius = radius_of(object);
+    const double scale = length_of(ray->origin) + length_of(vec(m[12], m[13], m[14])) + radius;
+    if (distance_to_line(&m[12], ray) > radius + scale * DOUBLE_ALLOWANCE * WORST_CONDITION) {
         return;
     }
 
+    const wide columns[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
     encounter meeting = {.object = object,
                          .ray = ray,
-                         .origin = origin,
-                         .direction = direction,
+                         .origin = widen(ray->origin),
+                         .direction = widen(ray->direction),
                          .columns = {columns[0], columns[1], columns[2]},
                          .undo = invert(columns),
                          .untransformed = is_identity(&object->transform),
