@@ -132,7 +132,7 @@ static mat4 vary(uint32_t index, float size) {
 
 void demo_build(struct stage *stage, uint32_t object_count) {
     struct kind kinds[KINDS];
-    add_kinds(stage, object_count <= 1000 ? MOST_SEGMENTS : 12, kinds);
+    add_kinds(stage, object_count <= 500 ? MOST_SEGMENTS : 12, kinds);
 
     const uint32_t floors = (uint32_t)ceilf(cbrtf((float)object_count) / 8);
     const uint32_t side = (uint32_t)ceilf(sqrtf((float)object_count / (float)floors));

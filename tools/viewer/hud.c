@@ -13,7 +13,7 @@
 #define LINE 18.0F
 #define BAR_HEIGHT 28.0F
 #define READOUT_WIDTH 262.0F
-#define KEYS_WIDTH 236.0F
+#define KEYS_WIDTH 256.0F
 
 struct row {
     const char *label; /* NULL: a gap */
@@ -160,7 +160,7 @@ static void draw_keys(const struct canvas *canvas) {
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         add_row(&table, keys[i][0], COLOR_LABEL, "%s", keys[i][1]);
     }
-    draw_table(canvas, &table, canvas->size.x - MARGIN - KEYS_WIDTH, KEYS_WIDTH, 84, COLOR_TEXT);
+    draw_table(canvas, &table, canvas->size.x - MARGIN - KEYS_WIDTH, KEYS_WIDTH, 90, COLOR_TEXT);
 }
 
 /* Each switch with its key, lit while it is not at its default. */

@@ -61,7 +61,7 @@ static void draw_stream(struct painter *painter, const struct stream *stream,
 static void draw_pass(struct painter *painter, const struct stage *stage, enum pass pass,
                       struct uniforms uniforms) {
     uniforms.stroke = pass == PASS_STROKES ? 1 : 0;
-    uniforms.lit = 1 - uniforms.stroke;
+    uniforms.lit = pass == PASS_SURFACES ? 1 : 0;
     gpu_use(painter->gpu, &uniforms, GPU_SOLID);
     for (size_t i = 0; i < stage->batch_count; i++) {
         const struct batch batch = stage->batches[i];

@@ -1,0 +1,47 @@
+#include "driver.h"
+
+#include "support/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+VIEWER_SUITE(errors);
+
+static void expect_refusal(const char *const *arguments, int status, const char *words) {
+    const struct outcome outcome = viewer_run(arguments);
+    cr_expect_eq(outcome.status, status, "%s", outcome.output);
+    const char *line = strstr(outcome.output, "fastpick-viewer: ");
+    cr_assert_not_null(line, "%s", outcome.output);
+    cr_expect_not_null(strstr(line, words), "%s", line);
+    cr_expect_str_eq(strchr(line, '\n'), "\n", "more than one line: %s", line);
+}
+
+Test(errors, in_the_arguments_are_named) {
+    expect_refusal(WORDS("--sise", "1x1"), 2, "unknown option --sise");
+    expect_refusal(WORDS("--size", "640"), 2, "--size takes WxH");
+    expect_refusal(WORDS("--size=20000x10"), 2, "16384");
+    expect_refusal(WORDS("--objects", "0"), 2, "from 1 to");
+    expect_refusal(WORDS("--screenshot"), 2, "must follow --screenshot");
+    expect_refusal(WORDS("a.obj", "b.obj"), 2, "one model");
+    const struct outcome help = viewer_run(WORDS("--help"));
+    cr_expect(help.status == 0 && strstr(help.output, "--self-check") != NULL);
+}
+
+Test(errors, in_files_are_named) {
+    cr_assert_null(file_replace("broken.glb", "glTF", 4));
+    expect_refusal(WORDS("absent 모델.obj"), 1, "absent 모델.obj: ");
+    expect_refusal(WORDS("broken.glb"), 1, "broken.glb: ");
+    expect_refusal(WORDS("--font", "broken.glb"), 1, "not a TrueType font");
+    expect_refusal(WORDS("--screenshot", "absent/a.png", "--size", "8x8"), 1, "absent/a.png: ");
+}
+
+Test(errors, say_that_there_is_no_display) {
+    unsetenv("DISPLAY");
+    expect_refusal(WORDS("--log"), 1, "no display");
+}
+
+Test(errors, say_that_there_is_no_device) {
+    setenv("MESA_GL_VERSION_OVERRIDE", "2.1", 1);
+    setenv("MESA_EXTENSION_MAX_YEAR", "2003", 1);
+    expect_refusal(WORDS("--self-check"), 1, "no graphics device");
+}
