@@ -113,7 +113,7 @@ test_assimp_hangs() {
 }
 
 test_assimp_takes_too_much_memory() {
-    printf 'OFF\n60000000 1 0\n' >greedy
+    printf 'OFF\n120000000 1 0\n' >greedy
     refuses 1 'over 100 MiB' info greedy --load-memory 100
 }
 

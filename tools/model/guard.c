@@ -27,7 +27,10 @@ static void give_up(const char *reason) {
     watch_write(spinner_shows() ? ERASE_SPINNER : "");
     watch_write(state.start);
     watch_write(reason);
-    _Exit(EXIT_FAILURE);
+    /* Before a call that it knows will not return, AddressSanitizer allocates, and would wait for
+     * a lock that the interrupted code holds. */
+    void (*volatile end_process)(int) = _Exit;
+    end_process(EXIT_FAILURE);
 }
 
 static void on_crash(void) {
