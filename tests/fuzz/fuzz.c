@@ -4,13 +4,16 @@
 
 #include "support/allocator.h"
 #include "support/audit.h"
+#include "support/cameras.h"
+#include "support/digest.h"
+#include "support/isa.h"
 #include "support/stage.h"
 #include "support/vec.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 20 };
+enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 20, SCREEN_SIDE = 9 };
 
 /* Bounds may be padded, so the limit on coordinates may strike from here up. */
 #define NEARLY_TOO_LARGE (FPK_MAX_COORDINATE / 64)
@@ -244,12 +247,70 @@ static void query(session *run) {
     }
 }
 
+/* What is visible in the whole viewport must be what its pixels pick. */
+static void compare_visible_with_picks(const model *world, const fpk_camera *camera,
+                                       const fpk_query *query) {
+    fpk_object selected[SCREEN_SIDE * SCREEN_SIDE];
+    bool picked[COUNT_OF(selected)] = {false};
+    size_t count = 0;
+    succeed(fpk_scene_select_rect(world->scene, camera, camera->viewport, FPK_SELECT_VISIBLE, query,
+                                  selected, COUNT_OF(selected), &count));
+    require(count <= COUNT_OF(selected), "more objects are visible than there are pixels");
+    size_t pixels = 0;
+    fpk_ray *rays = camera_pixel_rays(camera, 1, &pixels);
+    for (size_t i = 0; i < pixels; i++) {
+        fpk_hit hit;
+        succeed(fpk_scene_pick(world->scene, &rays[i], query, &hit));
+        size_t place = 0;
+        while (place < count && selected[place] != hit.object) {
+            place++;
+        }
+        require(hit.found == (place < count), "a picked object is not selected as visible");
+        if (hit.found) {
+            picked[place] = true;
+        }
+    }
+    free(rays);
+    require(memchr(picked, false, count) == NULL, "no pixel picks an object that is visible");
+}
+
+static void select_on_screen(session *run) {
+    const uint32_t form = take_byte(&run->bytes);
+    rng random = {form};
+    const fpk_rect viewport = {0, 0, SCREEN_SIDE, SCREEN_SIDE};
+    camera_spec spec = random_camera_spec(&random, 2 * run->bytes.scale, viewport);
+    if (form % 2 == 0) {
+        spec.eye = take_point(&run->bytes);
+        spec.target = take_point(&run->bytes);
+        spec.up = vec(0, 1, 0);
+    }
+    const fpk_camera camera = camera_from_spec(&spec);
+    fpk_ray ray;
+    if (!settle(run, fpk_camera_ray(&camera, (fpk_vec2){0, 0}, &ray),
+                only(FPK_OK) | only(FPK_ERROR_INVALID_CAMERA))) {
+        return;
+    }
+    filter some;
+    random_filter(&random, &run->world, run->bytes.scale, &some);
+    const fpk_query *query = form < 128 ? NULL : &some.query;
+    commit(run);
+    compare_visible_with_picks(&run->world, &camera, query);
+
+    const uint64_t expected = digest_selection(0, run->world.scene, &camera, query, form);
+    isa_cursor isa = {0};
+    for (size_t i = 0; isa_next(&isa); i++) {
+        require(i != form / 2 % 3 ||
+                    digest_selection(0, run->world.scene, &camera, query, form) == expected,
+                "a selection differs between ISAs");
+    }
+}
+
 static void step(session *run) {
     static void (*const always[])(session *) = {
         query,       query,  query,        query,     add_object,         add_object,
         deform_mesh, commit, replace_mesh, add_crowd, use_removed_handle, fail_an_allocation};
     static void (*const on_objects[])(session *) = {remove_objects, replace_object, set_transform,
-                                                    shift_objects};
+                                                    shift_objects, select_on_screen};
     const size_t code = take_byte(&run->bytes) % (COUNT_OF(always) + COUNT_OF(on_objects));
     if (code < COUNT_OF(always)) {
         always[code](run);

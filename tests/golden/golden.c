@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECTED_HASH UINT64_C(0x0)
+#define EXPECTED_HASH UINT64_C(0xF56B8D7390BA7A75)
 
 enum { RAYS = 200 };
 
@@ -28,11 +28,6 @@ static const fpk_rect viewport = {30, 10, 40, 24};
 static fpk_camera random_camera(rng *random, float extent) {
     const camera_spec spec = random_camera_spec(random, extent, viewport);
     return camera_from_spec(&spec);
-}
-
-static fpk_vec2 random_cursor(rng *random) {
-    const float x = rng_range(random, viewport.x, viewport.x + viewport.width);
-    return (fpk_vec2){x, rng_range(random, viewport.y, viewport.y + viewport.height)};
 }
 
 static uint64_t hash_flat_kernels(rng *random) {
@@ -117,49 +112,13 @@ static uint64_t hash_cameras_and_gizmos(rng *random) {
             float along;
         } answers;
         bool found[3];
-        succeed(fpk_camera_ray(&camera, random_cursor(random), &answers.ray));
+        succeed(fpk_camera_ray(&camera, random_cursor(random, viewport), &answers.ray));
         succeed(fpk_camera_project(&camera, point, &answers.cursor, &found[0]));
         succeed(fpk_ray_meet_plane(&answers.ray, (fpk_plane){axis, point.x}, &answers.on_plane,
                                    &found[1]));
         succeed(fpk_ray_nearest_on_axis(&answers.ray, point, axis, &answers.along, &found[2]));
         hash = digest_bytes(hash, &answers, sizeof answers);
         hash = digest_number(hash, found[0] + 2U * found[1] + 4U * found[2]);
-    }
-    return hash;
-}
-
-static uint64_t hash_regions(uint64_t hash, rng *random, const fpk_scene *scene,
-                             const fpk_camera *camera, const fpk_query *query) {
-    fpk_vec2 points[5];
-    for (size_t i = 0; i < COUNT_OF(points); i++) {
-        points[i] = random_cursor(random);
-    }
-    const fpk_rect rect = {points[0].x, points[0].y, points[1].x - points[0].x,
-                           points[1].y - points[0].y};
-    for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_VISIBLE; mode++) {
-        fpk_object objects[2][256] = {{0}};
-        size_t counts[2];
-        succeed(
-            fpk_scene_select_rect(scene, camera, rect, mode, query, objects[0], 256, &counts[0]));
-        succeed(fpk_scene_select_lasso(scene, camera, points, COUNT_OF(points), mode, query,
-                                       objects[1], 256, &counts[1]));
-        for (size_t i = 0; i < 2; i++) {
-            hash = digest_bytes(digest_number(hash, counts[i]), objects[i],
-                                (counts[i] < 256 ? counts[i] : 256) * sizeof(fpk_object));
-        }
-    }
-    return hash;
-}
-
-static uint64_t hash_clicks(uint64_t hash, rng *random, const fpk_scene *scene,
-                            const fpk_camera *camera, const fpk_query *query) {
-    for (uint32_t kinds = 1; kinds < 16; kinds++) {
-        const fpk_vec2 cursor = random_cursor(random);
-        fpk_hit hits[2];
-        fpk_snap_kind kind = FPK_SNAP_SURFACE;
-        succeed(fpk_scene_pick_near(scene, camera, cursor, 2, query, &hits[0]));
-        succeed(fpk_scene_snap(scene, camera, cursor, 2, kinds, query, &hits[1], &kind));
-        hash = digest_bytes(digest_number(hash, hits[1].found ? kind : 0), hits, sizeof hits);
     }
     return hash;
 }
@@ -180,8 +139,7 @@ static uint64_t hash_selection(rng *random) {
         filter some;
         random_filter(random, &set->world, set->extent, &some);
         const fpk_query *query = i % 2 ? &some.query : NULL;
-        hash = hash_regions(hash, random, set->world.scene, &camera, query);
-        hash = hash_clicks(hash, random, set->world.scene, &camera, query);
+        hash = digest_selection(hash, set->world.scene, &camera, query, rng_next(random));
     }
     stage_free(set);
     geometry_free(&sketches[0]);

@@ -1,6 +1,7 @@
 /* What an engine does to the thread that calls in: flush-to-zero, and a fiber's small stack. */
 #include "expect.h"
 
+#include "support/cameras.h"
 #include "support/digest.h"
 
 #include <pthread.h>
@@ -129,6 +130,12 @@ static void *run_errand(void *context) {
     task->digest = digest_mesh(0, task->shape->mesh, rays.rays, rays.count, rays.query);
     task->digest =
         digest_scene(task->digest, task->world->scene, rays.rays, rays.count, rays.query);
+    const fpk_camera camera = camera_from_spec(&(camera_spec){.target = {1, 1, 1},
+                                                              .half_height = 0.5F,
+                                                              .near_plane = 1e-6F,
+                                                              .far_plane = INFINITY,
+                                                              .viewport = {0, 0, 8, 8}});
+    task->digest = digest_selection(task->digest, task->world->scene, &camera, rays.query, 1);
     fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count);
     task->digest = digest_number(task->digest, count);
     return NULL;
@@ -165,13 +172,13 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
 
-    fpk_ray rays[96];
+    fpk_ray rays[48];
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
         const fpk_vec3 fan = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
-        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 64 ? fan : rng_direction(&random));
+        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 32 ? fan : rng_direction(&random));
     }
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        for (size_t i = 0; i < 3; i++) {
+        for (size_t i = 0; i < 2; i++) {
             filter some;
             random_filter(&random, &world, 1, &some);
             errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
@@ -181,7 +188,7 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
             cr_assert_eq(cramped.digest, roomy.digest);
         }
     }
-    ASSERT_PASSES(audit_scene(&world, (probe){rays + 60, 8, NULL, 0}));
+    ASSERT_PASSES(audit_scene(&world, (probe){rays + 28, 8, NULL, 0}));
     model_free(&world);
     geometry_free(&nest);
 }

@@ -1,6 +1,7 @@
 /* Everything that the headers allow on several threads at once, for TSan to watch. A plain
  * program, since Criterion does not start under TSan. */
 #include "support/allocator.h"
+#include "support/cameras.h"
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/stage.h"
@@ -64,6 +65,9 @@ static uint64_t read_everything(stage *shared, size_t index) {
     uint64_t digest = digest_scene(0, scene, rays, RAYS, NULL);
     digest = digest_scene(digest, scene, rays, RAYS, &some.query);
     digest = digest_mesh(digest, shared->shapes[1].mesh, rays, RAYS, NULL);
+    const camera_spec spec = random_camera_spec(&random, shared->extent, (fpk_rect){0, 0, 32, 24});
+    const fpk_camera camera = camera_from_spec(&spec);
+    digest = digest_selection(digest, scene, &camera, NULL, index);
 
     fpk_stats stats;
     fpk_box bounds;
@@ -142,6 +146,9 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
     fpk_ray *rays = stage_rays(set, &random, 2000);
     uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query);
     digest = digest_scene(digest, set->world.scene, rays, 2000, &query);
+    const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 200, 150});
+    const fpk_camera camera = camera_from_spec(&spec);
+    digest = digest_selection(digest, set->world.scene, &camera, &query, 1);
     free(rays);
     stage_free(set);
     geometry_free(&blob);

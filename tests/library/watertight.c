@@ -7,18 +7,20 @@ typedef struct siege {
     size_t count;
 } siege;
 
-/* For each corner: the vertex, the middle of its edge, and a random point of that edge. */
+/* For each edge of each triangle: its start, its middle, or a random point of it. A closed mesh has
+ * each edge twice and each vertex about six times. */
 static siege aim_at_seams(rng *random, const geometry *shape, const matrix *transform,
                           wide inside) {
     const wide middle = matrix_point(transform, inside);
-    siege rays = {.count = 3 * shape->index_count};
+    siege rays = {.count = shape->index_count};
     rays.outward = test_array(rays.count, sizeof(fpk_ray));
     rays.inward = test_array(rays.count, sizeof(fpk_ray));
     for (size_t i = 0; i < rays.count; i++) {
-        const wide a = widen(geometry_corner(shape, i / 9, i % 3));
-        const wide b = widen(geometry_corner(shape, i / 9, (i + 1) % 3));
+        const wide a = widen(geometry_corner(shape, i / 3, i % 3));
+        const wide b = widen(geometry_corner(shape, i / 3, (i + 1) % 3));
         const real shares[] = {0, 0.5L, rng_range(random, 0, 1)};
-        const wide seam = matrix_point(transform, wide_along(a, wide_sub(b, a), shares[i / 3 % 3]));
+        const wide seam =
+            matrix_point(transform, wide_along(a, wide_sub(b, a), shares[rng_below(random, 3)]));
         const wide way = wide_sub(seam, widen(narrow(middle)));
         const fpk_vec3 outside = narrow(wide_along(middle, way, i % 2 ? 4 : 1000));
         rays.outward[i] = fpk_ray_make(narrow(middle), narrow(way));

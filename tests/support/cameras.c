@@ -91,6 +91,11 @@ camera_spec random_camera_spec(rng *random, float extent, fpk_rect viewport) {
     return spec;
 }
 
+fpk_vec2 random_cursor(rng *random, fpk_rect viewport) {
+    const float x = rng_range(random, viewport.x, viewport.x + viewport.width);
+    return (fpk_vec2){x, rng_range(random, viewport.y, viewport.y + viewport.height)};
+}
+
 fpk_ray *camera_pixel_rays(const fpk_camera *camera, uint32_t tile, size_t *count) {
     const fpk_rect viewport = camera->viewport;
     const uint32_t width = (uint32_t)viewport.width;

@@ -26,6 +26,8 @@ fpk_camera camera_from_spec(const camera_spec *spec);
 /* Any convention, looking into the cube from -extent to extent from inside it or outside. */
 camera_spec random_camera_spec(rng *random, float extent, fpk_rect viewport);
 
+fpk_vec2 random_cursor(rng *random, fpk_rect viewport);
+
 /* A ray for each pixel centre, in square tiles of side `tile`; 1 gives rows. Goes to free(). */
 fpk_ray *camera_pixel_rays(const fpk_camera *camera, uint32_t tile, size_t *count);
 

@@ -1,6 +1,7 @@
 #include "digest.h"
 
 #include "allocator.h"
+#include "cameras.h"
 #include "vec.h"
 
 #include <stdlib.h>
@@ -71,4 +72,50 @@ uint64_t digest_scene(uint64_t digest, const fpk_scene *scene, const fpk_ray *ra
         digest = digest_scene_ray(digest, scene, &rays[i], query);
     }
     return digest;
+}
+
+static uint64_t digest_regions(uint64_t digest, rng *random, const fpk_scene *scene,
+                               const fpk_camera *camera, const fpk_query *query) {
+    fpk_vec2 points[5];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i] = random_cursor(random, camera->viewport);
+    }
+    const fpk_rect rect = {points[0].x, points[0].y, points[1].x - points[0].x,
+                           points[1].y - points[0].y};
+    for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_VISIBLE; mode++) {
+        fpk_object objects[2][256] = {{0}};
+        size_t counts[2];
+        succeed(
+            fpk_scene_select_rect(scene, camera, rect, mode, query, objects[0], 256, &counts[0]));
+        digest =
+            digest_number(digest, fpk_scene_select_lasso(scene, camera, points, COUNT_OF(points),
+                                                         mode, query, objects[1], 256, &counts[1]));
+        for (size_t i = 0; i < 2; i++) {
+            digest = digest_bytes(digest_number(digest, counts[i]), objects[i],
+                                  (counts[i] < 256 ? counts[i] : 256) * sizeof(fpk_object));
+        }
+    }
+    return digest;
+}
+
+static uint64_t digest_clicks(uint64_t digest, rng *random, const fpk_scene *scene,
+                              const fpk_camera *camera, const fpk_query *query) {
+    for (uint32_t kinds = 1; kinds < 16; kinds++) {
+        const fpk_vec2 cursor = random_cursor(random, camera->viewport);
+        fpk_hit hits[2];
+        fpk_snap_kind kind = FPK_SNAP_SURFACE;
+        digest =
+            digest_number(digest, fpk_scene_pick_near(scene, camera, cursor, 2, query, &hits[0]));
+        digest = digest_number(
+            digest, fpk_scene_snap(scene, camera, cursor, 2, kinds, query, &hits[1], &kind));
+        digest = digest_bytes(digest_number(digest, hits[1].found ? kind : 0), hits, sizeof hits);
+    }
+    return digest;
+}
+
+uint64_t digest_selection(uint64_t digest, const fpk_scene *scene, const fpk_camera *camera,
+                          const fpk_query *query, uint64_t seed) {
+    rng random = {seed};
+    digest = digest_regions(digest, &random, scene, camera, query);
+    return digest_clicks(digest, &random, scene, camera, query);
 }

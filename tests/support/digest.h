@@ -5,7 +5,7 @@
 
 #include "flat.h"
 
-#include <fastpick/scene.h>
+#include <fastpick/select.h>
 
 uint64_t digest_number(uint64_t digest, uint64_t number);
 
@@ -18,5 +18,9 @@ uint64_t digest_mesh(uint64_t digest, const fpk_mesh *mesh, const fpk_ray *rays,
                      const fpk_query *query);
 uint64_t digest_scene(uint64_t digest, const fpk_scene *scene, const fpk_ray *rays, size_t count,
                       const fpk_query *query);
+
+/* Every screen-space query, at places in the viewport that `seed` chooses. */
+uint64_t digest_selection(uint64_t digest, const fpk_scene *scene, const fpk_camera *camera,
+                          const fpk_query *query, uint64_t seed);
 
 #endif
