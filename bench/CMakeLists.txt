@@ -71,7 +71,7 @@ else()
 endif()
 
 if(FASTPICK_BUILD_TESTS)
-  add_test(NAME bench_answers COMMAND bench_pick --quick)
+  add_test(NAME bench_answers COMMAND bench_pick --quick --large)
 
   add_executable(test_bench_referee contenders/referee_test.cpp)
   bench_settings(test_bench_referee)

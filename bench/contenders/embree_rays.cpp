@@ -147,6 +147,9 @@ Answer embree_pick(RTCScene scene, Kind kind, const fpk_ray &ray) {
     query.ray = embree_ray(ray);
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     trace(rtcIntersect1, scene, &query);
+    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
+        return {}; // the rest of the hit is not set
+    }
     return answer_of(kind, query.ray.tfar, query.hit.geomID, query.hit.primID,
                      instance_of(query.hit));
 }

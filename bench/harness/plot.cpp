@@ -12,8 +12,8 @@ constexpr double picture_width = 1120;
 constexpr double header_height = 92;
 constexpr double line_height = 16;
 constexpr double panel_width = picture_width / 2;
-constexpr double label_width = 240;
-constexpr double axis_width = 270;
+constexpr double label_width = 225;
+constexpr double axis_width = 190;
 
 // Most ratios are small, so the axis ends here, and the few bars that go on are cut short.
 constexpr double lowest_ratio = 0.5;
@@ -55,7 +55,7 @@ void draw_bar(std::ostream &svg, const Outcome &outcome, double y) {
         draw_rect(svg, axis_x(floor) - 1, y + 1, 2, 15, "#222");
     }
     const double end = floor > 0 ? std::max(right, axis_x(floor)) : right;
-    draw_text(svg, end + 5, y + 12, "figure", format_number(ratio) + "x");
+    draw_text(svg, end + 5, y + 12, "figure", format_number(ratio) + "x vs " + outcome.result.peer);
 }
 
 void draw_axis(std::ostream &svg, double height) {
