@@ -1,5 +1,7 @@
 #include "select/body.h"
 
+#include "scene/placement.h"
+
 fpk_status fpki_stage_make(const fpk_scene *scene, const fpk_camera *camera, const fpk_query *query,
                            fpki_stage *stage) {
     fpk_status status = fpki_scene_check(scene, &query);
@@ -20,6 +22,7 @@ bool fpki_body_make(const fpki_stage *stage, uint32_t slot, fpki_body *body) {
     const fpki_object *object = &stage->scene->objects[slot];
     body->object = object;
     body->detail = &stage->scene->details[slot];
+    body->extent = fpki_extent_of(object, body->detail);
     body->lens = &stage->lens;
     body->slot = slot;
     body->corners = fpki_object_corners(object);
@@ -49,25 +52,21 @@ static fpki_span box_heights(const fpk_box *box, plane3d plane) {
 }
 
 fpki_span fpki_body_heights(const fpki_body *body, plane3d plane) {
+    const fpk_mesh *mesh = body->object->mesh;
+    if (mesh != NULL) {
+        const fpki_span box = box_heights(&mesh->bounds, plane);
+        const double middle = plane3d_height(plane, vec3d_from(mesh->extent.center));
+        const double swing = fpki_body_radius(body) * vec3d_length(plane.normal);
+        return (fpki_span){fpki_max(box.low, middle - swing), fpki_min(box.high, middle + swing)};
+    }
     if (!fpki_object_is_round(body->object)) {
-        const fpk_mesh *mesh = body->object->mesh;
-        return box_heights(mesh != NULL ? &mesh->bounds : &body->detail->box, plane);
+        return box_heights(&body->detail->box, plane);
     }
     const fpk_capsule capsule = fpki_body_capsule(body);
     const double a = plane3d_height(plane, vec3d_from(capsule.a));
     const double b = plane3d_height(plane, vec3d_from(capsule.b));
     const double lift = capsule.radius * vec3d_length(plane.normal);
     return (fpki_span){fpki_min(a, b) - lift, fpki_max(a, b) + lift};
-}
-
-double fpki_body_reach(const fpki_body *body) {
-    static const vec3d units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    double reach = vec3d_max_norm(body->translation);
-    for (size_t i = 0; i < 3; i++) {
-        const fpki_span extent = fpki_body_heights(body, (plane3d){units[i], 0});
-        reach += fpki_max(-extent.low, extent.high) * vec3d_max_norm(body->axes[i]);
-    }
-    return reach;
 }
 
 fpki_eye fpki_body_eye(const fpki_body *body) {

@@ -24,6 +24,7 @@ typedef struct fpki_body {
     uint32_t corners; /* 1 for points, 2 for lines, 3 for any surface */
     bool culled;      /* its back faces do not count */
     vec3d axes[3], translation;
+    fpki_extent extent;
 } fpki_body;
 
 /* Makes the checks that open every screen-space query. `query` may be NULL. */
@@ -40,6 +41,12 @@ FPKI_INLINE bool fpki_object_is_round(const fpki_object *object) {
 
 /* A surface that its transform leaves no area. Lines and points have none to lose. */
 FPKI_INLINE bool fpki_object_is_collapsed(const fpki_object *object) {
+    const fpk_vec3 *axes = object->transform.axes;
+    vec3d unused[3]; /* so the compiler keeps only the determinant */
+    if (fpki_invert_axes(vec3d_from(axes[0]), vec3d_from(axes[1]), vec3d_from(axes[2]),
+                         FPKI_FLAT_THICKNESS, unused)) {
+        return false;
+    }
     fpki_inverse inverse;
     return !fpki_affine_invert(&object->transform, &inverse) && fpki_object_corners(object) == 3;
 }
@@ -56,6 +63,11 @@ FPKI_INLINE vec3d fpki_body_to_world(const fpki_body *body, vec3d point) {
     return vec3d_along(vec3d_along(x, body->axes[1], point.y), body->axes[2], point.z);
 }
 
+/* Of a ball around the extent's centre, with the rounding of both allowed for. */
+FPKI_INLINE double fpki_body_radius(const fpki_body *body) {
+    return body->extent.radius + 0x1p-20 * ((double)body->extent.radius + body->extent.reach);
+}
+
 /* The heights that the shape reaches: exact, but only bounds for a mesh. */
 fpki_span fpki_body_heights(const fpki_body *body, plane3d plane);
 
@@ -63,7 +75,11 @@ fpki_span fpki_body_heights(const fpki_body *body, plane3d plane);
 fpk_capsule fpki_body_capsule(const fpki_body *body);
 
 /* The size of the terms in its world coordinates, which their rounding is a share of. */
-double fpki_body_reach(const fpki_body *body);
+FPKI_INLINE double fpki_body_reach(const fpki_body *body) {
+    const vec3d swing = vec3d_add(vec3d_add(vec3d_abs(body->axes[0]), vec3d_abs(body->axes[1])),
+                                  vec3d_abs(body->axes[2]));
+    return vec3d_max_norm(vec3d_along(vec3d_abs(body->translation), swing, body->extent.reach));
+}
 
 /* The eye in a surface's space, as a homogeneous point: an orthographic one has no weight. */
 typedef struct fpki_eye {

@@ -29,7 +29,19 @@ void fpki_cuts_make(const fpki_stage *stage, fpki_tree_kind kind, const fpki_win
 bool fpki_cuts_pull_back(const fpki_cuts *world, const fpki_body *body, fpki_cuts *local) {
     local->count = 0;
     local->section_count = 0;
+    const vec3d center = fpki_body_to_world(body, vec3d_from(body->extent.center));
+    const vec3d *axes = body->axes;
+    const double radius = fpki_body_radius(body);
+    const double radius_squared =
+        radius * radius *
+        (vec3d_dot(axes[0], axes[0]) + vec3d_dot(axes[1], axes[1]) + vec3d_dot(axes[2], axes[2]));
     for (uint32_t i = 0; i < world->count; i++) {
+        /* Most planes clear a ball around the body, which is quick to see. */
+        const double clearance = plane3d_height(world->planes[i], center);
+        if (clearance * fabs(clearance) >
+            radius_squared * vec3d_dot(world->planes[i].normal, world->planes[i].normal)) {
+            continue;
+        }
         const plane3d plane = fpki_body_plane(body, world->planes[i]);
         const fpki_span heights = fpki_body_heights(body, plane);
         if (heights.high < 0) {

@@ -3,6 +3,7 @@
 #ifndef FPK_SELECT_DESCENT_H
 #define FPK_SELECT_DESCENT_H
 
+#include "base/memory.h"
 #include "select/body.h"
 
 #include <float.h>
@@ -28,9 +29,13 @@ struct fpki_guide {
 
 /* The lanes of a scene's node that hold something on a layer that is not ignored. */
 FPKI_INLINE uint32_t fpki_scene_lanes(const fpki_node *node, uint32_t ignore_layers) {
-    const f32x8 wanted = f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers);
-    return f32x8_le(f32x8_or(f32x8_load(node->planes[0][0]), wanted),
-                    f32x8_load(node->planes[0][1]));
+    return f32x8_signs(f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers)) ^ 0xFF;
+}
+
+FPKI_INLINE void fpki_prefetch_node(const fpki_node *node) {
+    for (size_t line = 0; line < sizeof *node; line += FPKI_CACHE_LINE) {
+        fpki_prefetch((const char *)node + line);
+    }
 }
 
 /* It passes over the ignored layers, but not the ignored objects. */

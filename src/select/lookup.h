@@ -5,6 +5,11 @@
 
 #include "select/descent.h"
 
+/* For small tables of what is known about a mesh. No answer depends on it. */
+FPKI_INLINE uint32_t fpki_mesh_hash(const fpk_mesh *mesh) {
+    return (uint32_t)((uintptr_t)mesh / 64) * 0x9E3779B9U >> 16;
+}
+
 /* False if it holds only triangles with no area. */
 bool fpki_mesh_has_pieces(const fpk_mesh *mesh);
 

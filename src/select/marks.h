@@ -3,7 +3,7 @@
 #ifndef FPK_SELECT_MARKS_H
 #define FPK_SELECT_MARKS_H
 
-#include "select/volume.h"
+#include "select/body.h"
 
 typedef struct fpki_marks {
     const fpki_stage *stage;
@@ -20,22 +20,36 @@ FPKI_INLINE void fpki_mark(uint64_t *bits, uint32_t slot) {
 bool fpki_marks_make(const fpki_stage *stage, fpki_marks *marks);
 void fpki_marks_release(fpki_marks *marks);
 
-/* Decides on one object, given the volume in the world. It runs on any worker. */
-typedef bool fpki_judge(const fpki_stage *stage, const fpki_volume *world, uint32_t slot,
-                        const void *context);
-
-typedef struct fpki_sweep {
-    const fpki_region *region;
-    fpki_judge *judge;
-    const void *context;
-    bool takes_inside; /* an object whose box is inside the volume needs no judge */
-} fpki_sweep;
-
-/* Takes the objects in the region's volume that the judge agrees to. */
-void fpki_marks_sweep(fpki_marks *marks, const fpki_sweep *sweep);
-
 /* Writes the first `capacity` of the objects that were taken, and returns their number. It leaves
  * out those that are ignored, and those that have no geometry to select. */
 size_t fpki_marks_list(fpki_marks *marks, fpk_object *objects, size_t capacity);
+
+enum { FPKI_LOOKAHEAD = 48, FPKI_QUEUE_SIZE = 128 };
+
+/* Hands out the slots marked in some words, a while after it has asked for their objects' cache
+ * lines. Those are too far apart for the hardware to foresee. It starts with an empty queue. */
+typedef struct fpki_slot_reader {
+    const fpki_object *objects;
+    const uint64_t *words;
+    uint32_t word, end;
+    uint32_t head, tail;
+    uint32_t queue[FPKI_QUEUE_SIZE];
+} fpki_slot_reader;
+
+FPKI_INLINE bool fpki_read_slot(fpki_slot_reader *reader, uint32_t *slot) {
+    for (; reader->tail - reader->head < FPKI_LOOKAHEAD && reader->word < reader->end;
+         reader->word++) {
+        for (uint64_t bits = reader->words[reader->word]; bits != 0; bits &= bits - 1) {
+            const uint32_t ahead = 64 * reader->word + fpki_lowest_bit(bits);
+            fpki_prefetch(&reader->objects[ahead]);
+            reader->queue[reader->tail++ % FPKI_QUEUE_SIZE] = ahead;
+        }
+    }
+    if (reader->head == reader->tail) {
+        return false;
+    }
+    *slot = reader->queue[reader->head++ % FPKI_QUEUE_SIZE];
+    return true;
+}
 
 #endif

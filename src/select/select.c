@@ -1,18 +1,22 @@
 /* Marquee and lasso selection. */
 #include "select/visible.h"
+#include "select/witness.h"
 
-#include <fastpick/select.h>
-
-static bool judge_geometry(const fpki_stage *stage, const fpki_volume *world, uint32_t slot,
-                           const void *context) {
-    const fpk_select_mode *mode = context;
-    fpki_body body;
-    fpki_volume volume;
-    if (!fpki_body_make(stage, slot, &body) || !fpki_volume_pull_back(world, &body, &volume)) {
-        return false;
+static void judge_geometry(const fpki_sweep *sweep, const fpki_volume *world,
+                           fpki_slot_reader *doubtful) {
+    fpki_witnesses witnesses;
+    fpki_witnesses_start(&witnesses);
+    for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
+        fpki_body body;
+        fpki_volume volume;
+        if (fpki_body_make(sweep->marks->stage, slot, &body) &&
+            fpki_volume_pull_back(world, &body, &volume) &&
+            (sweep->mode == FPK_SELECT_TOUCHING
+                 ? fpki_body_touches(&body, &volume, &witnesses)
+                 : fpki_body_is_enclosed(&body, &volume, &witnesses))) {
+            fpki_mark(sweep->marks->taken, slot);
+        }
     }
-    return *mode == FPK_SELECT_TOUCHING ? fpki_volume_touches(&volume, &body)
-                                        : fpki_volume_encloses(&volume, &body);
 }
 
 static bool has_area(const fpki_window *window) {
@@ -69,9 +73,9 @@ static fpk_status select_region(const request *call, fpki_region region) {
         fpki_mark_picked(&marks, &region);
         fpki_mark_unhidden(&marks, &region);
     } else {
-        const fpki_sweep sweep = {&region, judge_geometry, &call->mode,
+        const fpki_sweep sweep = {&marks, &region, call->mode, judge_geometry,
                                   !stage->query->cull_back_faces};
-        fpki_marks_sweep(&marks, &sweep);
+        fpki_sweep_scene(&sweep);
     }
     *call->count = fpki_marks_list(&marks, call->objects, call->capacity);
     fpki_marks_release(&marks);

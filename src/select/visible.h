@@ -2,7 +2,7 @@
 #ifndef FPK_SELECT_VISIBLE_H
 #define FPK_SELECT_VISIBLE_H
 
-#include "select/marks.h"
+#include "select/sweep.h"
 
 /* Takes each surface that is the pick at a pixel centre of the region. The region's window lies
  * within the viewport, for this and the next. */

@@ -20,9 +20,10 @@ typedef struct fpki_volume {
     fpki_sieve screen_sieves[3];
 } fpki_volume;
 
-/* The lanes that may hold something inside the volume, and those that hold nothing else. */
 typedef struct fpki_verdict {
-    uint32_t touching, inside;
+    uint32_t touching; /* the lanes that may hold something inside the volume */
+    uint32_t inside;   /* those that hold nothing else */
+    float lowest[FPKI_WIDTH], highest[FPKI_WIDTH]; /* as in fpki_cuts_least */
 } fpki_verdict;
 
 void fpki_volume_make(const fpki_stage *stage, fpki_tree_kind kind, const fpki_region *region,
@@ -31,12 +32,13 @@ void fpki_volume_make(const fpki_stage *stage, fpki_tree_kind kind, const fpki_r
 /* False if none of the body is in the volume. */
 bool fpki_volume_pull_back(const fpki_volume *world, const fpki_body *body, fpki_volume *local);
 
-/* Each key is the smaller, the further the box reaches in. */
-fpki_verdict fpki_volume_sift(const fpki_volume *volume, const fpki_node *node, uint32_t lanes,
-                              float *keys);
+/* It heeds the cuts from `first_cut` on, and the lasso. */
+fpki_verdict fpki_volume_sift(const fpki_volume *volume, uint32_t first_cut, const fpki_node *node,
+                              uint32_t lanes);
 
-/* These take the volume in the body's space. What is culled or sectioned off does not count. */
-bool fpki_volume_touches(const fpki_volume *volume, const fpki_body *body);
-bool fpki_volume_encloses(const fpki_volume *volume, const fpki_body *body);
+/* For all that is within `slack` of a polygon between the near and far planes. With slack, the
+ * answer may be FPKI_ACROSS where it is not. */
+fpki_overlap fpki_volume_lasso_overlap(const fpki_volume *volume, const fpki_polygon *polygon,
+                                       double slack);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct wire_search {
 
 static uint32_t rank_wires(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
     wire_search *search = (wire_search *)guide;
-    lanes = fpki_volume_sift(&search->volume, node, lanes, keys).touching;
+    f32x8_store(keys, f32x8_splat(0));
+    lanes = fpki_volume_sift(&search->volume, 0, node, lanes).touching;
     return fpki_shadows_sift(&search->sight.shadows, &search->body, node, lanes);
 }
 
@@ -67,14 +68,19 @@ static bool wires_show(const fpki_stage *stage, const fpki_volume *world, uint32
     return search.guide.limit < 0;
 }
 
-static bool judge_wires(const fpki_stage *stage, const fpki_volume *world, uint32_t slot,
-                        const void *region) {
-    return fpki_object_corners(&stage->scene->objects[slot]) < 3 &&
-           !fpki_query_ignores(stage->query, fpki_handle_of(stage->scene, slot)) &&
-           wires_show(stage, world, slot, region);
+static void judge_wires(const fpki_sweep *sweep, const fpki_volume *world,
+                        fpki_slot_reader *doubtful) {
+    const fpki_stage *stage = sweep->marks->stage;
+    for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
+        if (fpki_object_corners(&stage->scene->objects[slot]) < 3 &&
+            !fpki_query_ignores(stage->query, fpki_handle_of(stage->scene, slot)) &&
+            wires_show(stage, world, slot, sweep->region)) {
+            fpki_mark(sweep->marks->taken, slot);
+        }
+    }
 }
 
 void fpki_mark_unhidden(fpki_marks *marks, const fpki_region *region) {
-    const fpki_sweep sweep = {region, judge_wires, region, false};
-    fpki_marks_sweep(marks, &sweep);
+    const fpki_sweep sweep = {marks, region, FPK_SELECT_VISIBLE, judge_wires, false};
+    fpki_sweep_scene(&sweep);
 }

@@ -1,0 +1,156 @@
+#include "select/witness.h"
+
+#include "select/lookup.h"
+
+typedef struct hunt {
+    fpki_guide guide;
+    const fpki_volume *volume;
+    bool outside; /* the witness is to be outside the volume */
+    vec3d vertex; /* of the piece that has it */
+} hunt;
+
+/* The lanes that may hold a witness. Those in *sure hold nothing else, and come first. */
+static uint32_t sift_for_witness(const hunt *search, const fpki_node *node, uint32_t lanes,
+                                 float *keys, uint32_t *sure) {
+    const fpki_volume *volume = search->volume;
+    if (!search->outside) {
+        const fpki_verdict verdict = fpki_volume_sift(volume, 0, node, lanes);
+        f32x8_store(keys, f32x8_negate(f32x8_load(verdict.highest)));
+        *sure = verdict.inside;
+        return verdict.touching;
+    }
+    const fpki_cuts *cuts = &volume->cuts;
+    const uint32_t sections = cuts->section_count;
+    lanes &= ~fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_highest));
+    const fpki_verdict verdict = fpki_volume_sift(volume, sections, node, lanes);
+    f32x8_store(keys, f32x8_load(verdict.lowest));
+    *sure = lanes & ~verdict.touching &
+            ~fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_lowest));
+    return lanes & ~verdict.inside;
+}
+
+/* A lasso gives no heights to steer by, so a sure lane goes before any other. */
+static uint32_t rank_boxes(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
+    const hunt *search = (hunt *)guide;
+    uint32_t sure = 0;
+    lanes = sift_for_witness(search, node, lanes, keys, &sure);
+    if (search->volume->lasso != NULL && sure != 0) {
+        keys[fpki_lowest_bit(sure)] = -FLT_MAX;
+    }
+    return lanes;
+}
+
+/* Whether there may be a witness within `slack` of the polygon; with no slack, whether there is
+ * one on it. The polygon is used up. */
+static bool may_hold_witness(const hunt *search, fpki_polygon *polygon, double slack) {
+    const fpki_volume *volume = search->volume;
+    const fpki_cuts *cuts = &volume->cuts;
+    const uint32_t clipping = search->outside ? cuts->section_count : cuts->count;
+    if (!fpki_polygon_clip(polygon, cuts->planes, clipping, slack)) {
+        return false;
+    }
+    for (uint32_t i = clipping; i < cuts->count; i++) {
+        if (fpki_polygon_heights(polygon, cuts->planes[i], slack).low < 0) {
+            return true;
+        }
+    }
+    const fpki_overlap overlap =
+        volume->lasso != NULL ? fpki_volume_lasso_overlap(volume, polygon, slack) : FPKI_INSIDE;
+    return overlap != (search->outside ? FPKI_INSIDE : FPKI_OUTSIDE);
+}
+
+static void try_piece(fpki_guide *guide, const fpki_piece *piece) {
+    fpki_polygon polygon;
+    fpki_polygon_set(&polygon, piece);
+    if (may_hold_witness((hunt *)guide, &polygon, 0)) {
+        ((hunt *)guide)->vertex = piece->corners[0];
+        guide->limit = -INFINITY;
+    }
+}
+
+static float try_patch(fpki_guide *guide, const fpki_patch *patch) {
+    fpki_polygon polygon;
+    fpki_polygon_set(&polygon, &patch->piece);
+    if (!fpki_polygon_clip(&polygon, &patch->facing, 1, patch->bulge) ||
+        !may_hold_witness((hunt *)guide, &polygon, patch->bulge)) {
+        return INFINITY;
+    }
+    const fpki_piece corner = {.corners = {patch->piece.corners[0]}, .count = 1};
+    if (patch->bulge == 0) {
+        guide->limit = -INFINITY;
+    } else if (plane3d_height(patch->facing, corner.corners[0]) > 0) {
+        try_piece(guide, &corner);
+    }
+    return 0;
+}
+
+void fpki_witnesses_start(fpki_witnesses *witnesses) {
+    for (size_t i = 0; i < FPKI_WITNESS_MESHES; i++) {
+        witnesses->lists[i].mesh = NULL;
+    }
+}
+
+static bool has_known_witness(const hunt *search, const fpki_witness_list *list) {
+    uint32_t sure = 0;
+    for (uint32_t i = 0; i < FPKI_WITNESS_NODES && i * FPKI_WIDTH < list->count && sure == 0; i++) {
+        float unused[FPKI_WIDTH];
+        const uint32_t known = list->count - i * FPKI_WIDTH;
+        (void)sift_for_witness(search, &list->points[i],
+                               known < FPKI_WIDTH ? (1U << known) - 1 : 0xFF, unused, &sure);
+    }
+    return sure != 0;
+}
+
+static void remember(fpki_witness_list *list, vec3d vertex) {
+    fpki_node *node = &list->points[list->count / FPKI_WIDTH % FPKI_WITNESS_NODES];
+    if (list->count % FPKI_WIDTH == 0 && list->count < FPKI_WIDTH * FPKI_WITNESS_NODES) {
+        fpki_node_clear(node);
+    }
+    const f32x4 point = f32x4_set((float)vertex.x, (float)vertex.y, (float)vertex.z, 0);
+    fpki_lane_set_bounds(node, list->count++ % FPKI_WIDTH,
+                         fpki_bounds_pad(fpki_bounds_between(point, point)));
+}
+
+static bool has_witness(const fpki_body *body, const fpki_volume *volume, bool outside,
+                        fpki_witnesses *witnesses) {
+    hunt search = {.guide = {.rank_boxes = rank_boxes,
+                             .rank_patch = try_patch,
+                             .visit_piece = try_piece,
+                             .limit = INFINITY},
+                   .volume = volume,
+                   .outside = outside};
+    /* A vertex alone cannot say whether its face is culled. */
+    const fpk_mesh *mesh = body->culled ? NULL : body->object->mesh;
+    fpki_witness_list *list = &witnesses->lists[fpki_mesh_hash(mesh) % FPKI_WITNESS_MESHES];
+    if (mesh != NULL && list->mesh == mesh && has_known_witness(&search, list)) {
+        return true;
+    }
+    fpki_descend_body(&search.guide, body);
+    const bool found = search.guide.limit < 0;
+    if (found && mesh != NULL) {
+        list->count = list->mesh == mesh ? list->count : 0;
+        list->mesh = mesh;
+        remember(list, search.vertex);
+    }
+    return found;
+}
+
+/* But for a mesh, heights are exact: each cut that is left has some of the body on either side. */
+static bool is_settled_by_heights(const fpki_body *body, const fpki_volume *volume) {
+    return body->object->mesh == NULL && !body->culled && volume->lasso == NULL &&
+           volume->cuts.count <= 1;
+}
+
+bool fpki_body_touches(const fpki_body *body, const fpki_volume *volume,
+                       fpki_witnesses *witnesses) {
+    return is_settled_by_heights(body, volume) || has_witness(body, volume, false, witnesses);
+}
+
+bool fpki_body_is_enclosed(const fpki_body *body, const fpki_volume *volume,
+                           fpki_witnesses *witnesses) {
+    if (is_settled_by_heights(body, volume)) {
+        return volume->cuts.count == volume->cuts.section_count;
+    }
+    return !has_witness(body, volume, true, witnesses) &&
+           has_witness(body, volume, false, witnesses);
+}
