@@ -169,7 +169,7 @@ Test(mouse, regions_select_by_the_mode) {
     /* The lasso cuts off a corner of the card. The rectangle around it would touch the ball. */
     xdotool("key m key l");
     begin_drag(1, card_spot(card, 0.5, 1.2), card_spot(card, 1.2, 1.2));
-    viewer_expect("frame ");
+    viewer_expect("region 2 points"); /* Windows merges the moves that a program has yet to see */
     move_to(card_spot(card, 1.2, 0.5));
     xdotool("mouseup 1");
     cr_expect_str_eq(viewer_expect("selected "), "1");

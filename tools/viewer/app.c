@@ -10,7 +10,7 @@ void app_start(struct app *app, struct screen screen) {
     const struct options *options = &app->options;
     gizmo_init(&app->gizmo, &app->stage);
     stage_finish(&app->stage);
-    app->commit_seconds = stage_commit(&app->stage);
+    const double build_seconds = stage_commit(&app->stage);
     app->home = stage_bounds(&app->stage, app->stage.handles, app->stage.content_count);
     app->orbit = (struct orbit){.yaw = (float)options->angles[0] * RADIANS_PER_DEGREE,
                                 .pitch = (float)options->angles[1] * RADIANS_PER_DEGREE,
@@ -22,6 +22,7 @@ void app_start(struct app *app, struct screen screen) {
     app->hud_shown = !options->no_hud;
     app->keys_shown = true;
     app_update(app);
+    app->commit_seconds = build_seconds;
 }
 
 void app_free(struct app *app) {
@@ -87,6 +88,8 @@ void app_update(struct app *app) {
 
     if (app->gesture == GESTURE_REGION) {
         region_preview(selection, stage, &app->orbit);
+        journal(app, "region %zu points %zu objects", selection->outline_count,
+                selection->in_region.count);
     }
     /* A press keeps the hover that it began with, so that a dragged handle stays lit. */
     if (app->gesture != GESTURE_CLICK && app->gesture != GESTURE_GIZMO) {

@@ -91,7 +91,7 @@ static void fill_row(const struct canvas *canvas, const fpk_vec2 *points, size_t
 void canvas_polygon(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color) {
     float *crossings = allocate(count, sizeof *crossings);
     for (int row = 0; (float)row < canvas->size.y * canvas->scale; row++) {
-        fill_row(canvas, points, count, (float)row, crossings, WITH_ALPHA(color, 0x24U));
+        fill_row(canvas, points, count, (float)row, crossings, WITH_ALPHA(color, 0x1CU));
     }
     free(crossings);
     for (size_t i = 0; i < count; i++) {

@@ -74,6 +74,14 @@ void geometry_add_cube(struct geometry *geometry) {
     }
 }
 
+static float path_length(const fpk_vec2 *points, size_t count) {
+    float length = 0;
+    for (size_t i = 1; i < count; i++) {
+        length += hypotf(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y);
+    }
+    return length;
+}
+
 void geometry_add_lathe(struct geometry *geometry, const fpk_vec2 *profile, size_t count,
                         uint32_t segments) {
     for (size_t ring = 0; ring < count; ring++) {
@@ -81,6 +89,7 @@ void geometry_add_lathe(struct geometry *geometry, const fpk_vec2 *profile, size
         const fpk_vec2 before = profile[ring > 0 ? ring - 1 : ring];
         const fpk_vec2 after = profile[ring + 1 < count ? ring + 1 : ring];
         const fpk_vec2 outward = {after.y - before.y, before.x - after.x};
+        const float v = 1 - path_length(profile, ring + 1) / path_length(profile, count);
         for (uint32_t i = 0; i <= segments; i++) {
             /* The seam repeats the first position exactly, so that the mesh is closed. */
             const float angle = FULL_TURN * (float)(i < segments ? i : 0) / (float)segments;
@@ -89,7 +98,7 @@ void geometry_add_lathe(struct geometry *geometry, const fpk_vec2 *profile, size
             const struct vertex vertex = {
                 .position = {point.x * x, point.y, point.x * z},
                 .normal = vec3_normalize((fpk_vec3){outward.x * x, outward.y, outward.x * z}),
-                .uv = {(float)i / (float)segments, 1 - (float)ring / (float)(count - 1)},
+                .uv = {(float)i / (float)segments, v},
                 .color = WHITE};
             const size_t here = geometry->vertex_count;
             geometry_add_vertex(geometry, vertex);

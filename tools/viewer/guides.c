@@ -83,10 +83,13 @@ static void add_hit(const struct app *app, const fpk_hit *hit, rgba color,
                     struct geometry *strokes) {
     const float length =
         56 * app->orbit.screen.scale * orbit_pixel_size(&app->orbit, hit->position);
-    add_primitive(&app->stage, hit, strokes, (struct pen){color, 1.5F, true});
-    geometry_add_stroke(strokes, hit->position,
-                        vec3_add(hit->position, vec3_scale(hit->normal, length)),
-                        (struct pen){color, 2, true});
+    const fpk_vec3 tip = vec3_add(hit->position, vec3_scale(hit->normal, length));
+    /* Over a dark edge, to show on any surface. */
+    const struct pen pens[] = {{WITH_ALPHA(COLOR_PANEL, 0xA0U), 4, true}, {color, 1.75F, true}};
+    for (size_t i = 0; i < COUNT_OF(pens); i++) {
+        add_primitive(&app->stage, hit, strokes, pens[i]);
+        geometry_add_stroke(strokes, hit->position, tip, pens[i]);
+    }
     add_dot(strokes, hit->position, color, 6);
 }
 

@@ -41,6 +41,10 @@ static void add_gap(struct table *table) {
 }
 
 static void add_time(struct table *table, const char *label, double seconds) {
+    if (seconds == 0) {
+        add_row(table, label, COLOR_LABEL, "-");
+        return;
+    }
     const bool brief = seconds < 1e-3;
     add_row(table, label, COLOR_TEXT, brief ? "%.1f \xC2\xB5s" : "%.1f ms",
             seconds * (brief ? 1e6 : 1e3));

@@ -47,12 +47,15 @@ static uint32_t add_texture(struct stage *stage, const model_texture *texture, u
     return *fallback;
 }
 
-/* Opaque, as it is to a ray, and never so dark that its shape is lost against the background. */
+/* Opaque, as it is to a ray, and neither so dark nor so bright that its shading is lost. */
 static rgba color_of(const model_mesh *mesh) {
     rgba color = 0;
     for (size_t i = 0; i < 3; i++) {
         const float level = fminf(fmaxf(mesh->color[i], 0), 1);
-        color = (color | (rgba)lroundf(255 * (0.3F + 0.7F * level))) << 8;
+        color = (color |
+                 (rgba)lroundf(
+                     255 * (0.25F + (mesh->texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F) * level)))
+                << 8;
     }
     return color | 0xFFU;
 }

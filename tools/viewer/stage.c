@@ -233,13 +233,11 @@ fpk_box stage_bounds(const struct stage *stage, const fpk_object *handles, size_
 }
 
 static rgba highlight_of(unsigned marks) {
-    if ((marks & MARK_SELECTED) != 0) {
-        return WITH_ALPHA(COLOR_SELECTED, (marks & MARK_HOVERED) != 0 ? 0xD8U : 0xB8U);
+    const bool hovered = (marks & MARK_HOVERED) != 0;
+    if ((marks & (MARK_SELECTED | MARK_IN_REGION)) != 0) {
+        return WITH_ALPHA(hovered ? COLOR_SELECTED_HOVERED : COLOR_SELECTED, 0xE0U);
     }
-    if ((marks & MARK_IN_REGION) != 0) {
-        return WITH_ALPHA(COLOR_SELECTED, 0xFFU);
-    }
-    return WITH_ALPHA(COLOR_HOVERED, (marks & MARK_HOVERED) != 0 ? 0x80U : 0U);
+    return WITH_ALPHA(COLOR_HOVERED, hovered ? 0x78U : 0U);
 }
 
 void stage_mark(struct stage *stage, fpk_object handle, enum mark mark, bool on) {

@@ -39,9 +39,10 @@ static const char vertex_shader[] =
     "        clip.z = mix(clip.z, near_depth * clip.w, lift);\n"
     "    }\n"
     "    gl_Position = vec4(clip.xy, 2.0 * clip.z - clip.w, clip.w);\n"
-    /* The cofactors carry a normal through any stretch. */
+    /* The cofactors carry a normal through any stretch, but turn it round in a mirror. */
     "    vec3 x = transform[0].xyz, y = transform[1].xyz, z = transform[2].xyz;\n"
     "    v_normal = mat3(cross(y, z), cross(z, x), cross(x, y)) * normal;\n"
+    "    if (dot(x, cross(y, z)) < 0.0) { v_normal = -v_normal; }\n"
     "    v_uv = uv;\n"
     "    v_color = (color * tint).abgr;\n"
     "    v_highlight = highlight.abgr;\n"
@@ -57,19 +58,20 @@ static const char fragment_shader[] =
     "out vec4 result;\n"
     "void main() {\n"
     "    result = texture(picture, v_uv) * v_color;\n"
-    "    float rim = 1.0;\n"
+    "    float rim = 0.0;\n"
     "    if (lit > 0.5) {\n"
     "        vec3 to_eye = normalize(v_to_eye);\n"
     "        vec3 n = normalize(v_normal + to_eye * 1e-18);\n"
-    /* Back faces are lit too. Smooth normals turn a little past a silhouette, and stay. */
-    "        if (dot(n, to_eye) < -0.15) { n = -n; }\n"
-    "        float facing = max(dot(n, to_eye), 0.0);\n"
+    /* Back faces are lit too. A mirrored normal, unlike a negated one, makes no jump. */
+    "        n = n - to_eye * (2.0 * min(dot(n, to_eye), 0.0));\n"
+    "        float facing = dot(n, to_eye);\n"
     "        float gloss = pow(max(dot(n, normalize(light + to_eye)), 1e-4), 48.0);\n"
     "        float shade = 0.40 + 0.10 * n.y + 0.20 * facing + 0.45 * max(dot(n, light), 0.0);\n"
     "        result.rgb = result.rgb * shade + 0.12 * gloss;\n"
     "        rim = (1.0 - facing) * (1.0 - facing);\n"
     "    }\n"
-    "    result.rgb = mix(result.rgb, v_highlight.rgb, v_highlight.a * (0.5 + 0.5 * rim));\n"
+    "    float glow = 0.35 + dot(result.rgb, vec3(0.27, 0.53, 0.1)) + 0.3 * rim;\n"
+    "    result.rgb = mix(result.rgb, v_highlight.rgb * glow, v_highlight.a);\n"
     "    if (ids > 0.5) { result = v_id; }\n"
     "}\n";
 
