@@ -27,7 +27,7 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/fastpick.pc.in fastpick.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/fastpick.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md TYPE DOC OPTIONAL)
+  install(FILES README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR TGZ)
   if(WIN32)

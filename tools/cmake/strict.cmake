@@ -9,4 +9,8 @@ function(fastpick_strict target)
       "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
       $<$<BOOL:${FASTPICK_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # Its isfinite and isnan pass a double to a float function, in a branch that is never taken.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
