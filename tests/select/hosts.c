@@ -1,0 +1,123 @@
+/* What an engine brings: its allocator, its job system, its CPU, and a fiber's small stack. */
+#include "trial.h"
+
+#include "support/allocator.h"
+#include "support/digest.h"
+#include "support/isa.h"
+#include "support/jobs.h"
+
+#include <criterion/criterion.h>
+
+#include <pthread.h>
+#include <string.h>
+
+static bool same_selection(const selection *a, const selection *b) {
+    return a->count == b->count &&
+           memcmp(a->objects, b->objects, a->count * sizeof *a->objects) == 0;
+}
+
+/* Fails each of the query's allocations in turn. */
+static void starve(const trial *test, heap *memory, const region *area, fpk_select_mode mode) {
+    const size_t live = memory->live_blocks, before = memory->calls;
+    selection expected, result;
+    succeed(trial_select(test, area, mode, &expected));
+    const size_t calls = memory->calls - before;
+    for (size_t call = 1; call <= calls; call++) {
+        memory->fail_at = memory->calls + call;
+        cr_assert(trial_select(test, area, mode, &result) == FPK_ERROR_OUT_OF_MEMORY);
+        cr_assert(result.count == 0 && memory->live_blocks == live);
+    }
+    succeed(trial_select(test, area, mode, &result));
+    cr_assert(same_selection(&result, &expected) && memory->live_blocks == live);
+}
+
+Test(hosts, a_selection_that_runs_out_of_memory_leaks_nothing_and_can_be_tried_again) {
+    heap memory = {0};
+    trial test;
+    trial_start(&test, 1, 60, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    for (int i = 0; i < 30; i++) {
+        trial_look(&test);
+        const region area = trial_region(&test);
+        starve(&test, &memory, &area, (fpk_select_mode)(i % 3));
+    }
+    cr_expect(memory.failures >= 30);
+    trial_free(&test);
+    cr_expect(memory.live_blocks == 0);
+}
+
+Test(hosts, clicks_and_snaps_never_allocate) {
+    heap memory = {0};
+    trial test;
+    trial_start(&test, 2, 60, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    const size_t calls = memory.calls;
+    size_t found = 0;
+    for (uint32_t i = 0; i < 100; i++) {
+        trial_look(&test);
+        const fpk_vec2 cursor = trial_cursor(&test);
+        fpk_hit hit;
+        succeed(fpk_scene_pick_near(test.world.scene, &test.camera, cursor, 8, &test.query, &hit));
+        succeed(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 16, &test.query, &hit,
+                               NULL));
+        found += hit.found;
+    }
+    cr_expect(found > 30 && memory.calls == calls);
+    trial_free(&test);
+}
+
+Test(hosts, answers_depend_on_neither_the_jobs_nor_the_isa) {
+    trial test;
+    trial_start(&test, 3, MOST_SELECTED, NULL);
+    shuffler workers = {.random = {4}};
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        trial_look(&test);
+        const uint64_t alone =
+            digest_selection(0, test.world.scene, &test.camera, &test.query, seed);
+        test.query.jobs = shuffler_jobs(&workers, 3);
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            cr_expect(digest_selection(0, test.world.scene, &test.camera, &test.query, seed) ==
+                          alone,
+                      "%s, seed %d", isa.name, (int)seed);
+        }
+    }
+    cr_expect(workers.tasks > 100);
+    trial_free(&test);
+}
+
+typedef struct errand {
+    const trial *test;
+    uint64_t digest;
+} errand;
+
+static void *run_errand(void *context) {
+    errand *task = context;
+    const trial *test = task->test;
+    task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5);
+    return NULL;
+}
+
+/* The guard is wide, so that no large frame can step over it. ASan enlarges the stack itself. */
+Test(hosts, every_query_fits_in_64_kib_of_stack_with_the_most_section_planes) {
+    pthread_attr_t small;
+    cr_assert(pthread_attr_init(&small) == 0 && pthread_attr_setguardsize(&small, 1 << 20) == 0);
+    if (pthread_attr_setstacksize(&small, 64 << 10) != 0) {
+        cr_skip_test("this system has no stacks as small as 64 KiB");
+    }
+    trial test;
+    trial_start(&test, 6, 200, NULL);
+    fpk_plane planes[FPK_MAX_CLIP_PLANES];
+    for (size_t i = 0; i < FPK_MAX_CLIP_PLANES; i++) {
+        planes[i] = (fpk_plane){rng_direction(&test.random), 3};
+    }
+    for (int i = 0; i < 12; i++) {
+        trial_look(&test);
+        test.query.clip_planes = planes;
+        test.query.clip_plane_count = FPK_MAX_CLIP_PLANES;
+        errand roomy = {&test, 0}, cramped = roomy;
+        run_errand(&roomy);
+        pthread_t thread;
+        cr_assert(pthread_create(&thread, &small, run_errand, &cramped) == 0);
+        cr_assert(pthread_join(thread, NULL) == 0 && cramped.digest == roomy.digest);
+    }
+    trial_free(&test);
+    pthread_attr_destroy(&small);
+}
