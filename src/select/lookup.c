@@ -57,10 +57,44 @@ static bool has_number(const fpki_piece *piece, void *context) {
     return true;
 }
 
-bool fpki_mesh_find_piece(const fpk_mesh *mesh, uint32_t primitive, vec3d point, double slack,
-                          fpki_piece *piece) {
-    piece->primitive = primitive;
-    return look_up(mesh, point, slack, has_number, piece);
+bool fpki_body_find_face(const fpki_body *body, const fpk_hit *hit, fpki_piece *face) {
+    const fpk_mesh *mesh = body->object->mesh;
+    if (fpki_object_is_round(body->object)) {
+        return false;
+    }
+    if (mesh == NULL) {
+        *face = fpki_box_face(&body->detail->box, hit->primitive);
+        return true;
+    }
+    fpki_inverse inverse;
+    (void)fpki_affine_invert(&body->object->transform, &inverse);
+    const vec3d position = vec3d_from(hit->position);
+    const vec3d point = fpki_inverse_direction(&inverse, vec3d_sub(position, body->translation));
+    const double stretch = vec3d_max_norm(inverse.rows[0]) + vec3d_max_norm(inverse.rows[1]) +
+                           vec3d_max_norm(inverse.rows[2]);
+    const double slack = FLT_EPSILON * vec3d_sum_norm(position) * stretch;
+    face->primitive = hit->primitive;
+    /* A flattened object has lost the coordinate that would say where to look. */
+    return slack <= mesh->extent.radius / 16 && look_up(mesh, point, slack, has_number, face);
+}
+
+/* The context is a piece whose first two corners are the edge. */
+static bool has_edge(const fpki_piece *piece, void *context) {
+    fpki_piece *wanted = context;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (fpki_same_point(piece->corners[i], wanted->corners[0]) &&
+            fpki_same_point(piece->corners[fpki_next_corner(i, 3)], wanted->corners[1])) {
+            *wanted = *piece;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_piece *triangle) {
+    triangle->corners[0] = from;
+    triangle->corners[1] = to;
+    return look_up(mesh, vec3d_scale(vec3d_add(from, to), 0.5), 0, has_edge, triangle);
 }
 
 /* Coordinates about the middle of an edge: along it, out of its triangle, and off the plane. */

@@ -13,9 +13,11 @@ FPKI_INLINE uint32_t fpki_mesh_hash(const fpk_mesh *mesh) {
 /* False if it holds only triangles with no area. */
 bool fpki_mesh_has_pieces(const fpk_mesh *mesh);
 
-/* The primitive of that number, if it comes within `slack` of the point. */
-bool fpki_mesh_find_piece(const fpk_mesh *mesh, uint32_t primitive, vec3d point, double slack,
-                          fpki_piece *piece);
+/* The face of a mesh or a box that a ray hit, in the body's space. False if it cannot be told. */
+bool fpki_body_find_face(const fpki_body *body, const fpk_hit *hit, fpki_piece *face);
+
+/* A triangle that has exactly that edge, in that direction. */
+bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_piece *triangle);
 
 /* Whether the face goes on flat past the triangle's edge from that corner to the next. It goes by
  * positions, so repeated vertices and T-junctions make no difference. */

@@ -33,7 +33,7 @@ fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
     }
     memset(hit, 0, sizeof *hit);
     fpki_stage stage;
-    const fpki_wish wish = {&stage, vec2d_from(cursor), radius, true, FPK_SNAP_SURFACE};
+    const fpki_wish wish = {&stage, vec2d_from(cursor), radius, true, FPK_SNAP_SURFACE, NULL};
     const fpk_status status = check_wish(scene, camera, query, &wish, &stage);
     if (status == FPK_OK) {
         fpki_find best = pick_at_cursor(&wish);
@@ -54,16 +54,18 @@ fpk_status fpk_scene_snap(const fpk_scene *scene, const fpk_camera *camera, fpk_
     }
     memset(hit, 0, sizeof *hit);
     fpki_stage stage;
-    fpki_wish wish = {&stage, vec2d_from(cursor), radius, false, FPK_SNAP_VERTEX};
+    fpki_wish wish = {&stage, vec2d_from(cursor), radius, false, FPK_SNAP_VERTEX, NULL};
     const fpk_status status = check_wish(scene, camera, query, &wish, &stage);
     if (status != FPK_OK || kinds > ALL_KINDS) {
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }
+    const fpki_find pick = pick_at_cursor(&wish);
+    wish.pick = &pick.hit;
     fpki_find best = {.hit.found = false};
     for (; kinds != 0 && !best.hit.found; kinds &= kinds - 1) {
         wish.kind = (fpk_snap_kind)(1U << fpki_lowest_bit(kinds));
         if (wish.kind == FPK_SNAP_SURFACE) {
-            best = pick_at_cursor(&wish);
+            best = pick;
         }
         if (!best.hit.found) {
             fpki_find_nearest(&wish, &best);

@@ -2,6 +2,7 @@
  * the best so far. Surfaces need none: whatever hid the nearest would itself be as near. */
 #include "select/nearest.h"
 
+#include "select/cover.h"
 #include "select/describe.h"
 #include "select/lookup.h"
 #include "select/rim.h"
@@ -259,39 +260,73 @@ static uint32_t kind_offered(const search *state, const fpki_object *object) {
     return state->pass == PASS_SLIDING ? kind & FPK_SNAP_EDGE : kind;
 }
 
-static void search_body(search *state) {
-    const fpki_body *body = state->body;
-    space *local = &state->local;
-    if (!fpki_cuts_pull_back(&state->world.cuts, body, &local->cuts)) {
-        return;
+/* False if the object has nothing that can win. If true, leave_body must follow. */
+static bool enter_body(search *state, uint32_t slot, fpki_body *body) {
+    const fpki_stage *stage = state->wish.stage;
+    const fpki_object *object = &stage->scene->objects[slot];
+    const uint32_t kind = kind_offered(state, object);
+    if (kind == 0 || range_of(state, object->priority, (fpk_snap_kind)kind) < 0 ||
+        fpki_query_ignores(stage->query, fpki_handle_of(stage->scene, slot)) ||
+        !fpki_body_make(stage, slot, body) ||
+        !fpki_cuts_pull_back(&state->world.cuts, body, &state->local.cuts)) {
+        return false;
     }
-    fpki_aim_pull_back(&state->world.aim, body, &local->aim);
+    fpki_aim_pull_back(&state->world.aim, body, &state->local.aim);
+    state->kind = (fpk_snap_kind)kind;
+    state->body = body;
     state->guide.limit = fpki_limit_above(range_here(state));
-    fpki_spot spot;
-    if (!fpki_object_is_round(body->object)) {
-        fpki_descend_body(&state->guide, body);
-    } else if (fpki_nearest_on_round(body, &local->aim, &local->cuts, state->wish.radius,
-                                     range_here(state), &spot)) {
-        (void)offer(state, &(fpki_piece){.primitive = 0}, spot);
-    }
+    return true;
+}
+
+static void leave_body(search *state) {
+    state->body = NULL;
+    state->guide.limit = fpki_limit_above(range_here(state));
 }
 
 static void visit_object(fpki_guide *guide, uint32_t slot) {
     search *state = (search *)guide;
-    const fpki_stage *stage = state->wish.stage;
-    const fpki_object *object = &stage->scene->objects[slot];
-    const uint32_t kind = kind_offered(state, object);
     fpki_body body;
-    if (kind == 0 || range_of(state, object->priority, (fpk_snap_kind)kind) < 0 ||
-        fpki_query_ignores(stage->query, fpki_handle_of(stage->scene, slot)) ||
-        !fpki_body_make(stage, slot, &body)) {
+    if (!enter_body(state, slot, &body)) {
         return;
     }
-    state->kind = (fpk_snap_kind)kind;
-    state->body = &body;
-    search_body(state);
-    state->body = NULL;
-    guide->limit = fpki_limit_above(range_here(state));
+    fpki_spot spot;
+    if (!fpki_object_is_round(body.object)) {
+        fpki_descend_body(guide, &body);
+    } else if (fpki_nearest_on_round(&body, &state->local.aim, &state->local.cuts,
+                                     state->wish.radius, range_here(state), &spot)) {
+        (void)offer(state, &(fpki_piece){.primitive = 0}, spot);
+    }
+    leave_body(state);
+}
+
+/* The faces around the cursor most often hold the answer, and hide all that is behind them within
+ * its range, which for a snap only ever shrinks. A callback may let a ray through any face. */
+static FPKI_NOINLINE void start_under_cursor(search *state) {
+    const fpki_stage *stage = state->wish.stage;
+    const fpk_hit *pick = state->wish.pick;
+    if (pick == NULL || !pick->found || stage->query->accept != NULL) {
+        return;
+    }
+    const uint32_t slot = fpki_slot_of(pick->object);
+    const fpki_object *object = &stage->scene->objects[slot];
+    fpki_body body;
+    if (object->mesh == NULL || object->priority > 0 || !enter_body(state, slot, &body)) {
+        return;
+    }
+    fpki_cover cover;
+    cover.body = &body;
+    cover.aim = &state->world.aim;
+    cover.cuts = &state->world.cuts;
+    fpki_piece face;
+    for (bool more = fpki_cover_start(&cover, pick, &face); more;
+         more = fpki_cover_grow(&cover, &face)) {
+        visit_piece(&state->guide, &face);
+        if (fpki_cover_radius(&cover) > range_here(state) + 2 * SAME_PIXEL) {
+            fpki_shadows_add_floor(&state->sight.shadows, fpki_cover_floor(&cover));
+            break;
+        }
+    }
+    leave_body(state);
 }
 
 static void run_pass(search *state, pass which) {
@@ -304,6 +339,9 @@ static void run_pass(search *state, pass which) {
         if (stage->scene->trees[state->tree].tree.root != FPKI_NO_LINK) {
             fpki_cuts_make(stage, state->tree, NULL, &state->world.cuts);
             state->guide.limit = fpki_limit_above(range_here(state));
+            if (which == PASS_NEAREST && state->tree == FPKI_PLAIN) {
+                start_under_cursor(state);
+            }
             fpki_descend_scene(&state->guide, stage, state->tree);
         }
     }

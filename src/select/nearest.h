@@ -19,8 +19,9 @@ typedef struct fpki_wish {
     const fpki_stage *stage;
     vec2d cursor;
     double radius;
-    bool is_click;      /* each object offers what it is made of, and priority comes first */
-    fpk_snap_kind kind; /* what a snap looks for */
+    bool is_click;       /* each object offers what it is made of, and priority comes first */
+    fpk_snap_kind kind;  /* what a snap looks for */
+    const fpk_hit *pick; /* a snap's, at the cursor; NULL for a click */
 } fpki_wish;
 
 /* Replaces *best, which may be a miss, with anything better. */

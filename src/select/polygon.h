@@ -37,6 +37,10 @@ typedef struct fpki_span {
 /* The heights of all that is within `slack` of a polygon that is not empty. */
 fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane, double slack);
 
+FPKI_INLINE bool fpki_same_point(vec3d a, vec3d b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 /* A segment has one edge, and so has a point. */
 FPKI_INLINE uint32_t fpki_edge_count(uint32_t corners) {
     return corners == 2 ? 1 : corners;

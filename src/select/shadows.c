@@ -2,32 +2,12 @@
 
 #include "select/lookup.h"
 
-/* More than a ray is off by, as a share of the coordinates on its way. */
-#define RAY_ROUNDING 0x1p-20
-
 /* The face that was hit, in the world. */
 static bool find_face(const fpki_stage *stage, const fpk_hit *blocker, fpki_piece *face) {
     fpki_body body;
     if (!fpki_body_make(stage, fpki_slot_of(blocker->object), &body) ||
-        fpki_object_is_round(body.object)) {
+        !fpki_body_find_face(&body, blocker, face)) {
         return false;
-    }
-    const fpk_mesh *mesh = body.object->mesh;
-    if (mesh == NULL) {
-        *face = fpki_box_face(&body.detail->box, blocker->primitive);
-    } else {
-        fpki_inverse inverse;
-        (void)fpki_affine_invert(&body.object->transform, &inverse);
-        const vec3d position = vec3d_from(blocker->position);
-        const vec3d point = fpki_inverse_direction(&inverse, vec3d_sub(position, body.translation));
-        const double stretch = vec3d_max_norm(inverse.rows[0]) + vec3d_max_norm(inverse.rows[1]) +
-                               vec3d_max_norm(inverse.rows[2]);
-        const double slack = FLT_EPSILON * vec3d_sum_norm(position) * stretch;
-        /* A flattened object has lost the coordinate that would say where to look. */
-        if (slack > mesh->extent.radius / 16 ||
-            !fpki_mesh_find_piece(mesh, blocker->primitive, point, slack, face)) {
-            return false;
-        }
     }
     for (uint32_t i = 0; i < face->count; i++) {
         face->corners[i] = fpki_body_to_world(&body, face->corners[i]);
@@ -53,7 +33,7 @@ static double keep_sure_part(const fpki_shadows *shadows, fpki_polygon *face) {
     fpki_window_sides(&around, &stage->lens, sides);
     (void)fpki_polygon_clip(face, sides, 4, 0);
     const double stray =
-        RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(stage->lens.origin));
+        FPKI_RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(stage->lens.origin));
     (void)fpki_polygon_clip(face, &stage->lens.near_plane, 1, -stray);
     (void)fpki_polygon_clip(face, &stage->lens.far_plane, 1, -stray);
     for (size_t i = 0; i < stage->query->clip_plane_count; i++) {
@@ -131,12 +111,25 @@ static plane3d plane_for(const fpki_shadow *shadow, uint32_t i, double reach) {
     return plane;
 }
 
+static void remember(fpki_shadows *shadows, const fpki_shadow *shadow) {
+    const double reach = shadows->stage->scene->trees[FPKI_PLAIN].tree.reach;
+    fpki_shadow *item = &shadows->items[shadows->next];
+    item->count = shadow->count;
+    item->local_slot = FPKI_NONE;
+    for (uint32_t i = 0; i < shadow->count; i++) {
+        item->planes[i] = shadow->planes[i];
+        item->world[i] = fpki_sieve_make(plane_for(shadow, i, 4 * reach));
+    }
+    shadows->next = shadows->next + 1 < FPKI_SHADOW_COUNT ? shadows->next + 1 : shadows->kept;
+    shadows->count += shadows->count < FPKI_SHADOW_COUNT;
+}
+
 void fpki_shadows_add(fpki_shadows *shadows, const fpk_hit *blocker) {
     const fpki_stage *stage = shadows->stage;
     fpki_piece face;
     fpki_shadow shadow;
     shadow.count = 1;
-    shadow.local_slot = FPKI_NONE;
+
     if (!find_face(stage, blocker, &face) || !add_sides(shadows, &face, &shadow)) {
         return;
     }
@@ -147,14 +140,14 @@ void fpki_shadows_add(fpki_shadows *shadows, const fpk_hit *blocker) {
     const plane3d behind = plane3d_scale((plane3d){normal, -vec3d_dot(normal, face.corners[0])},
                                          vec3d_dot(normal, sight) > 0 ? 1 : -1);
     shadow.planes[0] = plane3d_along(behind, distance_bound(shadows), -2 * FPKI_DEPTH_TOLERANCE);
-    shadow.planes[0].offset -= RAY_ROUNDING * vec3d_max_norm(vec3d_from(blocker->position));
-    const double reach = stage->scene->trees[FPKI_PLAIN].tree.reach;
-    for (uint32_t i = 0; i < shadow.count; i++) {
-        shadow.world[i] = fpki_sieve_make(plane_for(&shadow, i, 4 * reach));
-    }
-    shadows->items[shadows->next] = shadow;
-    shadows->next = (shadows->next + 1) % FPKI_SHADOW_COUNT;
-    shadows->count += shadows->count < FPKI_SHADOW_COUNT;
+    shadow.planes[0].offset -= FPKI_RAY_ROUNDING * vec3d_max_norm(vec3d_from(blocker->position));
+    remember(shadows, &shadow);
+}
+
+void fpki_shadows_add_floor(fpki_shadows *shadows, plane3d floor) {
+    shadows->count = shadows->next = 0;
+    remember(shadows, &(fpki_shadow){.count = 1, .planes = {floor}});
+    shadows->kept = 1;
 }
 
 bool fpki_shadows_hide(const fpki_shadows *shadows, vec3d point, double reach) {

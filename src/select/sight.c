@@ -8,7 +8,7 @@ enum { RAYS_BEFORE_SHADOWS = 2 };
 void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window window) {
     sight->shadows.stage = stage;
     sight->shadows.window = window;
-    sight->shadows.count = sight->shadows.next = 0;
+    sight->shadows.count = sight->shadows.next = sight->shadows.kept = 0;
     sight->blocked_rays = 0;
     for (size_t i = 0; i < FPKI_SIGHTINGS; i++) {
         sight->recent[i].slot = FPKI_NONE;
@@ -78,7 +78,7 @@ static fpki_sighting *sighting_of(fpki_sight *sight, vec3d point) {
 
 bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point) {
     fpki_sighting *seen = sighting_of(sight, point);
-    if (seen->slot == body->slot && vec3d_sum_norm(vec3d_sub(seen->point, point)) == 0) {
+    if (seen->slot == body->slot && fpki_same_point(seen->point, point)) {
         return seen->hidden;
     }
     const double reach = fpki_body_reach(body);

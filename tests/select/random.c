@@ -1,6 +1,10 @@
 /* Seeded random scenes, cameras and filters against the judges. FASTPICK_TRIALS multiplies them. */
 #include "judge.h"
 
+#include "support/allocator.h"
+#include "support/oracle.h"
+#include "support/vec.h"
+
 #include <criterion/criterion.h>
 
 #include <stdlib.h>
@@ -68,20 +72,20 @@ Test(random, visible) {
     expect_decided(tally);
 }
 
+static click perform(const trial *test, click made) {
+    const fpk_scene *scene = test->world.scene;
+    succeed(made.kinds == 0 ? fpk_scene_pick_near(scene, &test->camera, made.cursor, made.radius,
+                                                  &test->query, &made.hit)
+                            : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
+                                             made.kinds, &test->query, &made.hit, &made.kind));
+    return made;
+}
+
 static click random_click(trial *test) {
     click made = {.cursor = trial_cursor(test)};
     made.radius = rng_range(&test->random, 0.5F, 8);
     made.kinds = rng_one_in(&test->random, 3) ? 0 : 1 + rng_below(&test->random, 15);
-    const fpk_scene *scene = test->world.scene;
-    const fpk_status status = made.kinds == 0
-                                  ? fpk_scene_pick_near(scene, &test->camera, made.cursor,
-                                                        made.radius, &test->query, &made.hit)
-                                  : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
-                                                   made.kinds, &test->query, &made.hit, &made.kind);
-    if (status != FPK_OK) {
-        cr_assert_fail("%s", fpk_status_string(status));
-    }
-    return made;
+    return perform(test, made);
 }
 
 Test(random, clicks_and_snaps) {
@@ -109,4 +113,46 @@ Test(random, clicks_and_snaps) {
     for (size_t kind = 0; kind <= FPK_SNAP_SURFACE; kind += kind + (kind == 0)) {
         cr_expect(found[kind] > 50, "only %zu of kind %zu", found[kind], kind);
     }
+}
+
+static bool accept_all(void *context, const fpk_hit *hit, size_t ray) {
+    (void)context, (void)hit, (void)ray;
+    return true;
+}
+
+/* Fine meshes, one behind another, some far from the origin. */
+static void add_crowd(trial *test, const geometry *blob, float offset) {
+    for (int i = 0; i < 40; i++) {
+        const matrix transform =
+            random_transform(&test->random, (transform_kind)(i % TRANSFORM_KIND_COUNT), 4);
+        const matrix moved = matrix_then(transform, matrix_translation(vec(offset, 0, 0)));
+        succeed(model_add(&test->world, object_under(mesh_object(blob), moved)));
+    }
+    succeed(fpk_scene_commit(test->world.scene));
+    test->spec.eye.x += offset;
+    test->spec.target.x += offset;
+    test->camera = camera_from_spec(&test->spec);
+}
+
+/* With a callback, no face is trusted to hide anything, and every candidate gets a ray. */
+Test(random, passing_over_what_is_behind_known_faces_changes_no_snap) {
+    size_t found = 0;
+    for (uint64_t seed = 0; seed < trial_count(60); seed++) {
+        trial test;
+        trial_start(&test, seed, OBJECTS, NULL);
+        geometry blob = geometry_blob(&test.random, 2 + (uint32_t)seed % 7, seed % 2 ? 0.3F : 0);
+        succeed(geometry_build(&blob, NULL));
+        add_crowd(&test, &blob, seed % 3 ? 0 : 3000);
+        for (int i = 0; i < 60; i++) {
+            test.query.accept = NULL;
+            const click made = random_click(&test);
+            test.query.accept = accept_all;
+            const click by_rays = perform(&test, made);
+            cr_assert(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
+            found += made.hit.found;
+        }
+        trial_free(&test);
+        geometry_free(&blob);
+    }
+    cr_expect(found > 1000);
 }
