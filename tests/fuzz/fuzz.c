@@ -15,6 +15,9 @@
 
 enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 20, SCREEN_SIDE = 9 };
 
+/* Every kind of click on a larger pile would take most of the fuzzer's time. */
+enum { MOST_TO_SNAP = 80 };
+
 /* Bounds may be padded, so the limit on coordinates may strike from here up. */
 #define NEARLY_TOO_LARGE (FPK_MAX_COORDINATE / 64)
 
@@ -177,21 +180,46 @@ static void set_transform(session *run) {
     settle(run, model_set_transform(&run->world, index, moved.transform), earned_by_object(&moved));
 }
 
+static bool is_in_place(const fpk_scene *scene, const model_object *object) {
+    matrix read;
+    succeed(fpk_scene_get_transform(scene, object->handle, read.m));
+    return memcmp(&read.m[12], &object->transform.m[12], sizeof(fpk_vec3)) == 0;
+}
+
 static void shift_objects(session *run) {
     const size_t step = 1 + take_byte(&run->bytes);
     const fpk_vec3 offset = take_point(&run->bytes);
-    for (size_t i = take_index(run); i < run->world.count; i += step) {
-        model_object moved = run->world.objects[i];
-        moved.transform =
-            matrix_placed(moved.transform, vec_add(matrix_position(&moved.transform), offset));
-        const fpk_status status = i % 2 ? fpk_scene_set_positions(run->world.scene, &moved.handle,
-                                                                  1, &moved.transform.m[12], 0)
-                                        : fpk_scene_set_transforms(run->world.scene, &moved.handle,
-                                                                   1, moved.transform.m, 0);
-        if (settle(run, status, earned_by_object(&moved))) {
-            run->world.objects[i] = moved;
-        }
+    const size_t first = take_index(run);
+    const size_t count = 1 + (run->world.count - 1 - first) / step;
+    fpk_object *handles = test_array(count, sizeof *handles);
+    model_object *moved = test_array(count, sizeof *moved);
+    uint32_t errors = 0;
+    uint32_t success = only(FPK_OK);
+    for (size_t i = 0; i < count; i++) {
+        const model_object old = run->world.objects[first + i * step];
+        const fpk_vec3 position = vec_add(matrix_position(&old.transform), offset);
+        moved[i] = object_under(old, matrix_placed(old.transform, position));
+        handles[i] = old.handle;
+        errors |= earned_by_object(&moved[i]) & ~only(FPK_OK);
+        success &= earned_by_object(&moved[i]);
     }
+    fpk_scene *scene = run->world.scene;
+    const float *m = moved->transform.m;
+    const bool all =
+        settle(run,
+               first % 2 ? fpk_scene_set_positions(scene, handles, count, &m[12], sizeof *moved)
+                         : fpk_scene_set_transforms(scene, handles, count, m, sizeof *moved),
+               errors | success);
+    for (size_t i = 0; i < count; i++) {
+        model_object *object = &run->world.objects[first + i * step];
+        if (!all && earned_by_object(&moved[i]) != only(FPK_OK) && is_in_place(scene, object)) {
+            continue;
+        }
+        require(is_in_place(scene, &moved[i]), "a bulk edit passed over a good entry");
+        *object = moved[i];
+    }
+    free(handles);
+    free(moved);
 }
 
 static void use_removed_handle(session *run) {
@@ -203,14 +231,20 @@ static void fail_an_allocation(session *run) {
     run->memory.fail_at = run->memory.calls + 1 + take_byte(&run->bytes) % 8;
 }
 
+/* Builds and edits use it until the next audit. */
+static void switch_isa(session *run) {
+    isa_cursor isa = {0};
+    for (size_t steps = 1 + take_byte(&run->bytes) % 4; steps > 0 && isa_next(&isa); steps--) {
+    }
+}
+
 static void commit(session *run) {
     for (bool done = false; !done;) {
         done = settle(run, fpk_scene_commit(run->world.scene), only(FPK_OK));
     }
 }
 
-/* One ray, or a bundle close enough to travel as a packet. Invalid rays are refused and left out.
- */
+/* One ray, or a bundle that can travel as a packet. Invalid rays are refused and left out. */
 static size_t take_rays(session *run, fpk_ray rays[MOST_RAYS]) {
     const fpk_ray first = take_ray(&run->bytes);
     const uint32_t code = take_byte(&run->bytes);
@@ -247,15 +281,27 @@ static void query(session *run) {
     }
 }
 
-/* What is visible in the whole viewport must be what its pixels pick. */
-static void compare_visible_with_picks(const model *world, const fpk_camera *camera,
+static bool has_surface(const model *world, fpk_object handle) {
+    const model_object *object = model_find(world, handle);
+    require(object != NULL, "an object that does not exist is selected");
+    return object->geometry == NULL || object->geometry->topology == FPK_TRIANGLES;
+}
+
+/* The surfaces that are visible in the whole viewport must be those that its pixels pick. */
+static void compare_visible_with_picks(session *run, const fpk_camera *camera,
                                        const fpk_query *query) {
-    fpk_object selected[SCREEN_SIDE * SCREEN_SIDE];
-    bool picked[COUNT_OF(selected)] = {false};
+    const model *world = &run->world;
+    fpk_object *selected = test_array(world->count, sizeof *selected);
+    bool *picked = test_array(world->count, sizeof *picked);
     size_t count = 0;
-    succeed(fpk_scene_select_rect(world->scene, camera, camera->viewport, FPK_SELECT_VISIBLE, query,
-                                  selected, COUNT_OF(selected), &count));
-    require(count <= COUNT_OF(selected), "more objects are visible than there are pixels");
+    for (bool done = false; !done;) {
+        done =
+            settle(run,
+                   fpk_scene_select_rect(world->scene, camera, camera->viewport, FPK_SELECT_VISIBLE,
+                                         query, selected, world->count, &count),
+                   only(FPK_OK));
+    }
+    require(count <= world->count, "more objects are visible than there are");
     size_t pixels = 0;
     fpk_ray *rays = camera_pixel_rays(camera, 1, &pixels);
     for (size_t i = 0; i < pixels; i++) {
@@ -270,8 +316,12 @@ static void compare_visible_with_picks(const model *world, const fpk_camera *cam
             picked[place] = true;
         }
     }
+    for (size_t i = 0; i < count; i++) {
+        require(picked[i] == has_surface(world, selected[i]), "no pixel picks a visible surface");
+    }
     free(rays);
-    require(memchr(picked, false, count) == NULL, "no pixel picks an object that is visible");
+    free(picked);
+    free(selected);
 }
 
 static void select_on_screen(session *run) {
@@ -294,8 +344,12 @@ static void select_on_screen(session *run) {
     random_filter(&random, &run->world, run->bytes.scale, &some);
     const fpk_query *query = form < 128 ? NULL : &some.query;
     commit(run);
-    compare_visible_with_picks(&run->world, &camera, query);
+    compare_visible_with_picks(run, &camera, query);
 
+    if (run->world.count > MOST_TO_SNAP) {
+        return;
+    }
+    run->memory.fail_at = 0;
     const uint64_t expected = digest_selection(0, run->world.scene, &camera, query, form);
     isa_cursor isa = {0};
     for (size_t i = 0; isa_next(&isa); i++) {
@@ -308,7 +362,8 @@ static void select_on_screen(session *run) {
 static void step(session *run) {
     static void (*const always[])(session *) = {
         query,       query,  query,        query,     add_object,         add_object,
-        deform_mesh, commit, replace_mesh, add_crowd, use_removed_handle, fail_an_allocation};
+        deform_mesh, commit, replace_mesh, add_crowd, use_removed_handle, fail_an_allocation,
+        switch_isa};
     static void (*const on_objects[])(session *) = {remove_objects, replace_object, set_transform,
                                                     shift_objects, select_on_screen};
     const size_t code = take_byte(&run->bytes) % (COUNT_OF(always) + COUNT_OF(on_objects));
@@ -339,5 +394,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     model_free(&run.world);
     require(run.memory.live_blocks == 0, "the library leaked");
+    succeed(fpk_isa_select(NULL));
     return 0;
 }

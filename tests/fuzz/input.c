@@ -129,7 +129,9 @@ geometry take_geometry(input *bytes) {
         return stock;
     }
     const uint32_t vertex_count = 3 + form % 8;
-    geometry shape = geometry_blank(vertex_count, 3 * (size_t)(form / 8));
+    const fpk_topology topology = form % 5 > 0 ? FPK_TRIANGLES : (fpk_topology)(1 + form % 2);
+    geometry shape = geometry_blank(vertex_count, (3 - (size_t)topology) * (form / 8));
+    shape.topology = topology;
     for (size_t i = 0; i < shape.vertex_count; i++) {
         shape.vertices[i] = take_point(bytes);
     }

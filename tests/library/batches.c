@@ -124,6 +124,8 @@ static uint64_t digest_of_a_large_scene(fpk_jobs jobs) {
         ASSERT_OK(stage_edit(set, i));
     }
     ASSERT_OK(fpk_scene_commit(set->world.scene));
+    ASSERT_OK(stage_move_all(set, 1, 1, false));
+    ASSERT_OK(fpk_scene_commit(set->world.scene));
     digest = digest_scene(digest, set->world.scene, rays, 1500, &query);
     free(rays);
     stage_free(set);

@@ -81,6 +81,23 @@ Test(edits, a_long_run_on_a_large_scene) {
     run_frames(5, 30000, 100);
 }
 
+Test(edits, everything_moves_in_one_call_frame_after_frame) {
+    const float steps[] = {0.15F, 0.15F, 0, 1, 0.15F, 10, 0.15F};
+    rng random = {10};
+    for (size_t count = 90; count <= 9000; count *= 10) {
+        stage *set = stage_create(10, count, NULL);
+        for (size_t frame = 0; frame < 2 * COUNT_OF(steps); frame++) {
+            ASSERT_OK(stage_move_all(set, frame, steps[frame / 2], frame % 2 == 1));
+            ASSERT_OK(stage_edit(set, rng_next(&random)));
+            commit_and_audit(set, &random, 8);
+            if (frame % 4 == 1) {
+                audit_thoroughly(set, &random);
+            }
+        }
+        stage_free(set);
+    }
+}
+
 Test(edits, growing_from_nothing_and_shrinking_back_twice) {
     rng random = {6};
     stage *set = stage_create(6, 0, NULL);

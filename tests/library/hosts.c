@@ -1,8 +1,10 @@
-/* What an engine does to the thread that calls in: flush-to-zero, and a fiber's small stack. */
+/* What an engine imposes: flush-to-zero, a fiber's small stack, and its own allocator. */
 #include "expect.h"
 
 #include "support/cameras.h"
 #include "support/digest.h"
+#include "support/jobs.h"
+#include "support/sanitizer.h"
 
 #include <pthread.h>
 
@@ -36,6 +38,7 @@ typedef struct workload {
     model_object objects[60];
     flat_set flats[FLAT_KIND_COUNT];
     fpk_ray rays[300];
+    fpk_camera camera;
 } workload;
 
 static void fill_workload(workload *work, float scale) {
@@ -52,6 +55,12 @@ static void fill_workload(workload *work, float scale) {
     }
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         work->flats[kind] = flat_random(&random, kind, 21, scale);
+    }
+    /* Made at a scale of 1, since its squares would leave a float's range. */
+    const camera_spec spec = random_camera_spec(&random, 4, (fpk_rect){0, 0, 16, 12});
+    work->camera = camera_from_spec(&spec);
+    for (size_t i = 0; i < 12; i++) {
+        work->camera.view[i] /= scale;
     }
     for (size_t i = 0; i < COUNT_OF(work->rays); i++) {
         work->rays[i] = rng_ray(&random, scale);
@@ -70,6 +79,7 @@ static uint64_t run_workload(workload *work) {
     model world = scene_of(work->objects, COUNT_OF(work->objects));
     uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL);
     digest = digest_scene(digest, world.scene, work->rays, count, NULL);
+    digest = digest_selection(digest, world.scene, &work->camera, NULL, 1);
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         digest = digest_flat(digest, &work->flats[kind], work->rays, count);
     }
@@ -141,12 +151,12 @@ static void *run_errand(void *context) {
     return NULL;
 }
 
-/* The guard is wide, so that no large frame can step over it. ASan enlarges the stack itself. */
+/* The guard is wide, so that no large frame can step over it. */
 static void run_on_a_small_stack(errand *task) {
     pthread_attr_t attributes;
     pthread_t thread;
     cr_assert_eq(pthread_attr_init(&attributes), 0);
-    if (pthread_attr_setstacksize(&attributes, 64 * 1024) != 0) {
+    if (pthread_attr_setstacksize(&attributes, FIBER_STACK_BYTES) != 0) {
         cr_skip_test("this system has no stacks as small as 64 KiB");
     }
     cr_assert_eq(pthread_attr_setguardsize(&attributes, 1024 * 1024), 0);
@@ -191,4 +201,42 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
     ASSERT_PASSES(audit_scene(&world, (probe){rays + 28, 8, NULL, 0}));
     model_free(&world);
     geometry_free(&nest);
+}
+
+static size_t system_allocations;
+
+/* Takes the place of the C library's, which is where fastpick's memory comes from by default. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its names are reserved */
+void *aligned_alloc(size_t alignment, size_t size) {
+    void *memory = NULL;
+    system_allocations++;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+static size_t system_allocations_of_a_session(fpk_allocator allocator) {
+    const size_t before = system_allocations;
+    shuffler workers = {0};
+    rng random = {3};
+    const fpk_query query = {.jobs = shuffler_jobs(&workers, 3)};
+    stage *set =
+        stage_create(3, 5000, &(fpk_scene_desc){.allocator = allocator, .jobs = query.jobs});
+    for (uint64_t i = 1; i <= 2000; i++) {
+        ASSERT_OK(i % 500 ? stage_edit(set, i) : stage_move_all(set, i, set->extent / 2, false));
+        ASSERT_OK(i % 100 ? FPK_OK : fpk_scene_commit(set->world.scene));
+    }
+    fpk_ray *rays = stage_rays(set, &random, 500);
+    const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 32, 24});
+    const fpk_camera camera = camera_from_spec(&spec);
+    digest_scene(0, set->world.scene, rays, 500, &query);
+    digest_selection(0, set->world.scene, &camera, &query, 1);
+    free(rays);
+    stage_free(set);
+    return system_allocations - before;
+}
+
+Test(hosts, every_byte_comes_from_the_allocator_that_was_given) {
+    heap memory = {0};
+    cr_assert_eq(system_allocations_of_a_session(heap_allocator(&memory)), 0);
+    cr_assert_eq(system_allocations_of_a_session((fpk_allocator){0}), memory.calls);
+    cr_assert_eq(memory.live_blocks, 0);
 }

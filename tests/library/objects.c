@@ -43,6 +43,27 @@ Test(objects, thin_and_nearly_flat_transforms) {
     stage_free(set);
 }
 
+Test(objects, one_axis_scaled_to_almost_nothing_or_almost_everything) {
+    const float factors[] = {1e-43F, 1e-20F, 1e-12F, 1e-8F, 1e8F};
+    rng random = {8};
+    stage *set = stage_create(8, 0, NULL);
+    for (size_t i = 0; i < 200; i++) {
+        const matrix scaling = matrix_scaling(vec(1, factors[i % COUNT_OF(factors)], 1));
+        const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 1);
+        audit_object(&random, object_under(object, matrix_then(scaling, object.transform)), 1);
+    }
+    stage_free(set);
+}
+
+Test(objects, a_vast_thin_ground_keeps_its_thickness) {
+    for (int power = 3; power <= 30; power += 3) {
+        const float width = powf(10, (float)power);
+        const model_object ground =
+            object_under(centered_box(), matrix_scaling(vec(width, width, 0.5F)));
+        ASSERT_HIT_AT(pick_object(ground, ray_down(7, -3, 2), NULL), 1.5F);
+    }
+}
+
 Test(objects, small_shapes_seen_from_afar) {
     rng random = {3};
     stage *set = stage_create(3, 0, NULL);

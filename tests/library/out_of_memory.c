@@ -137,6 +137,9 @@ static uint64_t the_life_of_a_scene(ordeal *run) {
         grow(run, set, &random, additions[i]);
         commit(run, &set->world);
         edit(run, set, &random, 30 * i * i);
+        if (i == 4 && refused(run, stage_move_all(set, i, set->extent / 2, false))) {
+            ASSERT_OK(stage_move_all(set, i, set->extent / 2, false));
+        }
         while (additions[i] == 0 && set->world.count > 30) {
             refused(run, model_remove(&set->world, 0));
         }

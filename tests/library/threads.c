@@ -143,6 +143,10 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
             succeed(fpk_scene_commit(set->world.scene));
         }
     }
+    for (uint64_t i = 0; i < 4; i++) {
+        succeed(stage_move_all(set, i, i < 2 ? 0.15F : set->extent / 4, i % 2 == 1));
+        succeed(fpk_scene_commit(set->world.scene));
+    }
     fpk_ray *rays = stage_rays(set, &random, 2000);
     uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query);
     digest = digest_scene(digest, set->world.scene, rays, 2000, &query);

@@ -1,8 +1,17 @@
 #include "allocator.h"
 
+#include "sanitizer.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if UNDER_ASAN
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
 
 /* Lies just before each block, at any alignment. */
 typedef struct block_header {
@@ -32,7 +41,8 @@ static void *heap_allocate(void *context, size_t size, size_t alignment) {
         memory->failures++;
         return NULL;
     }
-    char *start = test_array(sizeof(block_header) + 2 * alignment + size, 1);
+    const size_t whole = sizeof(block_header) + 2 * alignment + size;
+    char *start = test_array(whole, 1);
     char *block = start + sizeof(block_header);
     while ((uintptr_t)block % (2 * alignment) != alignment) {
         block++;
@@ -40,6 +50,9 @@ static void *heap_allocate(void *context, size_t size, size_t alignment) {
     const block_header header = {start, size, memory};
     memcpy(block - sizeof header, &header, sizeof header);
     memset(block, 0xA5, size);
+    /* Or the padding would hide a small overrun from ASan. */
+    ASAN_POISON_MEMORY_REGION(start, (size_t)(block - start));
+    ASAN_POISON_MEMORY_REGION(block + size, whole - size - (size_t)(block - start));
     memory->live_blocks++;
     memory->live_bytes += size;
     return block;
@@ -49,6 +62,7 @@ static void heap_release(void *context, void *block, size_t size) {
     heap *memory = context;
     block_header header;
     require(block != NULL, "NULL was released");
+    ASAN_UNPOISON_MEMORY_REGION((char *)block - sizeof header, sizeof header);
     memcpy(&header, (char *)block - sizeof header, sizeof header);
     require(header.owner == memory, "a block went back to another allocator");
     require(header.size == size, "a block was released with the wrong size");

@@ -102,7 +102,7 @@ static bool same_answer(const answer *a, const answer *b) {
            (a->all_count == 0 || memcmp(a->all, b->all, a->all_count * sizeof(fpk_hit)) == 0);
 }
 
-static const char *compare_with(subject target, probe rays, const answer *expected) {
+static const char *compare_batch(subject target, probe rays, const answer *expected) {
     fpk_hit *batch = test_array(rays.count, sizeof *batch);
     memset(batch, JUNK, rays.count * sizeof *batch);
     const fpk_status status =
@@ -111,18 +111,25 @@ static const char *compare_with(subject target, probe rays, const answer *expect
             : fpk_mesh_pick_batch(target.shape->mesh, rays.rays, rays.count, rays.query, batch);
     const char *fault = status == FPK_OK ? NULL : "a batch failed";
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        if (!same_hit(&batch[i], &expected[i].hit)) {
+            fault = describe("a batch differs from a single pick", &rays.rays[i], &batch[i]);
+        }
+    }
+    free(batch);
+    return fault;
+}
+
+static const char *compare_singles(subject target, probe rays, const answer *expected) {
+    const char *fault = NULL;
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
         answer given;
         fault = ask(target, &rays.rays[i], rays.query, &given);
         if (fault == NULL && !same_answer(&given, &expected[i])) {
-            fault = "the answer differs from the default ISA's";
-        } else if (fault == NULL && !same_hit(&batch[i], &given.hit)) {
-            fault = "a batch differs from a single pick";
-            given.hit = batch[i];
+            fault = "the answer differs between ISAs";
         }
         fault = describe(fault, &rays.rays[i], &given.hit);
         free(given.all);
     }
-    free(batch);
     return fault;
 }
 
@@ -136,8 +143,12 @@ static const char *audit(subject target, probe rays) {
         }
         fault = describe(fault, &rays.rays[i], &answers[i].hit);
     }
+    const char *judged_isa = fpk_isa_name();
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        fault = fault != NULL ? fault : compare_with(target, rays, answers);
+        if (fault == NULL && strcmp(isa.name, judged_isa) != 0) {
+            fault = compare_singles(target, rays, answers);
+        }
+        fault = fault != NULL ? fault : compare_batch(target, rays, answers);
     }
     for (size_t i = 0; i < rays.count; i++) {
         free(answers[i].all);
@@ -236,7 +247,7 @@ static const char *compare_flat(const flat_set *set, const fpk_ray *ray, const f
     if (flat_distances(set, ray, t) != FPK_OK || flat_nearest(set, ray, &nearest) != FPK_OK) {
         fault = "a query failed";
     } else if (memcmp(t, expected, set->count * sizeof *t) != 0) {
-        fault = "the distances differ from the default ISA's";
+        fault = "the distances differ between ISAs";
     } else if (nearest.found != best.found || nearest.index != best.index || nearest.t != best.t) {
         fault = "the nearest is not the first smallest distance";
     }

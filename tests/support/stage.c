@@ -50,19 +50,16 @@ void stage_free(stage *set) {
     free(set);
 }
 
-/* A bulk edit, in which an object may come twice. */
-static fpk_status move_burst(stage *set, rng *random, bool positions_alone) {
-    model *world = &set->world;
-    const size_t count = 1 + rng_below(random, MOST_IN_BURST);
-    const float step = rng_one_in(random, 3) ? set->extent / 4 : 0.3F;
-    model_object *movers[MOST_IN_BURST];
-    fpk_object handles[MOST_IN_BURST];
-    matrix transforms[MOST_IN_BURST];
+static fpk_status move_in_bulk(model *world, rng *random, size_t count, bool at_random, float step,
+                               bool positions_alone) {
+    size_t *movers = test_array(count, sizeof *movers);
+    fpk_object *handles = test_array(count, sizeof *handles);
+    matrix *transforms = test_array(count, sizeof *transforms);
     for (size_t i = 0; i < count; i++) {
-        movers[i] = &world->objects[rng_below(random, world->count)];
-        const matrix old = movers[i]->transform;
+        movers[i] = at_random ? rng_below(random, world->count) : i;
+        const matrix old = world->objects[movers[i]].transform;
         const matrix turned = positions_alone ? old : random_rotation(random);
-        handles[i] = movers[i]->handle;
+        handles[i] = world->objects[movers[i]].handle;
         transforms[i] = matrix_placed(
             turned, vec_add(vec_scale(matrix_position(&old), 0.99F), rng_point(random, step)));
     }
@@ -72,9 +69,23 @@ static fpk_status move_burst(stage *set, rng *random, bool positions_alone) {
                                       sizeof(matrix))
             : fpk_scene_set_transforms(world->scene, handles, count, transforms[0].m, 0);
     for (size_t i = 0; i < count && status == FPK_OK; i++) {
-        movers[i]->transform = transforms[i];
+        world->objects[movers[i]].transform = transforms[i];
     }
+    free(movers);
+    free(handles);
+    free(transforms);
     return status;
+}
+
+/* An object may come twice. */
+static fpk_status move_burst(stage *set, rng *random, bool positions_alone) {
+    const size_t count = 1 + rng_below(random, MOST_IN_BURST);
+    const float step = rng_one_in(random, 3) ? set->extent / 4 : 0.3F;
+    return move_in_bulk(&set->world, random, count, true, step, positions_alone);
+}
+
+fpk_status stage_move_all(stage *set, uint64_t seed, float step, bool positions_alone) {
+    return move_in_bulk(&set->world, &(rng){seed}, set->world.count, false, step, positions_alone);
 }
 
 static fpk_status deform(geometry *shape, rng *random) {

@@ -21,6 +21,10 @@ void stage_free(stage *set);
  * the same edit again. */
 fpk_status stage_edit(stage *set, uint64_t seed);
 
+/* Moves every object by up to `step` on each axis in one bulk call, with no commit. Unless
+ * `positions_alone`, it turns them too. */
+fpk_status stage_move_all(stage *set, uint64_t seed, float step, bool positions_alone);
+
 /* Half of them are aimed at an object. Goes to free(). */
 fpk_ray *stage_rays(const stage *set, rng *random, size_t count);
 
