@@ -13,6 +13,7 @@
 
 #define FPKI_INLINE static __forceinline
 #define FPKI_NOINLINE __declspec(noinline)
+
 #define FPKI_RARELY(condition) (condition)
 
 /* `bits` is not 0. */
@@ -23,6 +24,12 @@ FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     }
     _BitScanForward(&index, (uint32_t)(bits >> 32));
     return index + 32;
+}
+
+FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
+    unsigned long index = 0;
+    _BitScanReverse(&index, bits);
+    return index;
 }
 
 /* Without POPCNT, which SSE2 does not promise. */
@@ -42,18 +49,23 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 
 #else
 
-/* Without optimisation, forced inlining would give each call its own stack space. */
-#if defined(__OPTIMIZE__)
+/* Without optimisation, forced inlining would give each call its own stack space. Sanitizer
+ * builds do without it too, and compile three times as fast. */
+#if defined(__OPTIMIZE__) && !defined(FPK_NO_FORCED_INLINE)
 #define FPKI_INLINE static inline __attribute__((always_inline))
 #else
 #define FPKI_INLINE static inline
 #endif
 #define FPKI_NOINLINE __attribute__((noinline))
+
 #define FPKI_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* `bits` is not 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
+}
+FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
+    return 31 ^ (uint32_t)__builtin_clz(bits);
 }
 FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
     return (uint32_t)__builtin_popcountll(bits);

@@ -3,6 +3,7 @@
 #define FPK_BASE_QUERY_H
 
 #include "base/vec3d.h"
+#include "simd/vector.h"
 
 #include <fastpick/query.h>
 
@@ -40,9 +41,11 @@ FPKI_INLINE bool fpki_query_ignores(const fpk_query *query, fpk_object object) {
 }
 
 FPKI_INLINE bool fpki_ray_is_valid(const fpk_ray *ray) {
-    const double reach = vec3d_sum_norm(vec3d_from(ray->direction));
-    const double all = reach + vec3d_sum_norm(vec3d_from(ray->origin));
-    return all < INFINITY && reach > 0 && ray->t_min >= 0 && !isnan(ray->t_max);
+    const f32x4 start = f32x4_load(ray); /* the origin and t_min */
+    const f32x4 course = f32x4_abs(f32x4_load((const char *)ray + offsetof(fpk_ray, direction)));
+    const f32x4 most = f32x4_set(FLT_MAX, FLT_MAX, FLT_MAX, INFINITY);
+    const uint32_t within = f32x4_le(f32x4_abs(start), most) & f32x4_le(course, most);
+    return within == 0xF && (f32x4_le(course, f32x4_splat(0)) & 7) != 7 && ray->t_min >= 0;
 }
 
 /* The values of t that count, ends included. Empty if min > max. */

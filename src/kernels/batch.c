@@ -41,8 +41,7 @@ static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit 
 }
 
 bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
-    const fpki_tree *tree = request->scene != NULL ? &request->scene->trees[FPKI_PLAIN].tree
-                                                   : &request->mesh->geometry.tree;
+    const fpki_tree *tree = fpki_request_tree(request);
     if (request->scene != NULL ? tree->root == FPKI_NO_LINK
                                : !fpki_mesh_has_surface(request->mesh)) {
         return miss_all(request->rays, begin, end, hits);
@@ -50,7 +49,9 @@ bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end,
     bool all_valid = true;
     uint32_t unserved = begin;
     for (uint32_t first = begin; first < end; first += FPKI_PACKET_SIZE) {
-        const uint32_t count = end - first < FPKI_PACKET_SIZE ? end - first : FPKI_PACKET_SIZE;
+        const uint32_t count = end - first < FPKI_PACKET_SIZE
+                                   ? (end - first) / FPKI_WIDTH * FPKI_WIDTH
+                                   : FPKI_PACKET_SIZE;
         if (is_coherent(request->rays + first, count, tree)) {
             if (unserved < first) {
                 all_valid &= fpki_trace_wave(request, unserved, first, hits);

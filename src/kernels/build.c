@@ -82,6 +82,21 @@ static void spread_small_children(family *group) {
     }
 }
 
+/* A search for any hit tries the last lane first. */
+static void order_by_area(const family *group, uint32_t lanes[FPKI_WIDTH]) {
+    double areas[FPKI_WIDTH];
+    for (uint32_t i = 0; i < group->count; i++) {
+        areas[i] = area_of(group->children[i].bounds);
+    }
+    for (uint32_t i = 0; i < group->count; i++) {
+        lanes[i] = 0;
+        for (uint32_t j = 0; j < i; j++) {
+            lanes[i] += areas[j] <= areas[i];
+            lanes[j] += areas[j] > areas[i];
+        }
+    }
+}
+
 static bool is_leaf(const fpki_build *build, const fpki_span *span) {
     return span->count <= (build->leaf_kind == FPKI_LEAF_RUN ? FPKI_WIDTH : 1U);
 }
@@ -111,8 +126,11 @@ static void build_node(builder *state, const fpki_span *span, uint32_t index, ui
     group.children[0] = *span;
     group.count = 1;
     cut_children(&group, span->count > capacity_of(build, depth_left - 1));
+    uint32_t lanes[FPKI_WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7};
     if (build->leaf_kind == FPKI_LEAF_ITEM) {
         spread_small_children(&group);
+    } else {
+        order_by_area(&group, lanes);
     }
     int32_t inner_count = 0;
     for (uint32_t lane = 0; lane < group.count; lane++) {
@@ -122,8 +140,9 @@ static void build_node(builder *state, const fpki_span *span, uint32_t index, ui
 
     fpki_node *node = &build->nodes[index];
     fpki_node_clear(node);
-    for (uint32_t lane = 0; lane < group.count; lane++) {
-        const fpki_span *child = &group.children[lane];
+    for (uint32_t i = 0; i < group.count; i++) {
+        const fpki_span *child = &group.children[i];
+        const uint32_t lane = lanes[i];
         fpki_lane_set_bounds(node, lane, child->bounds);
         if (is_leaf(build, child)) {
             node->links[lane] = leaf_link(build, child);

@@ -1,10 +1,7 @@
 /* One ray against the caller's arrays, eight shapes at a time. Each test rules out the shapes that
  * the ray surely misses. A NaN or an overflow rules out nothing that could be hit. */
 #include "kernels/kernels.h"
-
-typedef struct vec3x8 {
-    f32x8 x, y, z;
-} vec3x8;
+#include "simd/vec3x8.h"
 
 typedef struct flat_ray {
     vec3x8 origin;
@@ -24,29 +21,11 @@ FPKI_INLINE vec3x8 load3(const float *const rows[3], size_t i) {
     return (vec3x8){f32x8_load(rows[0] + i), f32x8_load(rows[1] + i), f32x8_load(rows[2] + i)};
 }
 
-FPKI_INLINE vec3x8 sub3(vec3x8 a, vec3x8 b) {
-    return (vec3x8){f32x8_sub(a.x, b.x), f32x8_sub(a.y, b.y), f32x8_sub(a.z, b.z)};
-}
-
-FPKI_INLINE vec3x8 mul3(vec3x8 a, vec3x8 b) {
-    return (vec3x8){f32x8_mul(a.x, b.x), f32x8_mul(a.y, b.y), f32x8_mul(a.z, b.z)};
-}
-
-FPKI_INLINE f32x8 dot3(vec3x8 a, vec3x8 b) {
-    return f32x8_madd(a.x, b.x, f32x8_madd(a.y, b.y, f32x8_mul(a.z, b.z)));
-}
-
-FPKI_INLINE vec3x8 cross3(vec3x8 a, vec3x8 b) {
-    return (vec3x8){f32x8_msub(a.y, b.z, f32x8_mul(a.z, b.y)),
-                    f32x8_msub(a.z, b.x, f32x8_mul(a.x, b.z)),
-                    f32x8_msub(a.x, b.y, f32x8_mul(a.y, b.x))};
-}
-
 /* The slab test. The rows are the near planes, then the far ones. A ray within a plane gives a
  * NaN, which min and max pass over. */
 FPKI_INLINE uint32_t missed_boxes(const flat_ray *ray, const float *const *rows, size_t i) {
-    const vec3x8 in = mul3(sub3(load3(rows, i), ray->origin), ray->inverse);
-    const vec3x8 out = mul3(sub3(load3(rows + 3, i), ray->origin), ray->inverse);
+    const vec3x8 in = vec3x8_mul(vec3x8_sub(load3(rows, i), ray->origin), ray->inverse);
+    const vec3x8 out = vec3x8_mul(vec3x8_sub(load3(rows + 3, i), ray->origin), ray->inverse);
     const f32x8 near = f32x8_max(in.x, f32x8_max(in.y, f32x8_max(in.z, ray->t_min)));
     const f32x8 far = f32x8_min(out.x, f32x8_min(out.y, f32x8_min(out.z, ray->t_max)));
     return f32x8_lt(f32x8_madd(far, f32x8_splat(1 + 0x1p-20F), f32x8_splat(TINY)), near);
@@ -54,34 +33,34 @@ FPKI_INLINE uint32_t missed_boxes(const flat_ray *ray, const float *const *rows,
 
 /* A miss has distance^2 > along^2 + radius^2. */
 FPKI_INLINE uint32_t missed_spheres(const flat_ray *ray, const float *const *rows, size_t i) {
-    const vec3x8 offset = sub3(load3(rows, i), ray->origin);
+    const vec3x8 offset = vec3x8_sub(load3(rows, i), ray->origin);
     const f32x8 radius = f32x8_load(rows[3] + i);
-    const f32x8 along = dot3(offset, ray->direction);
+    const f32x8 along = vec3x8_dot(offset, ray->direction);
     const f32x8 reach = f32x8_madd(along, along, f32x8_mul(radius, radius));
     return f32x8_lt(f32x8_madd(reach, f32x8_splat(1 + 0x1p-19F), f32x8_splat(TINY)),
-                    dot3(offset, offset));
+                    vec3x8_dot(offset, offset));
 }
 
 /* Moller and Trumbore (1997) with no division: a miss has two weights that differ in sign by more
  * than their error, which is under 2^-24 * 128 * side * (distance + side) in max norms. */
 FPKI_INLINE uint32_t missed_triangles(const flat_ray *ray, const float *const *rows, size_t i) {
     const vec3x8 v0 = load3(rows, i);
-    const vec3x8 edge1 = sub3(load3(rows + 3, i), v0);
-    const vec3x8 edge2 = sub3(v0, load3(rows + 6, i)); /* reversed, to save a negation */
-    const vec3x8 offset = sub3(ray->origin, v0);
-    const vec3x8 moment = cross3(ray->direction, offset);
-    const f32x8 u = dot3(edge2, moment);
-    const f32x8 v = dot3(edge1, moment);
-    const f32x8 w = f32x8_sub(dot3(edge1, cross3(edge2, ray->direction)), f32x8_add(u, v));
+    const vec3x8 edge1 = vec3x8_sub(load3(rows + 3, i), v0);
+    const vec3x8 edge2 = vec3x8_sub(v0, load3(rows + 6, i)); /* reversed, to save a negation */
+    const vec3x8 offset = vec3x8_sub(ray->origin, v0);
+    const vec3x8 moment = vec3x8_cross(ray->direction, offset);
+    const f32x8 u = vec3x8_dot(edge2, moment);
+    const f32x8 v = vec3x8_dot(edge1, moment);
+    const f32x8 w =
+        f32x8_sub(vec3x8_dot(edge1, vec3x8_cross(edge2, ray->direction)), f32x8_add(u, v));
 
-    const f32x8 side = f32x8_max(f32x8_max_norm(edge1.x, edge1.y, edge1.z),
-                                 f32x8_max_norm(edge2.x, edge2.y, edge2.z));
+    const f32x8 side = f32x8_max(vec3x8_max_norm(edge1), vec3x8_max_norm(edge2));
     const f32x8 padded = f32x8_add(side, f32x8_splat(0x1p-100F));
-    const f32x8 size = f32x8_add(f32x8_max_norm(offset.x, offset.y, offset.z), padded);
+    const f32x8 size = f32x8_add(vec3x8_max_norm(offset), padded);
     /* Scaled up first, so that it overflows before any weight does. */
     const f32x8 product = f32x8_mul(f32x8_mul(size, f32x8_splat(16)), padded);
     const f32x8 error = f32x8_madd(product, f32x8_splat(0x1p-21F), f32x8_splat(TINY));
-    return f32x8_lt(error, f32x8_min(f32x8_negate(f32x8_min3(u, v, w)), f32x8_max3(u, v, w)));
+    return fpki_signs_disagree(u, v, w, error);
 }
 
 /* A share of the direction that is too small to invert, but not 0, gives NaN: no test. */

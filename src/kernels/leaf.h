@@ -9,6 +9,7 @@
 #include "kernels/slab.h"
 #include "pick/search.h"
 #include "shapes/triangle.h"
+#include "simd/vec3x8.h"
 
 /* A point's place across the ray is p[across[i]] + slope[i] * p[along] + offset[i]. */
 typedef struct fpki_shear {
@@ -37,13 +38,13 @@ FPKI_INLINE uint32_t fpki_shear_init(fpki_shear *shear, const fpki_float_ray *ra
         shear->slope[i] = -direction[axis] / direction[along];
         shear->offset[i] = -origin[axis] - shear->slope[i] * origin[along];
     }
-    shear->origin_size = f32x4_x(ray->origin_size) + FPKI_LEAST_SIZE;
+    shear->origin_size = ray->origin_size + FPKI_LEAST_SIZE;
     return along;
 }
 
 /* A leaf's corners, with the axis along the ray last. */
 typedef struct fpki_triangles {
-    f32x8 x[3], y[3], z[3];
+    vec3x8 corners[3];
     f32x8 z_size;
     uint32_t lanes;
 } fpki_triangles;
@@ -53,11 +54,12 @@ FPKI_INLINE void fpki_triangles_load(fpki_triangles *triangles, fpki_leaf leaf, 
     const size_t y_axis = 3 - along - x_axis;
     for (size_t corner = 0; corner < 3; corner++) {
         const float *rows = leaf.rows + 3 * corner * leaf.count;
-        triangles->x[corner] = f32x8_load(rows + x_axis * leaf.count);
-        triangles->y[corner] = f32x8_load(rows + y_axis * leaf.count);
-        triangles->z[corner] = f32x8_load(rows + along * leaf.count);
+        triangles->corners[corner] =
+            (vec3x8){f32x8_load(rows + x_axis * leaf.count), f32x8_load(rows + y_axis * leaf.count),
+                     f32x8_load(rows + along * leaf.count)};
     }
-    triangles->z_size = f32x8_max_norm(triangles->z[0], triangles->z[1], triangles->z[2]);
+    triangles->z_size =
+        f32x8_max_norm(triangles->corners[0].z, triangles->corners[1].z, triangles->corners[2].z);
     triangles->lanes = (1U << leaf.count) - 1;
 }
 
@@ -68,9 +70,11 @@ FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
     f32x8 x[3];
     f32x8 y[3];
     for (size_t i = 0; i < 3; i++) {
-        x[i] = f32x8_add(f32x8_madd(triangles->z[i], f32x8_splat(shear->slope[0]), triangles->x[i]),
+        x[i] = f32x8_add(f32x8_madd(triangles->corners[i].z, f32x8_splat(shear->slope[0]),
+                                    triangles->corners[i].x),
                          f32x8_splat(shear->offset[0]));
-        y[i] = f32x8_add(f32x8_madd(triangles->z[i], f32x8_splat(shear->slope[1]), triangles->y[i]),
+        y[i] = f32x8_add(f32x8_madd(triangles->corners[i].z, f32x8_splat(shear->slope[1]),
+                                    triangles->corners[i].y),
                          f32x8_splat(shear->offset[1]));
     }
     const f32x8 u = f32x8_msub(x[2], y[0], f32x8_mul(y[2], x[0]));
@@ -85,24 +89,29 @@ FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
         f32x8_add(spread, f32x8_add(triangles->z_size, f32x8_splat(shear->origin_size)));
     const f32x8 product = f32x8_mul(f32x8_madd(size, f32x8_splat(0x1p-20F), spread), size);
     const f32x8 error = f32x8_madd(product, f32x8_splat(0x1p-18F), f32x8_splat(0x1p-120F));
-    const f32x8 disagreement = f32x8_min(f32x8_negate(f32x8_min3(u, v, w)), f32x8_max3(u, v, w));
-    return ~f32x8_lt(error, disagreement) & triangles->lanes;
+    return ~fpki_signs_disagree(u, v, w, error) & triangles->lanes;
+}
+
+FPKI_INLINE fpki_cone fpki_leaf_cone(fpki_leaf leaf, uint32_t lane, f64x4 origin) {
+    const fpk_vec3 corners[3] = {fpki_leaf_corner(leaf, lane, 0), fpki_leaf_corner(leaf, lane, 1),
+                                 fpki_leaf_corner(leaf, lane, 2)};
+    return fpki_cone_make(corners, origin);
 }
 
 /* Offers the search those of `lanes` that the ray hits. True if one is the new best. */
-FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_local_ray *ray, fpki_leaf leaf,
-                                   uint32_t lanes, uint32_t slot) {
-    const bool front_only = fpki_culls_back_of(search->request, slot);
+FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_target *target,
+                                   const fpki_fine_ray *ray, fpki_leaf leaf, uint32_t lanes) {
     bool improved = false;
     do {
         const uint32_t lane = fpki_lowest_bit(lanes);
-        const fpk_vec3 corners[3] = {fpki_leaf_corner(leaf, lane, 0),
-                                     fpki_leaf_corner(leaf, lane, 1),
-                                     fpki_leaf_corner(leaf, lane, 2)};
-        fpki_crossing crossing;
-        if (fpki_cross_triangle(ray, corners, search->range.min, &crossing)) {
-            crossing.primitive = fpki_leaf_primitive(leaf, 3, lane);
-            improved |= fpki_search_offer(search, &crossing, slot, front_only);
+        const fpki_cone cone = fpki_leaf_cone(leaf, lane, ray->origin);
+        const f64x4 solution = fpki_cone_solve(&cone, ray->direction);
+        if (FPKI_RARELY(!fpki_cone_is_sturdy(&cone) || !fpki_is_well_inside(solution))) {
+            improved |= fpki_search_triangle(search, target, leaf, lane);
+        } else {
+            const uint32_t primitive = fpki_leaf_primitive(leaf, 3, lane);
+            improved |=
+                fpki_search_offer(search, target, fpki_cone_crossing(&cone, solution, primitive));
         }
         lanes &= lanes - 1;
     } while (lanes != 0);

@@ -1,16 +1,14 @@
-/* Up to 64 neighbouring rays in one tree's space, as rows of floats. A bit set names some of them,
- * and eight in a row make a group. The tests are those of slab.h and leaf.h, across rays. */
+/* A party's rays in one tree's space, as rows of floats. The tests are those of slab.h and leaf.h,
+ * across rays. */
 #ifndef FPK_KERNELS_PACKET_H
 #define FPK_KERNELS_PACKET_H
 
-#include "kernels/visit.h"
-
-typedef uint64_t fpki_ray_set;
+#include "kernels/party.h"
 
 typedef struct fpki_packet {
     /* The caller fills in these, for whole groups. */
     float origin[3][FPKI_PACKET_SIZE], direction[3][FPKI_PACKET_SIZE];
-    float t_min[FPKI_PACKET_SIZE], t_max[FPKI_PACKET_SIZE];
+    fpki_party *party;
 
     float inverse[3][FPKI_PACKET_SIZE];
     float near_offset[3][FPKI_PACKET_SIZE], far_offset[3][FPKI_PACKET_SIZE];
@@ -25,15 +23,6 @@ typedef struct fpki_packet {
     uint32_t bundle_along;
 } fpki_packet;
 
-/* The first ray of the first group that has any in the set. */
-FPKI_INLINE uint32_t fpki_first_group(fpki_ray_set rays) {
-    return fpki_lowest_bit(rays) & ~7U;
-}
-
-FPKI_INLINE fpki_ray_set fpki_without_group(fpki_ray_set rays, uint32_t first) {
-    return rays & ~((fpki_ray_set)0xFF << first);
-}
-
 /* Returns the lanes whose sizes are ordinary. */
 FPKI_INLINE uint32_t fpki_packet_prepare_group(fpki_packet *packet, uint32_t first, float reach) {
     f32x8 origin[3];
@@ -45,7 +34,7 @@ FPKI_INLINE uint32_t fpki_packet_prepare_group(fpki_packet *packet, uint32_t fir
     const f32x8 longest = f32x8_max_norm(direction[0], direction[1], direction[2]);
     const f32x8 origin_size = f32x8_max_norm(origin[0], origin[1], origin[2]);
     const f32x8 both = f32x8_add(origin_size, f32x8_splat(reach));
-    const f32x8 least = f32x8_mul(longest, f32x8_splat(FPKI_LEAST_SLOPE));
+    const f32x8 least = f32x8_splat(FPKI_LEAST_SLOPE);
     const f32x8 bend = f32x8_mul(both, f32x8_splat(FPKI_BEND_MARGIN));
     uint32_t undecided = 0xFF;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -183,8 +172,8 @@ FPKI_INLINE fpki_ray_set fpki_packet_test_box(const fpki_packet *packet, fpki_ra
     fpki_ray_set hits = 0;
     while (rays != 0 && !(lazily && hits != 0)) {
         const uint32_t first = fpki_first_group(rays);
-        f32x8 near = f32x8_load(&packet->t_min[first]);
-        f32x8 far = f32x8_load(&packet->t_max[first]);
+        f32x8 near = f32x8_load(&packet->party->t_min[first]);
+        f32x8 far = f32x8_load(&packet->party->t_max[first]);
         for (size_t axis = 0; axis < 3; axis++) {
             const f32x8 inverse = f32x8_load(&packet->inverse[axis][first]);
             near = f32x8_max(near, f32x8_madd(near_plane[axis], inverse,

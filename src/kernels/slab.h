@@ -10,17 +10,17 @@
 #define FPKI_LEAST_ORDINARY 0x1p-40F
 #define FPKI_MOST_ORDINARY 0x1p40F
 
-/* A smaller share of the direction is raised to this, so that no inverse is infinite. That bends
- * the ray by less than FPKI_BEND_MARGIN of the distances involved. */
-#define FPKI_LEAST_SLOPE 0x1p-42F
+/* A smaller part of an ordinary direction is raised to this, so that no inverse is infinite. That
+ * bends the ray by less than FPKI_BEND_MARGIN of the distances involved. */
+#define FPKI_LEAST_SLOPE 0x1p-82F
 #define FPKI_BEND_MARGIN 0x1p-40F
 
 /* What the culling tests know of a ray. Its t is t_scale times the caller's. */
 typedef struct fpki_float_ray {
     f32x4 origin, direction; /* the last lanes are 0 */
     f32x4 longest;           /* the direction's max norm, in every lane */
-    f32x4 origin_size;       /* likewise; infinite if floats cannot place the ray at all */
-    f32x4 reach;             /* of the origin and the tree together */
+    f32x4 least, bend;       /* FPKI_LEAST_SLOPE and its margin, likewise */
+    float origin_size;       /* its max norm; infinite if floats cannot place the ray at all */
     double t_scale;
 } fpki_float_ray;
 
@@ -31,46 +31,51 @@ typedef struct fpki_slab {
     uint32_t near_rows[3]; /* bytes from a node to the planes that the ray meets first */
 } fpki_slab;
 
-FPKI_INLINE f32x4 fpki_round_to_floats(vec3d v) {
-    return f32x4_set((float)v.x, (float)v.y, (float)v.z, 0);
-}
-
 /* Trades t for the length of the direction, so that tiny and huge worlds work too. */
-FPKI_INLINE void fpki_rescale(fpki_float_ray *ray, const fpki_local_ray *exact, float tree_reach) {
-    const double reach = fpki_max(vec3d_max_norm(exact->origin) + tree_reach, 0x1p-60);
+FPKI_INLINE void fpki_rescale(fpki_float_ray *ray, fpki_local_ray exact, float tree_reach) {
+    const double reach = fpki_max(vec3d_max_norm(exact.origin) + tree_reach, 0x1p-60);
     if (reach < 0x1p126) {
-        ray->t_scale = vec3d_max_norm(exact->direction) / (reach * 0x1p-8);
-        ray->direction = fpki_round_to_floats(vec3d_scale(exact->direction, 1 / ray->t_scale));
-        ray->reach = f32x4_splat((float)reach);
+        ray->t_scale = vec3d_max_norm(exact.direction) / (reach * 0x1p-8);
+        ray->direction = f64x4_round(f64x4_from(vec3d_scale(exact.direction, 1 / ray->t_scale)));
+        ray->bend = f32x4_splat((float)reach * FPKI_BEND_MARGIN);
     } else { /* every box will pass, at a t of 0 */
         ray->t_scale = 0;
         ray->origin = f32x4_splat(0);
         ray->direction = f32x4_set(0x1p120F, 0x1p120F, 0x1p120F, 0);
-        ray->origin_size = f32x4_splat(INFINITY);
+        ray->bend = f32x4_splat(0x1p122F);
+        ray->origin_size = INFINITY;
     }
     ray->longest = f32x4_max3(f32x4_abs(ray->direction));
+    ray->least = f32x4_mul(ray->longest, f32x4_splat(FPKI_LEAST_SLOPE / FPKI_LEAST_ORDINARY));
 }
 
-FPKI_INLINE fpki_float_ray fpki_float_ray_make(f32x4 origin, f32x4 direction,
-                                               const fpki_local_ray *exact, float tree_reach) {
+/* `origin` and `direction` are the exact ray's, rounded. */
+FPKI_INLINE fpki_float_ray fpki_float_ray_make(f32x4 origin, f32x4 direction, fpki_fine_ray exact,
+                                               float tree_reach) {
     fpki_float_ray ray = {.origin = origin, .direction = direction, .t_scale = 1};
+    const f32x4 origin_size = f32x4_max3(f32x4_abs(origin));
+    const f32x4 reach = f32x4_add(origin_size, f32x4_splat(tree_reach));
     ray.longest = f32x4_max3(f32x4_abs(direction));
-    ray.origin_size = f32x4_max3(f32x4_abs(origin));
-    ray.reach = f32x4_add(ray.origin_size, f32x4_splat(tree_reach));
-    if (FPKI_RARELY(f32x4_x(f32x4_min(ray.longest, ray.reach)) < FPKI_LEAST_ORDINARY ||
-                    f32x4_x(f32x4_max(ray.longest, ray.reach)) > FPKI_MOST_ORDINARY)) {
-        fpki_rescale(&ray, exact, tree_reach);
+    ray.least = f32x4_splat(FPKI_LEAST_SLOPE);
+    ray.bend = f32x4_mul(reach, f32x4_splat(FPKI_BEND_MARGIN));
+    ray.origin_size = f32x4_x(origin_size);
+    if (FPKI_RARELY(f32x4_x(f32x4_min(ray.longest, reach)) < FPKI_LEAST_ORDINARY ||
+                    f32x4_x(f32x4_max(ray.longest, reach)) > FPKI_MOST_ORDINARY)) {
+        fpki_rescale(&ray, fpki_local_ray_from(exact), tree_reach);
     }
     return ray;
 }
 
-/* A hit's t is rounded before it is ranked, so the limits leave room for a tie. */
+/* A hit's t is rounded before it is ranked. The boxes' margins leave room for that, but not for
+ * the underflow of a t that has been rescaled. */
 FPKI_INLINE float fpki_slab_start(float t, double t_scale) {
-    return (float)fpki_max((t * (1 - 0x1p-21) - FLT_MIN) * t_scale, 0);
+    return FPKI_RARELY(t_scale != 1) ? (float)fpki_max((t * (1 - 0x1p-21) - FLT_MIN) * t_scale, 0)
+                                     : t;
 }
 
 FPKI_INLINE float fpki_slab_end(float t, double t_scale) {
-    return (float)((t * (1 + 0x1p-21) + FLT_MIN) * t_scale + FLT_MIN);
+    return FPKI_RARELY(t_scale != 1) ? (float)((t * (1 + 0x1p-21) + FLT_MIN) * t_scale + FLT_MIN)
+                                     : t;
 }
 
 FPKI_INLINE void fpki_slab_set_rows(fpki_slab *slab, uint32_t backward_axes) {
@@ -81,13 +86,10 @@ FPKI_INLINE void fpki_slab_set_rows(fpki_slab *slab, uint32_t backward_axes) {
 
 FPKI_INLINE void fpki_slab_init(fpki_slab *slab, const fpki_float_ray *ray, fpki_range range) {
     const f32x4 sign = f32x4_sign(ray->direction);
-    const f32x4 least = f32x4_mul(ray->longest, f32x4_splat(FPKI_LEAST_SLOPE));
     const f32x4 inverse =
-        f32x4_div(f32x4_or(f32x4_splat(1), sign), f32x4_max(f32x4_abs(ray->direction), least));
-    const f32x4 bend = f32x4_mul(ray->reach, f32x4_splat(FPKI_BEND_MARGIN));
+        f32x4_div(f32x4_or(f32x4_splat(1), sign), f32x4_max(f32x4_abs(ray->direction), ray->least));
     const f32x4 rounding = f32x4_mul(f32x4_abs(ray->origin), f32x4_splat(FPKI_SLAB_MARGIN));
-    const f32x4 margin = f32x4_or(
-        FPKI_RARELY(ray->t_scale == 0) ? f32x4_splat(0x1p122F) : f32x4_add(rounding, bend), sign);
+    const f32x4 margin = f32x4_or(f32x4_add(rounding, ray->bend), sign);
     const f32x4 back = f32x4_negate(ray->origin);
     f32x4_store(slab->inverse, inverse);
     f32x4_store(slab->near_offset, f32x4_mul(f32x4_sub(back, margin), inverse));

@@ -1,23 +1,33 @@
 /* One ray at a time, through a mesh or a scene. */
 #include "kernels/visit.h"
 
-FPKI_INLINE bool trace_triangles(fpki_search *search, const fpk_mesh *mesh,
-                                 const fpki_float_ray *rough, const fpki_local_ray *ray,
-                                 uint32_t slot) {
+/* It is a constant in each caller, which gets loops of its own. */
+typedef enum goal { NEAREST, ANY } goal;
+
+FPKI_INLINE fpki_link next_leaf(fpki_walk *walk, fpki_link link, goal wanted,
+                                uint32_t *node_count) {
+    return wanted == ANY ? fpki_walk_to_any_leaf(walk, link)
+                         : fpki_walk_to_leaf(walk, link, node_count);
+}
+
+FPKI_INLINE bool trace_triangles(fpki_search *search, const fpki_target *target,
+                                 const fpki_float_ray *rough, const fpki_fine_ray *ray,
+                                 goal wanted) {
+    fpki_stack stack;
     fpki_visit visit;
-    fpki_enter_mesh(&visit, mesh, rough, search->range);
+    fpki_enter_mesh(&visit, &stack, target->mesh, rough, search->range);
     bool improved = false;
     uint32_t node_count = 0;
-    fpki_link link = mesh->geometry.tree.root;
-    while ((link = fpki_walk_to_leaf(&visit.walk, link, &node_count)) != FPKI_NO_LINK) {
-        const fpki_leaf leaf = fpki_leaf_at(visit.leaves, 3, link);
+    fpki_link link = target->mesh->geometry.tree.root;
+    while ((link = next_leaf(&visit.walk, link, wanted, &node_count)) != FPKI_NO_LINK) {
+        const fpki_leaf leaf = fpki_visit_leaf(&visit, link);
         const uint32_t lanes = fpki_visit_filter(&visit, leaf);
         search->leaves++;
-        if (lanes != 0 && fpki_leaf_confirm(search, ray, leaf, lanes, slot)) {
-            improved = true;
-            if (search->any_will_do) {
-                break;
+        if (lanes != 0 && fpki_leaf_confirm(search, target, ray, leaf, lanes)) {
+            if (wanted == ANY) {
+                return true;
             }
+            improved = true;
             fpki_walk_shorten(&visit.walk, search->range.max);
         }
         link = fpki_walk_pop(&visit.walk);
@@ -26,68 +36,101 @@ FPKI_INLINE bool trace_triangles(fpki_search *search, const fpk_mesh *mesh,
     return improved;
 }
 
-void fpki_trace_mesh(fpki_search *search) {
-    const fpk_mesh *mesh = search->request->mesh;
-    if (fpki_mesh_has_surface(mesh)) {
-        const fpki_local_ray ray = fpki_local_ray_from(search->ray);
-        const fpki_float_ray rough = fpki_float_ray_of(search->ray, &mesh->geometry.tree);
-        (void)trace_triangles(search, mesh, &rough, &ray, 0);
-    }
-}
-
-bool fpki_trace_shape(fpki_search *search, const fpki_local_ray *ray, uint32_t slot) {
-    const fpki_request *request = search->request;
-    const fpk_mesh *mesh =
-        request->scene != NULL ? request->scene->objects[slot].mesh : request->mesh;
-    if (mesh == NULL) {
-        return fpki_search_convex(search, ray, slot);
-    }
-    const fpki_float_ray rough = fpki_float_ray_near(ray, &mesh->geometry.tree);
-    return trace_triangles(search, mesh, &rough, ray, slot);
-}
-
-FPKI_INLINE bool trace_object(fpki_search *search, uint32_t slot) {
-    fpki_inverse inverse;
-    if (!fpki_enter_object(search->request, slot, &inverse)) {
+FPKI_INLINE bool trace_mesh(fpki_search *search, const fpki_request *request, goal wanted) {
+    fpki_search_start(search, request, request->rays);
+    if (!fpki_mesh_has_surface(request->mesh)) {
         return false;
     }
-    const fpki_local_ray ray = fpki_inverse_ray(&inverse, search->ray);
-    search->objects++;
-    return fpki_trace_shape(search, &ray, slot);
+    fpki_target target;
+    fpki_target_mesh(&target, request);
+    const fpki_fine_ray ray = fpki_fine_ray_from(request->rays);
+    const fpki_float_ray rough = fpki_float_ray_of(request->rays, &request->mesh->geometry.tree);
+    return trace_triangles(search, &target, &rough, &ray, wanted);
 }
 
-void fpki_trace_scene(fpki_search *search) {
+void fpki_pick_mesh(const fpki_request *request, fpk_hit *hit) {
+    fpki_search search;
+    (void)trace_mesh(&search, request, NEAREST);
+    fpki_search_finish(&search, hit);
+}
+
+bool fpki_mesh_blocks(const fpki_request *request) {
+    fpki_search search;
+    return trace_mesh(&search, request, ANY);
+}
+
+FPKI_INLINE bool trace_target(fpki_search *search, const fpki_target *target, goal wanted) {
+    if (target->mesh == NULL) {
+        return fpki_search_convex(search, target);
+    }
+    const fpki_fine_ray ray = fpki_target_ray(target, search->ray);
+    const fpki_float_ray rough = fpki_float_ray_near(ray, &target->mesh->geometry.tree);
+    return trace_triangles(search, target, &rough, &ray, wanted);
+}
+
+FPKI_NOINLINE bool fpki_trace_target(fpki_search *search, const fpki_target *target) {
+    return trace_target(search, target, NEAREST);
+}
+
+FPKI_INLINE bool trace_object(fpki_search *search, fpki_link link, goal wanted) {
+    fpki_target target;
+    if (!fpki_target_object(&target, search->request, fpki_id_slot(link))) {
+        return false;
+    }
+    search->objects++;
+    return trace_target(search, &target, wanted);
+}
+
+FPKI_INLINE bool trace_scene(fpki_search *search, goal wanted) {
     const fpki_tree *tree = &search->request->scene->trees[FPKI_PLAIN].tree;
+    fpki_stack stack;
     fpki_walk walk;
-    fpki_enter_scene(&walk, search, tree);
+    fpki_enter_scene(&walk, &stack, search, tree);
     uint32_t node_count = 0;
     fpki_link link = tree->root;
+    /* Near objects go first for any hit too: a ray in a crowd is stopped by one of them. */
     while ((link = fpki_walk_to_leaf(&walk, link, &node_count)) != FPKI_NO_LINK) {
-        if (trace_object(search, fpki_id_slot(link))) {
-            if (search->any_will_do) {
-                break;
+        if (trace_object(search, link, wanted)) {
+            if (wanted == ANY) {
+                return true;
             }
             fpki_walk_shorten(&walk, search->range.max);
         }
         link = fpki_walk_pop(&walk);
     }
     search->nodes += node_count;
+    return search->found;
+}
+
+void fpki_pick_scene(fpki_search *search, fpk_hit *hit) {
+    (void)trace_scene(search, NEAREST);
+    fpki_search_finish(search, hit);
+}
+
+bool fpki_scene_blocks(const fpki_request *request) {
+    fpki_search search;
+    fpki_search_start(&search, request, request->rays);
+    return trace_scene(&search, ANY);
 }
 
 void fpki_trace_each(fpki_search *search, fpki_tree_kind kind, fpki_sink sink) {
     const fpki_tree *tree = &search->request->scene->trees[kind].tree;
+    fpki_stack stack;
     fpki_walk walk;
-    fpki_enter_scene(&walk, search, tree);
+    fpki_enter_scene(&walk, &stack, search, tree);
     fpki_link link = tree->root;
     while ((link = fpki_walk_to_leaf(&walk, link, &search->nodes)) != FPKI_NO_LINK) {
-        fpki_search alone = {
-            .request = search->request, .ray = search->ray, .range = search->range};
-        if (trace_object(&alone, fpki_id_slot(link))) {
-            sink.take(sink.context, &alone);
+        fpki_target target;
+        if (fpki_target_object(&target, search->request, fpki_id_slot(link))) {
+            fpki_search alone = {
+                .request = search->request, .ray = search->ray, .range = search->range};
+            if (fpki_trace_target(&alone, &target)) {
+                sink.take(sink.context, &alone);
+            }
+            search->nodes += alone.nodes;
+            search->leaves += alone.leaves;
+            search->objects++;
         }
-        search->nodes += alone.nodes;
-        search->leaves += alone.leaves;
-        search->objects += alone.objects;
         link = fpki_walk_pop(&walk);
     }
 }

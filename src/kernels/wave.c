@@ -12,16 +12,15 @@ typedef enum stage { AT_NODE, AT_LEAF, AT_MESH_END, AT_OBJECT, AT_END, AT_HIT, S
 typedef struct runner {
     fpki_walk *walk; /* the scene's or the visit's */
     fpki_link link;
-    uint32_t slot;
+
     uint32_t lanes; /* that passed the leaf's filter */
-    /* A leaf's data is at leaf_base + (link >> leaf_shift & leaf_mask) * leaf_stride. */
-    const char *leaf_base;
-    uint32_t leaf_shift, leaf_mask, leaf_stride;
-    uint32_t leaf_stage;
-    fpki_local_ray ray;
+    stage leaf_stage;
+    fpki_fine_ray ray;
     fpki_search search;
     fpki_visit visit;
     fpki_walk scene_walk;
+    fpki_target target;
+    fpki_stack mesh_stack, scene_stack;
 } runner;
 
 typedef struct wave {
@@ -40,13 +39,7 @@ FPKI_INLINE void enqueue(wave *state, runner *ray, uint32_t next) {
 
 FPKI_INLINE void go_to(wave *state, runner *ray, fpki_link link) {
     const uint32_t leaf_mask = 0 - (link >> 31);
-    const uintptr_t node = (uintptr_t)ray->walk->nodes + (uintptr_t)link * FPKI_LINK_UNIT;
-    const uintptr_t leaf = (uintptr_t)ray->leaf_base +
-                           (uintptr_t)(link >> ray->leaf_shift & ray->leaf_mask) * ray->leaf_stride;
-    const uintptr_t data = node ^ ((node ^ leaf) & (0 - (uintptr_t)(link >> 31)));
-    for (uintptr_t offset = 0; offset < 256; offset += 64) {
-        fpki_prefetch((const void *)(data + offset)); /* NOLINT(performance-no-int-to-ptr) */
-    }
+    fpki_map_prefetch(&ray->walk->map, link);
     ray->link = link;
     enqueue(state, ray, (ray->leaf_stage + (link == FPKI_NO_LINK)) & leaf_mask);
 }
@@ -55,21 +48,14 @@ FPKI_INLINE void go_on(wave *state, runner *ray) {
     go_to(state, ray, fpki_walk_pop(ray->walk));
 }
 
-FPKI_INLINE void switch_to_mesh(runner *ray) {
+FPKI_INLINE void enter_mesh(runner *ray, const fpki_float_ray *rough) {
+    fpki_enter_mesh(&ray->visit, &ray->mesh_stack, ray->target.mesh, rough, ray->search.range);
     ray->walk = &ray->visit.walk;
-    ray->leaf_base = (const char *)ray->visit.leaves;
-    ray->leaf_shift = 3;
-    ray->leaf_mask = ~FPKI_LEAF >> 3;
-    ray->leaf_stride = (uint32_t)(fpki_leaf_rows(3) * sizeof(float));
     ray->leaf_stage = AT_LEAF;
 }
 
-FPKI_INLINE void switch_to_scene(const wave *state, runner *ray) {
+FPKI_INLINE void switch_to_scene(runner *ray) {
     ray->walk = &ray->scene_walk;
-    ray->leaf_base = (const char *)state->request->scene->objects;
-    ray->leaf_shift = 0;
-    ray->leaf_mask = fpki_id_slot(UINT32_MAX);
-    ray->leaf_stride = sizeof(fpki_object);
     ray->leaf_stage = AT_OBJECT;
 }
 
@@ -88,29 +74,28 @@ FPKI_INLINE void start_ray(wave *state, runner *ray) {
     fpki_search_start(&ray->search, request, source);
     if (request->scene != NULL) {
         const fpki_tree *tree = &request->scene->trees[FPKI_PLAIN].tree;
-        fpki_enter_scene(&ray->scene_walk, &ray->search, tree);
-        switch_to_scene(state, ray);
+        fpki_enter_scene(&ray->scene_walk, &ray->scene_stack, &ray->search, tree);
+        switch_to_scene(ray);
         ray->link = tree->root;
     } else {
         const fpki_tree *tree = &request->mesh->geometry.tree;
         const fpki_float_ray rough = fpki_float_ray_of(source, tree);
-        fpki_enter_mesh(&ray->visit, request->mesh, &rough, ray->search.range);
-        switch_to_mesh(ray);
-        ray->ray = fpki_local_ray_from(source);
-        ray->slot = 0;
+        fpki_target_mesh(&ray->target, request);
+        ray->ray = fpki_fine_ray_from(source);
+        enter_mesh(ray, &rough);
         ray->link = tree->root;
     }
     enqueue(state, ray, AT_NODE);
 }
 
 FPKI_INLINE void step_node(wave *state, runner *ray) {
-    const fpki_node *node = fpki_node_at(ray->walk->nodes, ray->link);
+    const fpki_node *node = fpki_node_at(ray->walk->map.nodes, ray->link);
     fpki_walk_push(ray->walk, node, fpki_walk_test(ray->walk, node));
     go_on(state, ray);
 }
 
 FPKI_INLINE void step_leaf(wave *state, runner *ray) {
-    ray->lanes = fpki_visit_filter(&ray->visit, fpki_leaf_at(ray->visit.leaves, 3, ray->link));
+    ray->lanes = fpki_visit_filter(&ray->visit, fpki_visit_leaf(&ray->visit, ray->link));
     if (ray->lanes != 0) {
         enqueue(state, ray, AT_HIT);
     } else {
@@ -119,36 +104,33 @@ FPKI_INLINE void step_leaf(wave *state, runner *ray) {
 }
 
 FPKI_INLINE void step_hit(wave *state, runner *ray) {
-    const fpki_leaf leaf = fpki_leaf_at(ray->visit.leaves, 3, ray->link);
-    if (fpki_leaf_confirm(&ray->search, &ray->ray, leaf, ray->lanes, ray->slot)) {
+    const fpki_leaf leaf = fpki_visit_leaf(&ray->visit, ray->link);
+    if (fpki_leaf_confirm(&ray->search, &ray->target, &ray->ray, leaf, ray->lanes)) {
         fpki_walk_shorten(&ray->visit.walk, ray->search.range.max);
         if (state->request->scene != NULL) {
             fpki_walk_shorten(&ray->scene_walk, ray->search.range.max);
-            fpki_prefetch(&state->request->scene->details[ray->slot]);
+            fpki_prefetch(&state->request->scene->details[ray->target.slot]);
         }
     }
     go_on(state, ray);
 }
 
 FPKI_INLINE void step_object(wave *state, runner *ray) {
-    ray->slot = fpki_id_slot(ray->link);
-    fpki_inverse inverse;
-    if (!fpki_enter_object(state->request, ray->slot, &inverse)) {
+    if (!fpki_target_object(&ray->target, state->request, fpki_id_slot(ray->link))) {
         go_on(state, ray);
         return;
     }
-    ray->ray = fpki_inverse_ray(&inverse, ray->search.ray);
-    const fpk_mesh *mesh = state->request->scene->objects[ray->slot].mesh;
+    const fpk_mesh *mesh = ray->target.mesh;
     if (mesh == NULL) {
-        if (fpki_search_convex(&ray->search, &ray->ray, ray->slot)) {
+        if (fpki_search_convex(&ray->search, &ray->target)) {
             fpki_walk_shorten(&ray->scene_walk, ray->search.range.max);
         }
         go_on(state, ray);
         return;
     }
-    const fpki_float_ray rough = fpki_float_ray_near(&ray->ray, &mesh->geometry.tree);
-    fpki_enter_mesh(&ray->visit, mesh, &rough, ray->search.range);
-    switch_to_mesh(ray);
+    ray->ray = fpki_target_ray(&ray->target, ray->search.ray);
+    const fpki_float_ray rough = fpki_float_ray_near(ray->ray, &mesh->geometry.tree);
+    enter_mesh(ray, &rough);
     go_to(state, ray, mesh->geometry.tree.root);
 }
 
@@ -158,7 +140,7 @@ FPKI_INLINE void step_end(wave *state, runner *ray) {
 }
 
 FPKI_INLINE void step_mesh_end(wave *state, runner *ray) {
-    switch_to_scene(state, ray);
+    switch_to_scene(ray);
     go_on(state, ray);
 }
 

@@ -14,7 +14,7 @@ static fpk_vec3 point_at(const fpki_flat *flat, size_t first_row, size_t index) 
 }
 
 static uint32_t cross_shape(const fpki_flat *flat, size_t index, fpki_crossing crossings[2]) {
-    const fpki_local_ray ray = fpki_local_ray_from(flat->ray);
+    const fpki_local_ray ray = fpki_local_ray_from(fpki_fine_ray_from(flat->ray));
     const fpk_vec3 first = point_at(flat, 0, index);
     if (flat->shape == FPKI_FLAT_BOXES) {
         const fpk_box box = {first, point_at(flat, 3, index)};
@@ -36,7 +36,7 @@ void fpki_flat_confirm(const fpki_flat *flat, size_t index) {
     const uint32_t count = cross_shape(flat, index, crossings);
     const fpki_range range = fpki_ray_range(flat->ray);
     for (uint32_t i = 0; i < count; i++) {
-        const float t = crossings[i].t;
+        const float t = fpki_crossing_t(&crossings[i]);
         if (t < range.min || t > range.max) {
             continue;
         }

@@ -21,8 +21,8 @@ static bool outranks(rank a, rank b) {
 static void keep_best(void *context, const fpki_search *candidate) {
     fpki_search *best = context;
     const fpk_scene *scene = best->request->scene;
-    if (!best->found || outranks(rank_of(scene, candidate->best.t, candidate->slot),
-                                 rank_of(scene, best->best.t, best->slot))) {
+    if (!best->found || outranks(rank_of(scene, fpki_crossing_t(&candidate->best), candidate->slot),
+                                 rank_of(scene, fpki_crossing_t(&best->best), best->slot))) {
         best->best = candidate->best;
         best->slot = candidate->slot;
         best->found = true;
@@ -74,7 +74,7 @@ static void keep_ranked(void *context, const fpki_search *candidate) {
             swap_hits(heap, i, (i - 1) / 2);
         }
     } else if (heap->capacity > 0 &&
-               outranks(rank_of(heap->scene, candidate->best.t, candidate->slot),
+               outranks(rank_of(heap->scene, fpki_crossing_t(&candidate->best), candidate->slot),
                         rank_at(heap, 0))) {
         fpki_search_finish(candidate, &heap->hits[0]);
         sink_first(heap, heap->capacity);

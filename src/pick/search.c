@@ -1,11 +1,20 @@
 #include "pick/search.h"
 
 #include "shapes/convex.h"
+#include "shapes/triangle.h"
 
-bool fpki_search_accepts(const fpki_search *search, const fpki_crossing *crossing, uint32_t slot) {
+bool fpki_search_admits(const fpki_search *search, fpki_crossing crossing, uint32_t slot) {
     const fpki_request *request = search->request;
+    if (search->found && fpki_crossing_t(&crossing) == search->range.max &&
+        (slot != search->slot ? slot > search->slot
+                              : crossing.primitive >= search->best.primitive)) {
+        return false;
+    }
+    if (request->query->accept == NULL) {
+        return true;
+    }
     fpk_hit hit;
-    fpki_search_describe(search, crossing, slot, &hit);
+    fpki_search_describe(search, &crossing, slot, &hit);
     return request->query->accept(request->query->context, &hit,
                                   (size_t)(search->ray - request->rays));
 }
@@ -23,14 +32,27 @@ static uint32_t cross_convex(const fpk_scene *scene, uint32_t slot, const fpki_l
     }
 }
 
-bool fpki_search_convex(fpki_search *search, const fpki_local_ray *ray, uint32_t slot) {
+bool fpki_search_convex(fpki_search *search, const fpki_target *target) {
+    const fpki_local_ray ray = fpki_local_ray_from(fpki_target_ray(target, search->ray));
     fpki_crossing crossings[2];
-    const uint32_t count = cross_convex(search->request->scene, slot, ray, crossings);
-    const bool front_only = fpki_culls_back_of(search->request, slot);
+    const uint32_t count = cross_convex(search->request->scene, target->slot, &ray, crossings);
     for (uint32_t i = 0; i < count; i++) {
-        if (fpki_search_offer(search, &crossings[i], slot, front_only)) {
+        if (fpki_search_offer(search, target, crossings[i])) {
             return true;
         }
     }
     return false;
+}
+
+bool fpki_search_triangle(fpki_search *search, const fpki_target *target, fpki_leaf leaf,
+                          uint32_t lane) {
+    const fpki_local_ray ray = fpki_local_ray_from(fpki_target_ray(target, search->ray));
+    const fpk_vec3 corners[3] = {fpki_leaf_corner(leaf, lane, 0), fpki_leaf_corner(leaf, lane, 1),
+                                 fpki_leaf_corner(leaf, lane, 2)};
+    fpki_crossing crossing;
+    if (!fpki_cross_triangle(&ray, corners, search->range.min, &crossing)) {
+        return false;
+    }
+    crossing.primitive = fpki_leaf_primitive(leaf, 3, lane);
+    return fpki_search_offer(search, target, crossing);
 }

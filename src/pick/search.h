@@ -2,7 +2,7 @@
 #ifndef FPK_PICK_SEARCH_H
 #define FPK_PICK_SEARCH_H
 
-#include "scene/scene.h"
+#include "pick/hit.h"
 
 /* What the rays of one call have in common. It has a mesh or a scene. */
 typedef struct fpki_request {
@@ -12,14 +12,62 @@ typedef struct fpki_request {
     const fpk_ray *rays;
 } fpki_request;
 
+/* The mesh's tree, or that of the scene's plain objects. */
+FPKI_INLINE const fpki_tree *fpki_request_tree(const fpki_request *request) {
+    return request->scene != NULL ? &request->scene->trees[FPKI_PLAIN].tree
+                                  : &request->mesh->geometry.tree;
+}
+
+/* What a ray is searching: an object of the request's scene, or the request's mesh. */
+typedef struct fpki_target {
+    const fpk_mesh *mesh; /* NULL for the other shapes */
+    uint32_t slot;        /* 0 for the request's mesh */
+    bool front_only;
+    bool is_object;
+    fpki_inverse inverse; /* of an object */
+} fpki_target;
+
+FPKI_INLINE void fpki_target_mesh(fpki_target *target, const fpki_request *request) {
+    target->mesh = request->mesh;
+    target->slot = 0;
+    target->front_only = request->query->cull_back_faces;
+    target->is_object = false;
+}
+
+/* False if no ray of the request can hit the object. */
+FPKI_INLINE bool fpki_target_object(fpki_target *target, const fpki_request *request,
+                                    uint32_t slot) {
+    const fpki_object *object = &request->scene->objects[slot];
+    if (FPKI_RARELY(request->query->ignore_object_count > 0) &&
+        fpki_query_ignores(request->query, fpki_handle_of(request->scene, slot))) {
+        return false;
+    }
+    target->mesh = object->mesh;
+    target->slot = slot;
+    target->front_only = request->query->cull_back_faces && !object->two_sided;
+    target->is_object = true;
+    return (object->mesh == NULL || fpki_mesh_has_surface(object->mesh)) &&
+           fpki_affine_invert(&object->transform, &target->inverse);
+}
+
+/* The caller's ray in the target's space. */
+FPKI_INLINE fpki_fine_ray fpki_target_ray(const fpki_target *target, const fpk_ray *ray) {
+    const fpki_fine_ray fine = fpki_fine_ray_from(ray);
+    return target->is_object ? fpki_inverse_ray(&target->inverse, fine) : fine;
+}
+
+FPKI_INLINE vec3d fpki_target_normal(const fpki_target *target, vec3d normal) {
+    return target->is_object ? fpki_inverse_normal(&target->inverse, normal) : normal;
+}
+
 typedef struct fpki_search {
     const fpki_request *request;
     const fpk_ray *ray; /* one of the request's */
     fpki_range range;   /* it ends at the best hit so far */
     uint32_t slot;      /* of the best hit's object; 0 in a mesh */
     bool found;
-    bool any_will_do;
-    fpki_crossing best;
+
+    fpki_crossing best;              /* with its normal in world space */
     uint32_t nodes, leaves, objects; /* as in fpk_cost */
 } fpki_search;
 
@@ -32,35 +80,14 @@ FPKI_INLINE void fpki_search_start(fpki_search *search, const fpki_request *requ
                         : fpki_ray_range(ray);
     search->slot = 0;
     search->found = false;
-    search->any_will_do = false;
-    search->nodes = search->leaves = search->objects = 0;
-}
 
-FPKI_INLINE bool fpki_search_is_over(const fpki_search *search) {
-    return search->found && search->any_will_do;
+    search->nodes = search->leaves = search->objects = 0;
 }
 
 FPKI_INLINE void fpki_search_describe(const fpki_search *search, const fpki_crossing *crossing,
                                       uint32_t slot, fpk_hit *hit) {
-    const fpk_scene *scene = search->request->scene;
-    vec3d normal = crossing->normal;
-    memset(hit, 0, sizeof *hit);
-    if (scene != NULL) {
-        fpki_inverse inverse;
-        (void)fpki_affine_invert(&scene->objects[slot].transform, &inverse);
-        normal = fpki_inverse_normal(&inverse, normal);
-        hit->object = fpki_handle_of(scene, slot);
-        hit->user_data = scene->details[slot].user_data;
-    }
-    const fpki_local_ray ray = fpki_local_ray_from(search->ray);
-    hit->position = vec3d_round(vec3d_along(ray.origin, ray.direction, crossing->fine_t));
-    hit->t = crossing->t;
-    hit->normal = vec3d_round(vec3d_unit(normal));
-    hit->primitive = crossing->primitive;
-    hit->u = crossing->u;
-    hit->v = crossing->v;
-    hit->found = true;
-    hit->front_face = crossing->front;
+    fpki_hit_set_face(hit, crossing, search->request->scene, slot);
+    fpki_hit_set_point(hit, fpki_fine_ray_from(search->ray), crossing->fine_t, crossing->tuv);
 }
 
 FPKI_INLINE void fpki_search_finish(const fpki_search *search, fpk_hit *hit) {
@@ -71,39 +98,33 @@ FPKI_INLINE void fpki_search_finish(const fpki_search *search, fpk_hit *hit) {
     }
 }
 
-/* Asks the query's callback. */
-bool fpki_search_accepts(const fpki_search *search, const fpki_crossing *crossing, uint32_t slot);
+/* Settles a tie with the best hit, and asks the query's callback. */
+bool fpki_search_admits(const fpki_search *search, fpki_crossing crossing, uint32_t slot);
 
 /* True if the crossing is the new best. */
-FPKI_INLINE bool fpki_search_offer(fpki_search *search, const fpki_crossing *crossing,
-                                   uint32_t slot, bool front_only) {
-    if (crossing->t < search->range.min || crossing->t > search->range.max ||
-        (front_only && !crossing->front)) {
+FPKI_INLINE bool fpki_search_offer(fpki_search *search, const fpki_target *target,
+                                   fpki_crossing crossing) {
+    const float t = fpki_crossing_t(&crossing);
+    if (t < search->range.min || t > search->range.max || (target->front_only && !crossing.front)) {
         return false;
     }
-    if (FPKI_RARELY(crossing->t == search->range.max) && search->found &&
-        (slot != search->slot ? slot > search->slot
-                              : crossing->primitive >= search->best.primitive)) {
+    crossing.normal = fpki_target_normal(target, crossing.normal);
+    if (FPKI_RARELY(t >= search->range.max || search->request->query->accept != NULL) &&
+        !fpki_search_admits(search, crossing, target->slot)) {
         return false;
     }
-    if (FPKI_RARELY(search->request->query->accept != NULL) &&
-        !fpki_search_accepts(search, crossing, slot)) {
-        return false;
-    }
-    search->best = *crossing;
-    search->slot = slot;
-    search->range.max = crossing->t;
+    search->best = crossing;
+    search->slot = target->slot;
+    search->range.max = t;
     search->found = true;
     return true;
 }
 
-FPKI_INLINE bool fpki_culls_back_of(const fpki_request *request, uint32_t slot) {
-    return request->query->cull_back_faces &&
-           !(request->scene != NULL && request->scene->objects[slot].two_sided);
-}
-
-/* Offers the crossings of a box, sphere or capsule. True if one is the new best. */
-bool fpki_search_convex(fpki_search *search, const fpki_local_ray *ray, uint32_t slot);
+/* These offer the crossings of a box, sphere or capsule, and of one triangle of a leaf. True if
+ * one is the new best. */
+bool fpki_search_convex(fpki_search *search, const fpki_target *target);
+bool fpki_search_triangle(fpki_search *search, const fpki_target *target, fpki_leaf leaf,
+                          uint32_t lane);
 
 /* Receives each object's own best hit. */
 typedef struct fpki_sink {

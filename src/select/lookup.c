@@ -70,8 +70,7 @@ bool fpki_body_find_face(const fpki_body *body, const fpk_hit *hit, fpki_piece *
     (void)fpki_affine_invert(&body->object->transform, &inverse);
     const vec3d position = vec3d_from(hit->position);
     const vec3d point = fpki_inverse_direction(&inverse, vec3d_sub(position, body->translation));
-    const double stretch = vec3d_max_norm(inverse.rows[0]) + vec3d_max_norm(inverse.rows[1]) +
-                           vec3d_max_norm(inverse.rows[2]);
+    const double stretch = fpki_inverse_stretch(&inverse);
     const double slack = FLT_EPSILON * vec3d_sum_norm(position) * stretch;
     face->primitive = hit->primitive;
     /* A flattened object has lost the coordinate that would say where to look. */

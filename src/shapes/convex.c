@@ -21,8 +21,9 @@ static uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
     uint32_t count = 0;
     for (size_t i = 0; i < 2; i++) {
         if (ends[i]->t >= 0) {
-            crossings[count++] = (fpki_crossing){
-                ends[i]->normal, ends[i]->t, (float)fabs(ends[i]->t), 0, 0, ends[i]->face, i == 0};
+            const f32x4 tuv = f32x4_set((float)fabs(ends[i]->t), 0, 0, 0);
+            crossings[count++] =
+                (fpki_crossing){ends[i]->normal, ends[i]->t, tuv, ends[i]->face, i == 0};
         }
     }
     return count;

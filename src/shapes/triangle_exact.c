@@ -46,8 +46,10 @@ static void add(expansion *sum, double term) {
         sum->terms[count] = step.error;
         count += step.error != 0;
     }
-    sum->terms[count] = term;
-    sum->count = count + (term != 0);
+    if (term != 0) {
+        sum->terms[count++] = term;
+    }
+    sum->count = count;
 }
 
 /* The value to double precision, with the exact sign. */
@@ -140,7 +142,7 @@ bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corne
     }
     const double det = u + v + w;
     const double t = height_above(ray->origin, a, b, c) / det;
-    *crossing = (fpki_crossing){
-        normal, t, (float)fabs(t), (float)fabs(u / det), (float)fabs(v / det), 0, front};
+    const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
+    *crossing = (fpki_crossing){normal, t, tuv, 0, front};
     return t >= 0;
 }

@@ -12,8 +12,11 @@ typedef struct fpki_kernels {
      * FPKI_AXIS_NONE it has not moved them. */
     uint32_t (*cut_items)(fpki_item *items, uint32_t count, fpki_cut *cut);
 
-    void (*trace_mesh)(fpki_search *search);
-    void (*trace_scene)(fpki_search *search); /* the plain objects */
+    /* These four take one valid ray, and know nothing of overlays. */
+    void (*pick_mesh)(const fpki_request *request, fpk_hit *hit);
+    void (*pick_scene)(fpki_search *search, fpk_hit *hit);
+    bool (*mesh_blocks)(const fpki_request *request);
+    bool (*scene_blocks)(const fpki_request *request);
     /* Searches each object of a tree apart, within the search's range. */
     void (*trace_each)(fpki_search *search, fpki_tree_kind kind, fpki_sink sink);
     /* Writes hits[begin] to hits[end - 1], overlays aside. False if a ray is invalid. */

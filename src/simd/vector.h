@@ -274,6 +274,18 @@ FPKI_INLINE f32x8 f32x8_nan_unless(const uint32_t bits[8], uint32_t wanted) {
     return f32x8_join(halves[0], halves[1]);
 }
 
+/* Transposes the low halves, and the high halves. */
+FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
+    const f32x8 xy02 = f32x8_unpacklo(rows[0], rows[2]);
+    const f32x8 xy13 = f32x8_unpacklo(rows[1], rows[3]);
+    const f32x8 zw02 = f32x8_unpackhi(rows[0], rows[2]);
+    const f32x8 zw13 = f32x8_unpackhi(rows[1], rows[3]);
+    rows[0] = f32x8_unpacklo(xy02, xy13);
+    rows[1] = f32x8_unpackhi(xy02, xy13);
+    rows[2] = f32x8_unpacklo(zw02, zw13);
+    rows[3] = f32x8_unpackhi(zw02, zw13);
+}
+
 /* The largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
 FPKI_INLINE f32x4 f32x8_largest_of_each(f32x8 x, f32x8 y, f32x8 z) {
     f32x4 rows[4] = {f32x4_max(f32x8_low(x), f32x8_high(x)), f32x4_max(f32x8_low(y), f32x8_high(y)),

@@ -1,0 +1,54 @@
+/* The caller's side of a packet: up to 64 rays, and the best hit of each so far. A bit set names
+ * some of them, and eight in a row make a group. */
+#ifndef FPK_KERNELS_PARTY_H
+#define FPK_KERNELS_PARTY_H
+
+#include "kernels/visit.h"
+
+typedef uint64_t fpki_ray_set;
+
+typedef struct fpki_party {
+    float t_min[FPKI_PACKET_SIZE], t_max[FPKI_PACKET_SIZE]; /* each ends at its best hit */
+    const fpki_request *request;
+    const fpk_ray *rays;
+    fpk_hit *hits;
+    bool one_origin;
+} fpki_party;
+
+/* The first ray of the first group that has any in the set. */
+FPKI_INLINE uint32_t fpki_first_group(fpki_ray_set rays) {
+    return fpki_lowest_bit(rays) & ~7U;
+}
+
+FPKI_INLINE fpki_ray_set fpki_without_group(fpki_ray_set rays, uint32_t first) {
+    return rays & ~((fpki_ray_set)0xFF << first);
+}
+
+/* The rays whose range goes as far as t. */
+FPKI_INLINE fpki_ray_set fpki_party_reaching(const fpki_party *party, float t) {
+    fpki_ray_set rays = 0;
+    for (uint32_t first = 0; first < FPKI_PACKET_SIZE; first += FPKI_WIDTH) {
+        rays |= (fpki_ray_set)f32x8_le(f32x8_splat(t), f32x8_load(&party->t_max[first])) << first;
+    }
+    return rays;
+}
+
+/* Lets one ray go on alone. Of its best hit, the search gets what ranks it. */
+FPKI_INLINE void fpki_party_lend(const fpki_party *party, uint32_t i, fpki_search *search) {
+    const fpk_hit *hit = &party->hits[i];
+    search->request = party->request;
+    search->ray = &party->rays[i];
+    search->range = (fpki_range){party->t_min[i], party->t_max[i]};
+    search->found = hit->found;
+    search->slot = hit->object != 0 ? fpki_slot_of(hit->object) : 0;
+    search->best.primitive = hit->primitive;
+    search->nodes = search->leaves = search->objects = 0;
+}
+
+/* For a search that has found a better hit. */
+FPKI_INLINE void fpki_party_record(fpki_party *party, uint32_t i, const fpki_search *search) {
+    party->t_max[i] = search->range.max;
+    fpki_search_describe(search, &search->best, search->slot, &party->hits[i]);
+}
+
+#endif
