@@ -98,9 +98,10 @@ static bool has_ended(const struct process *process) {
 }
 
 /* The end is the process's, not the pipe's: Wine's services inherit the pipe and outlive it. */
-static bool read_byte(const struct process *process, double deadline, char *byte) {
+static bool read_byte(const struct process *process, const char *awaited, double deadline,
+                      char *byte) {
     for (;;) {
-        cr_assert(clock_seconds() < deadline, "waited too long for output");
+        cr_assert(clock_seconds() < deadline, "waited too long for: %s", awaited);
         const bool ended = has_ended(process);
         if (poll(&(struct pollfd){process->output, POLLIN, 0}, 1, ended ? 0 : 20) == 0) {
             if (ended) {
@@ -119,7 +120,7 @@ static struct outcome finish(struct process *process) {
     struct outcome outcome = {0};
     size_t length = 0;
     char byte = 0;
-    while (read_byte(process, deadline, &byte)) {
+    while (read_byte(process, "the end", deadline, &byte)) {
         if (length + 1 < sizeof outcome.output) {
             outcome.output[length++] = byte;
         }
@@ -145,7 +146,8 @@ const char *viewer_expect(const char *start) {
         size_t length = 0;
         char byte = 0;
         while (byte != '\n' && length + 1 < sizeof line) {
-            cr_assert(read_byte(&viewer, deadline, &byte), "no \"%s\" after: %s", start, line);
+            cr_assert(read_byte(&viewer, start, deadline, &byte), "no \"%s\" after: %s", start,
+                      line);
             line[length++] = byte;
         }
         line[length - 1] = '\0';
@@ -188,6 +190,13 @@ void viewer_quit(void) {
     xdotool("key q");
     const struct outcome outcome = finish(&viewer);
     cr_assert_eq(outcome.status, 0, "%s", outcome.output);
+}
+
+void take_focus_away(void) {
+    Display *display = XOpenDisplay(NULL);
+    cr_assert_not_null(display);
+    XSetInputFocus(display, None, RevertToNone, CurrentTime);
+    XCloseDisplay(display);
 }
 
 image window_picture(void) {

@@ -38,6 +38,9 @@ void viewer_quit(void);
 /* Words for xdotool, apart by spaces. $W is the window. */
 __attribute__((format(printf, 1, 2))) void xdotool(const char *format, ...);
 
+/* As when the user turns to another program. */
+void take_focus_away(void);
+
 /* What the X server shows of the window. */
 image window_picture(void);
 

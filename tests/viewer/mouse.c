@@ -22,6 +22,16 @@ static struct card wait_for_card(double least_unit) {
     return card;
 }
 
+static void wait_for_color(struct spot spot, const uint8_t rgb[3]) {
+    const double deadline = clock_seconds() + 30;
+    for (bool found = false; !found;) {
+        cr_assert(clock_seconds() < deadline, "no mark at %d,%d", spot.x, spot.y);
+        image picture = window_picture();
+        found = memcmp(pixel_at(&picture, spot), rgb, 3) == 0;
+        image_free(&picture);
+    }
+}
+
 /* With one object, the card's centre is (0, 1, 0). With four it is (-1.7, 1, -1.7), and a ball of
  * radius 1 stands 3.4 in front of it. */
 static struct card start(const char *objects) {
@@ -83,6 +93,48 @@ Test(mouse, clicks_land_under_the_cursor_also_after_a_resize) {
     viewer_quit();
 }
 
+Test(mouse, the_hit_and_a_frozen_ray_stay_on_the_object) {
+    static const uint8_t hit_color[] = {0x5E, 0xF0, 0xE0};
+    static const uint8_t ray_color[] = {0xFF, 0x8A, 0xD0};
+    const struct card card = start("1");
+    const struct spot hit = card_spot(card, -0.7, -0.3);
+    const struct spot ray = card_spot(card, -0.3, 0.6);
+    click(hit);
+    wait_for_color(hit, hit_color);
+    move_to(ray);
+    xdotool("key r");
+    wait_for_color(ray, ray_color);
+    drag(2, hit, (struct spot){hit.x + 70, hit.y + 20});
+    wait_for_color((struct spot){hit.x + 70, hit.y + 20}, hit_color);
+    wait_for_color((struct spot){ray.x + 70, ray.y + 20}, ray_color);
+    viewer_quit();
+}
+
+static double step_tree(const char *key) {
+    xdotool("key %s", key);
+    double boxes = 0;
+    read_numbers(viewer_expect("tree "), "", &boxes, 1);
+    return boxes;
+}
+
+Test(mouse, the_tree_is_shown_level_by_level_and_then_no_more) {
+    viewer_start(WORDS("--objects", "20", "--size", "160x120", "--no-hud"));
+    cr_expect_eq(step_tree("b"), 1, "the root");
+    double uploaded = 0;
+    read_numbers(viewer_expect("frame "), "uploaded ", &uploaded, 1);
+    cr_expect_gt(uploaded, 0, "its box must be drawn");
+    cr_expect_eq(step_tree("shift+b"), 0);
+    double most = 0;
+    double boxes = step_tree("b");
+    while (boxes != 0) {
+        cr_assert_gt(boxes, most);
+        most = boxes;
+        boxes = step_tree("b");
+    }
+    cr_expect_gt(most, 1);
+    viewer_quit();
+}
+
 Test(mouse, hover_highlights_and_uploads_little) {
     viewer_start(WORDS("--objects", "900", "--size", "240x160", "--orbit", "0,90", "--no-hud"));
     xdotool("key b key b");
@@ -123,7 +175,7 @@ Test(mouse, the_gizmo_drags_along_its_axis) {
     /* Escape takes a drag back. */
     const struct spot up_arrow = card_spot(card, shift, 60 / card.unit);
     begin_drag(1, up_arrow, (struct spot){up_arrow.x, up_arrow.y + 100});
-    viewer_expect("hover \"gizmo y\"");
+    viewer_expect("grab \"gizmo y\"");
     xdotool("key Escape mouseup 1");
     expect_point(viewer_expect("moved"), "", 0, 0, 0, 0);
     expect_name(click(card_spot(card, 0, 0.9)), "card 1");
@@ -131,6 +183,18 @@ Test(mouse, the_gizmo_drags_along_its_axis) {
 
     xdotool("mousemove 1279 799");
     cr_expect_float_eq(wait_for_card(20).x, card.x + 50, 1.5, "it must be drawn where it went");
+    viewer_quit();
+}
+
+Test(mouse, losing_the_focus_takes_a_drag_back) {
+    const struct card card = start("1");
+    click(card_spot(card, -0.5, -0.5));
+    begin_drag(1, card_spot(card, 60 / card.unit, 0), card_spot(card, 1, 0));
+    viewer_expect("grab \"gizmo x\"");
+    take_focus_away();
+    expect_point(viewer_expect("moved"), "", 0, 0, 0, 0);
+    xdotool("mouseup 1 windowfocus --sync $W");
+    expect_name(click(card_spot(card, -0.9, -0.5)), "card 1");
     viewer_quit();
 }
 

@@ -11,8 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For each character, the first that has it. A file is read only when those before it fall short.
- */
+/* A character comes from the first that has it. A file is read only when it is needed. */
 static const char *const system_fonts[] = {
     "C:/Windows/Fonts/segoeui.ttf",
     "/System/Library/Fonts/Helvetica.ttc",

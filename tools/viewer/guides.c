@@ -123,21 +123,26 @@ const fpk_mesh *guides_tree_mesh(const struct app *app) {
     return stage_form(&app->stage, stage_index(&app->stage, selected->handles[0]))->shape.mesh;
 }
 
+size_t guides_tree_level(const struct app *app, int level, fpk_box *boxes, size_t capacity) {
+    const fpk_mesh *mesh = guides_tree_mesh(app);
+    const uint32_t depth = (uint32_t)level;
+    size_t count = 0;
+    succeeded(mesh != NULL
+                  ? fpk_mesh_get_tree_level(mesh, depth, boxes, capacity, &count)
+                  : fpk_scene_get_tree_level(app->stage.scene, depth, boxes, capacity, &count),
+              "read the tree");
+    return count;
+}
+
 static size_t add_tree(const struct app *app, struct geometry *strokes) {
     const struct stage *stage = &app->stage;
-    const fpk_mesh *mesh = guides_tree_mesh(app);
-    const uint32_t level = (uint32_t)app->tree_level;
     fpk_box *boxes = allocate(MOST_BOXES, sizeof *boxes);
-    size_t count = 0;
+    const size_t count = guides_tree_level(app, app->tree_level, boxes, MOST_BOXES);
     mat4 transform = mat4_identity();
-    if (mesh != NULL) {
+    if (guides_tree_mesh(app) != NULL) {
         transform =
             stage->instances[stage_index(stage, app->selection.objects.handles[0])].transform;
     }
-    succeeded(mesh != NULL
-                  ? fpk_mesh_get_tree_level(mesh, level, boxes, MOST_BOXES, &count)
-                  : fpk_scene_get_tree_level(stage->scene, level, boxes, MOST_BOXES, &count),
-              "read the tree");
     for (size_t i = 0; i < count && i < MOST_BOXES; i++) {
         add_box(strokes, boxes[i], &transform,
                 (struct pen){WITH_ALPHA(COLOR_TREE, 0xB0U), 1, false});

@@ -11,5 +11,7 @@ size_t guides_build(const struct app *app, struct geometry *strokes);
 
 /* The mesh whose tree is shown, because it alone is selected; NULL for the scene's tree. */
 const fpk_mesh *guides_tree_mesh(const struct app *app);
+/* The boxes of a level of that tree. Returns how many there are, which may be more than fit. */
+size_t guides_tree_level(const struct app *app, int level, fpk_box *boxes, size_t capacity);
 
 #endif

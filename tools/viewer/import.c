@@ -49,13 +49,11 @@ static uint32_t add_texture(struct stage *stage, const model_texture *texture, u
 
 /* Opaque, as it is to a ray, and neither so dark nor so bright that its shading is lost. */
 static rgba color_of(const model_mesh *mesh) {
+    const float range = mesh->texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F;
     rgba color = 0;
     for (size_t i = 0; i < 3; i++) {
         const float level = fminf(fmaxf(mesh->color[i], 0), 1);
-        color = (color |
-                 (rgba)lroundf(
-                     255 * (0.25F + (mesh->texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F) * level)))
-                << 8;
+        color = (color | (rgba)lroundf(255 * (0.25F + range * level))) << 8;
     }
     return color | 0xFFU;
 }

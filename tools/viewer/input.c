@@ -1,12 +1,12 @@
 #include "input.h"
 
+#include "guides.h"
 #include "journal.h"
 
 #include <math.h>
 #include <stdio.h>
 
 #define DRAG_THRESHOLD 4.0F /* logical pixels */
-#define DEEPEST_TREE_LEVEL 32
 
 static void on_press(struct app *app, const struct event *event) {
     if (app->gesture != GESTURE_NONE) {
@@ -24,6 +24,7 @@ static void on_press(struct app *app, const struct event *event) {
 static void start_drag(struct app *app) {
     if (gizmo_grab(&app->gizmo, &app->stage, &app->selection, &app->orbit, app->press.cursor)) {
         app->gesture = GESTURE_GIZMO;
+        journal_hit(app, "grab", &app->selection.hover);
     } else {
         app->gesture = GESTURE_REGION;
         region_extend(&app->selection, app->press.cursor);
@@ -75,16 +76,21 @@ static void on_release(struct app *app, const struct event *event) {
     app->gesture = GESTURE_NONE;
 }
 
-static void on_escape(struct app *app) {
+static void cancel_gesture(struct app *app) {
     if (app->gesture == GESTURE_GIZMO) {
         end_gizmo_drag(app, false);
     } else if (app->gesture == GESTURE_REGION) {
         region_cancel(&app->selection, &app->stage);
-    } else {
+    }
+    app->gesture = GESTURE_NONE;
+}
+
+static void on_escape(struct app *app) {
+    if (app->gesture == GESTURE_NONE) {
         selection_clear(&app->selection, &app->stage);
         journal(app, "selected 0");
     }
-    app->gesture = GESTURE_NONE;
+    cancel_gesture(app);
 }
 
 static void frame_selection(struct app *app) {
@@ -109,11 +115,16 @@ static void toggle_motion(struct app *app) {
     }
 }
 
+static size_t boxes_at(const struct app *app, int level) {
+    return level >= 0 ? guides_tree_level(app, level, NULL, 0) : 0;
+}
+
+/* Past either end of the tree, it shows none. Below the last leaves, no level has more boxes. */
 static void step_tree_level(struct app *app, bool back) {
     const int level = app->tree_level + (back ? -1 : 1);
-    if (level >= NO_TREE_LEVEL && level <= DEEPEST_TREE_LEVEL) {
-        app->tree_level = level;
-    }
+    const bool inside = back ? level >= 0 : boxes_at(app, level) > boxes_at(app, level - 1);
+    app->tree_level = inside ? level : NO_TREE_LEVEL;
+    journal(app, "tree %zu boxes", boxes_at(app, app->tree_level));
 }
 
 static bool *switch_of(struct app *app, char key) {
@@ -171,6 +182,9 @@ void input_handle(struct app *app, const struct event *event) {
         break;
     case EVENT_LEAVE:
         app->cursor_inside = false;
+        break;
+    case EVENT_FOCUS_LOST:
+        cancel_gesture(app);
         break;
     case EVENT_PRESS:
     case EVENT_RELEASE:

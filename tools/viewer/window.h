@@ -11,6 +11,7 @@ enum event_kind {
     EVENT_QUIT,
     EVENT_MOVE,
     EVENT_LEAVE,
+    EVENT_FOCUS_LOST, /* the release of a button that is down may never come */
     EVENT_PRESS,
     EVENT_RELEASE,
     EVENT_WHEEL,

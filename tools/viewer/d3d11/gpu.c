@@ -72,6 +72,16 @@ static void create_device(struct gpu *gpu, HWND window) {
     }
 }
 
+/* Or DXGI would answer Alt+Enter with a full screen, in which a swap chain may not be released. */
+static void stay_windowed(const struct gpu *gpu, HWND window) {
+    IDXGIFactory *factory = NULL;
+    if (SUCCEEDED(
+            IDXGISwapChain_GetParent(gpu->swap_chain, &IID_IDXGIFactory, (void **)&factory))) {
+        IDXGIFactory_MakeWindowAssociation(factory, window, DXGI_MWA_NO_ALT_ENTER);
+    }
+    release(factory);
+}
+
 static ID3DBlob *compile(const char *entry, const char *profile) {
     ID3DBlob *code = NULL;
     ID3DBlob *messages = NULL;
@@ -195,6 +205,7 @@ static struct gpu_buffer *create_buffer(const struct gpu *gpu, UINT binding, boo
 struct gpu *gpu_create(struct window *window) {
     struct gpu *gpu = allocate(1, sizeof *gpu);
     create_device(gpu, window_handle(window));
+    stay_windowed(gpu, window_handle(window));
     gpu->uniforms =
         create_buffer(gpu, D3D11_BIND_CONSTANT_BUFFER, true, NULL, sizeof(struct uniforms));
     bind_vertex_shader(gpu);

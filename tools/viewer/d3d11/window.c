@@ -83,6 +83,9 @@ static bool on_message(struct window *window, UINT message, WPARAM first, LPARAM
     case WM_MOUSELEAVE:
         post(window, (struct event){.kind = EVENT_LEAVE});
         return true;
+    case WM_KILLFOCUS:
+        post(window, (struct event){.kind = EVENT_FOCUS_LOST});
+        return false;
     case WM_MOUSEWHEEL:
         post(window, (struct event){.kind = EVENT_WHEEL,
                                     .wheel = (float)GET_WHEEL_DELTA_WPARAM(first) / WHEEL_DELTA});

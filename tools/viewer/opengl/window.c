@@ -82,6 +82,13 @@ static bool translate_key(const SDL_KeyboardEvent *from, struct event *event) {
     return from->repeat == 0 && key < SDLK_DELETE;
 }
 
+static enum event_kind kind_of(const SDL_WindowEvent *from) {
+    if (from->event == SDL_WINDOWEVENT_FOCUS_LOST) {
+        return EVENT_FOCUS_LOST;
+    }
+    return from->event == SDL_WINDOWEVENT_LEAVE ? EVENT_LEAVE : EVENT_REDRAW;
+}
+
 static bool translate(struct window *window, const SDL_Event *from, struct event *event) {
     /* Not SDL_GetModState, which is ahead of the queue when a frame has been slow. */
     if (from->type == SDL_KEYDOWN || from->type == SDL_KEYUP) {
@@ -94,7 +101,7 @@ static bool translate(struct window *window, const SDL_Event *from, struct event
         event->kind = EVENT_QUIT;
         return true;
     case SDL_WINDOWEVENT:
-        event->kind = from->window.event == SDL_WINDOWEVENT_LEAVE ? EVENT_LEAVE : EVENT_REDRAW;
+        event->kind = kind_of(&from->window);
         return true;
     case SDL_MOUSEMOTION:
         event->kind = EVENT_MOVE;
