@@ -39,12 +39,27 @@ FPKI_INLINE bool fpki_object_is_round(const fpki_object *object) {
     return object->shape == FPK_SHAPE_SPHERE || object->shape == FPK_SHAPE_CAPSULE;
 }
 
+FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
+    return simde_mm_shuffle_ps(v, v, 0xC9);
+}
+
+/* True if the first two axes span an area far above its rounding, as they nearly always do. */
+FPKI_INLINE bool fpki_plainly_keeps_area(const fpki_affine *transform) {
+    /* Each load runs one float into the next column, in a lane that is not looked at. */
+    const char *columns = (const char *)transform;
+    const f32x4 x = f32x4_load(columns);
+    const f32x4 y = f32x4_load(columns + sizeof(fpk_vec3));
+    const f32x4 z = f32x4_load(columns + 2 * sizeof(fpk_vec3));
+    const f32x4 size = f32x4_max3(f32x4_max(f32x4_max(f32x4_abs(x), f32x4_abs(y)), f32x4_abs(z)));
+    const f32x4 least =
+        f32x4_max(f32x4_mul(f32x4_mul(size, size), f32x4_splat(0x1p-18F)), f32x4_splat(0x1p-100F));
+    const f32x4 area = f32x4_sub(f32x4_mul(x, f32x4_yzx(y)), f32x4_mul(f32x4_yzx(x), y));
+    return (f32x4_signs(f32x4_sub(least, f32x4_abs(area))) & 7) != 0 && f32x4_x(size) < 0x1p60F;
+}
+
 /* A surface that its transform leaves no area. Lines and points have none to lose. */
 FPKI_INLINE bool fpki_object_is_collapsed(const fpki_object *object) {
-    const fpk_vec3 *axes = object->transform.axes;
-    vec3d unused[3]; /* so the compiler keeps only the determinant */
-    if (fpki_invert_axes(vec3d_from(axes[0]), vec3d_from(axes[1]), vec3d_from(axes[2]),
-                         FPKI_FLAT_THICKNESS, unused)) {
+    if (fpki_plainly_keeps_area(&object->transform)) {
         return false;
     }
     fpki_inverse inverse;

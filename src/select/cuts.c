@@ -35,13 +35,19 @@ bool fpki_cuts_pull_back(const fpki_cuts *world, const fpki_body *body, fpki_cut
     const double radius_squared =
         radius * radius *
         (vec3d_dot(axes[0], axes[0]) + vec3d_dot(axes[1], axes[1]) + vec3d_dot(axes[2], axes[2]));
-    for (uint32_t i = 0; i < world->count; i++) {
-        /* Most planes clear a ball around the body, which is quick to see. */
-        const double clearance = plane3d_height(world->planes[i], center);
-        if (clearance * fabs(clearance) >
-            radius_squared * vec3d_dot(world->planes[i].normal, world->planes[i].normal)) {
-            continue;
-        }
+    /* Most planes clear a ball around the body. Which do not is a toss-up, so it takes no branch.
+     */
+    uint8_t close[FPKI_MAX_CUTS];
+    uint32_t close_count = 0;
+    for (uint8_t i = 0; i < world->count; i++) {
+        const plane3d plane = world->planes[i];
+        const double clearance = plane3d_height(plane, center);
+        close[close_count] = i;
+        close_count +=
+            !(clearance * fabs(clearance) > radius_squared * vec3d_dot(plane.normal, plane.normal));
+    }
+    for (uint32_t next = 0; next < close_count; next++) {
+        const uint32_t i = close[next];
         const plane3d plane = fpki_body_plane(body, world->planes[i]);
         const fpki_span heights = fpki_body_heights(body, plane);
         if (heights.high < 0) {

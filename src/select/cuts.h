@@ -15,6 +15,14 @@ typedef struct fpki_cuts {
     fpki_sieve sieves[FPKI_MAX_CUTS];
 } fpki_cuts;
 
+typedef struct fpki_cut_range {
+    uint8_t begin, end;
+} fpki_cut_range;
+
+FPKI_INLINE fpki_cut_range fpki_cuts_from(const fpki_cuts *cuts, uint32_t first) {
+    return (fpki_cut_range){(uint8_t)first, (uint8_t)cuts->count};
+}
+
 /* A rectangle on the screen, with its edges. */
 typedef struct fpki_window {
     vec2d min, max;

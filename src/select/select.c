@@ -1,19 +1,28 @@
 /* Marquee and lasso selection. */
+#include "select/glance.h"
 #include "select/visible.h"
-#include "select/witness.h"
+
+static bool geometry_belongs(const fpki_sweep *sweep, const fpki_volume *world, uint32_t slot,
+                             fpki_witnesses *witnesses) {
+    fpki_body body;
+    fpki_volume volume;
+    return fpki_body_make(sweep->marks->stage, slot, &body) &&
+           fpki_volume_pull_back(world, &body, &volume) &&
+           (sweep->mode == FPK_SELECT_TOUCHING ? fpki_body_touches(&body, &volume, witnesses)
+                                               : fpki_body_is_enclosed(&body, &volume, witnesses));
+}
 
 static void judge_geometry(const fpki_sweep *sweep, const fpki_volume *world,
                            fpki_slot_reader *doubtful) {
     fpki_witnesses witnesses;
     fpki_witnesses_start(&witnesses);
+    fpki_glance glance;
+    fpki_glance_make(sweep->marks->stage, world, sweep->mode, &glance);
     for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
-        fpki_body body;
-        fpki_volume volume;
-        if (fpki_body_make(sweep->marks->stage, slot, &body) &&
-            fpki_volume_pull_back(world, &body, &volume) &&
-            (sweep->mode == FPK_SELECT_TOUCHING
-                 ? fpki_body_touches(&body, &volume, &witnesses)
-                 : fpki_body_is_enclosed(&body, &volume, &witnesses))) {
+        const fpki_impression impression =
+            fpki_glance_at(&glance, &doubtful->objects[slot], &witnesses);
+        if (impression == FPKI_UNSURE ? geometry_belongs(sweep, world, slot, &witnesses)
+                                      : impression == FPKI_TAKE) {
             fpki_mark(sweep->marks->taken, slot);
         }
     }

@@ -2,7 +2,7 @@
 
 #include "base/jobs.h"
 
-enum { WORDS_A_JOB = 8 };
+enum { WORDS_A_JOB = 8, BATCH_SIZE = 32 };
 
 /* The sweep of one tree. Every box that counts is opened, so their order does not matter. */
 typedef struct sweeper {
@@ -22,38 +22,73 @@ FPKI_INLINE uint32_t mark_objects(const fpki_node *node, uint32_t lanes, uint64_
     return lanes & ~leaves;
 }
 
-FPKI_INLINE const fpki_node *first_child(const sweeper *state, const fpki_node *node,
-                                         uint32_t lanes) {
-    return fpki_node_at(state->nodes, node->links[fpki_lowest_bit(lanes)]);
+/* Nodes of one level, whose cache lines have been asked for. Opening a batch at a time keeps many
+ * such loads under way. Each has the range of cuts that may still cross its boxes. */
+typedef struct batch {
+    uint32_t count;
+    fpki_link links[BATCH_SIZE + FPKI_WIDTH];
+    fpki_cut_range cuts[BATCH_SIZE + FPKI_WIDTH];
+} batch;
+
+/* A node that is wholly inside needs only the line that has its links and its layers. */
+FPKI_INLINE void add_inside(const sweeper *state, const fpki_node *node, uint32_t lanes,
+                            batch *next) {
+    for (lanes = mark_objects(node, lanes, state->inside); lanes != 0; lanes &= lanes - 1) {
+        const fpki_link link = node->links[fpki_lowest_bit(lanes)];
+        fpki_prefetch(fpki_node_at(state->nodes, link)->links);
+        next->links[next->count++] = link;
+    }
 }
 
-/* It reads only the cache line of each node that has the links and the layers. */
-static void take_subtrees(const sweeper *state, const fpki_node *node, uint32_t lanes) {
-    for (uint32_t left = lanes; left != 0; left &= left - 1) {
-        fpki_prefetch(first_child(state, node, left)->links);
+FPKI_INLINE void add_across(const sweeper *state, const fpki_node *node, uint32_t lanes,
+                            fpki_cut_range cuts, batch *next) {
+    for (lanes = mark_objects(node, lanes, state->sweep->marks->doubtful); lanes != 0;
+         lanes &= lanes - 1) {
+        const fpki_link link = node->links[fpki_lowest_bit(lanes)];
+        fpki_prefetch_node(fpki_node_at(state->nodes, link));
+        next->cuts[next->count] = cuts;
+        next->links[next->count++] = link;
     }
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const fpki_node *child = first_child(state, node, lanes);
-        const uint32_t below =
-            mark_objects(child, fpki_scene_lanes(child, state->ignore_layers), state->inside);
-        if (below != 0) {
-            take_subtrees(state, child, below);
+}
+
+FPKI_INLINE bool is_due(const batch *next, bool is_last) {
+    return next->count >= (is_last ? 1 : BATCH_SIZE);
+}
+
+/* These two empty the batch. */
+
+static void take_subtrees(const sweeper *state, batch *nodes) {
+    batch inside;
+    inside.count = 0;
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        const fpki_node *node = fpki_node_at(state->nodes, nodes->links[i]);
+        add_inside(state, node, fpki_scene_lanes(node, state->ignore_layers), &inside);
+        if (is_due(&inside, i + 1 == nodes->count)) {
+            take_subtrees(state, &inside);
         }
     }
+    nodes->count = 0;
 }
 
-static void sift_subtree(const sweeper *state, const fpki_node *node) {
-    const fpki_verdict verdict =
-        fpki_volume_sift(&state->volume, 0, node, fpki_scene_lanes(node, state->ignore_layers));
-    uint32_t across =
-        mark_objects(node, verdict.touching & ~verdict.inside, state->sweep->marks->doubtful);
-    for (uint32_t left = across; left != 0; left &= left - 1) {
-        fpki_prefetch_node(first_child(state, node, left));
+static void sift_subtrees(const sweeper *state, batch *nodes) {
+    batch inside;
+    batch across;
+    inside.count = across.count = 0;
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        const fpki_node *node = fpki_node_at(state->nodes, nodes->links[i]);
+        fpki_cut_range cuts = nodes->cuts[i];
+        const fpki_verdict verdict = fpki_volume_sift(&state->volume, &cuts, node,
+                                                      fpki_scene_lanes(node, state->ignore_layers));
+        add_inside(state, node, verdict.inside, &inside);
+        add_across(state, node, verdict.touching & ~verdict.inside, cuts, &across);
+        if (is_due(&inside, i + 1 == nodes->count)) {
+            take_subtrees(state, &inside);
+        }
+        if (is_due(&across, i + 1 == nodes->count)) {
+            sift_subtrees(state, &across);
+        }
     }
-    take_subtrees(state, node, mark_objects(node, verdict.inside, state->inside));
-    for (; across != 0; across &= across - 1) {
-        sift_subtree(state, first_child(state, node, across));
-    }
+    nodes->count = 0;
 }
 
 static void judge_words(void *data, uint32_t begin, uint32_t end) {
@@ -79,7 +114,8 @@ void fpki_sweep_scene(const fpki_sweep *sweep) {
         if (tree->root != FPKI_NO_LINK) {
             state.nodes = tree->nodes;
             fpki_volume_make(stage, kind, sweep->region, &state.volume);
-            sift_subtree(&state, fpki_node_at(tree->nodes, tree->root));
+            batch root = {1, {tree->root}, {fpki_cuts_from(&state.volume.cuts, 0)}};
+            sift_subtrees(&state, &root);
             fpki_for_ranges(&stage->query->jobs, marks->word_count, WORDS_A_JOB, judge_words,
                             &state);
         }

@@ -58,37 +58,22 @@ static fpki_overlap overlap_of_spans(const fpki_volume *volume, const fpki_span 
     return fpki_lasso_overlap_window(volume->lasso, &window);
 }
 
-/* Narrows a verdict on the lasso's bounds to one on the lasso. */
-static void sift_by_lasso(const fpki_volume *volume, const fpki_node *node, fpki_verdict *verdict) {
+fpki_verdict fpki_volume_sift_by_lasso(const fpki_volume *volume, const fpki_node *node,
+                                       fpki_verdict verdict) {
     float lows[3][FPKI_WIDTH];
     float highs[3][FPKI_WIDTH];
     for (size_t i = 0; i < 3; i++) {
         f32x8_store(lows[i], fpki_sieve_lowest(&volume->screen_sieves[i], node));
         f32x8_store(highs[i], fpki_sieve_highest(&volume->screen_sieves[i], node));
     }
-    for (uint32_t lanes = verdict->touching; lanes != 0; lanes &= lanes - 1) {
+    for (uint32_t lanes = verdict.touching; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
         const fpki_span spans[3] = {{lows[0][lane], highs[0][lane]},
                                     {lows[1][lane], highs[1][lane]},
                                     {lows[2][lane], highs[2][lane]}};
         const fpki_overlap overlap = overlap_of_spans(volume, spans);
-        verdict->touching &= ~((uint32_t)(overlap == FPKI_OUTSIDE) << lane);
-        verdict->inside &= ~((uint32_t)(overlap != FPKI_INSIDE) << lane);
-    }
-}
-
-fpki_verdict fpki_volume_sift(const fpki_volume *volume, uint32_t first_cut, const fpki_node *node,
-                              uint32_t lanes) {
-    const fpki_cuts *cuts = &volume->cuts;
-    fpki_verdict verdict;
-    const f32x8 lowest = fpki_cuts_least(cuts, first_cut, cuts->count, node, fpki_sieve_lowest);
-    const f32x8 highest = fpki_cuts_least(cuts, first_cut, cuts->count, node, fpki_sieve_highest);
-    f32x8_store(verdict.lowest, lowest);
-    f32x8_store(verdict.highest, highest);
-    verdict.touching = lanes & ~fpki_negative_lanes(highest);
-    verdict.inside = verdict.touching & ~fpki_negative_lanes(lowest);
-    if (volume->lasso != NULL) {
-        sift_by_lasso(volume, node, &verdict);
+        verdict.touching &= ~((uint32_t)(overlap == FPKI_OUTSIDE) << lane);
+        verdict.inside &= ~((uint32_t)(overlap != FPKI_INSIDE) << lane);
     }
     return verdict;
 }

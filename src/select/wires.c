@@ -18,7 +18,8 @@ typedef struct wire_search {
 static uint32_t rank_wires(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
     wire_search *search = (wire_search *)guide;
     f32x8_store(keys, f32x8_splat(0));
-    lanes = fpki_volume_sift(&search->volume, 0, node, lanes).touching;
+    fpki_cut_range cuts = fpki_cuts_from(&search->volume.cuts, 0);
+    lanes = fpki_volume_sift(&search->volume, &cuts, node, lanes).touching;
     return fpki_shadows_sift(&search->sight.shadows, &search->body, node, lanes);
 }
 

@@ -1,7 +1,5 @@
 #include "select/witness.h"
 
-#include "select/lookup.h"
-
 typedef struct hunt {
     fpki_guide guide;
     const fpki_volume *volume;
@@ -9,35 +7,37 @@ typedef struct hunt {
     vec3d vertex; /* of the piece that has it */
 } hunt;
 
-/* The lanes that may hold a witness. Those in *sure hold nothing else, and come first. */
-static uint32_t sift_for_witness(const hunt *search, const fpki_node *node, uint32_t lanes,
-                                 float *keys, uint32_t *sure) {
-    const fpki_volume *volume = search->volume;
+/* `touching` has the lanes that may hold a witness, and `inside` those that hold nothing else. */
+FPKI_INLINE fpki_verdict sift_for_witness(const hunt *search, const fpki_node *node,
+                                          uint32_t lanes) {
+    const fpki_cuts *cuts = &search->volume->cuts;
+    const uint32_t sections = search->outside ? cuts->section_count : 0;
+    fpki_cut_range range = fpki_cuts_from(cuts, sections);
+    const fpki_verdict verdict = fpki_volume_sift(search->volume, &range, node, lanes);
     if (!search->outside) {
-        const fpki_verdict verdict = fpki_volume_sift(volume, 0, node, lanes);
-        f32x8_store(keys, f32x8_negate(f32x8_load(verdict.highest)));
-        *sure = verdict.inside;
-        return verdict.touching;
+        return verdict;
     }
-    const fpki_cuts *cuts = &volume->cuts;
-    const uint32_t sections = cuts->section_count;
-    lanes &= ~fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_highest));
-    const fpki_verdict verdict = fpki_volume_sift(volume, sections, node, lanes);
-    f32x8_store(keys, f32x8_load(verdict.lowest));
-    *sure = lanes & ~verdict.touching &
-            ~fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_lowest));
-    return lanes & ~verdict.inside;
+    const uint32_t gone =
+        fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_highest));
+    const uint32_t cut =
+        fpki_negative_lanes(fpki_cuts_least(cuts, 0, sections, node, fpki_sieve_lowest));
+    return (fpki_verdict){lanes & ~gone & ~verdict.inside, lanes & ~cut & ~verdict.touching};
 }
 
-/* A lasso gives no heights to steer by, so a sure lane goes before any other. */
+/* What reaches furthest in, or out, comes first. A lasso gives no heights to steer by, so there a
+ * sure lane goes before any other. */
 static uint32_t rank_boxes(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
     const hunt *search = (hunt *)guide;
-    uint32_t sure = 0;
-    lanes = sift_for_witness(search, node, lanes, keys, &sure);
-    if (search->volume->lasso != NULL && sure != 0) {
-        keys[fpki_lowest_bit(sure)] = -FLT_MAX;
+    const fpki_cuts *cuts = &search->volume->cuts;
+    f32x8_store(
+        keys, search->outside
+                  ? fpki_cuts_least(cuts, cuts->section_count, cuts->count, node, fpki_sieve_lowest)
+                  : f32x8_negate(fpki_cuts_least(cuts, 0, cuts->count, node, fpki_sieve_highest)));
+    const fpki_verdict verdict = sift_for_witness(search, node, lanes);
+    if (search->volume->lasso != NULL && verdict.inside != 0) {
+        keys[fpki_lowest_bit(verdict.inside)] = -FLT_MAX;
     }
-    return lanes;
+    return verdict.touching;
 }
 
 /* Whether there may be a witness within `slack` of the polygon; with no slack, whether there is
@@ -93,22 +93,22 @@ void fpki_witnesses_start(fpki_witnesses *witnesses) {
 static bool has_known_witness(const hunt *search, const fpki_witness_list *list) {
     uint32_t sure = 0;
     for (uint32_t i = 0; i < FPKI_WITNESS_NODES && i * FPKI_WIDTH < list->count && sure == 0; i++) {
-        float unused[FPKI_WIDTH];
-        const uint32_t known = list->count - i * FPKI_WIDTH;
-        (void)sift_for_witness(search, &list->points[i],
-                               known < FPKI_WIDTH ? (1U << known) - 1 : 0xFF, unused, &sure);
+        sure = sift_for_witness(search, &list->points[i], 0xFF).inside;
     }
     return sure != 0;
 }
 
-static void remember(fpki_witness_list *list, vec3d vertex) {
-    fpki_node *node = &list->points[list->count / FPKI_WIDTH % FPKI_WITNESS_NODES];
-    if (list->count % FPKI_WIDTH == 0 && list->count < FPKI_WIDTH * FPKI_WITNESS_NODES) {
-        fpki_node_clear(node);
-    }
+static void remember(fpki_witness_list *list, const fpk_mesh *mesh, vec3d vertex) {
     const f32x4 point = f32x4_set((float)vertex.x, (float)vertex.y, (float)vertex.z, 0);
-    fpki_lane_set_bounds(node, list->count++ % FPKI_WIDTH,
-                         fpki_bounds_pad(fpki_bounds_between(point, point)));
+    const fpki_bounds bounds = fpki_bounds_pad(fpki_bounds_between(point, point));
+    const uint32_t first = list->mesh == mesh ? list->count : 0;
+    const uint32_t end = list->mesh == mesh ? first + 1 : FPKI_WIDTH * FPKI_WITNESS_NODES;
+    for (uint32_t i = first; i < end; i++) {
+        fpki_lane_set_bounds(&list->points[i / FPKI_WIDTH % FPKI_WITNESS_NODES], i % FPKI_WIDTH,
+                             bounds);
+    }
+    list->mesh = mesh;
+    list->count = first + 1;
 }
 
 static bool has_witness(const fpki_body *body, const fpki_volume *volume, bool outside,
@@ -121,16 +121,14 @@ static bool has_witness(const fpki_body *body, const fpki_volume *volume, bool o
                    .outside = outside};
     /* A vertex alone cannot say whether its face is culled. */
     const fpk_mesh *mesh = body->culled ? NULL : body->object->mesh;
-    fpki_witness_list *list = &witnesses->lists[fpki_mesh_hash(mesh) % FPKI_WITNESS_MESHES];
+    fpki_witness_list *list = &witnesses->lists[fpki_witness_place(mesh)];
     if (mesh != NULL && list->mesh == mesh && has_known_witness(&search, list)) {
         return true;
     }
     fpki_descend_body(&search.guide, body);
     const bool found = search.guide.limit < 0;
     if (found && mesh != NULL) {
-        list->count = list->mesh == mesh ? list->count : 0;
-        list->mesh = mesh;
-        remember(list, search.vertex);
+        remember(list, mesh, search.vertex);
     }
     return found;
 }

@@ -3,6 +3,7 @@
 #ifndef FPK_SELECT_WITNESS_H
 #define FPK_SELECT_WITNESS_H
 
+#include "select/lookup.h"
 #include "select/volume.h"
 
 enum { FPKI_WITNESS_MESHES = 16, FPKI_WITNESS_NODES = 2 };
@@ -11,13 +12,17 @@ enum { FPKI_WITNESS_MESHES = 16, FPKI_WITNESS_NODES = 2 };
  * furthest, so they lie around the mesh's hull, and settle most other instances too. */
 typedef struct fpki_witness_list {
     const fpk_mesh *mesh;
-    uint32_t count; /* ever added; the oldest make way */
-    fpki_node points[FPKI_WITNESS_NODES];
+    uint32_t count;                       /* ever added; the oldest make way */
+    fpki_node points[FPKI_WITNESS_NODES]; /* the first fills the lanes that have no other */
 } fpki_witness_list;
 
 typedef struct fpki_witnesses {
     fpki_witness_list lists[FPKI_WITNESS_MESHES];
 } fpki_witnesses;
+
+FPKI_INLINE uint32_t fpki_witness_place(const fpk_mesh *mesh) {
+    return fpki_mesh_hash(mesh) % FPKI_WITNESS_MESHES;
+}
 
 void fpki_witnesses_start(fpki_witnesses *witnesses);
 
