@@ -238,23 +238,35 @@ static void switch_isa(session *run) {
     }
 }
 
+/* A deformed mesh can take its objects past the limit. Commits then fail until they are gone. */
 static void commit(session *run) {
     for (bool done = false; !done;) {
-        done = settle(run, fpk_scene_commit(run->world.scene), only(FPK_OK));
+        const fpk_status status = fpk_scene_commit(run->world.scene);
+        uint32_t earned = only(FPK_OK);
+        for (size_t i = run->world.count; status == FPK_ERROR_TOO_LARGE && i-- > 0;) {
+            const model_object *object = &run->world.objects[i];
+            if (object->geometry != NULL && earned_by_object(object) != only(FPK_OK)) {
+                earned |= only(FPK_ERROR_TOO_LARGE);
+                settle(run, model_remove(&run->world, i), only(FPK_OK));
+            }
+        }
+        done = settle(run, status, earned);
     }
 }
 
-/* One ray, or a bundle that can travel as a packet. Invalid rays are refused and left out. */
+/* One ray, or a fanned or parallel bundle of any width. Invalid rays are refused and left out. */
 static size_t take_rays(session *run, fpk_ray rays[MOST_RAYS]) {
     const fpk_ray first = take_ray(&run->bytes);
     const uint32_t code = take_byte(&run->bytes);
+    const float widths[] = {0x1p-22F, 0x1p-10F, 0x1p-6F, 1};
+    const float jitter = (float)largest(&first.direction, 3) * widths[code % 4];
     rng random = {code};
     size_t count = 0;
-    for (size_t i = 0; i < (code < 224 ? 1 : MOST_RAYS); i++) {
-        const float jitter = i > 0 ? (float)largest(&first.direction, 3) / 64 : 0;
+    for (size_t i = 0; i < (code < 192 ? 1 : MOST_RAYS); i++) {
         rays[count] = first;
-        if (jitter > 0) {
-            rays[count].direction = vec_add(first.direction, rng_point(&random, jitter));
+        if (i > 0) {
+            fpk_vec3 *varied = code / 4 % 3 ? &rays[count].direction : &rays[count].origin;
+            *varied = vec_add(*varied, rng_point(&random, jitter));
         }
         fpk_hit hit;
         const uint32_t earned = is_valid(&rays[count]) ? only(FPK_OK) : only(FPK_ERROR_INVALID_RAY);

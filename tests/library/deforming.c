@@ -154,6 +154,35 @@ Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) 
     stage_free(set);
 }
 
+Test(deforming, an_update_that_takes_an_object_past_the_limit_fails_commits_until_it_is_mended) {
+    for (size_t remedy = 0; remedy < 3; remedy++) {
+        geometry sheet = built_deformable(geometry_grid(1));
+        const model_object plain = mesh_object(&sheet);
+        const model_object vast = object_under(plain, matrix_scaling(vec(1e30F, 1e30F, 1)));
+        model world = scene_of((model_object[]){plain, object_at(vast, 0, 0, -5), plain}, 3);
+        geometry_move(&sheet, 1e10F, vec(0, 0, 1));
+        ASSERT_OK(geometry_update(&sheet));
+        const fpk_ray ray = ray_down(7, 3, 4);
+        for (size_t attempt = 0; attempt < 2; attempt++) {
+            fpk_hit hit;
+            ASSERT_STATUS(fpk_scene_commit(world.scene), FPK_ERROR_TOO_LARGE);
+            ASSERT_STATUS(fpk_scene_pick(world.scene, &ray, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
+        }
+        if (remedy == 0) {
+            ASSERT_OK(model_remove(&world, 1));
+        } else if (remedy == 1) {
+            ASSERT_OK(model_set_transform(&world, 1, matrix_identity()));
+        } else {
+            geometry_move(&sheet, 1e-9F, vec(0, 0, 1));
+            ASSERT_OK(geometry_update(&sheet));
+        }
+        ASSERT_OK(fpk_scene_commit(world.scene));
+        ASSERT_HIT_AT(pick(&world, ray, NULL), 3);
+        model_free(&world);
+        geometry_free(&sheet);
+    }
+}
+
 Test(deforming, a_mesh_for_each_of_many_objects) {
     enum { COUNT = 600 };
     rng random = {8};

@@ -137,10 +137,12 @@ static void cross_flattened(const encounter *meeting, fpk_capsule capsule) {
         const wide point = wide_along(local_origin(meeting), meeting->direction, t);
         const line path = {inverse_apply(&restored, point), lost};
         const real slack = slack_after(&restored, meeting->slack / steepness);
-        if (is_empty(within_capsule(path, capsule, slack))) {
+        /* A needle has lost a second axis to rounding, and then only its plane is known. */
+        const bool placed = restored.determinant != 0;
+        if (placed && is_empty(within_capsule(path, capsule, slack))) {
             return;
         }
-        found.certain = !is_empty(within_capsule(path, capsule, -slack));
+        found.certain = placed && !is_empty(within_capsule(path, capsule, -slack));
         found.t_low = t - meeting->slack / fabsl(facing);
         found.t_high = t + meeting->slack / fabsl(facing);
         found.normal = normal;
