@@ -22,7 +22,7 @@ struct row {
 };
 
 struct table {
-    struct row rows[24];
+    struct row rows[32];
     size_t count;
 };
 
@@ -87,11 +87,17 @@ static void add_hit(struct table *table, const struct stage *stage, const fpk_hi
     add_row(table, "Distance", COLOR_TEXT, "%.5g", hit->t);
 }
 
+/* On one row if three decimals suit it, else on three. */
 static void add_vector(struct table *table, const char *label, fpk_vec3 v) {
+    v = vec3_add(v, (fpk_vec3){0, 0, 0}); /* drops the sign of -0 */
     const float largest = fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
-    const bool ordinary = largest == 0 || (largest >= 0.1F && largest < 100);
-    add_row(table, label, COLOR_TEXT, ordinary ? "%.3f  %.3f  %.3f" : "%.4g  %.4g  %.4g", v.x + 0,
-            v.y + 0, v.z + 0); /* adding zero drops the sign of -0 */
+    if (largest == 0 || (largest >= 0.01F && largest < 100)) {
+        add_row(table, label, COLOR_TEXT, "%.3f  %.3f  %.3f", v.x, v.y, v.z);
+    } else {
+        add_row(table, label, COLOR_TEXT, "x  %.7g", v.x);
+        add_row(table, "", COLOR_TEXT, "y  %.7g", v.y);
+        add_row(table, "", COLOR_TEXT, "z  %.7g", v.z);
+    }
 }
 
 static void add_selection(struct table *table, const struct app *app) {
