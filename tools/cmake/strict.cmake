@@ -1,4 +1,4 @@
-# The language level and the warnings of every target in the project.
+# The language level, the warnings and the runtime of every target in the project.
 function(fastpick_strict target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(MSVC)
@@ -12,5 +12,7 @@ function(fastpick_strict target)
   if(MINGW)
     # Its isfinite and isnan pass a double to a float function, in a branch that is never taken.
     target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    # Windows has no libgcc_s_seh-1.dll.
+    target_link_options(${target} PRIVATE -static-libgcc)
   endif()
 endfunction()
