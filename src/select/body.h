@@ -43,6 +43,10 @@ FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
     return simde_mm_shuffle_ps(v, v, 0xC9);
 }
 
+FPKI_INLINE uint32_t f32x4_lt(f32x4 a, f32x4 b) {
+    return f32x4_signs(simde_mm_cmplt_ps(a, b));
+}
+
 /* True if the first two axes span an area far above its rounding, as they nearly always do. */
 FPKI_INLINE bool fpki_plainly_keeps_area(const fpki_affine *transform) {
     /* Each load runs one float into the next column, in a lane that is not looked at. */
@@ -54,7 +58,8 @@ FPKI_INLINE bool fpki_plainly_keeps_area(const fpki_affine *transform) {
     const f32x4 least =
         f32x4_max(f32x4_mul(f32x4_mul(size, size), f32x4_splat(0x1p-18F)), f32x4_splat(0x1p-100F));
     const f32x4 area = f32x4_sub(f32x4_mul(x, f32x4_yzx(y)), f32x4_mul(f32x4_yzx(x), y));
-    return (f32x4_signs(f32x4_sub(least, f32x4_abs(area))) & 7) != 0 && f32x4_x(size) < 0x1p60F;
+    /* If a product overflows, so does `least`. */
+    return (f32x4_lt(least, f32x4_abs(area)) & 7) != 0;
 }
 
 /* A surface that its transform leaves no area. Lines and points have none to lose. */

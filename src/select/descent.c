@@ -9,6 +9,7 @@ typedef struct entry {
 typedef struct descent {
     fpki_guide *guide;
     const fpk_mesh *mesh;
+    const fpki_object *objects;
     const fpki_eye *eye; /* NULL unless back faces are culled */
     uint32_t ignore_layers;
 } descent;
@@ -80,6 +81,19 @@ static void open_leaf(const descent *walk, fpki_link link) {
     }
 }
 
+/* Asks for what a link leads to. Most of what is pushed gets opened, so the loads overlap. */
+FPKI_INLINE void fetch_ahead(const descent *walk, const fpki_tree *tree, fpki_link link) {
+    if (fpki_is_node(link)) {
+        fpki_prefetch_node(fpki_node_at(tree->nodes, link));
+    } else if (walk->mesh == NULL) {
+        fpki_prefetch(&walk->objects[fpki_id_slot(link)]);
+    } else {
+        fpki_prefetch_node(
+            (const void *)fpki_leaf_at(walk->mesh->geometry.leaves, walk->mesh->corners, link)
+                .rows);
+    }
+}
+
 static void descend(const descent *walk, const fpki_tree *tree) {
     fpki_guide *guide = walk->guide;
     entry stack[FPKI_STACK_SIZE];
@@ -94,7 +108,10 @@ static void descend(const descent *walk, const fpki_tree *tree) {
             const uint32_t lanes = walk->mesh == NULL ? fpki_scene_lanes(node, walk->ignore_layers)
                                                       : f32x8_le(f32x8_load(node->planes[0][0]),
                                                                  f32x8_load(node->planes[0][1]));
-            size += push_ranked(guide, node, lanes, stack + size);
+            for (uint32_t pushed = push_ranked(guide, node, lanes, stack + size); pushed > 0;
+                 pushed--) {
+                fetch_ahead(walk, tree, stack[size++].link);
+            }
         } else if (walk->mesh == NULL) {
             guide->visit_object(guide, fpki_id_slot(next.link));
         } else {
@@ -104,7 +121,9 @@ static void descend(const descent *walk, const fpki_tree *tree) {
 }
 
 void fpki_descend_scene(fpki_guide *guide, const fpki_stage *stage, fpki_tree_kind kind) {
-    const descent walk = {.guide = guide, .ignore_layers = stage->query->ignore_layers};
+    const descent walk = {.guide = guide,
+                          .objects = stage->scene->objects,
+                          .ignore_layers = stage->query->ignore_layers};
     descend(&walk, &stage->scene->trees[kind].tree);
 }
 

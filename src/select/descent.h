@@ -11,8 +11,8 @@
 /* A part of a round shape: a flat piece with its corners on the surface. */
 typedef struct fpki_patch {
     fpki_piece piece;
-    double bulge;   /* the surface is within this of the piece; 0 if it is split no further */
-    plane3d facing; /* keeps what back-face culling leaves */
+    fpki_swell swell; /* its share is 0 once the patch is split no further */
+    plane3d facing;   /* keeps what back-face culling leaves */
 } fpki_patch;
 
 /* The first member of a query's own state. Smaller keys are opened first. */

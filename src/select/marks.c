@@ -24,25 +24,22 @@ void fpki_marks_release(fpki_marks *marks) {
 /* `sound` remembers some of the meshes that have pieces. */
 static bool has_geometry(const fpk_scene *scene, uint32_t slot, const fpk_mesh **sound) {
     const fpki_object *object = &scene->objects[slot];
-    if (fpki_object_is_collapsed(object)) {
+    if (FPKI_RARELY(fpki_object_is_collapsed(object))) {
         return false;
     }
-    const fpki_detail *detail = &scene->details[slot];
-    switch (object->shape) {
-    case FPK_SHAPE_BOX:
-        return fpki_box_has_pieces(&detail->box);
-    case FPK_SHAPE_SPHERE:
-        return detail->sphere.radius > 0;
-    case FPK_SHAPE_CAPSULE:
-        return detail->capsule.radius > 0;
-    default:
-        sound += fpki_mesh_hash(object->mesh) % REMEMBERED_MESHES;
-        if (*sound != object->mesh && !fpki_mesh_has_pieces(object->mesh)) {
-            return false;
+    const fpk_mesh *mesh = object->mesh;
+    if (mesh != NULL) {
+        sound += fpki_mesh_hash(mesh) % REMEMBERED_MESHES;
+        if (FPKI_RARELY(*sound != mesh) && fpki_mesh_has_pieces(mesh)) {
+            *sound = mesh;
         }
-        *sound = object->mesh;
-        return true;
+        return *sound == mesh;
     }
+    const fpki_detail *detail = &scene->details[slot];
+    if (object->shape == FPK_SHAPE_BOX) {
+        return fpki_box_has_pieces(&detail->box);
+    }
+    return (object->shape == FPK_SHAPE_SPHERE ? detail->sphere.radius : detail->capsule.radius) > 0;
 }
 
 size_t fpki_marks_list(fpki_marks *marks, fpk_object *objects, size_t capacity) {

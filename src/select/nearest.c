@@ -122,7 +122,7 @@ static bool offer(search *state, const fpki_piece *piece, fpki_spot spot) {
 
 static bool keep_uncut(const search *state, const fpki_piece *piece, fpki_polygon *kept) {
     fpki_polygon_set(kept, piece);
-    return fpki_polygon_clip(kept, state->local.cuts.planes, state->local.cuts.count, 0);
+    return fpki_polygon_clip(kept, state->local.cuts.planes, state->local.cuts.count, NULL);
 }
 
 static bool is_in_range(const search *state, fpki_spot spot) {

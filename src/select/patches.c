@@ -10,6 +10,7 @@ enum { MOST_SPLITS = 14 };
 typedef struct part {
     fpki_guide *guide;
     vec3d ends[2]; /* a cap's centre is the first */
+    vec3d axis;    /* as in fpki_swell */
     double radius;
     plane3d facing;
     bool tube;
@@ -41,7 +42,8 @@ static float rank_sector(const part *shape, const sector *area, uint32_t splits)
             fpki_max(longest, fpki_max(distance_squared(n[1], n[2]), distance_squared(n[2], n[0])));
     }
     /* No point between unit vectors with that longest side is nearer to zero than the root. */
-    patch.bulge = splits < MOST_SPLITS ? shape->radius * (1 - sqrt(1 - longest / 3)) : 0;
+    patch.swell = (fpki_swell){shape->ends[0], shape->axis,
+                               splits < MOST_SPLITS ? 1 - sqrt(1 - longest / 3) : 0};
     return shape->guide->rank_patch(shape->guide, &patch);
 }
 
@@ -89,11 +91,9 @@ static void open_sectors(const part *shape, const sector *areas, uint32_t count,
 
 /* The point centre + radius * n faces the eye if n . (eye - centre) > radius * weight, which is a
  * plane. On the tube, n is across the axis, so only that part of the eye's offset counts. */
-static plane3d facing_plane(const part *shape, const fpki_eye *eye, vec3d pole) {
-    vec3d normal = fpki_eye_seen_from(eye, shape->ends[0]);
-    if (shape->tube) {
-        normal = vec3d_along(normal, pole, -vec3d_dot(normal, pole));
-    }
+static plane3d facing_plane(const part *shape, const fpki_eye *eye) {
+    const vec3d offset = fpki_eye_seen_from(eye, shape->ends[0]);
+    const vec3d normal = vec3d_along(offset, shape->axis, -vec3d_dot(offset, shape->axis));
     return (plane3d){normal, -vec3d_dot(normal, shape->ends[0]) -
                                  eye->weight * shape->radius * shape->radius};
 }
@@ -102,7 +102,7 @@ static void open_part(part shape, const fpki_body *body, vec3d pole, const vec3d
     shape.facing = (plane3d){{0, 0, 0}, 1};
     if (body->culled) {
         const fpki_eye eye = fpki_body_eye(body);
-        shape.facing = facing_plane(&shape, &eye, pole);
+        shape.facing = facing_plane(&shape, &eye);
     }
     sector quarters[4];
     for (uint32_t i = 0; i < 4; i++) {
@@ -122,12 +122,12 @@ void fpki_descend_patches(fpki_guide *guide, const fpki_body *body) {
     const vec3d north = vec3d_cross(pole, east);
     const vec3d equator[4] = {east, north, vec3d_scale(east, -1), vec3d_scale(north, -1)};
 
-    const part tube = {.guide = guide, .ends = {a, b}, .radius = capsule.radius, .tube = true};
+    const part tube = {
+        .guide = guide, .ends = {a, b}, .axis = pole, .radius = capsule.radius, .tube = true};
     if (has_tube) {
         open_part(tube, body, pole, equator);
     }
-    part cap = tube;
-    cap.tube = false;
+    part cap = {.guide = guide, .ends = {a}, .radius = capsule.radius};
     open_part(cap, body, vec3d_scale(pole, -1), equator);
     cap.ends[0] = b;
     open_part(cap, body, pole, equator);

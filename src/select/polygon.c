@@ -32,13 +32,25 @@ static void cut(fpki_polygon *polygon, const double *heights) {
     polygon->count = kept;
 }
 
-bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count, double slack) {
+/* Of the place that a point swells away from. */
+static double core_height(const fpki_swell *swell, vec3d point, plane3d plane) {
+    const double along = vec3d_dot(vec3d_sub(point, swell->core), swell->axis);
+    return plane3d_height(plane, vec3d_along(swell->core, swell->axis, along));
+}
+
+bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,
+                       const fpki_swell *swell) {
     for (size_t i = 0; i < count && polygon->count > 0; i++) {
-        const double lift = slack != 0 ? slack * vec3d_length(planes[i].normal) : 0;
         double heights[FPKI_MAX_CORNERS];
         uint32_t below = 0;
         for (uint32_t corner = 0; corner < polygon->count; corner++) {
-            heights[corner] = plane3d_height(planes[i], polygon->corners[corner]) + lift;
+            const vec3d point = polygon->corners[corner];
+            heights[corner] = plane3d_height(planes[i], point);
+            /* A point swells into the half-space only away from a core that is outside it. */
+            if (swell != NULL) {
+                heights[corner] +=
+                    swell->share * fpki_max(-core_height(swell, point, planes[i]), 0);
+            }
             below += heights[corner] < 0;
         }
         if (below == polygon->count) {
@@ -50,12 +62,17 @@ bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t coun
     return polygon->count > 0;
 }
 
-fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane, double slack) {
+fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane,
+                               const fpki_swell *swell) {
     fpki_span span = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double height = plane3d_height(plane, polygon->corners[i]);
-        span = (fpki_span){fpki_min(span.low, height), fpki_max(span.high, height)};
+        const double growth = swell != NULL
+                                  ? swell->share / (1 - swell->share) *
+                                        (height - core_height(swell, polygon->corners[i], plane))
+                                  : 0;
+        span = (fpki_span){fpki_min(span.low, height + fpki_min(growth, 0)),
+                           fpki_max(span.high, height + fpki_max(growth, 0))};
     }
-    const double lift = slack != 0 ? slack * vec3d_length(plane.normal) : 0;
-    return (fpki_span){span.low - lift, span.high + lift};
+    return span;
 }

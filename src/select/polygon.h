@@ -26,16 +26,26 @@ FPKI_INLINE void fpki_polygon_set(fpki_polygon *polygon, const fpki_piece *piece
     }
 }
 
-/* Keeps the part that is within `slack` of every half-space. False if nothing is left. */
-bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count, double slack);
+/* Says that a polygon stands for a curved surface: each of its points moves straight away from a
+ * core, by at most `share` of the distance at which it ends up. Unlike a length, that bound is as
+ * tight under a transform that draws the surface out to a needle. */
+typedef struct fpki_swell {
+    vec3d core;
+    vec3d axis; /* of unit length if the core is a line; zero if it is a point */
+    double share;
+} fpki_swell;
+
+/* Keeps the part that may be in every half-space. False if nothing is left. `swell` may be NULL. */
+bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,
+                       const fpki_swell *swell);
 
 /* The least and the greatest of some values. */
 typedef struct fpki_span {
     double low, high;
 } fpki_span;
 
-/* The heights of all that is within `slack` of a polygon that is not empty. */
-fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane, double slack);
+/* The heights that a polygon may reach. `swell` may be NULL. */
+fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane, const fpki_swell *swell);
 
 FPKI_INLINE bool fpki_same_point(vec3d a, vec3d b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;

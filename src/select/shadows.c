@@ -23,6 +23,11 @@ static double farthest_corner(const fpki_polygon *polygon) {
     return reach;
 }
 
+static void clip_short_of(fpki_polygon *face, plane3d plane, double margin) {
+    plane.offset -= margin * vec3d_length(plane.normal);
+    (void)fpki_polygon_clip(face, &plane, 1, NULL);
+}
+
 /* Leaves the part in or just around the window that rays are sure to hit. Returns how far they may
  * stray there, in the world. */
 static double keep_sure_part(const fpki_shadows *shadows, fpki_polygon *face) {
@@ -31,14 +36,13 @@ static double keep_sure_part(const fpki_shadows *shadows, fpki_polygon *face) {
                                 {shadows->window.max.x + 1, shadows->window.max.y + 1}};
     plane3d sides[4];
     fpki_window_sides(&around, &stage->lens, sides);
-    (void)fpki_polygon_clip(face, sides, 4, 0);
+    (void)fpki_polygon_clip(face, sides, 4, NULL);
     const double stray =
         FPKI_RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(stage->lens.origin));
-    (void)fpki_polygon_clip(face, &stage->lens.near_plane, 1, -stray);
-    (void)fpki_polygon_clip(face, &stage->lens.far_plane, 1, -stray);
+    clip_short_of(face, stage->lens.near_plane, stray);
+    clip_short_of(face, stage->lens.far_plane, stray);
     for (size_t i = 0; i < stage->query->clip_plane_count; i++) {
-        const plane3d section = plane3d_from(stage->query->clip_planes[i]);
-        (void)fpki_polygon_clip(face, &section, 1, -stray);
+        clip_short_of(face, plane3d_from(stage->query->clip_planes[i]), stray);
     }
     return stray;
 }
@@ -72,7 +76,7 @@ static bool add_sides(const fpki_shadows *shadows, const fpki_piece *piece, fpki
     fpki_polygon face;
     fpki_polygon_set(&face, piece);
     const double stray =
-        keep_sure_part(shadows, &face) / fpki_polygon_heights(&face, lens->w, 0).low;
+        keep_sure_part(shadows, &face) / fpki_polygon_heights(&face, lens->w, NULL).low;
     vec2d pixels[FPKI_MAX_CORNERS];
     double area = 0;
     for (uint32_t i = 0; i < face.count; i++) {

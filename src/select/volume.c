@@ -79,12 +79,12 @@ fpki_verdict fpki_volume_sift_by_lasso(const fpki_volume *volume, const fpki_nod
 }
 
 fpki_overlap fpki_volume_lasso_overlap(const fpki_volume *volume, const fpki_polygon *polygon,
-                                       double slack) {
+                                       const fpki_swell *swell) {
     const plane3d *screen = volume->screen;
-    if (slack > 0) {
+    if (swell != NULL) {
         fpki_span spans[3];
         for (size_t i = 0; i < 3; i++) {
-            spans[i] = fpki_polygon_heights(polygon, screen[i], slack);
+            spans[i] = fpki_polygon_heights(polygon, screen[i], swell);
         }
         return overlap_of_spans(volume, spans);
     }

@@ -54,9 +54,9 @@ FPKI_INLINE fpki_verdict fpki_volume_sift(const fpki_volume *volume, fpki_cut_ra
     return volume->lasso != NULL ? fpki_volume_sift_by_lasso(volume, node, verdict) : verdict;
 }
 
-/* For all that is within `slack` of a polygon between the near and far planes. With slack, the
- * answer may be FPKI_ACROSS where it is not. */
+/* For a polygon between the near and far planes. With a swell, the answer may be FPKI_ACROSS where
+ * it is not. */
 fpki_overlap fpki_volume_lasso_overlap(const fpki_volume *volume, const fpki_polygon *polygon,
-                                       double slack);
+                                       const fpki_swell *swell);
 
 #endif

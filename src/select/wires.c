@@ -38,7 +38,7 @@ static void try_wire(fpki_guide *guide, const fpki_piece *piece) {
     wire_search *search = (wire_search *)guide;
     fpki_polygon kept;
     fpki_polygon_set(&kept, piece);
-    if (!fpki_polygon_clip(&kept, search->volume.cuts.planes, search->volume.cuts.count, 0)) {
+    if (!fpki_polygon_clip(&kept, search->volume.cuts.planes, search->volume.cuts.count, NULL)) {
         return;
     }
     const fpki_stroke line =

@@ -40,29 +40,29 @@ static uint32_t rank_boxes(fpki_guide *guide, const fpki_node *node, uint32_t la
     return verdict.touching;
 }
 
-/* Whether there may be a witness within `slack` of the polygon; with no slack, whether there is
+/* Whether there may be a witness on the swollen polygon; with no swell, whether there is
  * one on it. The polygon is used up. */
-static bool may_hold_witness(const hunt *search, fpki_polygon *polygon, double slack) {
+static bool may_hold_witness(const hunt *search, fpki_polygon *polygon, const fpki_swell *swell) {
     const fpki_volume *volume = search->volume;
     const fpki_cuts *cuts = &volume->cuts;
     const uint32_t clipping = search->outside ? cuts->section_count : cuts->count;
-    if (!fpki_polygon_clip(polygon, cuts->planes, clipping, slack)) {
+    if (!fpki_polygon_clip(polygon, cuts->planes, clipping, swell)) {
         return false;
     }
     for (uint32_t i = clipping; i < cuts->count; i++) {
-        if (fpki_polygon_heights(polygon, cuts->planes[i], slack).low < 0) {
+        if (fpki_polygon_heights(polygon, cuts->planes[i], swell).low < 0) {
             return true;
         }
     }
     const fpki_overlap overlap =
-        volume->lasso != NULL ? fpki_volume_lasso_overlap(volume, polygon, slack) : FPKI_INSIDE;
+        volume->lasso != NULL ? fpki_volume_lasso_overlap(volume, polygon, swell) : FPKI_INSIDE;
     return overlap != (search->outside ? FPKI_INSIDE : FPKI_OUTSIDE);
 }
 
 static void try_piece(fpki_guide *guide, const fpki_piece *piece) {
     fpki_polygon polygon;
     fpki_polygon_set(&polygon, piece);
-    if (may_hold_witness((hunt *)guide, &polygon, 0)) {
+    if (may_hold_witness((hunt *)guide, &polygon, NULL)) {
         ((hunt *)guide)->vertex = piece->corners[0];
         guide->limit = -INFINITY;
     }
@@ -71,12 +71,13 @@ static void try_piece(fpki_guide *guide, const fpki_piece *piece) {
 static float try_patch(fpki_guide *guide, const fpki_patch *patch) {
     fpki_polygon polygon;
     fpki_polygon_set(&polygon, &patch->piece);
-    if (!fpki_polygon_clip(&polygon, &patch->facing, 1, patch->bulge) ||
-        !may_hold_witness((hunt *)guide, &polygon, patch->bulge)) {
+    const fpki_swell *swell = patch->swell.share > 0 ? &patch->swell : NULL;
+    if (!fpki_polygon_clip(&polygon, &patch->facing, 1, swell) ||
+        !may_hold_witness((hunt *)guide, &polygon, swell)) {
         return INFINITY;
     }
     const fpki_piece corner = {.corners = {patch->piece.corners[0]}, .count = 1};
-    if (patch->bulge == 0) {
+    if (swell == NULL) {
         guide->limit = -INFINITY;
     } else if (plane3d_height(patch->facing, corner.corners[0]) > 0) {
         try_piece(guide, &corner);

@@ -5,6 +5,7 @@
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/jobs.h"
+#include "support/sanitizer.h"
 
 #include <criterion/criterion.h>
 
@@ -95,11 +96,11 @@ static void *run_errand(void *context) {
     return NULL;
 }
 
-/* The guard is wide, so that no large frame can step over it. ASan enlarges the stack itself. */
+/* The guard is wide, so that no large frame can step over it.  */
 Test(hosts, every_query_fits_in_64_kib_of_stack_with_the_most_section_planes) {
     pthread_attr_t small;
     cr_assert(pthread_attr_init(&small) == 0 && pthread_attr_setguardsize(&small, 1 << 20) == 0);
-    if (pthread_attr_setstacksize(&small, 64 << 10) != 0) {
+    if (pthread_attr_setstacksize(&small, FIBER_STACK_BYTES) != 0) {
         cr_skip_test("this system has no stacks as small as 64 KiB");
     }
     trial test;

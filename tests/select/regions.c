@@ -264,3 +264,20 @@ Test(regions, a_short_list_gets_the_first_objects_and_the_whole_count) {
         }
     }
 }
+
+Test(regions, a_round_shape_drawn_out_to_a_needle_keeps_its_width) {
+    for (int power = 3; power <= 9; power += 3) {
+        for (desk d = {0}; desk_next(&d);) {
+            /* Each is an upright tube of radius 6 at depth 10, as far as the screen shows. */
+            const matrix needle =
+                matrix_placed(matrix_scaling(vec(1, powf(10, (float)power), 1)), vec(0, 0, -10));
+            put(&d, object_under(sphere_object(vec(0, 0, 0), 6), needle));
+            put(&d, object_under(capsule_object(vec(0, -1, 0), vec(0, 2, 0), 6), needle));
+            const float edge = d.spec.orthographic ? 80 : 87.5F;
+            EXPECT_NAMES(&d, in_both(&d, (fpk_rect){edge - 0.01F, 40, 9, 9}, FPK_SELECT_TOUCHING),
+                         "ab");
+            EXPECT_NAMES(&d, in_both(&d, (fpk_rect){edge + 0.01F, 40, 9, 9}, FPK_SELECT_TOUCHING),
+                         "");
+        }
+    }
+}
