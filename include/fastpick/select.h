@@ -20,8 +20,11 @@ typedef enum fpk_select_mode {
  * are visible where nothing hides them. Objects come in ascending order, and *count is how many
  * there are, even past `capacity`.
  *
- * A rectangle with no area, or a lasso of under three points, selects nothing and is FPK_OK.
- * A NaN or an infinity in either is FPK_ERROR_INVALID_ARGUMENT. */
+ * Only VISIBLE stops at the viewport's edges, and calls query->accept.
+ *
+ * A region with no area, or a lasso of under three points, selects nothing and is FPK_OK.
+ * A NaN or an infinity in either is FPK_ERROR_INVALID_ARGUMENT. Both calls borrow memory from the
+ * scene's allocator. After any error, *count is 0. */
 FPK_API fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera,
                                          fpk_rect rect, fpk_select_mode mode,
                                          const fpk_query *query, fpk_object *objects,
@@ -51,7 +54,10 @@ typedef enum fpk_snap_kind {
 /* The visible feature within `radius` of the cursor: of the first kind above that `kinds` allows
  * and that is in reach, the nearest on screen. Edges are lines, box edges, and triangle edges
  * that are not the diagonal of a flat face. hit->position is the snapped point; at a vertex,
- * u and v are exactly 0 or 1. */
+ * u and v are exactly 0 or 1. `kind` may be NULL; on a miss, *kind is 0.
+ *
+ * No kinds is a miss. An unknown kind, or a cursor or radius that fpk_scene_pick_near refuses, is
+ * FPK_ERROR_INVALID_ARGUMENT. */
 FPK_API fpk_status fpk_scene_snap(const fpk_scene *scene, const fpk_camera *camera, fpk_vec2 cursor,
                                   float radius, uint32_t kinds, const fpk_query *query,
                                   fpk_hit *hit, fpk_snap_kind *kind);
