@@ -2,6 +2,7 @@
 #ifndef FPK_BASE_COMPILER_H
 #define FPK_BASE_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST)
@@ -24,12 +25,6 @@ FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     }
     _BitScanForward(&index, (uint32_t)(bits >> 32));
     return index + 32;
-}
-
-FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
-    unsigned long index = 0;
-    _BitScanReverse(&index, bits);
-    return index;
 }
 
 /* Without POPCNT, which SSE2 does not promise. */
@@ -64,9 +59,6 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
 }
-FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
-    return 31 ^ (uint32_t)__builtin_clz(bits);
-}
 FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
     return (uint32_t)__builtin_popcountll(bits);
 }
@@ -75,5 +67,13 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 }
 
 #endif
+
+enum { FPKI_CACHE_LINE = 64 };
+
+FPKI_INLINE void fpki_prefetch_bytes(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += FPKI_CACHE_LINE) {
+        fpki_prefetch((const char *)start + offset);
+    }
+}
 
 #endif

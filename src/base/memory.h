@@ -2,9 +2,9 @@
 #ifndef FPK_BASE_MEMORY_H
 #define FPK_BASE_MEMORY_H
 
-#include <fastpick/types.h>
+#include "base/compiler.h"
 
-enum { FPKI_CACHE_LINE = 64 };
+#include <fastpick/types.h>
 
 /* Both functions or neither. */
 static inline bool fpki_allocator_is_valid(const fpk_allocator *allocator) {

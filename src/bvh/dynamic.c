@@ -5,7 +5,7 @@
 enum {
     /* What repairs may rebuild, in items: so many an edit, and a few a commit, so that a backlog
      * drains once the edits stop. */
-    CREDIT_AN_EDIT = 4,
+    CREDIT_AN_EDIT = 3,
     CREDIT_A_COMMIT = 128,
     /* One commit rebuilds no more than this part of a large tree for mild wear. */
     MILD_REPAIR_DIVISOR = 8,
@@ -83,27 +83,18 @@ void fpki_dynamic_remove(fpki_dynamic *tree, uint32_t slot) {
     tree->edits++;
 }
 
-void fpki_dynamic_move(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds) {
+void fpki_dynamic_leap(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds) {
     const fpki_place place = tree->places[slot];
-    if (FPKI_RARELY((place & FPKI_WAITING) != 0)) {
+    if ((place & FPKI_WAITING) != 0) {
         fpki_item *item = &tree->waiting[place ^ FPKI_WAITING];
         fpki_item_set(item, bounds, item->id);
-        return;
-    }
-    fpki_node *node = &tree->nodes[place / FPKI_WIDTH].node;
-    const uint32_t lane = place % FPKI_WIDTH;
-    const float leap = tree->clusters[tree->states[place / FPKI_WIDTH].cluster].leap;
-    const fpki_bounds near_by = f32x8_add(fpki_lane_bounds(node, lane), f32x8_splat(leap));
-    /* Without the memory to take it out, a leap is a move like any other. */
-    if (FPKI_RARELY(!fpki_bounds_holds(near_by, bounds)) && fpki_dynamic_reserve(tree, 1)) {
-        const uint32_t id = node->links[lane] & ~FPKI_LEAF;
+    } else if (fpki_dynamic_reserve(tree, 1)) {
+        const fpki_link link = tree->nodes[place / FPKI_WIDTH].node.links[place % FPKI_WIDTH];
         fpki_dynamic_remove(tree, slot);
-        fpki_dynamic_add(tree, bounds, id);
-        return;
+        fpki_dynamic_add(tree, bounds, link & ~FPKI_LEAF);
+    } else { /* without the memory to take it out, a leap is a move like any other */
+        fpki_dynamic_nudge(tree, place, bounds);
     }
-    fpki_lane_set_bounds(node, lane, bounds);
-    fpki_mark_stale(tree, place / FPKI_WIDTH);
-    tree->edits++;
 }
 
 static bool insert_last_waiting(fpki_dynamic *tree) {

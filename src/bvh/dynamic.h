@@ -90,16 +90,18 @@ typedef struct fpki_dynamic {
     int64_t credit; /* how many items repairs may rebuild */
 } fpki_dynamic;
 
-/* Notes that a node's box has changed, on the path that the next refit takes to it. */
+/* Notes that a node's box has changed, on the path that the next refit takes to it. The first step
+ * is taken even if it is stale already: that costs less than a branch that cannot be predicted. */
 FPKI_INLINE void fpki_mark_stale(fpki_dynamic *tree, uint32_t node) {
-    for (fpki_node_state *state = &tree->states[node]; !state->stale;) {
+    fpki_node_state *state = &tree->states[node];
+    do {
         const fpki_place parent = state->parent;
         state->stale = true;
         if (parent != FPKI_NOWHERE) {
             state = &tree->states[parent / FPKI_WIDTH];
             state->stale_lanes |= (uint8_t)(1U << parent % FPKI_WIDTH);
         }
-    }
+    } while (!state->stale);
 }
 
 void fpki_dynamic_init(fpki_dynamic *tree, const fpk_allocator *allocator, const fpk_jobs *jobs);
@@ -112,7 +114,28 @@ void fpki_dynamic_add(fpki_dynamic *tree, fpki_bounds bounds, uint32_t id);
 
 /* These take a slot that is in this tree, and cannot fail. */
 void fpki_dynamic_remove(fpki_dynamic *tree, uint32_t slot);
-void fpki_dynamic_move(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds);
+void fpki_dynamic_leap(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds);
+
+FPKI_INLINE void fpki_dynamic_nudge(fpki_dynamic *tree, fpki_place place, fpki_bounds bounds) {
+    fpki_lane_set_bounds(&tree->nodes[place / FPKI_WIDTH].node, place % FPKI_WIDTH, bounds);
+    fpki_mark_stale(tree, place / FPKI_WIDTH);
+    tree->edits++;
+}
+
+/* A short move leaves the item in its lane. */
+FPKI_INLINE void fpki_dynamic_move(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds) {
+    const fpki_place place = tree->places[slot];
+    if (!FPKI_RARELY((place & FPKI_WAITING) != 0)) {
+        const uint32_t node = place / FPKI_WIDTH;
+        const fpki_bounds before = fpki_lane_bounds(&tree->nodes[node].node, place % FPKI_WIDTH);
+        const f32x8 leap = f32x8_splat(tree->clusters[tree->states[node].cluster].leap);
+        if (!FPKI_RARELY(!fpki_bounds_holds(f32x8_add(before, leap), bounds))) {
+            fpki_dynamic_nudge(tree, place, bounds);
+            return;
+        }
+    }
+    fpki_dynamic_leap(tree, slot, bounds);
+}
 
 /* False if memory ran out. No item is lost, and edits and another commit may follow. */
 bool fpki_dynamic_commit(fpki_dynamic *tree);

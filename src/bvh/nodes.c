@@ -113,9 +113,20 @@ static void record_growth(fpki_dynamic *tree, fpki_node_state *state, fpki_bound
     state->growth = growth;
 }
 
+FPKI_INLINE void prefetch_stale_children(const fpki_dynamic *tree, uint32_t node) {
+    for (uint32_t lanes = tree->states[node].stale_lanes; lanes != 0; lanes &= lanes - 1) {
+        const fpki_link link = tree->nodes[node].node.links[fpki_lowest_bit(lanes)];
+        if (fpki_is_node(link)) {
+            fpki_prefetch_bytes(&tree->nodes[fpki_linked_node(link)], sizeof(fpki_layered_node));
+            fpki_prefetch(&tree->states[fpki_linked_node(link)]);
+        }
+    }
+}
+
 bool fpki_refit(fpki_dynamic *tree, uint32_t node) {
     fpki_layered_node *self = &tree->nodes[node];
     fpki_node_state *state = &tree->states[node];
+    prefetch_stale_children(tree, node);
     for (uint32_t lanes = state->stale_lanes; lanes != 0; lanes &= lanes - 1) {
         const fpki_link link = self->node.links[fpki_lowest_bit(lanes)];
         if (fpki_is_node(link)) {

@@ -26,7 +26,7 @@ static bool is_coherent(const fpk_ray *rays, uint32_t count, const fpki_tree *tr
     uint32_t apart = 0;
     for (uint32_t pair = 0; pair < SAMPLED_PAIRS && apart < 2; pair++) {
         const fpk_ray *first = &rays[pair * (count / SAMPLED_PAIRS)];
-        apart += !(separation(first, first + 1, &tree->bounds) < 0.01);
+        apart += !(separation(first, first + 1, &tree->bounds) < 0.03);
     }
     return apart < 2;
 }

@@ -7,7 +7,8 @@ typedef struct flat_ray {
     vec3x8 origin;
     vec3x8 direction; /* of unit length */
     vec3x8 inverse;
-    f32x8 t_min, t_max; /* along that direction */
+    vec3x8 near_offset, far_offset; /* -origin * inverse, less and plus its error */
+    f32x8 t_min, t_max;             /* along that direction */
 } flat_ray;
 
 /* It covers whatever underflows. */
@@ -21,19 +22,28 @@ FPKI_INLINE vec3x8 load3(const float *const rows[3], size_t i) {
     return (vec3x8){f32x8_load(rows[0] + i), f32x8_load(rows[1] + i), f32x8_load(rows[2] + i)};
 }
 
-/* The slab test. The rows are the near planes, then the far ones. A ray within a plane gives a
- * NaN, which min and max pass over. */
-FPKI_INLINE uint32_t missed_boxes(const flat_ray *ray, const float *const *rows, size_t i) {
-    const vec3x8 in = vec3x8_mul(vec3x8_sub(load3(rows, i), ray->origin), ray->inverse);
-    const vec3x8 out = vec3x8_mul(vec3x8_sub(load3(rows + 3, i), ray->origin), ray->inverse);
+/* The slab test's verdict. A ray within a plane gives a NaN, which min and max pass over. */
+FPKI_INLINE uint32_t missed_slabs(const flat_ray *ray, vec3x8 in, vec3x8 out) {
     const f32x8 near = f32x8_max(in.x, f32x8_max(in.y, f32x8_max(in.z, ray->t_min)));
     const f32x8 far = f32x8_min(out.x, f32x8_min(out.y, f32x8_min(out.z, ray->t_max)));
     return f32x8_lt(f32x8_madd(far, f32x8_splat(1 + 0x1p-20F), f32x8_splat(TINY)), near);
 }
 
+/* The rows are the near planes, then the far ones. */
+FPKI_INLINE uint32_t missed_boxes(const flat_ray *ray, const float *const *rows, size_t i) {
+    return missed_slabs(ray, vec3x8_mul(vec3x8_sub(load3(rows, i), ray->origin), ray->inverse),
+                        vec3x8_mul(vec3x8_sub(load3(rows + 3, i), ray->origin), ray->inverse));
+}
+
+/* The same in one step a plane, for a slanted ray. */
+FPKI_INLINE uint32_t missed_boxes_aslant(const flat_ray *ray, const float *const *rows, size_t i) {
+    return missed_slabs(ray, vec3x8_madd(load3(rows, i), ray->inverse, ray->near_offset),
+                        vec3x8_madd(load3(rows + 3, i), ray->inverse, ray->far_offset));
+}
+
 /* A miss has distance^2 > along^2 + radius^2. */
 FPKI_INLINE uint32_t missed_spheres(const flat_ray *ray, const float *const *rows, size_t i) {
-    const vec3x8 offset = vec3x8_sub(load3(rows, i), ray->origin);
+    const vec3x8 offset = vec3x8_sub(ray->origin, load3(rows, i));
     const f32x8 radius = f32x8_load(rows[3] + i);
     const f32x8 along = vec3x8_dot(offset, ray->direction);
     const f32x8 reach = f32x8_madd(along, along, f32x8_mul(radius, radius));
@@ -64,34 +74,44 @@ FPKI_INLINE uint32_t missed_triangles(const flat_ray *ray, const float *const *r
 }
 
 /* A share of the direction that is too small to invert, but not 0, gives NaN: no test. */
-static double invert(double share) {
+FPKI_INLINE double invert(double share) {
     if (share == 0) {
         return INFINITY;
     }
     return fabs(share) < 0x1p-60 ? NAN : 1 / share;
 }
 
-static flat_ray make_ray(const fpk_ray *ray) {
+FPKI_INLINE flat_ray make_ray(const fpk_ray *ray) {
     const double length = vec3d_length(vec3d_from(ray->direction));
     const vec3d unit = vec3d_scale(vec3d_from(ray->direction), 1 / length);
     const fpki_range range = fpki_ray_range(ray);
-    return (flat_ray){splat3(vec3d_from(ray->origin)), splat3(unit),
-                      splat3((vec3d){invert(unit.x), invert(unit.y), invert(unit.z)}),
+    const vec3d inverse = {invert(unit.x), invert(unit.y), invert(unit.z)};
+    const vec3d offset = {-ray->origin.x * inverse.x, -ray->origin.y * inverse.y,
+                          -ray->origin.z * inverse.z};
+    return (flat_ray){splat3(vec3d_from(ray->origin)),
+                      splat3(unit),
+                      splat3(inverse),
+                      splat3(vec3d_along(offset, vec3d_abs(offset), -0x1p-21)),
+                      splat3(vec3d_along(offset, vec3d_abs(offset), 0x1p-21)),
                       f32x8_splat((float)(((double)range.min - FLT_MIN) * length)),
                       f32x8_splat((float)(((double)range.max + FLT_MIN) * length))};
 }
 
-typedef uint32_t miss_test(const flat_ray *ray, const float *const *rows, size_t i);
-
-static void confirm(const fpki_flat *flat, size_t first, uint32_t lanes) {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        fpki_flat_confirm(flat, first + fpki_lowest_bit(lanes));
-    }
+/* Whether its offsets are well within a float's range. */
+static bool is_slanted(const fpk_ray *ray) {
+    const vec3d course = vec3d_abs(vec3d_from(ray->direction));
+    return fpki_min(fpki_min(course.x, course.y), course.z) > 0x1p-40 * vec3d_max_norm(course) &&
+           vec3d_max_norm(vec3d_from(ray->origin)) < 0x1p60;
 }
 
+typedef uint32_t miss_test(const flat_ray *ray, const float *const *rows, size_t i);
+
+/* A chunk's tests run with no branch and no call, so that the ray stays in registers. */
+enum { CHUNK_GROUPS = 128, GROUPS_A_WORD = 8 };
+
 /* The last few shapes are copied, since the caller's arrays have no padding. */
-FPKI_INLINE void scan_tail(const fpki_flat *flat, const flat_ray *ray, const float *const *rows,
-                           size_t first, miss_test *missed) {
+FPKI_INLINE uint32_t missed_in_tail(const fpki_flat *flat, const flat_ray *ray,
+                                    const float *const *rows, size_t first, miss_test *missed) {
     const size_t count = flat->count - first;
     float copies[FPKI_MOST_FLAT_ROWS][FPKI_WIDTH] = {{0}};
     const float *copied_rows[FPKI_MOST_FLAT_ROWS];
@@ -101,29 +121,61 @@ FPKI_INLINE void scan_tail(const fpki_flat *flat, const flat_ray *ray, const flo
         }
         copied_rows[row] = copies[row];
     }
-    if (flat->distances != NULL) {
-        float misses[FPKI_WIDTH];
-        f32x8_store(misses, f32x8_splat(INFINITY));
-        memcpy(flat->distances + first, misses, count * sizeof(float));
+    return missed(ray, copied_rows, 0) | 0xFFU << count;
+}
+
+static void fill_with_misses(float *distances, size_t count) {
+    size_t i = 0;
+    for (; i + FPKI_WIDTH <= count; i += FPKI_WIDTH) {
+        f32x8_store(distances + i, f32x8_splat(INFINITY));
     }
-    confirm(flat, first, ~missed(ray, copied_rows, 0) & ((1U << count) - 1));
+    for (const float miss = INFINITY; i < count; i++) {
+        memcpy(distances + i, &miss, sizeof miss);
+    }
+}
+
+/* Compilers make this one load. */
+FPKI_INLINE uint64_t word_at(const uint8_t *bytes, size_t word) {
+    const uint8_t *b = bytes + word * GROUPS_A_WORD;
+    const uint32_t low = b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+    const uint32_t high = b[4] | (uint32_t)b[5] << 8 | (uint32_t)b[6] << 16 | (uint32_t)b[7] << 24;
+    return (uint64_t)high << 32 | low;
+}
+
+/* `misses` has a bit for each shape from `first` on, and is padded with set bits. */
+static void confirm(const fpki_flat *flat, size_t first, size_t count, const uint8_t *misses) {
+    if (flat->distances != NULL) {
+        fill_with_misses(flat->distances + first, count);
+    }
+    /* Listed first, since a loop with rare work in it would mispredict at every hit. */
+    uint32_t words = 0;
+    for (size_t word = 0; word < CHUNK_GROUPS / GROUPS_A_WORD; word++) {
+        words |= (uint32_t)(word_at(misses, word) != UINT64_MAX) << word;
+    }
+    for (; words != 0; words &= words - 1) {
+        const size_t word = fpki_lowest_bit(words);
+        for (uint64_t bits = ~word_at(misses, word); bits != 0; bits &= bits - 1) {
+            fpki_flat_confirm(flat, first + 64 * word + fpki_lowest_bit(bits));
+        }
+    }
 }
 
 FPKI_INLINE void scan(const fpki_flat *flat, const float *const *rows, miss_test *missed) {
     const flat_ray ray = make_ray(flat->ray);
-    float *distances = flat->distances;
-    const size_t whole = flat->count - flat->count % FPKI_WIDTH;
-    for (size_t i = 0; i < whole; i += FPKI_WIDTH) {
-        const uint32_t lanes = missed(&ray, rows, i) ^ 0xFF;
-        if (distances != NULL) {
-            f32x8_store(distances + i, f32x8_splat(INFINITY));
+    const size_t chunk = (size_t)CHUNK_GROUPS * FPKI_WIDTH;
+    for (size_t first = 0; first < flat->count; first += chunk) {
+        const size_t count = flat->count - first < chunk ? flat->count - first : chunk;
+        const size_t whole = count / FPKI_WIDTH;
+        uint8_t misses[CHUNK_GROUPS];
+        memset(misses, 0xFF, sizeof misses);
+        for (size_t group = 0; group < whole; group++) {
+            misses[group] = (uint8_t)missed(&ray, rows, first + group * FPKI_WIDTH);
         }
-        if (FPKI_RARELY(lanes != 0)) {
-            confirm(flat, i, lanes);
+        if (count % FPKI_WIDTH != 0) {
+            misses[whole] =
+                (uint8_t)missed_in_tail(flat, &ray, rows, first + whole * FPKI_WIDTH, missed);
         }
-    }
-    if (whole < flat->count) {
-        scan_tail(flat, &ray, rows, whole, missed);
+        confirm(flat, first, count, misses);
     }
 }
 
@@ -137,7 +189,11 @@ void fpki_scan_flat(const fpki_flat *flat) {
             rows[axis] = flat->rows[backward[axis] ? axis + 3 : axis];
             rows[axis + 3] = flat->rows[backward[axis] ? axis : axis + 3];
         }
-        scan(flat, rows, missed_boxes);
+        if (is_slanted(flat->ray)) {
+            scan(flat, rows, missed_boxes_aslant);
+        } else {
+            scan(flat, rows, missed_boxes);
+        }
     } else if (flat->shape == FPKI_FLAT_SPHERES) {
         scan(flat, rows, missed_spheres);
     } else {

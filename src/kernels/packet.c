@@ -2,14 +2,8 @@
  * a node's children for all of them (Wald, Boulos and Shirley 2007). */
 #include "kernels/fan.h"
 
-#ifndef FAN
-#define FAN 8
-#endif
-#ifndef SHARE
-#define SHARE 6
-#endif
 /* Fewer rays than these take a leaf, or enter an instance, one by one. */
-enum { LEAST_FAN = FAN, LEAST_TO_SHARE = SHARE };
+enum { LEAST_FAN = 8, LEAST_TO_SHARE = 6 };
 
 /* A packet in one tree. */
 typedef struct passage {
@@ -29,7 +23,7 @@ static void trace_alone(fpki_party *party, const fpki_target *target, fpki_ray_s
     }
 }
 
-static void trace_leaf(const passage *way, fpki_link link, fpki_ray_set rays) {
+static FPKI_NOINLINE void trace_leaf(const passage *way, fpki_link link, fpki_ray_set rays) {
     const fpki_leaf leaf = fpki_leaf_at(way->map.leaves, 3, link);
     fpki_party *party = way->packet.party;
     if (party->one_origin && party->request->query->accept == NULL &&
@@ -99,7 +93,8 @@ static FPKI_NOINLINE fpki_ray_set trace_instance(const fpki_packet *world,
     return trace_tree(&way, &target->mesh->geometry.tree, rays);
 }
 
-static void trace_object(const fpki_packet *packet, uint32_t slot, fpki_ray_set rays) {
+static FPKI_NOINLINE void trace_object(const fpki_packet *packet, uint32_t slot,
+                                       fpki_ray_set rays) {
     fpki_target target;
     if (fpki_target_object(&target, packet->party->request, slot)) {
         if (target.mesh != NULL && fpki_count_bits(rays) >= LEAST_TO_SHARE) {
@@ -123,17 +118,22 @@ static void trace_node(const passage *way, fpki_link link, fpki_ray_set rays) {
     while (count > 0 && rays != 0) {
         const uint32_t lane = lanes[--count];
         const fpki_link child = node->links[lane];
-        const fpki_ray_set inside =
-            fpki_packet_test_box(&way->packet, rays, node, lane, fpki_is_node(child));
-        if (inside == 0) {
-            continue;
-        }
         if (fpki_is_node(child)) {
+            const fpki_ray_set inside = fpki_packet_test_box(&way->packet, rays, node, lane, true);
+            if (inside == 0) {
+                continue;
+            }
             trace_node(way, child, inside);
-        } else if (way->target != NULL) {
-            trace_leaf(way, child, inside);
         } else {
-            trace_object(&way->packet, fpki_id_slot(child), inside);
+            const fpki_ray_set inside = fpki_packet_test_box(&way->packet, rays, node, lane, false);
+            if (inside == 0) {
+                continue;
+            }
+            if (way->target != NULL) {
+                trace_leaf(way, child, inside);
+            } else {
+                trace_object(&way->packet, fpki_id_slot(child), inside);
+            }
         }
         if (count > 0) {
             rays &= fpki_party_reaching(way->packet.party, distances[count - 1]);

@@ -7,20 +7,22 @@
 
 typedef struct fpki_packet {
     /* The caller fills in these, for whole groups. */
-    float origin[3][FPKI_PACKET_SIZE], direction[3][FPKI_PACKET_SIZE];
-    fpki_party *party;
+    _Alignas(32) float origin[3][FPKI_PACKET_SIZE];
+    float direction[3][FPKI_PACKET_SIZE];
 
     float inverse[3][FPKI_PACKET_SIZE];
     float near_offset[3][FPKI_PACKET_SIZE], far_offset[3][FPKI_PACKET_SIZE];
     float origin_size[FPKI_PACKET_SIZE], bend[FPKI_PACKET_SIZE];
-    fpki_ray_set backward[3]; /* on each axis */
-    fpki_ray_set along[3];    /* by longest axis */
 
-    /* The rest is for one bundle: the rays that share their signs and their longest axis. */
+    /* These are for one bundle: the rays that share their signs and their longest axis. */
     float slope[2][FPKI_PACKET_SIZE], offset[2][FPKI_PACKET_SIZE];
     fpki_slab hull; /* passes each box that any of them may hit */
     float hull_far_inverse[4];
     uint32_t bundle_along;
+
+    fpki_ray_set backward[3]; /* on each axis */
+    fpki_ray_set along[3];    /* by longest axis */
+    fpki_party *party;
 } fpki_packet;
 
 /* Returns the lanes whose sizes are ordinary. */
@@ -165,13 +167,15 @@ FPKI_INLINE fpki_ray_set fpki_packet_test_box(const fpki_packet *packet, fpki_ra
     f32x8 near_plane[3];
     f32x8 far_plane[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const size_t side = packet->hull.near_rows[axis] / sizeof(f32x8) & 1;
-        near_plane[axis] = f32x8_splat(node->planes[axis][side][lane]);
-        far_plane[axis] = f32x8_splat(node->planes[axis][side ^ 1][lane]);
+        const size_t row = packet->hull.near_rows[axis];
+        const float *planes = node->planes[0][0] + lane;
+        near_plane[axis] = f32x8_splat(*(const float *)((const char *)planes + row));
+        far_plane[axis] =
+            f32x8_splat(*(const float *)((const char *)planes + (row ^ sizeof(f32x8))));
     }
-    fpki_ray_set hits = 0;
-    while (rays != 0 && !(lazily && hits != 0)) {
-        const uint32_t first = fpki_first_group(rays);
+    fpki_ray_set missed = 0;
+    for (fpki_ray_set rest = rays; rest != 0;) {
+        const size_t first = fpki_first_group(rest);
         f32x8 near = f32x8_load(&packet->party->t_min[first]);
         f32x8 far = f32x8_load(&packet->party->t_max[first]);
         for (size_t axis = 0; axis < 3; axis++) {
@@ -181,10 +185,14 @@ FPKI_INLINE fpki_ray_set fpki_packet_test_box(const fpki_packet *packet, fpki_ra
             far = f32x8_min(far, f32x8_madd(far_plane[axis], inverse,
                                             f32x8_load(&packet->far_offset[axis][first])));
         }
-        hits |= rays & (fpki_ray_set)f32x8_le(near, far) << first;
-        rays = fpki_without_group(rays, first);
+        const uint32_t inside = f32x8_le(near, far);
+        missed |= (fpki_ray_set)(inside ^ 0xFF) << first;
+        if (lazily && (rest >> first & inside) != 0) {
+            break;
+        }
+        rest = fpki_without_group(rest, (uint32_t)first);
     }
-    return hits | rays;
+    return rays & ~missed;
 }
 
 FPKI_INLINE fpki_shear fpki_packet_shear(const fpki_packet *packet, uint32_t ray) {

@@ -8,7 +8,8 @@
 typedef uint64_t fpki_ray_set;
 
 typedef struct fpki_party {
-    float t_min[FPKI_PACKET_SIZE], t_max[FPKI_PACKET_SIZE]; /* each ends at its best hit */
+    _Alignas(32) float t_min[FPKI_PACKET_SIZE];
+    float t_max[FPKI_PACKET_SIZE]; /* the best hit's t, once there is one */
     const fpki_request *request;
     const fpk_ray *rays;
     fpk_hit *hits;
@@ -20,8 +21,9 @@ FPKI_INLINE uint32_t fpki_first_group(fpki_ray_set rays) {
     return fpki_lowest_bit(rays) & ~7U;
 }
 
+/* `first` is that of the set's first group. */
 FPKI_INLINE fpki_ray_set fpki_without_group(fpki_ray_set rays, uint32_t first) {
-    return rays & ~((fpki_ray_set)0xFF << first);
+    return rays & ~(fpki_ray_set)0xFF << first;
 }
 
 /* The rays whose range goes as far as t. */

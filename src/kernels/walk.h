@@ -6,9 +6,6 @@
 #include "kernels/slab.h"
 #include "simd/sort.h"
 
-#ifndef PF
-#define PF 2
-#endif
 typedef struct fpki_stack {
     fpki_link links[FPKI_STACK_SIZE]; /* the first is FPKI_NO_LINK, which ends the walk */
     float distances[FPKI_STACK_SIZE];
@@ -69,21 +66,22 @@ FPKI_INLINE fpki_link fpki_walk_to_leaf(fpki_walk *walk, fpki_link link, uint32_
         const fpki_spans spans = fpki_walk_test(walk, node);
         const uint32_t hits = f32x8_le(spans.near, spans.far);
         const uint32_t others = hits & (hits - 1);
-        const uint32_t first = fpki_lowest_bit(hits | 0x100) & 7;
-        const uint32_t last = fpki_highest_bit(hits | 1);
-#if PF >= 1
-        fpki_map_prefetch(&walk->map, node->links[first]);
-#endif
-#if PF >= 2
-        fpki_map_prefetch(&walk->map, node->links[last]);
-#endif
         ++*node_count;
         if (hits == 0) {
             link = fpki_walk_pop(walk);
-        } else if (others == 0) {
-            link = node->links[first];
-        } else if ((others & (others - 1)) == 0) {
-            link = fpki_walk_fork(walk, node, spans.near, first, last);
+            continue;
+        }
+        const uint32_t first = fpki_lowest_bit(hits);
+        link = node->links[first];
+        fpki_map_prefetch(&walk->map, link);
+        if (others == 0) {
+            continue;
+        }
+        const uint32_t second = fpki_lowest_bit(others);
+
+        fpki_map_prefetch(&walk->map, node->links[second]);
+        if ((others & (others - 1)) == 0) {
+            link = fpki_walk_fork(walk, node, spans.near, first, second);
         } else {
             fpki_walk_push(walk, node, spans);
             link = fpki_walk_pop(walk);
@@ -99,16 +97,16 @@ FPKI_INLINE fpki_link fpki_walk_to_any_leaf(fpki_walk *walk, fpki_link link) {
         const fpki_node *node = fpki_node_at(walk->map.nodes, link);
         const fpki_spans spans = fpki_walk_test(walk, node);
         uint32_t hits = f32x8_le(spans.near, spans.far);
-#if PF >= 1
-        fpki_map_prefetch(&walk->map, node->links[fpki_highest_bit(hits | 1)]);
-#endif
         if (hits == 0) {
             link = fpki_walk_pop(walk);
             continue;
         }
-        link = node->links[fpki_highest_bit(hits)];
-        for (; (hits & (hits - 1)) != 0; hits &= hits - 1) {
-            walk->stack->links[walk->top++] = node->links[fpki_lowest_bit(hits)];
+        link = node->links[fpki_lowest_bit(hits)];
+        fpki_map_prefetch(&walk->map, link);
+        while ((hits &= hits - 1) != 0) {
+            walk->stack->links[walk->top++] = link;
+            link = node->links[fpki_lowest_bit(hits)];
+            fpki_map_prefetch(&walk->map, link);
         }
     }
     return link;

@@ -2,7 +2,7 @@
 #include "base/jobs.h"
 #include "mesh/geometry.h"
 
-enum { NODES_A_JOB = 256 };
+enum { NODES_A_JOB = 256, NODES_AHEAD = 4 };
 
 typedef struct packer {
     fpki_geometry *geometry;
@@ -38,10 +38,37 @@ FPKI_INLINE fpki_bounds pack_leaf(const packer *work, const fpki_source *source,
     return fpki_bounds_between(min, max);
 }
 
-static void pack_nodes(void *data, uint32_t begin, uint32_t end) {
-    const packer *work = data;
-    const fpki_source source = *work->source;
+typedef enum fetch { FETCH_LEAVES, FETCH_INDICES } fetch;
+
+/* A refit reads a leaf's numbers, and then their indices, which may lie anywhere. */
+FPKI_INLINE void prefetch_node(const fpki_geometry *geometry, const fpki_source *source,
+                               uint32_t index, fetch wanted) {
+    const fpki_link *links = geometry->nodes[index].links;
+    for (uint32_t lane = 0; lane < FPKI_WIDTH; lane++) {
+        if (!fpki_is_leaf(links[lane])) {
+            continue;
+        }
+        const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, source->corners, links[lane]);
+        if (wanted == FETCH_LEAVES) {
+            fpki_prefetch_bytes(leaf.rows,
+                                leaf.count * fpki_leaf_rows(source->corners) * sizeof(float));
+            continue;
+        }
+        for (size_t i = 0; i < leaf.count; i++) {
+            const size_t primitive = fpki_leaf_primitive(leaf, source->corners, i);
+            fpki_prefetch(source->indices + primitive * source->corners * sizeof(uint32_t));
+        }
+    }
+}
+
+FPKI_INLINE void pack_range(const packer *work, const fpki_source source, uint32_t begin,
+                            uint32_t end) {
+    const bool fetches = work->items == NULL && source.indices != NULL;
     for (uint32_t i = begin; i < end; i++) {
+        if (fetches && i + NODES_AHEAD < end) {
+            prefetch_node(work->geometry, &source, i + NODES_AHEAD, FETCH_LEAVES);
+            prefetch_node(work->geometry, &source, i + NODES_AHEAD / 2, FETCH_INDICES);
+        }
         fpki_node *node = &work->geometry->nodes[i];
         for (uint32_t lane = 0; lane < FPKI_WIDTH; lane++) {
             if (fpki_is_leaf(node->links[lane])) {
@@ -49,6 +76,17 @@ static void pack_nodes(void *data, uint32_t begin, uint32_t end) {
                 fpki_lane_set_bounds(node, lane, fpki_bounds_pad(bounds));
             }
         }
+    }
+}
+
+static void pack_nodes(void *data, uint32_t begin, uint32_t end) {
+    const packer *work = data;
+    fpki_source source = *work->source;
+    /* The usual case gets loops of its own, with no test in them. */
+    if (source.corners == 3 && source.indices != NULL && source.index_type == FPK_INDEX_U32) {
+        pack_range(work, source, begin, end);
+    } else {
+        pack_range(work, *work->source, begin, end);
     }
 }
 

@@ -16,19 +16,32 @@ static double squared(double value) {
     return value * value;
 }
 
-/* Squared girths stand in for areas, and the first primitive of a leaf for all. Points have no
- * size, so their yardstick is the whole mesh. */
+static double squared_girths(const fpki_node *node) {
+    f32x8 sums = f32x8_splat(0);
+    for (size_t axis = 0; axis < 3; axis++) {
+        sums = f32x8_add(
+            sums, f32x8_sub(f32x8_load(node->planes[axis][1]), f32x8_load(node->planes[axis][0])));
+    }
+    float girths[FPKI_WIDTH];
+    f32x8_store(girths, f32x8_max(sums, f32x8_splat(0))); /* an unused lane's is negative */
+    double total = 0;
+    for (size_t lane = 0; lane < FPKI_WIDTH; lane++) {
+        total += squared(girths[lane]);
+    }
+    return total;
+}
+
+/* Squared girths stand in for areas, and one primitive a node for all.
+ * Points have no size, so their yardstick is the whole mesh. */
 double fpki_geometry_cost(const fpki_geometry *geometry, uint32_t corners) {
     double boxes = 0;
     double primitives = 0;
     for (uint32_t i = 0; i < geometry->node_count; i++) {
         const fpki_node *node = &geometry->nodes[i];
-        for (uint32_t lane = 0; lane < FPKI_WIDTH && node->links[lane] != FPKI_NO_LINK; lane++) {
-            boxes += squared(fpki_bounds_girth(fpki_lane_bounds(node, lane)));
-            if (fpki_is_leaf(node->links[lane])) {
-                const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, corners, node->links[lane]);
-                primitives += squared(fpki_bounds_girth(primitive_bounds(leaf, corners, 0)));
-            }
+        boxes += squared_girths(node);
+        if (fpki_is_leaf(node->links[0])) {
+            const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, corners, node->links[0]);
+            primitives += squared(fpki_bounds_girth(primitive_bounds(leaf, corners, 0)));
         }
     }
     const double yardstick =

@@ -72,6 +72,7 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
         if (i + LOOKAHEAD < count) {
             prefetch_record(scene, handles[i + LOOKAHEAD]);
             prefetch_node(scene, handles[i + LOOKAHEAD / 2]);
+            fpki_prefetch((const char *)data + (i + LOOKAHEAD) * stride);
         }
         const fpk_status status =
             move_object(scene, handles[i], (const char *)data + i * stride, kind);

@@ -79,7 +79,8 @@ FPKI_INLINE bool fpki_world_bounds(const fpki_placement *placement, const fpki_e
                                  fpki_combine(sizes, half_reach));
 
     /* The margin covers the rounding here, FPKI_SLAB_MARGIN, and FPKI_FLAT_THICKNESS. */
-    const f32x4 swing = fpki_combine(sizes, F32X4_SPREAD(half_reach, 3));
+    const f32x4 swing =
+        f32x4_mul(f32x4_add(f32x4_add(sizes[0], sizes[1]), sizes[2]), F32X4_SPREAD(half_reach, 3));
     const f32x4 rounding = f32x4_add(f32x4_mul(f32x4_abs(axes[3]), f32x4_splat(0x1p-20F)),
                                      f32x4_mul(swing, f32x4_splat(0x1p-19F)));
     const f32x4 thickness =

@@ -13,7 +13,7 @@ typedef struct chord {
 
 static const chord no_chord = {{.t = INFINITY}, {.t = -INFINITY}};
 
-static uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
+FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
     if (!(line->in.t <= line->out.t)) {
         return 0;
     }
@@ -29,62 +29,69 @@ static uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
     return count;
 }
 
-static vec3d face_normal(uint32_t face) {
-    const double side = face % 2 == 0 ? -1 : 1;
-    return (vec3d){face / 2 == 0 ? side : 0, face / 2 == 1 ? side : 0, face / 2 == 2 ? side : 0};
-}
-
 /* Narrows the chord to one slab. False if the line runs beside it. */
-static bool clip_to_slab(chord *line, uint32_t axis, double origin, double direction, double min,
-                         double max) {
+FPKI_INLINE bool clip_to_slab(chord *line, uint32_t axis, double origin, double direction,
+                              double min, double max) {
     if (direction == 0) {
         return origin >= min && origin <= max;
     }
-    const bool backwards = direction < 0;
-    const double in = ((backwards ? max : min) - origin) / direction;
-    const double out = ((backwards ? min : max) - origin) / direction;
-    if (in > line->in.t) {
-        line->in.t = in;
-        line->in.face = 2 * axis + backwards;
-    }
-    if (out < line->out.t) {
-        line->out.t = out;
-        line->out.face = 2 * axis + !backwards;
-    }
+    const uint32_t backwards = direction < 0;
+    const double in = fpki_min((min - origin) / direction, (max - origin) / direction);
+    const double out = fpki_max((min - origin) / direction, (max - origin) / direction);
+    /* Faces go up with the axis, so a product and a maximum choose with no branch. */
+    const uint32_t in_face = (in > line->in.t) * (2 * axis + backwards);
+    const uint32_t out_face = (out < line->out.t) * (2 * axis + 1 - backwards);
+    line->in.face = in_face > line->in.face ? in_face : line->in.face;
+    line->out.face = out_face > line->out.face ? out_face : line->out.face;
+    line->in.t = fpki_max(in, line->in.t);
+    line->out.t = fpki_min(out, line->out.t);
     return true;
 }
 
 uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_crossing crossings[2]) {
+    static const vec3d normals[6] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
+                                     {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     chord line = {{.t = -INFINITY}, {.t = INFINITY}};
     if (!clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
         !clip_to_slab(&line, 1, ray->origin.y, ray->direction.y, box->min.y, box->max.y) ||
         !clip_to_slab(&line, 2, ray->origin.z, ray->direction.z, box->min.z, box->max.z)) {
         return 0;
     }
-    line.in.normal = face_normal(line.in.face);
-    line.out.normal = face_normal(line.out.face);
+    line.in.normal = normals[line.in.face];
+    line.out.normal = normals[line.out.face];
     return crossings_of(&line, crossings);
+}
+
+/* Where a line comes nearest to zero. */
+typedef struct approach {
+    vec3d point;
+    double t;
+    double slowness; /* 1 / |direction|^2 */
+} approach;
+
+/* Cross products keep the point precise, however far away the origin is. */
+FPKI_INLINE approach approach_of(vec3d origin, vec3d direction) {
+    const double slowness = 1 / vec3d_dot(direction, direction);
+    return (approach){vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), slowness),
+                      -vec3d_dot(origin, direction) * slowness, slowness};
 }
 
 /* The chord through a ball around zero. It goes by the line's nearest point, since the textbook
  * discriminant cancels for a small ball far away (Haines et al. 2019). */
-static chord ball_chord(vec3d origin, vec3d direction, double radius) {
-    const double speed_squared = vec3d_dot(direction, direction);
-    const double middle = -vec3d_dot(origin, direction) / speed_squared;
-    const vec3d nearest =
-        vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), 1.0 / speed_squared);
-    const double depth = radius * radius - vec3d_dot(nearest, nearest);
+FPKI_INLINE chord ball_chord(vec3d origin, vec3d direction, double radius) {
+    const approach middle = approach_of(origin, direction);
+    const double depth = radius * radius - vec3d_dot(middle.point, middle.point);
     if (!(depth >= 0 && radius > 0)) {
         return no_chord;
     }
-    const double half = sqrt(depth / speed_squared);
-    chord line = {{middle - half, vec3d_along(nearest, direction, -half), 0},
-                  {middle + half, vec3d_along(nearest, direction, half), 0}};
+    const double half = sqrt(depth * middle.slowness);
+    chord line = {{middle.t - half, vec3d_along(middle.point, direction, -half), 0},
+                  {middle.t + half, vec3d_along(middle.point, direction, half), 0}};
 
     /* Near the surface, the smaller root cancels. It follows from the roots' product instead. */
-    const double product = (vec3d_dot(origin, origin) - radius * radius) / speed_squared;
-    if (half > 0.5 * fabs(middle)) {
-        if (middle > 0) {
+    if (half > 0.5 * fabs(middle.t)) {
+        const double product = (vec3d_dot(origin, origin) - radius * radius) * middle.slowness;
+        if (middle.t > 0) {
             line.in.t = product / line.out.t;
         } else {
             line.out.t = product / line.in.t;
@@ -128,16 +135,28 @@ static chord tube_chord(vec3d origin, vec3d direction, vec3d axis, double radius
 }
 
 /* A capsule is convex, so its chord spans those of its two balls and its tube. */
+static chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
+    chord line = ball_chord(origin, direction, radius);
+    const chord other = ball_chord(vec3d_sub(origin, axis), direction, radius);
+    const chord tube = tube_chord(origin, direction, axis, radius);
+    widen(&line, &other);
+    widen(&line, &tube);
+    return line;
+}
+
 uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsule,
                             fpki_crossing crossings[2]) {
     const vec3d a = vec3d_from(capsule->a);
-    const vec3d b = vec3d_from(capsule->b);
-    const vec3d from_a = vec3d_sub(ray->origin, a);
-    chord line = ball_chord(from_a, ray->direction, capsule->radius);
-    const chord other = ball_chord(vec3d_sub(ray->origin, b), ray->direction, capsule->radius);
-    const chord tube = tube_chord(from_a, ray->direction, vec3d_sub(b, a), capsule->radius);
-    widen(&line, &other);
-    widen(&line, &tube);
+    const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
+    approach start = {.point = vec3d_sub(ray->origin, a)};
+    /* The tube mixes the axes, so one huge coordinate would swamp the others. A squashed capsule
+     * gives its rays such origins. */
+    if (vec3d_max_norm(start.point) > 0x1p10 * (vec3d_max_norm(axis) + capsule->radius)) {
+        start = approach_of(start.point, ray->direction);
+    }
+    chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
+    line.in.t += start.t;
+    line.out.t += start.t;
     return crossings_of(&line, crossings);
 }
 

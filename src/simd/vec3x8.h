@@ -16,6 +16,12 @@ FPKI_INLINE vec3x8 vec3x8_mul(vec3x8 a, vec3x8 b) {
     return (vec3x8){f32x8_mul(a.x, b.x), f32x8_mul(a.y, b.y), f32x8_mul(a.z, b.z)};
 }
 
+/* a * b + c, axis by axis */
+FPKI_INLINE vec3x8 vec3x8_madd(vec3x8 a, vec3x8 b, vec3x8 c) {
+    return (vec3x8){f32x8_madd(a.x, b.x, c.x), f32x8_madd(a.y, b.y, c.y),
+                    f32x8_madd(a.z, b.z, c.z)};
+}
+
 FPKI_INLINE f32x8 vec3x8_dot(vec3x8 a, vec3x8 b) {
     return f32x8_madd(a.x, b.x, f32x8_madd(a.y, b.y, f32x8_mul(a.z, b.z)));
 }
