@@ -42,16 +42,45 @@ static void expect_decided(const size_t tally[3]) {
               tally[YES], tally[MAYBE], tally[NO]);
 }
 
+static void judge_region(trial *test, uint64_t seed, size_t tallies[2][3]) {
+    const region area = trial_region(test);
+    answer touching[MOST_SELECTED], enclosed[MOST_SELECTED];
+    judge_geometry(test, &area, touching, enclosed);
+    expect_selection(test, &area, FPK_SELECT_TOUCHING, touching, seed, tallies[0]);
+    expect_selection(test, &area, FPK_SELECT_ENCLOSED, enclosed, seed, tallies[1]);
+}
+
 Test(random, touching_and_enclosed) {
     size_t tallies[2][3] = {{0}};
     for (uint64_t seed = 0; seed < trial_count(250); seed++) {
         trial test;
         trial_start(&test, seed, OBJECTS, NULL);
-        const region area = trial_region(&test);
-        answer touching[OBJECTS], enclosed[OBJECTS];
-        judge_geometry(&test, &area, touching, enclosed);
-        expect_selection(&test, &area, FPK_SELECT_TOUCHING, touching, seed, tallies[0]);
-        expect_selection(&test, &area, FPK_SELECT_ENCLOSED, enclosed, seed, tallies[1]);
+        judge_region(&test, seed, tallies);
+        trial_free(&test);
+    }
+    expect_decided(tallies[0]);
+    expect_decided(tallies[1]);
+}
+
+/* Small instances of a few meshes: whole subtrees lie in the region, and many on its border. */
+Test(random, touching_and_enclosed_in_a_crowd) {
+    size_t tallies[2][3] = {{0}};
+    for (uint64_t seed = 0; seed < trial_count(3); seed++) {
+        trial test;
+        trial_start(&test, seed, OBJECTS, NULL);
+        while (test.world.count < MOST_SELECTED) {
+            const size_t i = test.world.count;
+            const matrix placed = random_transform(
+                &test.random, (transform_kind)(i / TRIAL_SHAPES % TRANSFORM_KIND_COUNT), 4);
+            const matrix small = matrix_then(matrix_scaling(vec(0.2F, 0.2F, 0.2F)), placed);
+            succeed(model_add(&test.world,
+                              object_under(mesh_object(&test.shapes[i % TRIAL_SHAPES]), small)));
+        }
+        succeed(fpk_scene_commit(test.world.scene));
+        for (int look = 0; look < 8; look++) {
+            trial_look(&test);
+            judge_region(&test, seed, tallies);
+        }
         trial_free(&test);
     }
     expect_decided(tallies[0]);

@@ -281,3 +281,24 @@ Test(regions, a_round_shape_drawn_out_to_a_needle_keeps_its_width) {
         }
     }
 }
+
+/* Floats settle most instances of a mesh, and must leave the rest undecided when they overflow. */
+Test(regions, instances_are_told_apart_at_any_scale) {
+    for (int power = -30; power <= 30; power += 10) {
+        for (desk d = {0}; desk_next(&d);) {
+            const float size = powf(10, (float)power);
+            const matrix shrink = matrix_scaling(vec(1 / size, 1 / size, 1 / size));
+            geometry square = geometry_grid(1);
+            geometry_move(&square, size, vec(0, 0, 0));
+            put_mesh(&d, square, matrix_placed(shrink, at(&d, 70, 50, 10)));
+            const float columns[] = {30,     74.99F, 75.01F, 64.99F, 65.01F,
+                                     25.01F, 24.99F, 35.01F, 34.99F};
+            for (size_t i = 0; i < COUNT_OF(columns); i++) {
+                put(&d,
+                    object_under(newest(&d), matrix_placed(shrink, at(&d, columns[i], 50, 10))));
+            }
+            EXPECT_NAMES(&d, in_both(&d, middle, FPK_SELECT_TOUCHING), "abcefgij");
+            EXPECT_NAMES(&d, in_both(&d, middle, FPK_SELECT_ENCLOSED), "ei");
+        }
+    }
+}
