@@ -107,11 +107,13 @@ static void add_kinds(struct stage *stage, uint32_t segments, struct kind kinds[
         (struct kind){"cloud", add_cloud(stage, segments), PLAIN_TEXTURE, 1, 0xA6D4C4FFU};
 }
 
-/* The first is the card; after it, the kinds repeat with a period that lines up in no row. */
+/* The first is the card. The kinds then go in turn, and in a crowd by chance, to make no stripes.
+ */
 static size_t kind_of(uint32_t index) {
     static const uint8_t cycle[] = {CRATE, BALL,    RING, VASE, SPRING, CAPSULE, CRATE,
                                     CLOUD, CAPSULE, VASE, BALL, CRATE,  RING};
-    return index == 0 ? CARD : cycle[(index - 1) % COUNT_OF(cycle)];
+    const uint32_t turn = index < 64 ? index - 1 : (uint32_t)(noise(index, 5) * 65536);
+    return index == 0 ? CARD : cycle[turn % COUNT_OF(cycle)];
 }
 
 /* Turned; and some tilted, some stretched, some mirrored. */

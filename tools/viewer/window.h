@@ -38,6 +38,7 @@ struct screen {
 
 /* The size is in logical pixels. With no display, it says so and ends the program. */
 struct window *window_open(const char *title, uint32_t width, uint32_t height, bool visible);
+/* Only as the program ends. */
 void window_close(struct window *window);
 
 struct screen window_screen(const struct window *window);

@@ -34,9 +34,11 @@ struct window *window_open(const char *title, uint32_t width, uint32_t height, b
     return window;
 }
 
+/* The window itself goes with the process. SDL wakes its event loop through a second connection
+ * to the X server; if the window is destroyed before a busy server has read that message, SDL_Quit
+ * meets a BadWindow error and Xlib exits with status 1. */
 void window_close(struct window *window) {
-    SDL_DestroyWindow(window->handle);
-    SDL_Quit();
+    SDL_HideWindow(window->handle);
     free(window);
 }
 
