@@ -122,6 +122,15 @@ FPKI_INLINE void fpki_dynamic_nudge(fpki_dynamic *tree, fpki_place place, fpki_b
     tree->edits++;
 }
 
+/* Fetches what a move of the item in that place will touch. */
+FPKI_INLINE void fpki_dynamic_prefetch(const fpki_dynamic *tree, fpki_place place) {
+    if ((place & FPKI_WAITING) == 0) {
+        const fpki_node *node = &tree->nodes[place / FPKI_WIDTH].node;
+        fpki_prefetch_bytes(node->planes, sizeof node->planes);
+        fpki_prefetch(&tree->states[place / FPKI_WIDTH]);
+    }
+}
+
 /* A short move leaves the item in its lane. */
 FPKI_INLINE void fpki_dynamic_move(fpki_dynamic *tree, uint32_t slot, fpki_bounds bounds) {
     const fpki_place place = tree->places[slot];

@@ -1,35 +1,7 @@
 /* Sorts a batch into packets of neighbouring rays, and waves of the rest. */
 #include "kernels/kernels.h"
 
-enum { LEAST_PACKET = 8, SAMPLED_PAIRS = 4 };
-
-/* How far apart two rays are where they reach the tree, as a share of its size. NaN if invalid. */
-static double separation(const fpk_ray *a, const fpk_ray *b, const fpk_box *bounds) {
-    const vec3d min = vec3d_from(bounds->min);
-    const vec3d size = vec3d_sub(vec3d_from(bounds->max), min);
-    const vec3d to_center = vec3d_sub(vec3d_along(min, size, 0.5), vec3d_from(a->origin));
-    const vec3d heading_a = vec3d_from(a->direction);
-    const vec3d heading_b = vec3d_from(b->direction);
-    const double angle =
-        vec3d_max_norm(vec3d_sub(vec3d_scale(heading_a, 1 / vec3d_max_norm(heading_a)),
-                                 vec3d_scale(heading_b, 1 / vec3d_max_norm(heading_b))));
-    const double gap = vec3d_max_norm(vec3d_sub(vec3d_from(a->origin), vec3d_from(b->origin)));
-    return gap / vec3d_max_norm(size) +
-           angle * (0.5 + vec3d_max_norm(to_center) / vec3d_max_norm(size));
-}
-
-/* It looks at a few pairs of neighbours and lets one be far apart, as at the end of a row. */
-static bool is_coherent(const fpk_ray *rays, uint32_t count, const fpki_tree *tree) {
-    if (count < LEAST_PACKET) {
-        return false;
-    }
-    uint32_t apart = 0;
-    for (uint32_t pair = 0; pair < SAMPLED_PAIRS && apart < 2; pair++) {
-        const fpk_ray *first = &rays[pair * (count / SAMPLED_PAIRS)];
-        apart += !(separation(first, first + 1, &tree->bounds) < 0.03);
-    }
-    return apart < 2;
-}
+#include "pick/coherence.h"
 
 static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit *hits) {
     bool all_valid = true;
@@ -40,28 +12,49 @@ static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit 
     return all_valid;
 }
 
-bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
-    const fpki_tree *tree = fpki_request_tree(request);
-    if (request->scene != NULL ? tree->root == FPKI_NO_LINK
-                               : !fpki_mesh_has_surface(request->mesh)) {
-        return miss_all(request->rays, begin, end, hits);
+/* Tiles make far better packets than parts of a row do. The last of a band may overlap the one
+ * before it. */
+static bool trace_rows(const fpki_request *request, uint32_t begin, uint32_t end, uint32_t width,
+                       fpk_hit *hits) {
+    bool all_valid = true;
+    for (uint32_t band = begin, rows = 0; band < end; band += rows * width) {
+        rows = (end - band) / width < FPKI_TILE_SIDE ? (end - band) / width : FPKI_TILE_SIDE;
+        for (uint32_t x = 0; x < width; x += FPKI_TILE_SIDE) {
+            const uint32_t left = width - x < FPKI_TILE_SIDE ? width - FPKI_TILE_SIDE : x;
+            all_valid &= fpki_trace_packet(request, (fpki_tile){band + left, rows, width}, hits);
+        }
     }
+    return all_valid;
+}
+
+static bool trace_runs(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
+    const fpk_box *bounds = &fpki_request_tree(request)->bounds;
     bool all_valid = true;
     uint32_t unserved = begin;
-    for (uint32_t first = begin; first < end; first += FPKI_PACKET_SIZE) {
-        const uint32_t count = end - first < FPKI_PACKET_SIZE
-                                   ? (end - first) / FPKI_WIDTH * FPKI_WIDTH
-                                   : FPKI_PACKET_SIZE;
-        if (is_coherent(request->rays + first, count, tree)) {
+    for (uint32_t first = begin; first + FPKI_TILE_SIDE <= end; first += FPKI_PACKET_SIZE) {
+        const uint32_t left = (end - first) / FPKI_TILE_SIDE;
+        const fpki_tile run = {first, left < FPKI_TILE_SIDE ? left : FPKI_TILE_SIDE,
+                               FPKI_TILE_SIDE};
+        if (fpki_are_neighbours(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
             if (unserved < first) {
                 all_valid &= fpki_trace_wave(request, unserved, first, hits);
             }
-            all_valid &= fpki_trace_packet(request, first, first + count, hits);
-            unserved = first + count;
+            all_valid &= fpki_trace_packet(request, run, hits);
+            unserved = first + run.rows * FPKI_TILE_SIDE;
         }
     }
     if (unserved < end) {
         all_valid &= fpki_trace_wave(request, unserved, end, hits);
     }
     return all_valid;
+}
+
+bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end,
+                      uint32_t row_length, fpk_hit *hits) {
+    if (request->scene != NULL ? fpki_request_tree(request)->root == FPKI_NO_LINK
+                               : !fpki_mesh_has_surface(request->mesh)) {
+        return miss_all(request->rays, begin, end, hits);
+    }
+    return row_length != 0 ? trace_rows(request, begin, end, row_length, hits)
+                           : trace_runs(request, begin, end, hits);
 }

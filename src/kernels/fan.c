@@ -103,7 +103,8 @@ FPKI_INLINE fpki_ray_set hit_together(fpki_party *party, const fpki_target *targ
     fpki_ray_set doubtful = 0;
     for (; rays != 0; rays &= rays - 1) {
         const uint32_t i = fpki_lowest_bit(rays);
-        const fpki_fine_ray ray = fpki_fine_ray_from(&party->rays[i]);
+        const size_t place = fpki_party_place(party, i);
+        const fpki_fine_ray ray = fpki_fine_ray_from(&party->rays[place]);
         const f64x4 solution = fpki_cone_solve(
             cone, target->is_object ? fpki_inverse_vector(&target->inverse, ray.direction)
                                     : ray.direction);
@@ -113,8 +114,8 @@ FPKI_INLINE fpki_ray_set hit_together(fpki_party *party, const fpki_target *targ
             doubtful |= (fpki_ray_set)1 << i;
         } else if (t < party->t_max[i] && t >= party->t_min[i]) {
             party->t_max[i] = t;
-            party->hits[i] = face;
-            fpki_hit_set_point(&party->hits[i], ray, f64x4_x(solution), tuv);
+            party->hits[place] = face;
+            fpki_hit_set_point(&party->hits[place], ray, f64x4_x(solution), tuv);
         }
     }
     return doubtful;
@@ -134,7 +135,9 @@ static FPKI_NOINLINE void hit_one_by_one(fpki_party *party, const fpki_target *t
 void fpki_trace_fan(const fpki_packet *packet, const fpki_target *target, fpki_leaf leaf,
                     fpki_ray_set rays) {
     const uint32_t leader = fpki_lowest_bit(rays);
-    const f64x4 origin = fpki_target_ray(target, &packet->party->rays[leader]).origin;
+    const f64x4 origin =
+        fpki_target_ray(target, &packet->party->rays[fpki_party_place(packet->party, leader)])
+            .origin;
     edge_planes planes;
     for (uint32_t lanes = find_planes(&planes, packet, leaf, leader); lanes != 0;
          lanes &= lanes - 1) {

@@ -37,16 +37,22 @@ void fpki_pick_scene(fpki_search *search, fpk_hit *hit);
 bool fpki_mesh_blocks(const fpki_request *request);
 bool fpki_scene_blocks(const fpki_request *request);
 void fpki_trace_each(fpki_search *search, fpki_tree_kind kind, fpki_sink sink);
-bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits);
+bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end,
+                      uint32_t row_length, fpk_hit *hits);
 void fpki_scan_flat(const fpki_flat *flat);
 
 /* True if the target holds the new best hit. */
 bool fpki_trace_target(fpki_search *search, const fpki_target *target);
 
-/* The two halves of fpki_trace_batch: for any rays, and for a packet of neighbours, whose
- * number is a multiple of eight. */
-enum { FPKI_PACKET_SIZE = 64 };
+/* Up to eight rows of eight rays, by their places in a batch. */
+typedef struct fpki_tile {
+    uint32_t first, rows, stride;
+} fpki_tile;
+
+enum { FPKI_PACKET_SIZE = FPKI_TILE_SIDE * FPKI_TILE_SIDE };
+
+/* The two halves of fpki_trace_batch: for any rays, and for neighbours. */
 bool fpki_trace_wave(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits);
-bool fpki_trace_packet(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits);
+bool fpki_trace_packet(const fpki_request *request, fpki_tile tile, fpk_hit *hits);
 
 #endif

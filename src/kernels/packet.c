@@ -3,7 +3,7 @@
 #include "kernels/fan.h"
 
 /* Fewer rays than these take a leaf, or enter an instance, one by one. */
-enum { LEAST_FAN = 8, LEAST_TO_SHARE = 6 };
+enum { LEAST_FAN = 16, LEAST_TO_SHARE = 6 };
 
 /* A packet in one tree. */
 typedef struct passage {
@@ -44,7 +44,8 @@ static FPKI_NOINLINE void trace_leaf(const passage *way, fpki_link link, fpki_ra
     }
     for (uint32_t c = 0; c < count; c++) {
         const uint32_t i = candidates[c] >> 8;
-        const fpki_fine_ray ray = fpki_target_ray(way->target, &party->rays[i]);
+        const fpki_fine_ray ray =
+            fpki_target_ray(way->target, &party->rays[fpki_party_place(party, i)]);
         fpki_search search;
         fpki_party_lend(party, i, &search);
         if (fpki_leaf_confirm(&search, way->target, &ray, leaf, candidates[c] & 0xFF)) {
@@ -188,12 +189,17 @@ static fpki_ray_set load_party(fpki_packet *packet, uint32_t count) {
     fpki_ray_set valid = 0;
     memset(party->t_max, 0, sizeof party->t_max);
     for (uint32_t first = 0; first < count; first += FPKI_WIDTH) {
-        valid |= (fpki_ray_set)load_group(packet, party->rays + first, first) << first;
+        const size_t place = fpki_party_place(party, first);
+        valid |= (fpki_ray_set)load_group(packet, party->rays + place, first) << first;
+        for (size_t i = 0; i < FPKI_WIDTH; i++) {
+            party->hits[place + i] = (fpk_hit){0};
+        }
     }
     if (FPKI_RARELY(party->request->query->clip_plane_count > 0)) {
         for (fpki_ray_set rest = valid; rest != 0; rest &= rest - 1) {
             const uint32_t i = fpki_lowest_bit(rest);
-            const fpki_range range = fpki_clipped_range(&party->rays[i], party->request->query);
+            const fpki_range range =
+                fpki_clipped_range(&party->rays[fpki_party_place(party, i)], party->request->query);
             party->t_min[i] = range.min;
             party->t_max[i] = range.max;
         }
@@ -201,12 +207,13 @@ static fpki_ray_set load_party(fpki_packet *packet, uint32_t count) {
     return valid;
 }
 
-bool fpki_trace_packet(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
+bool fpki_trace_packet(const fpki_request *request, fpki_tile tile, fpk_hit *hits) {
     const fpki_tree *tree = fpki_request_tree(request);
     fpki_party party;
     party.request = request;
-    party.rays = request->rays + begin;
-    party.hits = hits + begin;
+    party.rays = request->rays + tile.first;
+    party.hits = hits + tile.first;
+    party.gap = tile.stride - FPKI_WIDTH;
     party.one_origin = true;
     fpki_target mesh;
     fpki_target_mesh(&mesh, request);
@@ -217,13 +224,12 @@ bool fpki_trace_packet(const fpki_request *request, uint32_t begin, uint32_t end
     way.target = in_scene ? NULL : &mesh;
     way.ignored_layers = in_scene ? request->query->ignore_layers : 0;
 
-    memset(party.hits, 0, (end - begin) * sizeof *hits);
-    const fpki_ray_set valid = load_party(&way.packet, end - begin);
-    const fpki_ray_set all = UINT64_MAX >> (FPKI_PACKET_SIZE - (end - begin));
+    const fpki_ray_set valid = load_party(&way.packet, tile.rows * FPKI_WIDTH);
+    const fpki_ray_set all = UINT64_MAX >> (FPKI_PACKET_SIZE - tile.rows * FPKI_WIDTH);
     bool all_valid = true;
     for (fpki_ray_set odd = trace_tree(&way, tree, valid) | (all & ~valid); odd != 0;
          odd &= odd - 1) {
-        const uint32_t i = begin + fpki_lowest_bit(odd);
+        const uint32_t i = tile.first + (uint32_t)fpki_party_place(&party, fpki_lowest_bit(odd));
         all_valid &= fpki_trace_wave(request, i, i + 1, hits);
     }
     return all_valid;

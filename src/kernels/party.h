@@ -11,10 +11,15 @@ typedef struct fpki_party {
     _Alignas(32) float t_min[FPKI_PACKET_SIZE];
     float t_max[FPKI_PACKET_SIZE]; /* the best hit's t, once there is one */
     const fpki_request *request;
-    const fpk_ray *rays;
+    const fpk_ray *rays; /* these two by fpki_party_place */
     fpk_hit *hits;
+    uint32_t gap; /* from the end of one group to the start of the next */
     bool one_origin;
 } fpki_party;
+
+FPKI_INLINE size_t fpki_party_place(const fpki_party *party, uint32_t i) {
+    return i + i / FPKI_WIDTH * party->gap;
+}
 
 /* The first ray of the first group that has any in the set. */
 FPKI_INLINE uint32_t fpki_first_group(fpki_ray_set rays) {
@@ -37,9 +42,9 @@ FPKI_INLINE fpki_ray_set fpki_party_reaching(const fpki_party *party, float t) {
 
 /* Lets one ray go on alone. Of its best hit, the search gets what ranks it. */
 FPKI_INLINE void fpki_party_lend(const fpki_party *party, uint32_t i, fpki_search *search) {
-    const fpk_hit *hit = &party->hits[i];
+    const fpk_hit *hit = &party->hits[fpki_party_place(party, i)];
     search->request = party->request;
-    search->ray = &party->rays[i];
+    search->ray = &party->rays[fpki_party_place(party, i)];
     search->range = (fpki_range){party->t_min[i], party->t_max[i]};
     search->found = hit->found;
     search->slot = hit->object != 0 ? fpki_slot_of(hit->object) : 0;
@@ -50,7 +55,8 @@ FPKI_INLINE void fpki_party_lend(const fpki_party *party, uint32_t i, fpki_searc
 /* For a search that has found a better hit. */
 FPKI_INLINE void fpki_party_record(fpki_party *party, uint32_t i, const fpki_search *search) {
     party->t_max[i] = search->range.max;
-    fpki_search_describe(search, &search->best, search->slot, &party->hits[i]);
+    fpki_search_describe(search, &search->best, search->slot,
+                         &party->hits[fpki_party_place(party, i)]);
 }
 
 #endif

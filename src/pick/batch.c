@@ -1,5 +1,6 @@
 /* The public batch queries: they cut a batch into jobs for the kernels. */
 #include "base/jobs.h"
+#include "pick/coherence.h"
 #include "simd/dispatch.h"
 
 /* A multiple of the kernels' packet, so that no job cuts one of the caller's tiles. */
@@ -8,6 +9,7 @@ enum { RAYS_A_JOB = 256 };
 typedef struct batch {
     fpki_request request;
     fpk_hit *hits;
+    uint32_t row_length;
     fpki_atomic has_invalid_ray;
 } batch;
 
@@ -26,7 +28,8 @@ static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
 
 static void pick_range(void *data, uint32_t begin, uint32_t end) {
     batch *work = data;
-    if (!fpki_kernels_in_use()->trace_batch(&work->request, begin, end, work->hits)) {
+    if (!fpki_kernels_in_use()->trace_batch(&work->request, begin, end, work->row_length,
+                                            work->hits)) {
         (void)fpki_atomic_exchange(&work->has_invalid_ray, 1);
     }
     const fpk_scene *scene = work->request.scene;
@@ -50,8 +53,12 @@ static fpk_status pick_batch(fpki_request request, fpk_status status, size_t cou
         memset(hits, 0, count * sizeof *hits);
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }
-    batch work = {request, hits, 0};
-    fpki_for_ranges(&request.query->jobs, (uint32_t)count, RAYS_A_JOB, pick_range, &work);
+    const uint32_t row_length =
+        fpki_row_length(request.rays, (uint32_t)count, &fpki_request_tree(&request)->bounds);
+
+    batch work = {request, hits, row_length, 0};
+    fpki_for_ranges(&request.query->jobs, (uint32_t)count,
+                    row_length != 0 ? row_length * FPKI_TILE_SIDE : RAYS_A_JOB, pick_range, &work);
     return fpki_atomic_load(&work.has_invalid_ray) != 0 ? FPK_ERROR_INVALID_RAY : FPK_OK;
 }
 

@@ -35,6 +35,31 @@ fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats) {
     return FPK_OK;
 }
 
+/* The nearest float that is not below the value. */
+static float round_up(double value) {
+    const float nearest = (float)value;
+    return nearest < value ? nextafterf(nearest, INFINITY) : nearest;
+}
+
+/* A tree's boxes have a margin for the slab test, which would show far from the origin. */
+static fpk_box tight_bounds(const fpki_affine *transform, fpki_extent extent) {
+    const vec3d center = fpki_affine_point(transform, vec3d_from(extent.center));
+    const fpk_vec3 *axes = transform->axes;
+    const vec3d rows[3] = {{axes[0].x, axes[1].x, axes[2].x},
+                           {axes[0].y, axes[1].y, axes[2].y},
+                           {axes[0].z, axes[1].z, axes[2].z}};
+    double half[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        half[axis] = fpki_min(vec3d_dot(vec3d_abs(rows[axis]), vec3d_from(extent.half)),
+                              vec3d_length(rows[axis]) * extent.radius) +
+                     vec3d_sum_norm(rows[axis]) * extent.reach * 0x1p-21;
+    }
+    return (fpk_box){
+        {-round_up(half[0] - center.x), -round_up(half[1] - center.y),
+         -round_up(half[2] - center.z)},
+        {round_up(half[0] + center.x), round_up(half[1] + center.y), round_up(half[2] + center.z)}};
+}
+
 fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_box *bounds) {
     if (bounds == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
@@ -48,11 +73,12 @@ fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_b
     if (stored->mesh != NULL && stored->mesh->geometry.count == 0) {
         return FPK_OK;
     }
-    fpki_bounds world;
-    if (!fpki_object_bounds(stored, &scene->details[fpki_slot_of(object)], &world)) {
+    const fpki_detail *detail = &scene->details[fpki_slot_of(object)];
+    fpki_bounds padded;
+    if (!fpki_object_bounds(stored, detail, &padded)) {
         return FPK_ERROR_TOO_LARGE; /* its mesh has grown since it was added */
     }
-    *bounds = fpki_bounds_box(world);
+    *bounds = tight_bounds(&stored->transform, fpki_extent_of(stored, detail));
     return FPK_OK;
 }
 

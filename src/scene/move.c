@@ -1,13 +1,22 @@
 /* The edits that only move objects. They are the ones that a frame makes by the thousand. */
 #include "scene/placement.h"
 
-/* How many objects ahead a bulk call fetches records; their nodes follow halfway. */
-enum { LOOKAHEAD = 16 };
+/* A bulk call works in blocks. While it places one block's objects, their nodes and the next
+ * block's records are fetched. */
+enum { BLOCK_SIZE = 32 };
 
 typedef enum payload { MATRICES, POSITIONS } payload;
 
-FPKI_INLINE fpk_status move_object(fpk_scene *scene, fpk_object handle, const void *data,
-                                   payload kind) {
+/* An object whose tree has yet to hear of its move. */
+typedef struct move {
+    fpki_bounds bounds;
+    fpki_dynamic *tree;
+    uint32_t slot;
+} move;
+
+/* Stores the transform, and adds to the moves if the object is in a tree. */
+FPKI_INLINE fpk_status place_object(fpk_scene *scene, fpk_object handle, const void *data,
+                                    payload kind, move **end) {
     const fpk_status status = fpki_check_handle(scene, handle);
     if (status != FPK_OK) {
         return status;
@@ -29,8 +38,11 @@ FPKI_INLINE fpk_status move_object(fpk_scene *scene, fpk_object handle, const vo
         return FPK_ERROR_TOO_LARGE;
     }
     fpki_placement_store(&placement, &object->transform);
-    if (scene->places[slot] != FPKI_NOWHERE) {
-        fpki_dynamic_move(fpki_tree_for(scene, object), slot, bounds);
+    const fpki_place place = scene->places[slot];
+    if (place != FPKI_NOWHERE) {
+        fpki_dynamic *tree = fpki_tree_for(scene, object);
+        fpki_dynamic_prefetch(tree, place);
+        *(*end)++ = (move){bounds, tree, slot};
     }
     scene->edited = true;
     return FPK_OK;
@@ -41,19 +53,6 @@ FPKI_INLINE void prefetch_record(const fpk_scene *scene, fpk_object handle) {
     if (slot < scene->slot_end) {
         fpki_prefetch(&scene->objects[slot]);
         fpki_prefetch(&scene->places[slot]);
-    }
-}
-
-/* It guesses that the object is a plain one. */
-FPKI_INLINE void prefetch_node(const fpk_scene *scene, fpk_object handle) {
-    const uint32_t slot = fpki_slot_of(handle);
-    const fpki_dynamic *tree = &scene->trees[FPKI_PLAIN];
-    if (slot < scene->slot_end && scene->places[slot] / FPKI_WIDTH < tree->node_end) {
-        const uint32_t node = scene->places[slot] / FPKI_WIDTH;
-        for (size_t axis = 0; axis < 3; axis++) {
-            fpki_prefetch(tree->nodes[node].node.planes[axis]);
-        }
-        fpki_prefetch(&tree->states[node]);
     }
 }
 
@@ -68,21 +67,33 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     fpk_status first_error = FPK_OK;
-    for (size_t i = 0; i < count; i++) {
-        if (i + LOOKAHEAD < count) {
-            prefetch_record(scene, handles[i + LOOKAHEAD]);
-            prefetch_node(scene, handles[i + LOOKAHEAD / 2]);
-            fpki_prefetch((const char *)data + (i + LOOKAHEAD) * stride);
+    for (size_t first = 0; first < count; first += BLOCK_SIZE) {
+        move moves[BLOCK_SIZE];
+        move *end = moves;
+        for (size_t i = first; i < first + BLOCK_SIZE && i < count; i++) {
+            if (i + BLOCK_SIZE < count) {
+                prefetch_record(scene, handles[i + BLOCK_SIZE]);
+                fpki_prefetch((const char *)data + (i + BLOCK_SIZE) * stride);
+            }
+            const fpk_status status =
+                place_object(scene, handles[i], (const char *)data + i * stride, kind, &end);
+            first_error = first_error != FPK_OK ? first_error : status;
         }
-        const fpk_status status =
-            move_object(scene, handles[i], (const char *)data + i * stride, kind);
-        first_error = first_error != FPK_OK ? first_error : status;
+        for (const move *next = moves; next < end; next++) {
+            fpki_dynamic_move(next->tree, next->slot, next->bounds);
+        }
     }
     return first_error;
 }
 
 fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const float *transform) {
-    return move_object(scene, object, transform, MATRICES);
+    move only;
+    move *end = &only;
+    const fpk_status status = place_object(scene, object, transform, MATRICES, &end);
+    if (end != &only) {
+        fpki_dynamic_move(only.tree, only.slot, only.bounds);
+    }
+    return status;
 }
 
 fpk_status fpk_scene_set_transforms(fpk_scene *scene, const fpk_object *objects, size_t count,

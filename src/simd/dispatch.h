@@ -5,6 +5,8 @@
 #include "pick/flat.h"
 #include "pick/search.h"
 
+enum { FPKI_TILE_SIDE = 8 };
+
 typedef struct fpki_kernels {
     /* Returns the number of nodes. */
     uint32_t (*build_tree)(const fpki_build *build);
@@ -19,8 +21,10 @@ typedef struct fpki_kernels {
     bool (*scene_blocks)(const fpki_request *request);
     /* Searches each object of a tree apart, within the search's range. */
     void (*trace_each)(fpki_search *search, fpki_tree_kind kind, fpki_sink sink);
-    /* Writes hits[begin] to hits[end - 1], overlays aside. False if a ray is invalid. */
-    bool (*trace_batch)(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits);
+    /* Writes hits[begin] to hits[end - 1], overlays aside. False if a ray is invalid. With a
+     * row length (see fpki_row_length), the range is of whole rows. */
+    bool (*trace_batch)(const fpki_request *request, uint32_t begin, uint32_t end,
+                        uint32_t row_length, fpk_hit *hits);
 
     void (*scan_flat)(const fpki_flat *flat);
 } fpki_kernels;
