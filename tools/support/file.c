@@ -61,11 +61,12 @@ static const char *write_and_close(FILE *file, const void *bytes, size_t size) {
 
 /* A short name in the same folder, so that the rename is atomic and no name is too long. */
 static char *scratch_path_beside(const char *path) {
-    const char *last_slash = strrchr(path, '/');
 #ifdef _WIN32
-    last_slash = file_name(path) == path ? NULL : file_name(path) - 1;
-#endif
+    const int folder_length = (int)(file_name(path) - path);
+#else
+    const char *last_slash = strrchr(path, '/'); /* here a backslash is part of a name */
     const int folder_length = last_slash ? (int)(last_slash + 1 - path) : 0;
+#endif
     const size_t size = (size_t)folder_length + sizeof ".fastpick-0123456789abcdef.tmp";
     char *scratch = malloc(size);
     if (scratch) {
