@@ -129,6 +129,26 @@ Test(objects, a_range_closed_on_the_hit_keeps_it) {
     stage_free(set);
 }
 
+Test(objects, a_range_may_start_or_end_at_negative_zero) {
+    rng random = {9};
+    stage *set = stage_create(9, 300, NULL);
+    fpk_ray *rays = rng_rays(&random, 192, 1);
+    for (size_t i = 0; i < 192; i++) {
+        if (i < 64) {
+            rays[i] = fpk_ray_make(vec(0, 0, 0), vec_add(vec(1, 1, 1), rng_point(&random, 0.01F)));
+        }
+        rays[i].t_min = -0.0F;
+    }
+    const probe all = {.rays = rays, .count = 192};
+    ASSERT_PASSES(audit_mesh(&set->shapes[1], all));
+    ASSERT_PASSES(audit_scene(&set->world, all));
+    const fpk_ray touching = {{0.25F, 0.25F, 0}, -0.0F, {0, 0, -1}, -0.0F};
+    ASSERT_HIT_AT(pick_mesh(&set->shapes[3], touching, NULL), 0);
+    ASSERT_HIT_AT(pick_object(mesh_object(&set->shapes[3]), touching, NULL), 0);
+    free(rays);
+    stage_free(set);
+}
+
 Test(objects, scenes_of_every_size) {
     const size_t sizes[] = {1, 2, 7, 8, 9, 63, 65, 255, 257, 513, 1100, 5000, 40000};
     rng random = {6};
