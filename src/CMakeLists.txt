@@ -29,6 +29,8 @@ else()
   set(exact_flags "SHELL:-fno-fast-math -fno-math-errno -ffp-contract=off -fno-lto -Wno-psabi")
   # The code is vectorised by hand; the compiler's own attempts add shuffles, and cost about 10%.
   list(APPEND exact_flags -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # At -O2, GCC leaves the loops over three axes rolled, and a pick takes a fifth longer.
+  list(APPEND exact_flags $<$<CONFIG:RelWithDebInfo>:-O3>)
   if(FASTPICK_TARGET_X86 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
     list(APPEND exact_flags -msse2 -mfpmath=sse)
   endif()

@@ -24,7 +24,8 @@ FPK_API fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats)
 FPK_API fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_box *bounds);
 
 /* The boxes `level` steps below the root of a tree, with those of the leaves above that level;
- * level 0 is the root. *count is how many there are, even past `capacity`. */
+ * level 0 is the root. A scene has a second tree if it has overlays.
+ * *count is how many there are, even past `capacity`. */
 FPK_API fpk_status fpk_mesh_get_tree_level(const fpk_mesh *mesh, uint32_t level, fpk_box *boxes,
                                            size_t capacity, size_t *count);
 FPK_API fpk_status fpk_scene_get_tree_level(const fpk_scene *scene, uint32_t level, fpk_box *boxes,

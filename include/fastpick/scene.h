@@ -78,7 +78,9 @@ FPK_API fpk_status fpk_scene_set_transforms(fpk_scene *scene, const fpk_object *
 FPK_API fpk_status fpk_scene_set_positions(fpk_scene *scene, const fpk_object *objects,
                                            size_t count, const float *positions, size_t stride);
 
-/* Amortised, it costs what was edited, not what is there. If it fails, call it again. */
+/* Amortised, it costs what was edited, not what is there. If memory runs out, call it again.
+ * FPK_ERROR_TOO_LARGE says that a mesh's update took an instance past FPK_MAX_COORDINATE: move or
+ * remove it, or update the mesh again, and then commit. */
 FPK_API fpk_status fpk_scene_commit(fpk_scene *scene);
 
 /* ---- Ray queries. Hits rank by higher priority, then smaller t, then smaller object, then

@@ -98,9 +98,13 @@ FPKI_INLINE fpki_cone fpki_leaf_cone(fpki_leaf leaf, uint32_t lane, f64x4 origin
     return fpki_cone_make(corners, origin);
 }
 
+/* It is a constant in each caller, which gets loops of its own. */
+typedef enum fpki_goal { FPKI_NEAREST, FPKI_ANY } fpki_goal;
+
 /* Offers the search those of `lanes` that the ray hits. True if one is the new best. */
 FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_target *target,
-                                   const fpki_fine_ray *ray, fpki_leaf leaf, uint32_t lanes) {
+                                   const fpki_fine_ray *ray, fpki_leaf leaf, uint32_t lanes,
+                                   fpki_goal wanted) {
     bool improved = false;
     do {
         const uint32_t lane = fpki_lowest_bit(lanes);
@@ -114,7 +118,7 @@ FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_target *targe
                 fpki_search_offer(search, target, fpki_cone_crossing(&cone, solution, primitive));
         }
         lanes &= lanes - 1;
-    } while (lanes != 0);
+    } while (lanes != 0 && !(improved && wanted == FPKI_ANY));
     return improved;
 }
 

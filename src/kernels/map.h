@@ -10,28 +10,21 @@ enum {
     FPKI_LEAST_LARGE_TREE = 8192
 };
 
-/* A leaf's data is at leaves + (link >> shift & mask) * stride. */
+/* A leaf's data is at leaves + (link & mask) * stride. */
 typedef struct fpki_map {
     const void *nodes, *leaves;
-    uint32_t shift, mask, stride;
+    uint32_t mask, stride;
     bool is_large;
 } fpki_map;
 
 FPKI_INLINE fpki_map fpki_map_of_mesh(const fpk_mesh *mesh) {
-    return (fpki_map){mesh->geometry.tree.nodes,
-                      mesh->geometry.leaves,
-                      3,
-                      ~FPKI_LEAF >> 3,
-                      (uint32_t)(fpki_leaf_rows(3) * sizeof(float)),
+    return (fpki_map){mesh->geometry.tree.nodes, mesh->geometry.leaves, ~FPKI_LEAF & ~7U,
+                      (uint32_t)(fpki_leaf_rows(3) * sizeof(float) / 8),
                       mesh->geometry.count >= FPKI_LEAST_LARGE_TREE};
 }
 
 FPKI_INLINE fpki_map fpki_map_of_scene(const fpk_scene *scene, const fpki_tree *tree) {
-    return (fpki_map){tree->nodes,
-                      scene->objects,
-                      0,
-                      fpki_id_slot(UINT32_MAX),
-                      sizeof(fpki_object),
+    return (fpki_map){tree->nodes, scene->objects, fpki_id_slot(UINT32_MAX), sizeof(fpki_object),
                       scene->object_count >= FPKI_LEAST_LARGE_TREE};
 }
 
@@ -41,9 +34,8 @@ FPKI_INLINE void fpki_map_prefetch(const fpki_map *map, fpki_link link) {
         return;
     }
     const uintptr_t node = (uintptr_t)map->nodes + (uintptr_t)link * FPKI_LINK_UNIT;
-    const uintptr_t leaf =
-        (uintptr_t)map->leaves + (uintptr_t)(link >> map->shift & map->mask) * map->stride;
-    const uintptr_t data = node ^ ((node ^ leaf) & (0 - (uintptr_t)(link >> 31)));
+    const uintptr_t leaf = (uintptr_t)map->leaves + (uintptr_t)(link & map->mask) * map->stride;
+    const uintptr_t data = fpki_is_node(link) ? node : leaf;
     for (uintptr_t line = 0; line < FPKI_LINES_AHEAD; line++) {
         fpki_prefetch((const void *)(data + 64 * line)); /* NOLINT(performance-no-int-to-ptr) */
     }

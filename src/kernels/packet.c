@@ -48,7 +48,8 @@ static FPKI_NOINLINE void trace_leaf(const passage *way, fpki_link link, fpki_ra
             fpki_target_ray(way->target, &party->rays[fpki_party_place(party, i)]);
         fpki_search search;
         fpki_party_lend(party, i, &search);
-        if (fpki_leaf_confirm(&search, way->target, &ray, leaf, candidates[c] & 0xFF)) {
+        if (fpki_leaf_confirm(&search, way->target, &ray, leaf, candidates[c] & 0xFF,
+                              FPKI_NEAREST)) {
             fpki_party_record(party, i, &search);
         }
     }

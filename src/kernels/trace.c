@@ -1,18 +1,15 @@
 /* One ray at a time, through a mesh or a scene. */
 #include "kernels/visit.h"
 
-/* It is a constant in each caller, which gets loops of its own. */
-typedef enum goal { NEAREST, ANY } goal;
-
-FPKI_INLINE fpki_link next_leaf(fpki_walk *walk, fpki_link link, goal wanted,
+FPKI_INLINE fpki_link next_leaf(fpki_walk *walk, fpki_link link, fpki_goal wanted,
                                 uint32_t *node_count) {
-    return wanted == ANY ? fpki_walk_to_any_leaf(walk, link)
-                         : fpki_walk_to_leaf(walk, link, node_count);
+    return wanted == FPKI_ANY ? fpki_walk_to_any_leaf(walk, link)
+                              : fpki_walk_to_leaf(walk, link, node_count);
 }
 
 FPKI_INLINE bool trace_triangles(fpki_search *search, const fpki_target *target,
                                  const fpki_float_ray *rough, const fpki_fine_ray *ray,
-                                 goal wanted) {
+                                 fpki_goal wanted) {
     fpki_stack stack;
     fpki_visit visit;
     fpki_enter_mesh(&visit, &stack, target->mesh, rough, search->range);
@@ -23,8 +20,8 @@ FPKI_INLINE bool trace_triangles(fpki_search *search, const fpki_target *target,
         const fpki_leaf leaf = fpki_visit_leaf(&visit, link);
         const uint32_t lanes = fpki_visit_filter(&visit, leaf);
         search->leaves++;
-        if (lanes != 0 && fpki_leaf_confirm(search, target, ray, leaf, lanes)) {
-            if (wanted == ANY) {
+        if (lanes != 0 && fpki_leaf_confirm(search, target, ray, leaf, lanes, wanted)) {
+            if (wanted == FPKI_ANY) {
                 return true;
             }
             improved = true;
@@ -36,7 +33,7 @@ FPKI_INLINE bool trace_triangles(fpki_search *search, const fpki_target *target,
     return improved;
 }
 
-FPKI_INLINE bool trace_mesh(fpki_search *search, const fpki_request *request, goal wanted) {
+FPKI_INLINE bool trace_mesh(fpki_search *search, const fpki_request *request, fpki_goal wanted) {
     fpki_search_start(search, request, request->rays);
     if (!fpki_mesh_has_surface(request->mesh)) {
         return false;
@@ -50,16 +47,16 @@ FPKI_INLINE bool trace_mesh(fpki_search *search, const fpki_request *request, go
 
 void fpki_pick_mesh(const fpki_request *request, fpk_hit *hit) {
     fpki_search search;
-    (void)trace_mesh(&search, request, NEAREST);
+    (void)trace_mesh(&search, request, FPKI_NEAREST);
     fpki_search_finish(&search, hit);
 }
 
 bool fpki_mesh_blocks(const fpki_request *request) {
     fpki_search search;
-    return trace_mesh(&search, request, ANY);
+    return trace_mesh(&search, request, FPKI_ANY);
 }
 
-FPKI_INLINE bool trace_target(fpki_search *search, const fpki_target *target, goal wanted) {
+FPKI_INLINE bool trace_target(fpki_search *search, const fpki_target *target, fpki_goal wanted) {
     if (target->mesh == NULL) {
         return fpki_search_convex(search, target);
     }
@@ -69,10 +66,10 @@ FPKI_INLINE bool trace_target(fpki_search *search, const fpki_target *target, go
 }
 
 FPKI_NOINLINE bool fpki_trace_target(fpki_search *search, const fpki_target *target) {
-    return trace_target(search, target, NEAREST);
+    return trace_target(search, target, FPKI_NEAREST);
 }
 
-FPKI_INLINE bool trace_object(fpki_search *search, fpki_link link, goal wanted) {
+FPKI_INLINE bool trace_object(fpki_search *search, fpki_link link, fpki_goal wanted) {
     fpki_target target;
     if (!fpki_target_object(&target, search->request, fpki_id_slot(link))) {
         return false;
@@ -81,7 +78,7 @@ FPKI_INLINE bool trace_object(fpki_search *search, fpki_link link, goal wanted) 
     return trace_target(search, &target, wanted);
 }
 
-FPKI_INLINE bool trace_scene(fpki_search *search, goal wanted) {
+FPKI_INLINE bool trace_scene(fpki_search *search, fpki_goal wanted) {
     const fpki_tree *tree = &search->request->scene->trees[FPKI_PLAIN].tree;
     fpki_stack stack;
     fpki_walk walk;
@@ -91,7 +88,7 @@ FPKI_INLINE bool trace_scene(fpki_search *search, goal wanted) {
     /* Near objects go first for any hit too: a ray in a crowd is stopped by one of them. */
     while ((link = fpki_walk_to_leaf(&walk, link, &node_count)) != FPKI_NO_LINK) {
         if (trace_object(search, link, wanted)) {
-            if (wanted == ANY) {
+            if (wanted == FPKI_ANY) {
                 return true;
             }
             fpki_walk_shorten(&walk, search->range.max);
@@ -103,14 +100,14 @@ FPKI_INLINE bool trace_scene(fpki_search *search, goal wanted) {
 }
 
 void fpki_pick_scene(fpki_search *search, fpk_hit *hit) {
-    (void)trace_scene(search, NEAREST);
+    (void)trace_scene(search, FPKI_NEAREST);
     fpki_search_finish(search, hit);
 }
 
 bool fpki_scene_blocks(const fpki_request *request) {
     fpki_search search;
     fpki_search_start(&search, request, request->rays);
-    return trace_scene(&search, ANY);
+    return trace_scene(&search, FPKI_ANY);
 }
 
 void fpki_trace_each(fpki_search *search, fpki_tree_kind kind, fpki_sink sink) {

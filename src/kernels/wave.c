@@ -105,11 +105,10 @@ FPKI_INLINE void step_leaf(wave *state, runner *ray) {
 
 FPKI_INLINE void step_hit(wave *state, runner *ray) {
     const fpki_leaf leaf = fpki_visit_leaf(&ray->visit, ray->link);
-    if (fpki_leaf_confirm(&ray->search, &ray->target, &ray->ray, leaf, ray->lanes)) {
+    if (fpki_leaf_confirm(&ray->search, &ray->target, &ray->ray, leaf, ray->lanes, FPKI_NEAREST)) {
         fpki_walk_shorten(&ray->visit.walk, ray->search.range.max);
         if (state->request->scene != NULL) {
             fpki_walk_shorten(&ray->scene_walk, ray->search.range.max);
-            fpki_prefetch(&state->request->scene->details[ray->target.slot]);
         }
     }
     go_on(state, ray);

@@ -19,8 +19,8 @@ bool fpki_search_admits(const fpki_search *search, fpki_crossing crossing, uint3
                                   (size_t)(search->ray - request->rays));
 }
 
-static uint32_t cross_convex(const fpk_scene *scene, uint32_t slot, const fpki_local_ray *ray,
-                             fpki_crossing crossings[2]) {
+FPKI_INLINE uint32_t cross_convex(const fpk_scene *scene, uint32_t slot, const fpki_local_ray *ray,
+                                  fpki_crossing crossings[2]) {
     const fpki_detail *detail = &scene->details[slot];
     switch (scene->objects[slot].shape) {
     case FPK_SHAPE_BOX:

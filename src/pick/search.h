@@ -38,6 +38,7 @@ FPKI_INLINE void fpki_target_mesh(fpki_target *target, const fpki_request *reque
 FPKI_INLINE bool fpki_target_object(fpki_target *target, const fpki_request *request,
                                     uint32_t slot) {
     const fpki_object *object = &request->scene->objects[slot];
+    fpki_prefetch(&request->scene->details[slot]);
     if (FPKI_RARELY(request->query->ignore_object_count > 0) &&
         fpki_query_ignores(request->query, fpki_handle_of(request->scene, slot))) {
         return false;
