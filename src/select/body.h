@@ -39,34 +39,8 @@ FPKI_INLINE bool fpki_object_is_round(const fpki_object *object) {
     return object->shape == FPK_SHAPE_SPHERE || object->shape == FPK_SHAPE_CAPSULE;
 }
 
-FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
-    return simde_mm_shuffle_ps(v, v, 0xC9);
-}
-
-FPKI_INLINE uint32_t f32x4_lt(f32x4 a, f32x4 b) {
-    return f32x4_signs(simde_mm_cmplt_ps(a, b));
-}
-
-/* True if the first two axes span an area far above its rounding, as they nearly always do. */
-FPKI_INLINE bool fpki_plainly_keeps_area(const fpki_affine *transform) {
-    /* Each load runs one float into the next column, in a lane that is not looked at. */
-    const char *columns = (const char *)transform;
-    const f32x4 x = f32x4_load(columns);
-    const f32x4 y = f32x4_load(columns + sizeof(fpk_vec3));
-    const f32x4 z = f32x4_load(columns + 2 * sizeof(fpk_vec3));
-    const f32x4 size = f32x4_max3(f32x4_max(f32x4_max(f32x4_abs(x), f32x4_abs(y)), f32x4_abs(z)));
-    const f32x4 least =
-        f32x4_max(f32x4_mul(f32x4_mul(size, size), f32x4_splat(0x1p-18F)), f32x4_splat(0x1p-100F));
-    const f32x4 area = f32x4_sub(f32x4_mul(x, f32x4_yzx(y)), f32x4_mul(f32x4_yzx(x), y));
-    /* If a product overflows, so does `least`. */
-    return (f32x4_lt(least, f32x4_abs(area)) & 7) != 0;
-}
-
 /* A surface that its transform leaves no area. Lines and points have none to lose. */
 FPKI_INLINE bool fpki_object_is_collapsed(const fpki_object *object) {
-    if (fpki_plainly_keeps_area(&object->transform)) {
-        return false;
-    }
     fpki_inverse inverse;
     return !fpki_affine_invert(&object->transform, &inverse) && fpki_object_corners(object) == 3;
 }

@@ -23,7 +23,7 @@ typedef struct fpki_cover {
     double least_slant;   /* the cosine between a ray and a face's normal */
     double top, farthest; /* of the corners: height above the near plane, and t */
     double stray;         /* how far a ray may be off there, in the world */
-    double least_w;
+    double least_w;       /* of the corners */
     uint32_t face_count, edge_count;
     fpki_border_edge
         border[FPKI_COVER_FACES + 3]; /* a face takes one edge off, and adds two at most */

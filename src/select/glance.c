@@ -100,8 +100,9 @@ FPKI_INLINE fpki_impression ask_witnesses(const local_cuts *local, uint32_t cuts
     return of_any != 0 ? FPKI_LEAVE : FPKI_UNSURE;
 }
 
-FPKI_INLINE fpki_impression judge(const fpki_glance *glance, const local_cuts *local,
-                                  const fpk_mesh *mesh, const fpki_witness_list *list) {
+FPKI_INLINE fpki_impression ask_ball_then_witnesses(const fpki_glance *glance,
+                                                    const local_cuts *local, const fpk_mesh *mesh,
+                                                    const fpki_witness_list *list) {
     const f32x8 middle =
         f32x8_add(dot_normals(local->normals, mesh->extent.center), f32x8_load(local->offsets));
     const f32x8 swing = ball_swing(local, mesh->extent.radius);
@@ -122,5 +123,6 @@ fpki_impression fpki_glance_at(const fpki_glance *glance, const fpki_object *obj
     }
     local_cuts local;
     pull_back(glance, object, &local);
-    return judge(glance, &local, object->mesh, &witnesses->lists[fpki_witness_place(object->mesh)]);
+    return ask_ball_then_witnesses(glance, &local, object->mesh,
+                                   &witnesses->lists[fpki_witness_place(object->mesh)]);
 }
