@@ -17,7 +17,8 @@ typedef struct slope_range {
 FPKI_INLINE slope_range slopes_on(const fpki_packet *packet, uint32_t axis) {
     const uint32_t along = packet->bundle_along;
     const float gentlest = -packet->hull.inverse[along] / packet->hull_far_inverse[axis];
-    const float steepest = -packet->hull_far_inverse[along] / packet->hull.inverse[axis];
+    const float ratio = -packet->hull_far_inverse[along] / packet->hull.inverse[axis];
+    const float steepest = fabsf(ratio) < 1 ? ratio : copysignf(1, ratio);
     return (slope_range){f32x8_splat(0.5F * (gentlest + steepest)),
                          f32x8_splat(0.500001F * fabsf(steepest - gentlest))};
 }
@@ -135,9 +136,7 @@ static FPKI_NOINLINE void hit_one_by_one(fpki_party *party, const fpki_target *t
 void fpki_trace_fan(const fpki_packet *packet, const fpki_target *target, fpki_leaf leaf,
                     fpki_ray_set rays) {
     const uint32_t leader = fpki_lowest_bit(rays);
-    const f64x4 origin =
-        fpki_target_ray(target, &packet->party->rays[fpki_party_place(packet->party, leader)])
-            .origin;
+    const f64x4 origin = fpki_target_ray(target, fpki_party_ray(packet->party, leader)).origin;
     edge_planes planes;
     for (uint32_t lanes = find_planes(&planes, packet, leaf, leader); lanes != 0;
          lanes &= lanes - 1) {

@@ -37,7 +37,8 @@ FPKI_INLINE void fpki_map_prefetch(const fpki_map *map, fpki_link link) {
     const uintptr_t leaf = (uintptr_t)map->leaves + (uintptr_t)(link & map->mask) * map->stride;
     const uintptr_t data = fpki_is_node(link) ? node : leaf;
     for (uintptr_t line = 0; line < FPKI_LINES_AHEAD; line++) {
-        fpki_prefetch((const void *)(data + 64 * line)); /* NOLINT(performance-no-int-to-ptr) */
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        fpki_prefetch((const void *)(data + line * FPKI_CACHE_LINE));
     }
 }
 

@@ -44,8 +44,7 @@ static FPKI_NOINLINE void trace_leaf(const passage *way, fpki_link link, fpki_ra
     }
     for (uint32_t c = 0; c < count; c++) {
         const uint32_t i = candidates[c] >> 8;
-        const fpki_fine_ray ray =
-            fpki_target_ray(way->target, &party->rays[fpki_party_place(party, i)]);
+        const fpki_fine_ray ray = fpki_target_ray(way->target, fpki_party_ray(party, i));
         fpki_search search;
         fpki_party_lend(party, i, &search);
         if (fpki_leaf_confirm(&search, way->target, &ray, leaf, candidates[c] & 0xFF,
@@ -106,6 +105,27 @@ static FPKI_NOINLINE void trace_object(const fpki_packet *packet, uint32_t slot,
     }
 }
 
+static void trace_node(const passage *way, fpki_link link, fpki_ray_set rays);
+
+/* False if no ray meets the child's box. */
+FPKI_INLINE bool trace_child(const passage *way, const fpki_node *node, uint32_t lane,
+                             fpki_ray_set rays) {
+    const fpki_link child = node->links[lane];
+    rays = fpki_is_node(child) ? fpki_packet_test_box(&way->packet, rays, node, lane, true)
+                               : fpki_packet_test_box(&way->packet, rays, node, lane, false);
+    if (rays == 0) {
+        return false;
+    }
+    if (fpki_is_node(child)) {
+        trace_node(way, child, rays);
+    } else if (way->target != NULL) {
+        trace_leaf(way, child, rays);
+    } else {
+        trace_object(&way->packet, fpki_id_slot(child), rays);
+    }
+    return true;
+}
+
 static void trace_node(const passage *way, fpki_link link, fpki_ray_set rays) {
     static const uint32_t lane_numbers[FPKI_WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7};
     const fpki_node *node = fpki_node_at(way->map.nodes, link);
@@ -118,26 +138,8 @@ static void trace_node(const passage *way, fpki_link link, fpki_ray_set rays) {
         fpki_map_prefetch(&way->map, node->links[lanes[i]]);
     }
     while (count > 0 && rays != 0) {
-        const uint32_t lane = lanes[--count];
-        const fpki_link child = node->links[lane];
-        if (fpki_is_node(child)) {
-            const fpki_ray_set inside = fpki_packet_test_box(&way->packet, rays, node, lane, true);
-            if (inside == 0) {
-                continue;
-            }
-            trace_node(way, child, inside);
-        } else {
-            const fpki_ray_set inside = fpki_packet_test_box(&way->packet, rays, node, lane, false);
-            if (inside == 0) {
-                continue;
-            }
-            if (way->target != NULL) {
-                trace_leaf(way, child, inside);
-            } else {
-                trace_object(&way->packet, fpki_id_slot(child), inside);
-            }
-        }
-        if (count > 0) {
+        count--;
+        if (trace_child(way, node, lanes[count], rays) && count > 0) {
             rays &= fpki_party_reaching(way->packet.party, distances[count - 1]);
         }
     }
@@ -169,18 +171,20 @@ FPKI_INLINE uint32_t load_group(fpki_packet *packet, const fpk_ray rays[FPKI_WID
     f32x8_transpose_halves(start);
     f32x8_transpose_halves(course);
     const float shared[3] = {party->rays->origin.x, party->rays->origin.y, party->rays->origin.z};
-    f32x8 drift = f32x8_splat(0);
+    uint32_t same = 0xFF;
+    f32x8 distance = f32x8_splat(0);
     f32x8 length = f32x8_splat(0);
     for (size_t axis = 0; axis < 3; axis++) {
         f32x8_store(&packet->origin[axis][first], start[axis]);
         f32x8_store(&packet->direction[axis][first], course[axis]);
-        drift = f32x8_add(drift, f32x8_abs(f32x8_sub(start[axis], f32x8_splat(shared[axis]))));
+        same &= f32x8_eq(start[axis], f32x8_splat(shared[axis]));
+        distance = f32x8_add(distance, f32x8_abs(start[axis]));
         length = f32x8_add(length, f32x8_abs(course[axis]));
     }
     f32x8_store(&party->t_min[first], start[3]);
     f32x8_store(&party->t_max[first], f32x8_min(course[3], f32x8_splat(FLT_MAX)));
-    party->one_origin &= f32x8_le(drift, f32x8_splat(0)) == 0xFF;
-    return f32x8_le(f32x8_add(drift, length), f32x8_splat(FLT_MAX)) &
+    party->one_origin &= same == 0xFF;
+    return f32x8_le(f32x8_add(distance, length), f32x8_splat(FLT_MAX)) &
            f32x8_lt(f32x8_splat(0), length) & f32x8_le(f32x8_splat(0), start[3]) &
            f32x8_le(course[3], f32x8_splat(INFINITY));
 }
@@ -200,7 +204,7 @@ static fpki_ray_set load_party(fpki_packet *packet, uint32_t count) {
         for (fpki_ray_set rest = valid; rest != 0; rest &= rest - 1) {
             const uint32_t i = fpki_lowest_bit(rest);
             const fpki_range range =
-                fpki_clipped_range(&party->rays[fpki_party_place(party, i)], party->request->query);
+                fpki_clipped_range(fpki_party_ray(party, i), party->request->query);
             party->t_min[i] = range.min;
             party->t_max[i] = range.max;
         }

@@ -21,6 +21,10 @@ FPKI_INLINE size_t fpki_party_place(const fpki_party *party, uint32_t i) {
     return i + i / FPKI_WIDTH * party->gap;
 }
 
+FPKI_INLINE const fpk_ray *fpki_party_ray(const fpki_party *party, uint32_t i) {
+    return &party->rays[fpki_party_place(party, i)];
+}
+
 /* The first ray of the first group that has any in the set. */
 FPKI_INLINE uint32_t fpki_first_group(fpki_ray_set rays) {
     return fpki_lowest_bit(rays) & ~7U;
@@ -44,7 +48,7 @@ FPKI_INLINE fpki_ray_set fpki_party_reaching(const fpki_party *party, float t) {
 FPKI_INLINE void fpki_party_lend(const fpki_party *party, uint32_t i, fpki_search *search) {
     const fpk_hit *hit = &party->hits[fpki_party_place(party, i)];
     search->request = party->request;
-    search->ray = &party->rays[fpki_party_place(party, i)];
+    search->ray = fpki_party_ray(party, i);
     search->range = (fpki_range){party->t_min[i], party->t_max[i]};
     search->found = hit->found;
     search->slot = hit->object != 0 ? fpki_slot_of(hit->object) : 0;

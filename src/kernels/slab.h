@@ -70,7 +70,7 @@ FPKI_INLINE fpki_float_ray fpki_float_ray_make(f32x4 origin, f32x4 direction, fp
  * the underflow of a t that has been rescaled. */
 FPKI_INLINE float fpki_slab_start(float t, double t_scale) {
     return FPKI_RARELY(t_scale != 1) ? (float)fpki_max((t * (1 - 0x1p-21) - FLT_MIN) * t_scale, 0)
-                                     : t;
+                                     : fabsf(t); /* -0 would sort among the misses */
 }
 
 FPKI_INLINE float fpki_slab_end(float t, double t_scale) {

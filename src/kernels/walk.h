@@ -78,7 +78,6 @@ FPKI_INLINE fpki_link fpki_walk_to_leaf(fpki_walk *walk, fpki_link link, uint32_
             continue;
         }
         const uint32_t second = fpki_lowest_bit(others);
-
         fpki_map_prefetch(&walk->map, node->links[second]);
         if ((others & (others - 1)) == 0) {
             link = fpki_walk_fork(walk, node, spans.near, first, second);

@@ -194,6 +194,10 @@ FPKI_INLINE uint32_t f32x8_lt(f32x8 a, f32x8 b) {
     return f32x8_signs(simde_mm256_cmp_ps(a, b, SIMDE_CMP_LT_OQ));
 }
 
+FPKI_INLINE uint32_t f32x8_eq(f32x8 a, f32x8 b) {
+    return f32x8_signs(simde_mm256_cmp_ps(a, b, SIMDE_CMP_EQ_OQ));
+}
+
 #else
 
 FPKI_INLINE f32x8 f32x8_join(f32x4 low, f32x4 high) {
@@ -232,6 +236,9 @@ FPKI_INLINE uint32_t f32x8_le(f32x8 a, f32x8 b) {
 }
 FPKI_INLINE uint32_t f32x8_lt(f32x8 a, f32x8 b) {
     return f32x8_signs(FPKI_ON_EIGHT(cmplt, a, b));
+}
+FPKI_INLINE uint32_t f32x8_eq(f32x8 a, f32x8 b) {
+    return f32x8_signs(FPKI_ON_EIGHT(cmpeq, a, b));
 }
 
 #endif
