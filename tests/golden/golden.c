@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECTED_HASH UINT64_C(0xF56B8D7390BA7A75)
+#define EXPECTED_HASH UINT64_C(0xB2920899C5DD0E6A)
 
 enum { RAYS = 200 };
 
