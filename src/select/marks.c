@@ -40,9 +40,7 @@ static void expect_transforms_like(const fpki_affine *transform, memo *known) {
 
 /* y, z and x. */
 FPKI_INLINE f32x4 next_axes(f32x4 v) {
-    float parts[4];
-    f32x4_store(parts, v);
-    return f32x4_set(parts[1], parts[2], parts[0], parts[3]);
+    return simde_mm_shuffle_ps(v, v, 0xC9);
 }
 
 /* Whether two axes span an area that is far above its rounding, so that the object cannot
