@@ -25,3 +25,5 @@ add_test(NAME viewer COMMAND ${FASTPICK_XVFB_RUN} --auto-servernum
   "--server-args=-screen 0 1280x800x24 -noreset" $<TARGET_FILE:test_viewer> --jobs 1)
 set_tests_properties(viewer PROPERTIES TIMEOUT 600
   ENVIRONMENT "LC_ALL=C.UTF-8;SDL_VIDEODRIVER=x11;LIBGL_ALWAYS_SOFTWARE=1")
+set_property(TEST viewer APPEND PROPERTY ENVIRONMENT
+  "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
