@@ -62,13 +62,37 @@ static void box_primitives(fpki_leaf leaf, uint32_t corners, fpki_node *node) {
     }
 }
 
+/* The primitives that have a corner on the kept side of each cut, or within rounding of it. A
+ * slanted cut passes through many primitives' boxes, and misses the primitives. */
+static uint32_t uncut_lanes(const fpki_cuts *cuts, const fpk_mesh *mesh, fpki_leaf leaf) {
+    const float margin = 4 * FPKI_SLAB_MARGIN * mesh->extent.reach;
+    uint32_t lanes = (1U << leaf.count) - 1;
+    for (const fpki_sieve *sieve = cuts->sieves; sieve < cuts->sieves + cuts->count; sieve++) {
+        f32x8 highest = f32x8_splat(-INFINITY);
+        for (size_t corner = 0; corner < mesh->corners; corner++) {
+            const float *x = leaf.rows + 3 * corner * leaf.count;
+            highest =
+                f32x8_max(highest, fpki_sieve_heights(sieve, x, x + leaf.count, x + 2 * leaf.count,
+                                                      sieve->high_offset + margin));
+        }
+        lanes &= ~fpki_negative_lanes(highest);
+    }
+    return lanes;
+}
+
 static void open_leaf(const descent *walk, fpki_link link) {
     const uint32_t corners = walk->mesh->corners;
     const fpki_leaf leaf = fpki_leaf_at(walk->mesh->geometry.leaves, corners, link);
+    const fpki_cuts *cuts = walk->guide->cuts;
+    const uint32_t lanes =
+        cuts != NULL ? uncut_lanes(cuts, walk->mesh, leaf) : (1U << leaf.count) - 1;
+    if (lanes == 0) {
+        return;
+    }
     fpki_node node;
     box_primitives(leaf, corners, &node);
     entry ranked[FPKI_WIDTH];
-    uint32_t count = push_ranked(walk->guide, &node, (1U << leaf.count) - 1, ranked);
+    uint32_t count = push_ranked(walk->guide, &node, lanes, ranked);
     while (count > 0 && ranked[count - 1].key < walk->guide->limit) {
         const uint32_t lane = ranked[--count].link;
         fpki_piece piece;

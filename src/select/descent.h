@@ -4,7 +4,7 @@
 #define FPK_SELECT_DESCENT_H
 
 #include "base/memory.h"
-#include "select/body.h"
+#include "select/cuts.h"
 
 #include <float.h>
 
@@ -24,7 +24,8 @@ struct fpki_guide {
     float (*rank_patch)(fpki_guide *guide, const fpki_patch *patch);
     void (*visit_object)(fpki_guide *guide, uint32_t slot);
     void (*visit_piece)(fpki_guide *guide, const fpki_piece *piece);
-    float limit; /* only smaller keys are opened, so -INFINITY ends the walk */
+    const fpki_cuts *cuts; /* if not NULL, pieces of a mesh that these take whole may be skipped */
+    float limit;           /* only smaller keys are opened, so -INFINITY ends the walk */
 };
 
 /* The lanes of a scene's node that hold something on a layer that is not ignored. */

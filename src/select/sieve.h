@@ -34,14 +34,19 @@ FPKI_INLINE fpki_sieve fpki_sieve_make(plane3d plane) {
     return fpki_sieve_scaled(plane, fpki_sieve_scale(vec3d_max_norm(plane.normal)));
 }
 
+/* Of eight points, given as rows. */
+FPKI_INLINE f32x8 fpki_sieve_heights(const fpki_sieve *sieve, const float *x, const float *y,
+                                     const float *z, float offset) {
+    const f32x8 sum = f32x8_madd(f32x8_load(x), f32x8_splat(sieve->normal[0]), f32x8_splat(offset));
+    return f32x8_madd(f32x8_load(z), f32x8_splat(sieve->normal[2]),
+                      f32x8_madd(f32x8_load(y), f32x8_splat(sieve->normal[1]), sum));
+}
+
 FPKI_INLINE f32x8 fpki_sieve_corner(const fpki_sieve *sieve, const fpki_node *node, uint32_t flip,
                                     float offset) {
-    const f32x8 x = f32x8_load(node->planes[0][sieve->high_side[0] ^ flip]);
-    const f32x8 y = f32x8_load(node->planes[1][sieve->high_side[1] ^ flip]);
-    const f32x8 z = f32x8_load(node->planes[2][sieve->high_side[2] ^ flip]);
-    const f32x8 sum = f32x8_madd(x, f32x8_splat(sieve->normal[0]), f32x8_splat(offset));
-    return f32x8_madd(z, f32x8_splat(sieve->normal[2]),
-                      f32x8_madd(y, f32x8_splat(sieve->normal[1]), sum));
+    return fpki_sieve_heights(sieve, node->planes[0][sieve->high_side[0] ^ flip],
+                              node->planes[1][sieve->high_side[1] ^ flip],
+                              node->planes[2][sieve->high_side[2] ^ flip], offset);
 }
 
 static inline f32x8 fpki_sieve_lowest(const fpki_sieve *sieve, const fpki_node *node) {

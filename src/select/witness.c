@@ -117,6 +117,7 @@ static bool has_witness(const fpki_body *body, const fpki_volume *volume, bool o
     hunt search = {.guide = {.rank_boxes = rank_boxes,
                              .rank_patch = try_patch,
                              .visit_piece = try_piece,
+                             .cuts = outside ? NULL : &volume->cuts,
                              .limit = INFINITY},
                    .volume = volume,
                    .outside = outside};
