@@ -89,6 +89,21 @@ Test(loader, replaces_zero_normals) {
     cr_assert_eq(loaded.meshes[0].normals[0].x, 1);
 }
 
+Test(loader, a_cube_with_shared_corners_has_flat_faces) {
+    load("/usr/share/assimp/models/PLY/cube_binary.ply", MODEL_SURFACES);
+    const model_mesh *mesh = &loaded.meshes[0];
+    cr_assert_eq(mesh->index_count, 36);
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        const uint32_t *triangle = &mesh->indices[i - i % 3];
+        const fpk_vec3 normal = mesh->normals[mesh->indices[i]];
+        for (size_t corner = 0; corner < 3; corner++) {
+            const fpk_vec3 outward =
+                vec3_subtract(mesh->positions[triangle[corner]], (fpk_vec3){0.5F, 0.5F, 0.5F});
+            cr_assert_float_eq(vec3_dot(normal, outward), 0.5F, 1e-6F);
+        }
+    }
+}
+
 Test(loader, welds_equal_vertices_and_no_others) {
     write_text("m.obj", "v 0 0 0\nv 1e-7 0 0\nv 0 1e-7 0\nv 1e-7 0 0\nv nan 0 0\n"
                         "f 1 2 3\nf 3 4 5\n");

@@ -2,8 +2,11 @@
  * merges what lies within 1e-5, which wrecks small models, and merges a NaN with anything. */
 #include "model/mesh.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define GRAZING_COSINE 0.2F /* a normal that lies flatter on its triangle is another face's */
 
 typedef struct vertex {
     fpk_vec3 position, normal;
@@ -71,19 +74,24 @@ static fpk_vec3 from_assimp(struct aiVector3D v) {
     return (fpk_vec3){v.x, v.y, v.z};
 }
 
-static bool is_direction(fpk_vec3 v) {
-    return vec3_is_finite(v) && vec3_length(v) > 0;
+/* Zeros for what has no direction. */
+static fpk_vec3 direction_of(fpk_vec3 v) {
+    return vec3_is_finite(v) && vec3_length(v) > 0 ? vec3_normalize(v) : (fpk_vec3){0};
 }
 
-/* Many exporters write zeros for normals: the triangle's own stands in. */
+/* Many exporters write zeros for normals, and where faces share a vertex across a crease, Assimp
+ * gives them all the normal of the last. For either, the triangle's own stands in. */
 static fpk_vec3 corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
-    fpk_vec3 normal = source->mNormals ? from_assimp(source->mNormals[triangle[i]]) : (fpk_vec3){0};
-    if (!is_direction(normal)) {
-        const fpk_vec3 first = from_assimp(source->mVertices[triangle[0]]);
-        normal = vec3_cross(vec3_subtract(from_assimp(source->mVertices[triangle[1]]), first),
-                            vec3_subtract(from_assimp(source->mVertices[triangle[2]]), first));
+    const fpk_vec3 first = from_assimp(source->mVertices[triangle[0]]);
+    const fpk_vec3 own =
+        direction_of(vec3_cross(vec3_subtract(from_assimp(source->mVertices[triangle[1]]), first),
+                                vec3_subtract(from_assimp(source->mVertices[triangle[2]]), first)));
+    const fpk_vec3 given =
+        source->mNormals ? direction_of(from_assimp(source->mNormals[triangle[i]])) : own;
+    if (vec3_length(own) == 0) {
+        return vec3_length(given) > 0 ? given : (fpk_vec3){0, 1, 0};
     }
-    return is_direction(normal) ? vec3_normalize(normal) : (fpk_vec3){0, 1, 0};
+    return fabsf(vec3_dot(given, own)) > GRAZING_COSINE ? given : own;
 }
 
 static void add_face(welder *set, const struct aiMesh *source, const struct aiVector3D *uvs,
