@@ -18,6 +18,7 @@ static bool is_clear_of_cuts(const fpki_cuts *cuts, vec3d point, double margin) 
 
 /* Widens the patch's bounds to a face in the world. False if the face is of no use. */
 static bool take_in(fpki_cover *cover, const fpki_piece *face) {
+    fpki_cover_bounds *bounds = &cover->bounds;
     const fpki_aim *aim = cover->aim;
     const fpki_lens *lens = cover->body->lens;
     for (size_t i = 0; i < 3; i++) {
@@ -27,21 +28,21 @@ static bool take_in(fpki_cover *cover, const fpki_piece *face) {
         if (!is_clear_of_cuts(cover->cuts, corner, stray)) {
             return false;
         }
-        cover->stray = fpki_max(cover->stray, stray);
-        cover->least_w = fpki_min(cover->least_w, plane3d_height(aim->w, corner));
-        cover->top = fpki_max(cover->top, plane3d_height(aim->depth, corner));
-        cover->farthest = fpki_max(cover->farthest, fpki_lens_distance(lens, corner));
+        bounds->stray = fpki_max(bounds->stray, stray);
+        bounds->least_w = fpki_min(bounds->least_w, plane3d_height(aim->w, corner));
+        bounds->top = fpki_max(bounds->top, plane3d_height(aim->depth, corner));
+        bounds->farthest = fpki_max(bounds->farthest, fpki_lens_distance(lens, corner));
     }
     const vec3d normal = fpki_piece_normal(face);
     const double facing =
         lens->perspective
-            ? vec3d_dot(normal, vec3d_sub(lens->origin, face->corners[0])) / cover->farthest
+            ? vec3d_dot(normal, vec3d_sub(lens->origin, face->corners[0])) / bounds->farthest
             : -vec3d_dot(normal, lens->direction);
     if (cover->face_count++ == 0) {
         cover->faces_eye = facing > 0;
     }
     const double slant = (cover->faces_eye ? facing : -facing) / vec3d_length(normal);
-    cover->least_slant = fpki_min(slant, cover->least_slant);
+    bounds->least_slant = fpki_min(slant, bounds->least_slant);
     return slant >= LEAST_SLANT;
 }
 
@@ -94,9 +95,7 @@ static bool add_face(fpki_cover *cover, const fpki_piece *face) {
 
 bool fpki_cover_start(fpki_cover *cover, const fpk_hit *pick, fpki_piece *face) {
     cover->face_count = cover->edge_count = 0;
-    cover->top = cover->farthest = cover->stray = 0;
-    cover->least_w = INFINITY;
-    cover->least_slant = 1;
+    cover->bounds = (fpki_cover_bounds){.least_slant = 1, .least_w = INFINITY};
     return fpki_body_find_face(cover->body, pick, face) && add_face(cover, face);
 }
 
@@ -112,15 +111,15 @@ double fpki_cover_radius(const fpki_cover *cover) {
     const double distance = nearest_edge(cover)->distance;
     const double pixel_rate = vec3d_sum_norm(aim->x.normal) + vec3d_sum_norm(aim->y.normal) +
                               distance * vec3d_sum_norm(aim->w.normal);
-    return distance - cover->stray * pixel_rate / cover->least_w;
+    return distance - cover->bounds.stray * pixel_rate / cover->bounds.least_w;
 }
 
 /* A point some way above the top is at least as far beyond the patch along its ray, and that times
  * the slant behind the plane of the face that it passed. */
 plane3d fpki_cover_floor(const fpki_cover *cover) {
     const plane3d depth = cover->aim->depth;
-    const plane3d beyond = {depth.normal, depth.offset - cover->top};
-    plane3d floor = plane3d_scale(beyond, cover->least_slant / vec3d_length(depth.normal));
-    floor.offset -= 2 * FPKI_DEPTH_TOLERANCE * cover->farthest + cover->stray;
+    const plane3d beyond = {depth.normal, depth.offset - cover->bounds.top};
+    plane3d floor = plane3d_scale(beyond, cover->bounds.least_slant / vec3d_length(depth.normal));
+    floor.offset -= 2 * FPKI_DEPTH_TOLERANCE * cover->bounds.farthest + cover->bounds.stray;
     return floor;
 }

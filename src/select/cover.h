@@ -14,19 +14,23 @@ typedef struct fpki_border_edge {
     double distance; /* in pixels from the cursor */
 } fpki_border_edge;
 
-/* The caller sets the first three fields. The aim and the cuts are the world's. */
+/* Bounds on the faces of a patch, in the world. */
+typedef struct fpki_cover_bounds {
+    double least_slant;   /* the cosine between a ray and a face's normal */
+    double top, farthest; /* of the corners: height above the near plane, and t */
+    double least_w;       /* of the corners */
+    double stray;         /* how far a ray may be off there */
+} fpki_cover_bounds;
+
 typedef struct fpki_cover {
+    uint32_t face_count, edge_count;
+    bool faces_eye;
+    fpki_cover_bounds bounds;
+    /* The caller sets these three. The aim and the cuts are the world's. */
     const fpki_body *body;
     const fpki_aim *aim;
     const fpki_cuts *cuts;
-    bool faces_eye;
-    double least_slant;   /* the cosine between a ray and a face's normal */
-    double top, farthest; /* of the corners: height above the near plane, and t */
-    double stray;         /* how far a ray may be off there, in the world */
-    double least_w;       /* of the corners */
-    uint32_t face_count, edge_count;
-    fpki_border_edge
-        border[FPKI_COVER_FACES + 3]; /* a face takes one edge off, and adds two at most */
+    fpki_border_edge border[FPKI_COVER_FACES + 3]; /* a face takes one off, and adds two at most */
 } fpki_cover;
 
 /* These set *face to the one added: that of the pick at the cursor, or the next across the nearest

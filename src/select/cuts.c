@@ -37,7 +37,7 @@ bool fpki_cuts_pull_back(const fpki_cuts *world, const fpki_body *body, fpki_cut
         (vec3d_dot(axes[0], axes[0]) + vec3d_dot(axes[1], axes[1]) + vec3d_dot(axes[2], axes[2]));
     /* Most planes clear a ball around the body. Which do not is a toss-up, so it takes no branch.
      */
-    uint8_t close[FPKI_MAX_CUTS];
+    uint8_t close[FPKI_MAX_CUTS] = {0};
     uint32_t close_count = 0;
     for (uint8_t i = 0; i < world->count; i++) {
         const plane3d plane = world->planes[i];

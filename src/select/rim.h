@@ -4,9 +4,9 @@
 
 #include "select/aim.h"
 
-/* The aim and the cuts are in the body's space. False if no point is within `limit`, which
- * is at most the query's `radius`. The point is
- * on a flat patch that is within a ten-thousandth of a pixel of the surface. */
+/* The aim and the cuts are in the body's space. False if no point is within `limit`, which is at
+ * most the query's `radius`. The point is on a flat patch that is within a ten-thousandth of a
+ * pixel of the surface. */
 bool fpki_nearest_on_round(const fpki_body *body, const fpki_aim *aim, const fpki_cuts *cuts,
                            double radius, double limit, fpki_spot *spot);
 
