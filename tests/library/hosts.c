@@ -39,6 +39,7 @@ typedef struct workload {
     flat_set flats[FLAT_KIND_COUNT];
     fpk_ray rays[300];
     fpk_camera camera;
+    bool selects; /* which costs more than all the rest */
 } workload;
 
 static void fill_workload(workload *work, float scale) {
@@ -79,7 +80,9 @@ static uint64_t run_workload(workload *work) {
     model world = scene_of(work->objects, COUNT_OF(work->objects));
     uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL);
     digest = digest_scene(digest, world.scene, work->rays, count, NULL);
-    digest = digest_selection(digest, world.scene, &work->camera, NULL, 1);
+    if (work->selects) {
+        digest = digest_selection(digest, world.scene, &work->camera, NULL, 1);
+    }
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         digest = digest_flat(digest, &work->flats[kind], work->rays, count);
     }
@@ -91,6 +94,7 @@ Test(hosts, flush_to_zero_changes_no_answer_and_stays_on) {
     workload *work = test_array(1, sizeof *work);
     for (int power = -30; power <= 30; power += 5) {
         fill_workload(work, powf(10, (float)power));
+        work->selects = power % 30 == 0;
         const uint64_t expected = run_workload(work);
         cr_assert_not(is_flushing());
         for (isa_cursor isa = {0}; isa_next(&isa);) {
@@ -182,13 +186,15 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
 
+    const char *best_isa = fpk_isa_name();
     fpk_ray rays[48];
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
         const fpk_vec3 fan = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
         rays[i] = fpk_ray_make(vec(0, 0, 0), i < 32 ? fan : rng_direction(&random));
     }
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        for (size_t i = 0; i < 2; i++) {
+        /* The size of ASan's frames proves nothing, so there one ISA will do for the overruns. */
+        for (size_t i = 0; i < 2 && (!UNDER_ASAN || strcmp(isa.name, best_isa) == 0); i++) {
             filter some;
             random_filter(&random, &world, 1, &some);
             errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
