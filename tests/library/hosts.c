@@ -194,7 +194,10 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
     }
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         /* The size of ASan's frames proves nothing, so there one ISA will do for the overruns. */
-        for (size_t i = 0; i < 2 && (!UNDER_ASAN || strcmp(isa.name, best_isa) == 0); i++) {
+        if (strcmp(isa.name, best_isa) != 0 && UNDER_ASAN) {
+            continue;
+        }
+        for (size_t i = 0; i < 2; i++) {
             filter some;
             random_filter(&random, &world, 1, &some);
             errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
