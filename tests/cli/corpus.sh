@@ -4,8 +4,8 @@
 test_each_gives_a_result_or_one_line() {
     local file results=0
     # Some of Assimp's readers leak, AMF's for one. The other suites would catch a scene that we
-    # failed to release.
-    echo 'leak:libassimp.so' >leaks
+    # failed to release. A trace may end at C++'s allocator, which our C never calls.
+    printf 'leak:%s\n' libassimp.so 'operator new' >leaks
     export LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0
     while IFS= read -r -d '' file; do
         attempt info "$file" --json --threads 1 --load-timeout 20 --load-memory 2000
