@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 20, SCREEN_SIDE = 9 };
+enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 26, SCREEN_SIDE = 9 };
 
 /* Every kind of click on a larger pile would take most of the fuzzer's time. */
 enum { MOST_TO_SNAP = 80 };

@@ -114,6 +114,15 @@ Test(inspecting, the_bounds_of_an_object_hold_it_and_little_more) {
     stage_free(set);
 }
 
+Test(inspecting, bounds_stay_tight_far_from_the_origin) {
+    model world = scene_with(object_at(centered_box(), 4e6F, 0, 0));
+    fpk_box bounds;
+    ASSERT_OK(fpk_scene_get_bounds(world.scene, world.objects[0].handle, &bounds));
+    cr_assert(bounds.min.x <= 4e6F - 1 && bounds.max.x >= 4e6F + 1);
+    cr_assert_leq(bounds.max.x - bounds.min.x, 2.5F); /* floats are 0.25 apart there */
+    model_free(&world);
+}
+
 Test(inspecting, nothing_has_bounds_of_zeros_and_no_tree) {
     geometry nothing = built(geometry_blank(0, 0));
     model world = scene_with(object_at(mesh_object(&nothing), 5, 5, 5));

@@ -1,0 +1,104 @@
+/* Batches that are a picture's rows. They are traced in tiles, and share their origin's work. */
+#include "expect.h"
+
+#include "support/jobs.h"
+
+/* From `eye` through points of the plane z = 1, a 16th apart: half a cell of a cube of 16. */
+static fpk_ray *picture(fpk_vec3 eye, int width, int height) {
+    fpk_ray *rays = test_array((size_t)width * (size_t)height, sizeof *rays);
+    for (int i = 0; i < width * height; i++) {
+        const int column = i % width - width / 2;
+        const int row = i / width - height / 2;
+        rays[i] = ray_towards(eye, vec((float)column / 16, (float)row / 16, 1));
+    }
+    return rays;
+}
+
+Test(pictures, any_width_and_height) {
+    const int sizes[][2] = {{15, 9}, {16, 3}, {16, 4}, {17, 8}, {23, 9}, {24, 15}, {47, 17}};
+    geometry cube = built(geometry_cube(2));
+    model world = scene_with(mesh_object(&cube));
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        fpk_ray *rays = picture(vec(0.3F, 0.2F, 9), sizes[i][0], sizes[i][1]);
+        const probe all = {rays, (size_t)sizes[i][0] * (size_t)sizes[i][1], NULL, 31};
+        ASSERT_PASSES(audit_mesh(&cube, all));
+        ASSERT_PASSES(audit_scene(&world, all));
+        cr_assert_gt(count_mesh_hits(&cube, all), all.count / 2);
+        free(rays);
+    }
+    model_free(&world);
+    geometry_free(&cube);
+}
+
+Test(pictures, seams_seen_from_one_point_at_any_scale) {
+    rng random = {1};
+    for (int power = -100; power <= 100; power += 10) {
+        const float scale = ldexpf(1, power);
+        geometry cube = geometry_cube(4);
+        geometry_move(&cube, scale, vec(0, 0, 0));
+        cube = built(cube);
+        fpk_ray *rays = picture(vec(0, 0, power % 20 ? 5 : -0.5F), 24, 8);
+        const probe all = {rays, 24 * 8, power % 20 ? &culling : NULL, 17};
+        for (size_t i = 0; i < all.count; i++) {
+            const float length = ldexpf(1, power % 30 ? 0 : (int)rng_below(&random, 20));
+            rays[i].origin = vec_scale(rays[i].origin, scale);
+            rays[i].direction = vec_scale(rays[i].direction, length);
+        }
+        ASSERT_PASSES(audit_mesh(&cube, all));
+        cr_assert_eq(count_mesh_hits(&cube, all), all.count);
+        free(rays);
+        geometry_free(&cube);
+    }
+}
+
+Test(pictures, instances_under_every_kind_of_transform) {
+    rng random = {2};
+    geometry cube = built(geometry_cube(2));
+    fpk_ray *rays = picture(vec(0, 0, 12), 20, 12);
+    size_t hits = 0;
+    for (uint32_t i = 0; i < 2 * TRANSFORM_KIND_COUNT; i++) {
+        model_object twins[2] = {mesh_object(&cube)};
+        twins[0].transform = random_transform(&random, i % TRANSFORM_KIND_COUNT, 0.3F);
+        twins[1] = twins[0]; /* so that every hit is a tie */
+        model world = scene_of(twins, 2);
+        const probe all = {rays, 20 * 12, i < TRANSFORM_KIND_COUNT ? NULL : &culling, 19};
+        ASSERT_PASSES(audit_scene(&world, all));
+        hits += count_scene_hits(&world, all);
+        model_free(&world);
+    }
+    cr_assert_gt(hits, 1000);
+    free(rays);
+    geometry_free(&cube);
+}
+
+static bool accept_most_rays(void *context, const fpk_hit *hit, size_t ray) {
+    const fpk_ray *rays = context;
+    ASSERT_NEAR(hit->position, vec_add(rays[ray].origin, vec_scale(rays[ray].direction, hit->t)));
+    return ray % 3 != 0;
+}
+
+Test(pictures, invalid_rays_and_the_callback_keep_their_places) {
+    enum { WIDTH = 21, HEIGHT = 19, COUNT = WIDTH * HEIGHT };
+    geometry cube = built(geometry_cube(2));
+    fpk_ray *rays = picture(vec(0, 0, 5), WIDTH, HEIGHT);
+    rays[50].direction.x = NAN;
+    rays[131].origin.y = INFINITY;
+    rays[271].t_min = -1;
+    rays[COUNT - 1].t_max = NAN;
+    shuffler workers = {0};
+    const fpk_query query = {
+        .accept = accept_most_rays, .context = rays, .jobs = shuffler_jobs(&workers, 4)};
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        fpk_hit hits[COUNT];
+        memset(hits, 0xFF, sizeof hits);
+        ASSERT_STATUS(fpk_mesh_pick_batch(cube.mesh, rays, COUNT, &query, hits),
+                      FPK_ERROR_INVALID_RAY);
+        for (size_t i = 0; i < COUNT; i++) {
+            const bool invalid = i == 50 || i == 131 || i == 271 || i == COUNT - 1;
+            ASSERT_PASSES(invalid || i % 3 == 0 ? check_miss(hits[i]) : check_hit_at(hits[i], 1));
+        }
+    }
+    cr_assert_gt(workers.tasks, 0);
+    free(rays);
+    geometry_free(&cube);
+}
