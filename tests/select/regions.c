@@ -284,11 +284,15 @@ Test(regions, a_round_shape_drawn_out_to_a_needle_keeps_its_width) {
 
 /* Floats settle most instances of a mesh, and must leave the rest undecided when they overflow. */
 Test(regions, instances_are_told_apart_at_any_scale) {
+    const fpk_vec3 diamond[] = {{1, 0, 0},  {0, 1, 0},  {-1, 0, 0},
+                                {-1, 0, 0}, {0, -1, 0}, {1, 0, 0}};
     for (int power = -30; power <= 30; power += 10) {
         for (desk d = {0}; desk_next(&d);) {
             const float size = powf(10, (float)power);
-            const matrix shrink = matrix_scaling(vec(1 / size, 1 / size, 1 / size));
-            geometry square = geometry_grid(1);
+            /* A diamond that is turned into a square, so that its box is too wide to decide. */
+            const matrix shrink = {{1 / size, 1 / size, 0, 0, -1 / size, 1 / size, 0, 0, 0, 0,
+                                    1 / size, 0, 0, 0, 0, 1}};
+            geometry square = geometry_from(diamond, 6, FPK_TRIANGLES);
             geometry_move(&square, size, vec(0, 0, 0));
             put_mesh(&d, square, matrix_placed(shrink, at(&d, 70, 50, 10)));
             const float columns[] = {30,     74.99F, 75.01F, 64.99F, 65.01F,

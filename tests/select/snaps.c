@@ -86,6 +86,23 @@ Test(snaps, hidden_features_are_passed_over_for_visible_ones) {
     }
 }
 
+/* The sheet's cells are 12 pixels wide, and its right border is at column 80. */
+Test(snaps, a_point_shows_on_a_fine_mesh_or_just_past_its_border_but_not_behind_it) {
+    const struct {
+        float column, depth;
+        bool shows;
+    } points[] = {{80.01F, 50, true}, {79.99F, 50, false}, {77, 10, true}, {77, 10.002F, false}};
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        for (desk d = {0}; desk_next(&d);) {
+            put_mesh(&d, geometry_grid(5),
+                     matrix_placed(matrix_scaling(vec(6, 6, 6)), vec(0, 0, -10)));
+            const fpk_object point = put_point(&d, at(&d, points[i].column, 50, points[i].depth));
+            const fpk_hit hit = snap(&d, 76, 50, points[i].column - 75.95F, FPK_SNAP_VERTEX).hit;
+            EXPECT(&d, hit.object == (points[i].shows ? point : 0));
+        }
+    }
+}
+
 Test(snaps, the_far_corners_of_a_solid_are_hidden_by_the_solid_itself) {
     for (desk d = {0}; desk_next(&d);) {
         put_mesh(&d, geometry_cube(1), matrix_placed(matrix_scaling(vec(4, 4, 5)), vec(0, 0, -15)));
