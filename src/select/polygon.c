@@ -38,6 +38,11 @@ static double core_height(const fpki_swell *swell, vec3d point, plane3d plane) {
     return plane3d_height(plane, vec3d_along(swell->core, swell->axis, along));
 }
 
+double fpki_swell_growth(const fpki_swell *swell, vec3d point, plane3d plane) {
+    return swell->share / (1 - swell->share) *
+           (plane3d_height(plane, point) - core_height(swell, point, plane));
+}
+
 bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,
                        const fpki_swell *swell) {
     for (size_t i = 0; i < count && polygon->count > 0; i++) {
@@ -67,10 +72,8 @@ fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane,
     fpki_span span = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double height = plane3d_height(plane, polygon->corners[i]);
-        const double growth = swell != NULL
-                                  ? swell->share / (1 - swell->share) *
-                                        (height - core_height(swell, polygon->corners[i], plane))
-                                  : 0;
+        const double growth =
+            swell != NULL ? fpki_swell_growth(swell, polygon->corners[i], plane) : 0;
         span = (fpki_span){fpki_min(span.low, height + fpki_min(growth, 0)),
                            fpki_max(span.high, height + fpki_max(growth, 0))};
     }

@@ -35,6 +35,9 @@ typedef struct fpki_swell {
     double share;
 } fpki_swell;
 
+/* The most that swelling adds to a point's height, with its sign. */
+double fpki_swell_growth(const fpki_swell *swell, vec3d point, plane3d plane);
+
 /* Keeps the part that may be in every half-space. False if nothing is left. `swell` may be NULL. */
 bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,
                        const fpki_swell *swell);

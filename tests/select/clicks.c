@@ -55,6 +55,18 @@ Test(clicks, the_radius_is_in_pixels_whatever_the_zoom_the_depth_and_the_scale) 
     }
 }
 
+Test(clicks, a_sphere_far_smaller_than_a_pixel_is_found) {
+    for (int power = -2; power >= -20; power -= 3) {
+        for (desk d = {0}; desk_next(&d);) {
+            put(&d, sphere_object(vec(0, 0, -10), powf(10, (float)power)));
+            d.query.cull_back_faces = power % 2 != 0;
+            const fpk_hit hit = clicked(&d, 53, 54, 5.01F);
+            EXPECT(&d, hit.found && fabsf(hit.position.z + 10) <= 0.011F);
+            EXPECT(&d, !clicked(&d, 53, 54, 4.9F).found);
+        }
+    }
+}
+
 Test(clicks, the_reach_is_a_circle_even_under_a_stretching_transform) {
     for (desk d = {0}; desk_next(&d);) {
         const matrix stretch = matrix_placed(matrix_scaling(vec(1000, 0.001F, -1)), vec(0, 0, -10));
