@@ -24,8 +24,9 @@ typedef struct fpk_scene_desc {
 } fpk_scene_desc;
 
 /* Shapes are closed surfaces in object space: a ray that starts inside hits the back face.
- * A mirroring transform keeps fronts in front. An object flattened along one axis is still hit;
- * one collapsed to a line or a point is not.
+ * A mirroring transform keeps fronts in front. An object that its transform collapses to a line or
+ * a point is not hit. One that it flattens is: the lost axis counts as 2^-30 of the longest, and
+ * as not mirrored, so make a flattened sprite two_sided if you flip it.
  *
  * Only the field that `shape` names is read. Its numbers must be finite, with min <= max and
  * radius >= 0. */
@@ -78,7 +79,8 @@ FPK_API fpk_status fpk_scene_set_transforms(fpk_scene *scene, const fpk_object *
 FPK_API fpk_status fpk_scene_set_positions(fpk_scene *scene, const fpk_object *objects,
                                            size_t count, const float *positions, size_t stride);
 
-/* Amortised, it costs what was edited, not what is there. If memory runs out, call it again.
+/* Amortised, it costs what was edited, not what is there. With no edits, it goes on with any
+ * repairs that are left. After a failure, queries are refused until a commit succeeds.
  * FPK_ERROR_TOO_LARGE says that a mesh's update took an instance past FPK_MAX_COORDINATE: move or
  * remove it, or update the mesh again, and then commit. */
 FPK_API fpk_status fpk_scene_commit(fpk_scene *scene);

@@ -21,6 +21,10 @@ static inline uint32_t fpki_atomic_add(fpki_atomic *atomic, int32_t amount) {
     return (uint32_t)_InterlockedExchangeAdd(atomic, amount);
 }
 
+static inline void fpki_atomic_set_if_zero(fpki_atomic *atomic, uint32_t value) {
+    (void)_InterlockedCompareExchange(atomic, (long)value, 0);
+}
+
 #else
 #include <stdatomic.h>
 
@@ -38,6 +42,11 @@ static inline uint32_t fpki_atomic_exchange(fpki_atomic *atomic, uint32_t value)
 
 static inline uint32_t fpki_atomic_add(fpki_atomic *atomic, int32_t amount) {
     return atomic_fetch_add(atomic, (uint32_t)amount);
+}
+
+static inline void fpki_atomic_set_if_zero(fpki_atomic *atomic, uint32_t value) {
+    uint32_t zero = 0;
+    (void)atomic_compare_exchange_strong(atomic, &zero, value);
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* The parts of a dynamic tree: its nodes, the clusters that they form, and the cells of space.
- * Only the functions that return a bool allocate; when one fails, the tree is as it was. */
+ * Only the functions that return a bool allocate; when one fails, no item is lost, though a
+ * rebuild may leave some on the waiting list. */
 #ifndef FPK_BVH_CLUSTER_H
 #define FPK_BVH_CLUSTER_H
 

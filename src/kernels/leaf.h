@@ -17,7 +17,7 @@ typedef struct fpki_shear {
     float origin_size;
 } fpki_shear;
 
-/* The ray's longest axis. The other two are those after it. */
+/* y after x, z after y, and x after z. */
 FPKI_INLINE uint32_t fpki_axis_after(uint32_t axis) {
     return 0x09U >> (2 * axis) & 3;
 }
@@ -93,8 +93,8 @@ FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
 }
 
 FPKI_INLINE fpki_cone fpki_leaf_cone(fpki_leaf leaf, uint32_t lane, f64x4 origin) {
-    const fpk_vec3 corners[3] = {fpki_leaf_corner(leaf, lane, 0), fpki_leaf_corner(leaf, lane, 1),
-                                 fpki_leaf_corner(leaf, lane, 2)};
+    fpk_vec3 corners[3];
+    fpki_leaf_triangle(leaf, lane, corners);
     return fpki_cone_make(corners, origin);
 }
 

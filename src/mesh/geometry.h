@@ -47,7 +47,7 @@ size_t fpki_geometry_bytes(const fpk_mesh *mesh);
 void fpki_geometry_pack(fpki_geometry *geometry, const fpki_source *source, const fpki_item *items,
                         const fpk_jobs *jobs);
 
-/* Rewrites the leaves and boxes. Every vertex must be usable. */
+/* Rewrites the leaves and boxes. Every vertex in use must be usable. */
 void fpki_geometry_refit(fpki_geometry *geometry, const fpki_source *source, const fpk_jobs *jobs);
 
 /* Grows as the boxes grow against the primitives in them; scaling the mesh leaves it alone. */

@@ -1,60 +1,13 @@
-/* The size of a mesh, and the quality of its tree. */
+/* The size of a mesh. */
 #include "base/vec3d.h"
 #include "mesh/geometry.h"
-
-static fpki_bounds primitive_bounds(fpki_leaf leaf, uint32_t corners, size_t lane) {
-    fpki_bounds bounds = fpki_bounds_empty();
-    for (size_t corner = 0; corner < corners; corner++) {
-        const fpk_vec3 p = fpki_leaf_corner(leaf, lane, corner);
-        const f32x4 point = f32x4_set(p.x, p.y, p.z, 0);
-        bounds = f32x8_max(bounds, fpki_bounds_between(point, point));
-    }
-    return bounds;
-}
-
-static double squared(double value) {
-    return value * value;
-}
-
-static double squared_girths(const fpki_node *node) {
-    f32x8 sums = f32x8_splat(0);
-    for (size_t axis = 0; axis < 3; axis++) {
-        sums = f32x8_add(
-            sums, f32x8_sub(f32x8_load(node->planes[axis][1]), f32x8_load(node->planes[axis][0])));
-    }
-    float girths[FPKI_WIDTH];
-    f32x8_store(girths, f32x8_max(sums, f32x8_splat(0))); /* an unused lane's is negative */
-    double total = 0;
-    for (size_t lane = 0; lane < FPKI_WIDTH; lane++) {
-        total += squared(girths[lane]);
-    }
-    return total;
-}
-
-/* Squared girths stand in for areas, and one primitive a node for all.
- * Points have no size, so their yardstick is the whole mesh. */
-double fpki_geometry_cost(const fpki_geometry *geometry, uint32_t corners) {
-    double boxes = 0;
-    double primitives = 0;
-    for (uint32_t i = 0; i < geometry->node_count; i++) {
-        const fpki_node *node = &geometry->nodes[i];
-        boxes += squared_girths(node);
-        if (fpki_is_leaf(node->links[0])) {
-            const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, corners, node->links[0]);
-            primitives += squared(fpki_bounds_girth(primitive_bounds(leaf, corners, 0)));
-        }
-    }
-    const double yardstick =
-        primitives > 0 ? primitives : squared(fpki_bounds_girth(fpki_node_bounds(geometry->nodes)));
-    return yardstick > 0 ? boxes / yardstick : 0;
-}
 
 /* It looks only in the boxes that reach past what it has found. */
 static fpki_bounds widen_to_corners(const fpk_mesh *mesh, fpki_link link, fpki_bounds found) {
     if (!fpki_is_node(link)) {
         const fpki_leaf leaf = fpki_leaf_at(mesh->geometry.leaves, mesh->corners, link);
         for (size_t lane = 0; lane < leaf.count; lane++) {
-            found = f32x8_max(found, primitive_bounds(leaf, mesh->corners, lane));
+            found = f32x8_max(found, fpki_leaf_bounds(leaf, mesh->corners, lane));
         }
         return found;
     }

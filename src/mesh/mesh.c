@@ -115,11 +115,20 @@ void fpk_mesh_release(fpk_mesh *mesh) {
 
 /* A refit keeps the same primitives in the tree, so all must have been usable, and be so now. */
 static bool can_refit(const fpk_mesh *mesh, const fpki_source *source) {
-    bool usable = mesh->geometry.count == mesh->primitive_count && mesh->primitive_count > 0;
+    if (mesh->geometry.count != mesh->primitive_count || mesh->primitive_count == 0) {
+        return false;
+    }
+    bool usable = true;
     for (uint32_t i = 0; i < source->vertex_count && usable; i++) {
         usable = fpki_vertex_is_usable(fpki_source_vertex(source, i));
     }
-    return usable;
+    /* The slow way, since a bad vertex does no harm if no primitive uses it. */
+    for (size_t i = 0; i < corner_count_of(mesh) && !usable; i++) {
+        if (!fpki_vertex_is_usable(fpki_source_vertex(source, fpki_source_index(source, i)))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t position_stride) {

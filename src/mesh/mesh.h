@@ -60,6 +60,22 @@ FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t lane, size_t corner
     return (fpk_vec3){x[0], x[leaf.count], x[2 * leaf.count]};
 }
 
+FPKI_INLINE void fpki_leaf_triangle(fpki_leaf leaf, size_t lane, fpk_vec3 corners[3]) {
+    for (size_t corner = 0; corner < 3; corner++) {
+        corners[corner] = fpki_leaf_corner(leaf, lane, corner);
+    }
+}
+
+FPKI_INLINE fpki_bounds fpki_leaf_bounds(fpki_leaf leaf, uint32_t corners, size_t lane) {
+    fpki_bounds bounds = fpki_bounds_empty();
+    for (size_t corner = 0; corner < corners; corner++) {
+        const fpk_vec3 p = fpki_leaf_corner(leaf, lane, corner);
+        const f32x4 point = f32x4_set(p.x, p.y, p.z, 0);
+        bounds = f32x8_max(bounds, fpki_bounds_between(point, point));
+    }
+    return bounds;
+}
+
 FPKI_INLINE uint32_t fpki_leaf_primitive(fpki_leaf leaf, uint32_t corners, size_t lane) {
     uint32_t marked = 0;
     memcpy(&marked, leaf.rows + 3 * leaf.count * corners + lane, sizeof marked);

@@ -47,8 +47,8 @@ bool fpki_search_convex(fpki_search *search, const fpki_target *target) {
 bool fpki_search_triangle(fpki_search *search, const fpki_target *target, fpki_leaf leaf,
                           uint32_t lane) {
     const fpki_local_ray ray = fpki_local_ray_from(fpki_target_ray(target, search->ray));
-    const fpk_vec3 corners[3] = {fpki_leaf_corner(leaf, lane, 0), fpki_leaf_corner(leaf, lane, 1),
-                                 fpki_leaf_corner(leaf, lane, 2)};
+    fpk_vec3 corners[3];
+    fpki_leaf_triangle(leaf, lane, corners);
     fpki_crossing crossing;
     if (!fpki_cross_triangle(&ray, corners, search->range.min, &crossing)) {
         return false;

@@ -81,7 +81,9 @@ fpk_status fpk_scene_commit(fpk_scene *scene) {
     if (scene == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    if (!scene->edited && scene->inbox.first == NULL) {
+    const bool worn =
+        scene->trees[FPKI_PLAIN].worn_count + scene->trees[FPKI_OVERLAYS].worn_count > 0;
+    if (!scene->edited && scene->inbox.first == NULL && !worn) {
         return FPK_OK;
     }
     scene->edited = true; /* until all of it has succeeded */

@@ -17,7 +17,7 @@ typedef struct fpki_inverse {
 } fpki_inverse;
 
 /* A flattened object has no inverse, so it is given this thickness, as a share of its matrix's
- * largest entry: too little for a float to show. */
+ * largest entry. A thinner one would put rays' origins too far away for the boxes to cull. */
 #define FPKI_FLAT_THICKNESS 0x1p-30
 
 FPKI_INLINE vec3d fpki_affine_direction(const fpki_affine *transform, vec3d v) {

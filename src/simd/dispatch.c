@@ -1,8 +1,4 @@
 /* Chooses the kernels that the CPU and the OS can run. */
-#if defined(_MSC_VER)
-#define _CRT_SECURE_NO_WARNINGS 1 /* for getenv */
-#endif
-
 #include "simd/dispatch.h"
 
 #include <stdlib.h>
@@ -109,8 +105,8 @@ static fpki_atomic number_in_use;
 static const isa *isa_in_use(void) {
     uint32_t number = fpki_atomic_load(&number_in_use);
     if (FPKI_RARELY(number == 0)) {
-        number = default_number();
-        (void)fpki_atomic_exchange(&number_in_use, number);
+        fpki_atomic_set_if_zero(&number_in_use, default_number());
+        number = fpki_atomic_load(&number_in_use);
     }
     return &isas[number - 1];
 }

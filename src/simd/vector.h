@@ -17,6 +17,10 @@
 #include <simde/x86/sse2.h>
 #endif
 
+/* Under MSVC, SIMDe may include windows.h, which defines these two as nothing. */
+#undef near
+#undef far
+
 #include <string.h>
 
 typedef simde__m128 f32x4;

@@ -71,6 +71,25 @@ Test(decay, everything_drifts) {
     }
 }
 
+Test(decay, repairs_go_on_after_the_edits_stop) {
+    rng random = {9};
+    model world = scattered_spheres(&random, 20000);
+    for (size_t k = 0; k < world.count; k++) {
+        place(&world, k,
+              vec_add(matrix_position(&world.objects[k].transform), rng_point(&random, 4)));
+    }
+    for (size_t frame = 0; frame < 400; frame++) {
+        ASSERT_OK(fpk_scene_commit(world.scene));
+    }
+    fpk_ray *rays = rng_rays(&random, 600, extent_for(world.count));
+    const probe all = {.rays = rays, .count = 600};
+    model fresh = model_rebuilt(&world);
+    cr_assert_lt(mean_work(&world, all), 1.1 * mean_work(&fresh, all));
+    free(rays);
+    model_free(&fresh);
+    model_free(&world);
+}
+
 Test(decay, a_few_teleport_each_frame) {
     rng random = {3};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {

@@ -106,10 +106,18 @@ Test(deforming, an_update_takes_any_stride_on_every_isa) {
     geometry_free(&shape);
 }
 
-Test(deforming, a_scrambled_mesh_is_rebuilt) {
+/* Its last triangle is a ground of that size. */
+static geometry soup_over_ground(rng *random, float size) {
+    geometry shape = geometry_soup(random, FPK_TRIANGLES, 8000, 0.03F);
+    const fpk_vec3 ground[] = {{-size, -size, -1}, {size, -size, -1}, {0, size, -1}};
+    memcpy(shape.vertices + shape.vertex_count - 3, ground, sizeof ground);
+    return shape;
+}
+
+static void scramble(float ground) {
     rng random = {6};
-    geometry shape = built_deformable(geometry_soup(&random, FPK_TRIANGLES, 8000, 0.03F));
-    geometry scrambled = built(geometry_soup(&random, FPK_TRIANGLES, 8000, 0.03F));
+    geometry shape = built_deformable(soup_over_ground(&random, ground));
+    geometry scrambled = built(soup_over_ground(&random, ground));
     model deformed = scene_with(mesh_object(&shape));
     model fresh = scene_with(mesh_object(&scrambled));
     fpk_ray *rays = rng_rays(&random, 300, 1);
@@ -125,6 +133,30 @@ Test(deforming, a_scrambled_mesh_is_rebuilt) {
     model_free(&fresh);
     geometry_free(&shape);
     geometry_free(&scrambled);
+}
+
+Test(deforming, a_scrambled_mesh_is_rebuilt_however_large_its_ground) {
+    scramble(0.01F);
+    scramble(100);
+    scramble(1e6F);
+}
+
+Test(deforming, scaling_and_an_unused_nan_need_no_rebuild) {
+    rng random = {8};
+    heap memory = {0};
+    geometry shape = geometry_soup(&random, FPK_TRIANGLES, 500, 0.1F);
+    shape.index_count -= 3;
+    shape.vertices[shape.vertex_count - 1].x = NAN;
+    ASSERT_OK(geometry_build(
+        &shape, &(fpk_mesh_desc){.deformable = true, .allocator = heap_allocator(&memory)}));
+    const size_t calls = memory.calls;
+    geometry_move(&shape, 3, vec(1, 0, 0));
+    ASSERT_OK(geometry_update(&shape));
+    cr_assert_eq(memory.calls, calls);
+    fpk_ray *rays = rng_rays(&random, 100, 3);
+    ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 100}));
+    free(rays);
+    geometry_free(&shape);
 }
 
 Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) {

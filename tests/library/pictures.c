@@ -51,6 +51,25 @@ Test(pictures, seams_seen_from_one_point_at_any_scale) {
     }
 }
 
+/* Each ray passes within rounding of an edge, where only the error bounds keep it from leaking. */
+Test(pictures, fans_along_crooked_edges) {
+    enum { COUNT = 64 };
+    rng random = {3};
+    geometry blob = built(geometry_blob(&random, 2, 0.3F));
+    for (size_t edge = 0; edge < blob.index_count; edge++) {
+        const fpk_vec3 a = geometry_corner(&blob, edge / 3, edge % 3);
+        const fpk_vec3 b = geometry_corner(&blob, edge / 3, (edge + 1) % 3);
+        const fpk_vec3 eye = rng_point(&random, 0.1F);
+        fpk_ray rays[COUNT];
+        for (size_t i = 0; i < COUNT; i++) {
+            const float share = rng_range(&random, 0.5F, 0.51F);
+            rays[i] = ray_towards(eye, vec_add(vec_scale(a, share), vec_scale(b, 1 - share)));
+        }
+        ASSERT_PASSES(audit_mesh(&blob, (probe){rays, COUNT, NULL, COUNT}));
+    }
+    geometry_free(&blob);
+}
+
 Test(pictures, instances_under_every_kind_of_transform) {
     rng random = {2};
     geometry cube = built(geometry_cube(2));
