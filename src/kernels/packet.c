@@ -229,8 +229,9 @@ bool fpki_trace_packet(const fpki_request *request, fpki_tile tile, fpk_hit *hit
     way.target = in_scene ? NULL : &mesh;
     way.ignored_layers = in_scene ? request->query->ignore_layers : 0;
 
-    const fpki_ray_set valid = load_party(&way.packet, tile.rows * FPKI_WIDTH);
-    const fpki_ray_set all = UINT64_MAX >> (FPKI_PACKET_SIZE - tile.rows * FPKI_WIDTH);
+    const uint32_t count = tile.rows * FPKI_WIDTH;
+    const fpki_ray_set all = count < FPKI_PACKET_SIZE ? ((fpki_ray_set)1 << count) - 1 : UINT64_MAX;
+    const fpki_ray_set valid = load_party(&way.packet, count);
     bool all_valid = true;
     for (fpki_ray_set odd = trace_tree(&way, tree, valid) | (all & ~valid); odd != 0;
          odd &= odd - 1) {

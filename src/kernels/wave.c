@@ -10,12 +10,11 @@ enum { WAVE_SIZE = 16 };
 typedef enum stage { AT_NODE, AT_LEAF, AT_MESH_END, AT_OBJECT, AT_END, AT_HIT, STAGE_COUNT } stage;
 
 typedef struct runner {
-    fpki_walk *walk; /* the scene's or the visit's */
+    fpki_fine_ray ray; /* in the target's space */
+    fpki_walk *walk;   /* the scene's or the visit's */
     fpki_link link;
-
     uint32_t lanes; /* that passed the leaf's filter */
     stage leaf_stage;
-    fpki_fine_ray ray;
     fpki_search search;
     fpki_visit visit;
     fpki_walk scene_walk;

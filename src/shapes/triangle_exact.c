@@ -43,8 +43,9 @@ static void add(expansion *sum, double term) {
     for (uint32_t i = 0; i < sum->count; i++) {
         const pair step = exact_sum(term, sum->terms[i]);
         term = step.rounded;
-        sum->terms[count] = step.error;
-        count += step.error != 0;
+        if (step.error != 0) {
+            sum->terms[count++] = step.error;
+        }
     }
     if (term != 0) {
         sum->terms[count++] = term;
