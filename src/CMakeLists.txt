@@ -59,8 +59,12 @@ function(fastpick_library_settings target)
   target_compile_definitions(${target} PRIVATE
     FPK_BUILDING $<$<BOOL:${BUILD_SHARED_LIBS}>:FPK_SHARED>
     $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)
-  target_compile_options(${target} PRIVATE
-    ${exact_flags} $<$<BOOL:${FASTPICK_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  target_compile_options(${target} PRIVATE ${exact_flags})
+  if(FASTPICK_FUZZ)
+    # Traced comparisons slow every test, and tell the fuzzer nothing about floats.
+    target_compile_options(${target} PRIVATE
+      -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
+  endif()
 endfunction()
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)

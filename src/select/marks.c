@@ -38,11 +38,6 @@ static void expect_transforms_like(const fpki_affine *transform, memo *known) {
     known->least_area = f32x4_splat(0x1p-19F * largest * largest);
 }
 
-/* y, z and x. */
-FPKI_INLINE f32x4 next_axes(f32x4 v) {
-    return simde_mm_shuffle_ps(v, v, 0xC9);
-}
-
 /* Whether two axes span an area that is far above its rounding, so that the object cannot
  * be collapsed. That holds for nearly all, at half the cost of the exact test. */
 FPKI_INLINE bool plainly_keeps_area(const fpki_affine *transform, const memo *known) {
@@ -52,7 +47,7 @@ FPKI_INLINE bool plainly_keeps_area(const fpki_affine *transform, const memo *kn
     const f32x4 y = f32x4_load(columns + sizeof(fpk_vec3));
     const f32x4 z = f32x4_load(columns + 2 * sizeof(fpk_vec3));
     const f32x4 size = f32x4_max(f32x4_max(f32x4_abs(x), f32x4_abs(y)), f32x4_abs(z));
-    const f32x4 area = f32x4_sub(f32x4_mul(x, next_axes(y)), f32x4_mul(next_axes(x), y));
+    const f32x4 area = f32x4_sub(f32x4_mul(x, f32x4_yzx(y)), f32x4_mul(f32x4_yzx(x), y));
     return (f32x4_le(size, known->largest_entry) & 7) == 7 &&
            (f32x4_le(known->least_area, f32x4_abs(area)) & 7) != 0;
 }

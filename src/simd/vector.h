@@ -114,6 +114,10 @@ FPKI_INLINE uint32_t f32x4_le(f32x4 a, f32x4 b) {
     return f32x4_signs(simde_mm_cmple_ps(a, b));
 }
 
+FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
+    return simde_mm_shuffle_ps(v, v, 0xC9);
+}
+
 /* The last lane set to 0. */
 FPKI_INLINE f32x4 f32x4_xyz(f32x4 v) {
     return f32x4_and(v, simde_mm_castsi128_ps(simde_mm_setr_epi32(-1, -1, -1, 0)));
