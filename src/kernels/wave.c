@@ -11,14 +11,14 @@ typedef enum stage { AT_NODE, AT_LEAF, AT_MESH_END, AT_OBJECT, AT_END, AT_HIT, S
 
 typedef struct runner {
     fpki_fine_ray ray; /* in the target's space */
-    fpki_walk *walk;   /* the scene's or the visit's */
+    fpki_search search;
+    fpki_walk *walk; /* the scene's or the visit's */
+    fpki_walk scene_walk;
+    fpki_target target;
+    fpki_visit visit;
     fpki_link link;
     uint32_t lanes; /* that passed the leaf's filter */
     stage leaf_stage;
-    fpki_search search;
-    fpki_visit visit;
-    fpki_walk scene_walk;
-    fpki_target target;
     fpki_stack mesh_stack, scene_stack;
 } runner;
 
