@@ -62,7 +62,31 @@ test_a_bad_output_is_found_before_the_model_is_read() {
     refuses 1 'cannot write no/p.png' render missing.obj -o no/p.png
     mkdir folder.png
     refuses 1 'it is a folder' render missing.obj -o folder.png
-    refuses 2 '.png' render plates.obj -o plates.obj
+}
+
+test_the_model_is_never_overwritten() {
+    cp plates.obj model
+    ln -s model soft.png
+    ln model hard.png
+    local name
+    for name in model ./model "$PWD/model" soft.png hard.png; do
+        refuses 2 'would overwrite the model' render model -o "$name"
+    done
+    refuses 2 'would overwrite the model' render soft.png -o ./soft.png
+    cmp model plates.obj
+}
+
+test_a_picture_is_named_png_or_is_a_stream() {
+    local name
+    for name in - '' picture p.jpg p.png.obj; do
+        refuses 2 'must end in .png' render plates.obj -o "$name"
+        [[ ! -e $name ]]
+    done
+    succeeds "${from_above[@]}" -o /dev/null
+    succeeds "${from_above[@]}" -o /dev/stdout
+    shows out 0 0 "$background"
+    "$fastpick" "${from_above[@]}" -o /dev/stdout | cat >piped
+    shows piped 0 0 "$background"
 }
 
 test_a_link_is_followed_and_permissions_stay() {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 VIEWER_SUITE(errors);
 
@@ -33,6 +34,20 @@ Test(errors, in_files_are_named) {
     expect_refusal(WORDS("broken.glb"), 1, "broken.glb: ");
     expect_refusal(WORDS("--font", "broken.glb"), 1, "not a TrueType font");
     expect_refusal(WORDS("--screenshot", "absent/a.png", "--size", "8x8"), 1, "absent/a.png: ");
+}
+
+Test(errors, keep_a_screenshot_off_the_model) {
+    static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    cr_assert_null(file_replace("self.obj", triangle, sizeof triangle - 1));
+    cr_assert_eq(link("self.obj", "alias.png"), 0);
+    expect_refusal(WORDS("self.obj", "--screenshot", "./self.obj"), 2, "overwrite the model");
+    expect_refusal(WORDS("self.obj", "--screenshot", "alias.png"), 2, "overwrite the model");
+    expect_refusal(WORDS("--screenshot", "self.obj"), 2, "must end in .png");
+    expect_refusal(WORDS("--screenshot", "-"), 2, "must end in .png");
+    file_contents kept;
+    cr_assert_null(file_read("self.obj", &kept));
+    cr_expect_str_eq((const char *)kept.bytes, triangle);
+    free(kept.bytes);
 }
 
 Test(errors, say_that_there_is_no_display) {

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "flags.h"
+#include "support/image.h"
 #include "terminal.h"
 #include "values.h"
 
@@ -98,8 +99,10 @@ static bool check_whole(const options *parsed) {
     if (parsed->command == COMMAND_RENDER && !parsed->output_path) {
         return complain("render needs a picture to write: add -o FILE.png");
     }
-    if (parsed->output_path && strcmp(parsed->output_path, parsed->model_path) == 0) {
-        return complain("the picture would overwrite the model");
+    const char *problem =
+        parsed->output_path ? image_check_output(parsed->output_path, parsed->model_path) : NULL;
+    if (problem) {
+        return complain("cannot write \"%s\": %s", parsed->output_path, problem);
     }
     if (parsed->pixel_x >= parsed->width || parsed->pixel_y >= parsed->height) {
         return complain("pixel %" PRIu32 ",%" PRIu32 " is outside --size %" PRIu32 "x%" PRIu32,

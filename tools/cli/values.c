@@ -1,7 +1,6 @@
 #include "values.h"
 
 #include "flags.h"
-#include "support/file.h"
 #include "support/image.h"
 #include "support/matrix.h"
 #include "support/text.h"
@@ -90,9 +89,9 @@ bool parse_value(flag which, const char *text, options *parsed) {
         return parse_pair(text, 0, UINT32_MAX, &parsed->pixel_x, &parsed->pixel_y);
     case FLAG_RAY:
         return parse_ray(text, parsed);
-    case FLAG_OUTPUT: /* any other extension would be a lie, or the model's own */
+    case FLAG_OUTPUT:
         parsed->output_path = text;
-        return file_has_extension(text, ".png") || (*text && !strchr(file_name(text), '.'));
+        return true;
     case FLAG_MODE:
         return parse_mode(text, &parsed->mode);
     case FLAG_SIZE:

@@ -119,6 +119,11 @@ const char *file_replace(const char *path, const void *bytes, size_t size) {
     return problem ? problem : write_beside(path, bytes, size, true);
 }
 
+bool file_is_stream(const char *path) {
+    uint64_t size = 0; /* standard output looks like a plain file when it is sent to one */
+    return file_inspect(path, &size) == FILE_SPECIAL || strcmp(path, "/dev/stdout") == 0;
+}
+
 const char *file_name(const char *path) {
     const char *name = path;
     for (const char *at = path; *at; at++) {

@@ -33,6 +33,12 @@ const char *file_replace(const char *path, const void *bytes, size_t size);
 /* Whether file_replace stands a chance, to ask before long work. It leaves nothing behind. */
 const char *file_check_replaceable(const char *path);
 
+/* Whether both paths lead to one file that exists, through whatever links. */
+bool file_is_same(const char *path, const char *other);
+
+/* Whether it is a pipe, a device, or the name of standard output. */
+bool file_is_stream(const char *path);
+
 /* The part of a path after its last slash or backslash. */
 const char *file_name(const char *path);
 

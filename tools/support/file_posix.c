@@ -25,6 +25,13 @@ file_kind file_inspect(const char *path, uint64_t *size) {
     return S_ISREG(status.st_mode) ? FILE_REGULAR : FILE_SPECIAL;
 }
 
+bool file_is_same(const char *path, const char *other) {
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 char *file_resolve(const char *path) {
     char *resolved = realpath(path, NULL);
     return resolved ? resolved : strdup(path);

@@ -47,6 +47,34 @@ file_kind file_inspect(const char *path, uint64_t *size) {
     return (status.st_mode & _S_IFMT) == _S_IFREG ? FILE_REGULAR : FILE_SPECIAL;
 }
 
+/* With no right to read or write, so that it is in no other program's way. */
+static HANDLE open_to_ask(const char *path) {
+    wide_text wide;
+    if (!widen(path, &wide)) {
+        return INVALID_HANDLE_VALUE;
+    }
+    return CreateFileW(wide.units, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                       OPEN_EXISTING, 0, NULL);
+}
+
+static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity) {
+    HANDLE file = open_to_ask(path);
+    if (file == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    const bool known = GetFileInformationByHandle(file, identity);
+    CloseHandle(file);
+    return known;
+}
+
+bool file_is_same(const char *path, const char *other) {
+    BY_HANDLE_FILE_INFORMATION a;
+    BY_HANDLE_FILE_INFORMATION b;
+    return identify(path, &a) && identify(other, &b) &&
+           a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
+           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+}
+
 char *file_resolve(const char *path) {
     return _strdup(path);
 }

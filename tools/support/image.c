@@ -63,6 +63,15 @@ const char *image_read(const char *path, image *picture) {
     return problem;
 }
 
+const char *image_check_output(const char *path, const char *model_path) {
+    if (model_path && file_is_same(path, model_path)) {
+        return "the picture would overwrite the model";
+    }
+    return file_has_extension(path, ".png") || file_is_stream(path)
+               ? NULL
+               : "a picture's name must end in .png";
+}
+
 typedef struct png_output {
     const char *path;
     const char *problem;

@@ -23,6 +23,10 @@ const char *image_create(uint32_t width, uint32_t height, image *picture);
 const char *image_read(const char *path, image *picture);
 const char *image_decode(const void *bytes, size_t size, image *picture);
 
+/* Whether a user can have meant a picture to go there: the name ends in .png, or is that of a pipe
+ * or a device, and it does not lead to the model. `model_path` may be NULL. */
+const char *image_check_output(const char *path, const char *model_path);
+
 /* On failure, a file that was at `path` is still there, unchanged. */
 const char *image_write_png(const char *path, const image *picture);
 

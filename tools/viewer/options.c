@@ -151,5 +151,12 @@ struct options options_parse(int count, char **arguments) {
     if (set.pick_offset != 0 && !set.self_check) {
         refuse("--pick-offset needs", "--self-check");
     }
+    const char *problem = set.screenshot_path != NULL
+                              ? image_check_output(set.screenshot_path, set.model_path)
+                              : NULL;
+    if (problem != NULL) {
+        warn("cannot write \"%s\": %s", set.screenshot_path, problem);
+        exit(EXIT_USAGE);
+    }
     return set;
 }
