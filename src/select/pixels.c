@@ -1,5 +1,5 @@
 /* The surfaces that show in a region: a pick at each pixel centre, a square tile at a time. */
-#include "select/visible.h"
+#include "select/pixels.h"
 
 #include "base/jobs.h"
 

@@ -1,6 +1,7 @@
 /* Marquee and lasso selection. */
 #include "select/glance.h"
-#include "select/visible.h"
+#include "select/pixels.h"
+#include "select/wires.h"
 
 static bool geometry_belongs(const fpki_sweep *sweep, const fpki_volume *world, uint32_t slot,
                              fpki_witnesses *witnesses) {

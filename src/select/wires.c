@@ -1,6 +1,6 @@
 /* The lines and points that show in a region. No ray hits them, so each is tried in turn, a line
  * once a pixel, until one is found that nothing hides. */
-#include "select/visible.h"
+#include "select/wires.h"
 
 #include "select/aim.h"
 #include "select/describe.h"
