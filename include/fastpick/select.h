@@ -39,6 +39,9 @@ FPK_API fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_came
  * a surface is visible. hit->position is its point nearest the cursor, and t that point's
  * distance along its own camera ray; a line's u runs from 0 to 1, and its normal faces the eye.
  *
+ * Here and in a snap, the radius reaches past the viewport's edges. A face is tried only under the
+ * cursor and at its nearest point, so one that query->accept refuses there is passed over.
+ *
  * A negative or non-finite radius, or a non-finite cursor, is FPK_ERROR_INVALID_ARGUMENT. */
 FPK_API fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
                                        fpk_vec2 cursor, float radius, const fpk_query *query,

@@ -1,5 +1,5 @@
 /* Branch and bound on the distance from the cursor. A ray is cast only for a point that would be
- * the best so far. Surfaces need none: whatever hid the nearest would itself be as near. */
+ * the best so far. */
 #include "select/nearest.h"
 
 #include "select/cover.h"
@@ -94,13 +94,18 @@ static bool beats_best(const search *state, const fpki_find *find) {
     return find->hit.primitive < best->hit.primitive;
 }
 
+/* Whatever hid the nearest surface would be as near, and win, unless a callback refused it. */
+static bool needs_ray(const search *state) {
+    return state->kind != FPK_SNAP_SURFACE || state->wish.stage->query->accept != NULL;
+}
+
 /* False if the spot is in range, but hidden or refused by the callback. */
 static bool offer(search *state, const fpki_piece *piece, fpki_spot spot) {
     const fpki_body *body = state->body;
     if (!(spot.distance <= range_here(state))) {
         return true;
     }
-    if (state->kind != FPK_SNAP_SURFACE && fpki_sight_is_blocked(&state->sight, body, spot.point)) {
+    if (needs_ray(state) && fpki_sight_is_blocked(&state->sight, body, spot.point)) {
         return false;
     }
     fpki_find find = {
@@ -360,7 +365,7 @@ static void prefer_the_front(search *state) {
     }
     state->wish.cursor = fpki_lens_project(&stage->lens, best->position);
     state->wish.radius = SAME_PIXEL;
-    state->deepest = best->hit.t - fpki_sight_tolerance(fpki_body_reach(&body), best->hit.t);
+    state->deepest = best->hit.t - fpki_sight_tolerance(stage, fpki_body_reach(&body), best->hit.t);
     run_pass(state, PASS_IN_FRONT);
 }
 

@@ -6,9 +6,8 @@
 
 #include "select/cuts.h"
 
-/* A surface hides a point only if the point is further behind it than these shares of its distance
- * and of its object's reach. They cover the rounding of a ray, and of a wire that lies on a face.
- */
+/* A point may lie on a surface though it is behind it, by at most these shares of its distance and
+ * of its object's reach. They cover the rounding of a ray, and of a wire that lies on a face. */
 #define FPKI_DEPTH_TOLERANCE 0x1p-17
 #define FPKI_REACH_TOLERANCE 0x1p-22
 

@@ -15,6 +15,23 @@ void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window wi
     }
 }
 
+/* The share of an orthographic distance that a ray's own rounding needs. */
+#define ORTHOGRAPHIC_TOLERANCE 0x1p-21
+
+/* In perspective, the distance also stands for the size of the faces in view, whose rounding a wire
+ * on them must get past. An orthographic near plane can be anywhere, so the view's size does. */
+double fpki_sight_tolerance(const fpki_stage *stage, double reach, double distance) {
+    const fpki_lens *lens = &stage->lens;
+    double tolerance = FPKI_DEPTH_TOLERANCE * distance;
+    if (!lens->perspective) {
+        const double size = fpki_max(stage->viewport.width * vec3d_length(lens->step_x),
+                                     stage->viewport.height * vec3d_length(lens->step_y));
+        tolerance =
+            fpki_min(tolerance, ORTHOGRAPHIC_TOLERANCE * distance + FPKI_DEPTH_TOLERANCE * size);
+    }
+    return tolerance + FPKI_REACH_TOLERANCE * reach;
+}
+
 typedef struct target {
     const fpki_stage *stage;
     vec3d point;
@@ -86,7 +103,7 @@ bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point
                    .point = fpki_body_to_world(body, point),
                    .priority = body->object->priority};
     goal.distance = fpki_lens_distance(body->lens, goal.point);
-    goal.tolerance = fpki_sight_tolerance(reach, goal.distance);
+    goal.tolerance = fpki_sight_tolerance(goal.stage, reach, goal.distance);
     const bool hidden =
         (goal.priority == 0 && fpki_shadows_hide(&sight->shadows, goal.point, reach)) ||
         ray_is_blocked(sight, &goal);

@@ -25,9 +25,7 @@ void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window wi
 /* `point` is in the body's space, and between the near and far planes. */
 bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point);
 
-/* How far behind a surface a point of the body may be, at that distance, and still lie on it. */
-FPKI_INLINE double fpki_sight_tolerance(double reach, double distance) {
-    return FPKI_DEPTH_TOLERANCE * distance + FPKI_REACH_TOLERANCE * reach;
-}
+/* How far behind a surface a point may be and still lie on it. `reach` is that of its object. */
+double fpki_sight_tolerance(const fpki_stage *stage, double reach, double distance);
 
 #endif

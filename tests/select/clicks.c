@@ -104,6 +104,48 @@ Test(clicks, a_wire_on_a_face_is_found_and_one_behind_it_is_not) {
     }
 }
 
+/* Looks at the origin from a random side of +z, with the near and far planes `range` from it. */
+static void look_through_range(desk *d, rng *random, float range) {
+    d->spec.orthographic = true;
+    d->spec.half_height = 1;
+    d->spec.eye = vec(rng_range(random, -1, 1), rng_range(random, -1, 1), 1);
+    d->spec.target = vec(0, 0, 0);
+    d->spec.near_plane = -range;
+    d->spec.far_plane = range;
+    desk_look(d);
+}
+
+Test(clicks, a_deep_orthographic_range_sees_wires_on_a_plate_but_not_through_it) {
+    const fpk_vec3 corners[] = {{-0.9F, -0.9F, 0}, {0.9F, -0.9F, 0}, {0, 0.9F, 0}};
+    const float ranges[] = {10, 1e3F, 1e4F, 5e4F};
+    const fpk_rect around = {45, 45, 10, 10};
+    rng random = {3};
+    for (size_t i = 0; i < 16 * COUNT_OF(ranges); i++) {
+        for (desk d = {0}; desk_next(&d);) {
+            look_through_range(&d, &random, ranges[i / 16]);
+            const fpk_object plate =
+                i % 2 == 0 ? put(&d, box_object(vec(-0.5F, -0.5F, -0.05F), vec(0.5F, 0.5F, 0)))
+                           : put_triangle(&d, corners[0], corners[1], corners[2]);
+            const fpk_object wire = put_line(&d, vec(-0.3F, 0, 0), vec(0.3F, 0, 0));
+            EXPECT(&d, clicked(&d, 50, 50, 0.5F).object == wire);
+            EXPECT_NAMES(&d, in_rect(&d, around, FPK_SELECT_VISIBLE), "ab");
+
+            amend(&d, object_under(newest(&d), matrix_translation(vec(0, 0, -0.05F))));
+            EXPECT(&d, clicked(&d, 50, 50, 8).object == plate);
+            EXPECT(&d, snap(&d, 50, 50, 8, FPK_SNAP_EDGE).hit.object != wire);
+            EXPECT_NAMES(&d, in_rect(&d, around, FPK_SELECT_VISIBLE), "a");
+        }
+    }
+}
+
+Test(clicks, what_is_just_outside_the_viewport_is_in_reach) {
+    for (desk d = {0}; desk_next(&d);) {
+        const fpk_object point = put_point(&d, at(&d, 103, 50, 10));
+        EXPECT(&d, clicked(&d, 99, 50, 8).object == point);
+        EXPECT(&d, snap(&d, 99, 50, 8, FPK_SNAP_VERTEX).hit.object == point);
+    }
+}
+
 Test(clicks, a_wire_on_the_edge_of_a_solid_is_found_only_at_the_front) {
     for (desk d = {0}; desk_next(&d);) {
         const fpk_object solid = put(&d, box_object(vec(-4, -4, -20), vec(4, 4, -10)));

@@ -156,3 +156,36 @@ Test(filters, an_overlay_shows_through_what_is_in_front_of_it_and_hides_it) {
         EXPECT(&d, is_at(snap(&d, 49, 49, 8, FPK_SNAP_VERTEX).hit, at(&d, 45, 45, 20)));
     }
 }
+
+/* The card 'a' is clear to the left of pixel column 51. */
+static bool refuse_clear_part(void *context, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    const desk *d = context;
+    return hit->user_data != 'a' || hit->position.x / at(d, 51, 50, 10).x > 1;
+}
+
+Test(filters, the_part_of_a_face_that_the_callback_accepts_hides_surfaces) {
+    for (int sort = 0; sort < 4; sort++) {
+        for (desk d = {0}; desk_next(&d);) {
+            put_triangle(&d, at(&d, 0, 0, 10), at(&d, 100, 0, 10), at(&d, 50, 150, 10));
+            const fpk_vec3 middle_of_it = at(&d, 57, 50, 20);
+            const float size = fabsf(at(&d, 52, 50, 20).x);
+            const fpk_vec3 half = vec(size, size, size);
+            const model_object shapes[] = {
+                box_object(vec_sub(middle_of_it, half), vec_add(middle_of_it, half)),
+                sphere_object(middle_of_it, size),
+                capsule_object(middle_of_it, at(&d, 70, 50, 20), size)};
+            const fpk_object behind =
+                sort < 3 ? put(&d, shapes[sort]) : put_card(&d, (fpk_rect){55, 45, 9, 9}, 20);
+            d.query.accept = refuse_clear_part;
+            d.query.context = &d;
+            EXPECT_NAMES(&d, in_rect(&d, middle, FPK_SELECT_VISIBLE), "a");
+            EXPECT(&d, clicked(&d, 50, 50, 8).object != behind);
+            EXPECT(&d, snap(&d, 50, 50, 8, FPK_SNAP_SURFACE).hit.object != behind);
+
+            amend(&d, object_under(newest(&d), matrix_scaling(vec(-1, 1, 1)))); /* in the clear */
+            EXPECT(&d, clicked(&d, 50, 50, 8).object == behind);
+            EXPECT(&d, snap(&d, 50, 50, 8, FPK_SNAP_SURFACE).hit.object == behind);
+        }
+    }
+}

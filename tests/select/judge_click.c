@@ -251,7 +251,7 @@ static const char *judge_hit(const review *state, const figure *shape) {
     if (whole == NULL || (state->kind != FPK_SNAP_SURFACE && !is_on_feature(state, whole))) {
         return "the hit is not on such a feature";
     }
-    if (state->kind != FPK_SNAP_SURFACE &&
+    if ((state->kind != FPK_SNAP_SURFACE || state->test->query.accept != NULL) &&
         is_in_sight(state->test, state->winner, point.corners[0]) == NO) {
         return "the hit is hidden";
     }

@@ -14,6 +14,14 @@ typedef struct sightline {
     answer seen;
 } sightline;
 
+/* The length of which a point may be 2^-17 behind a surface, and still lie on it. */
+static real depth_scale(const sightline *line) {
+    const camera_spec *spec = &line->test->spec;
+    const real size =
+        2 * spec->half_height * fmaxl(1, spec->viewport.width / spec->viewport.height);
+    return spec->orthographic ? fminl(line->distance, line->distance / 16 + size) : line->distance;
+}
+
 static void weigh_crossing(void *context, const crossing *found) {
     sightline *line = context;
     const fpk_object_desc *other = &line->other->desc;
@@ -32,10 +40,10 @@ static void weigh_crossing(void *context, const crossing *found) {
         const real slope =
             found->normal_error < 1e-3L ? fabsl(wide_dot(found->normal, direction)) : 1;
         const real gap = (line->distance - found->t_low) * slope;
-        if (gap < 4e-6L * line->distance + 5e-7L) {
+        if (gap < 4e-6L * depth_scale(line) + 5e-7L) {
             return;
         }
-        certain = certain && found->normal_error < 1e-3L && gap > 2e-5L * (line->distance + 1);
+        certain = certain && found->normal_error < 1e-3L && gap > 2e-5L * (depth_scale(line) + 1);
     }
     line->seen = certain || line->seen == NO ? NO : MAYBE;
 }
