@@ -12,10 +12,18 @@ extern "C" {
 typedef enum fpk_depth_range {
     FPK_DEPTH_ZERO_TO_ONE = 0,  /* Direct3D, Vulkan, Metal */
     FPK_DEPTH_MINUS_ONE_TO_ONE, /* OpenGL */
-    FPK_DEPTH_ONE_TO_ZERO       /* reversed Z */
+    FPK_DEPTH_ONE_TO_ZERO       /* reversed Z; in OpenGL, only with glClipControl's 0 to 1 */
 } fpk_depth_range;
 
-/* Perspective or orthographic, either handedness, off-centre or not, far plane finite or not. */
+/* Perspective or orthographic, either handedness, off-centre or not, far plane finite or not.
+ *
+ * Every call that takes a camera gives FPK_ERROR_INVALID_CAMERA for:
+ * - a NaN or an infinity in it, an unknown depth_range, or a viewport whose size is not positive;
+ * - a view that is not affine, as when one with a translation is transposed;
+ * - matrices too singular to give a ray;
+ * - in perspective, a near distance of 0, or a depth_range that runs the wrong way.
+ * A transposed projection, or the wrong depth_range in an orthographic view, can pass for another
+ * camera. A cursor or a point that is not finite is FPK_ERROR_INVALID_ARGUMENT. */
 typedef struct fpk_camera {
     float view[16];
     float projection[16];

@@ -214,6 +214,26 @@ Test(camera, common_mistakes_are_refused) {
     expect_refused(NULL, FPK_ERROR_INVALID_ARGUMENT);
 }
 
+Test(camera, reversed_z_must_be_declared) {
+    const camera_spec spec = plain_spec(1, 100, FPK_DEPTH_ONE_TO_ZERO);
+    fpk_camera camera = camera_from_spec(&spec);
+    camera.depth_range = FPK_DEPTH_ZERO_TO_ONE;
+    expect_refused(&camera, FPK_ERROR_INVALID_CAMERA);
+    camera.depth_range = FPK_DEPTH_MINUS_ONE_TO_ONE;
+    expect_refused(&camera, FPK_ERROR_INVALID_CAMERA);
+}
+
+Test(camera, a_projection_from_one_to_minus_one_ends_where_its_depth_is_zero) {
+    const camera_spec spec = plain_spec(1, 100, FPK_DEPTH_MINUS_ONE_TO_ONE);
+    fpk_camera camera = camera_from_spec(&spec);
+    camera.projection[10] *= -1;
+    camera.projection[14] *= -1;
+    camera.depth_range = FPK_DEPTH_ONE_TO_ZERO;
+    fpk_ray ray;
+    cr_assert(fpk_camera_ray(&camera, (fpk_vec2){50, 50}, &ray) == FPK_OK);
+    cr_expect(fabsf(ray.t_min - 1) < 1e-5F && fabsf(ray.t_max - 200.0F / 101) < 1e-5F);
+}
+
 Test(camera, a_batch_skips_bad_cursors_and_serves_the_rest) {
     const camera_spec spec = plain_spec(1, 100, FPK_DEPTH_ZERO_TO_ONE);
     const fpk_camera camera = camera_from_spec(&spec);
