@@ -20,7 +20,8 @@ typedef enum fpk_select_mode {
  * are visible where nothing hides them. Objects come in ascending order, and *count is how many
  * there are, even past `capacity`.
  *
- * Only VISIBLE stops at the viewport's edges, and calls query->accept.
+ * Only VISIBLE stops at the viewport's edges, and calls query->accept. What is flush with the
+ * outline is enclosed by a rectangle, but not by a lasso.
  *
  * A region with no area, or a lasso of under three points, selects nothing and is FPK_OK.
  * A NaN or an infinity in either is FPK_ERROR_INVALID_ARGUMENT. Both calls borrow memory from the

@@ -47,6 +47,24 @@ Test(regions, an_object_touches_with_no_vertex_and_no_centre_in_the_region) {
     }
 }
 
+/* Powers of two, so that nothing is rounded. The square is on the pixels from 32 to 64. */
+Test(regions, what_is_flush_with_the_outline_is_enclosed_by_a_rectangle_but_not_by_a_lasso) {
+    const fpk_rect flush = {32, 32, 32, 32};
+    const fpk_vec2 corners[] = {{32, 32}, {64, 32}, {64, 64}, {32, 64}};
+    for (desk d = {0}; desk_next(&d);) {
+        d.spec.orthographic = true;
+        d.spec.half_height = 64;
+        d.spec.viewport = (fpk_rect){0, 0, 128, 128};
+        desk_look(&d);
+        const float left = d.spec.left_handed ? 32 : -32;
+        put_triangle(&d, vec(left, 0, -8), vec(0, 0, -8), vec(0, 32, -8));
+        EXPECT_NAMES(&d, in_rect(&d, flush, FPK_SELECT_ENCLOSED), "a");
+        EXPECT_NAMES(&d, in_lasso(&d, corners, 4, FPK_SELECT_ENCLOSED), "");
+        EXPECT_NAMES(&d, in_both(&d, (fpk_rect){31.99F, 31.99F, 33, 33}, FPK_SELECT_ENCLOSED), "a");
+        EXPECT_NAMES(&d, in_both(&d, (fpk_rect){64, 32, 32, 32}, FPK_SELECT_TOUCHING), "a");
+    }
+}
+
 Test(regions, an_object_is_enclosed_though_its_bounds_stick_out) {
     const fpk_vec2 diamond[] = {{50, 20}, {80, 50}, {50, 80}, {20, 50}};
     for (desk d = {0}; desk_next(&d);) {
