@@ -97,3 +97,20 @@ test_a_link_is_followed_and_permissions_stay() {
     [[ -L p.png && $(stat -c %a '그림 1.PNG') == 600 ]]
     shows '그림 1.PNG' 0 0 "$background"
 }
+
+test_links_lead_to_a_picture_that_is_yet_to_be_made() {
+    mkdir shots
+    ln -s "$PWD/shots/latest.png" p.png
+    ln -s new.png shots/latest.png
+    succeeds "${from_above[@]}"
+    [[ -L p.png && -L shots/latest.png ]]
+    shows shots/new.png 0 0 "$background"
+}
+
+test_a_link_that_leads_nowhere_stays() {
+    ln -s loop.png loop.png
+    ln -s no/p.png lost.png
+    refuses 1 'symbolic links' render plates.obj -o loop.png
+    refuses 1 'No such file' render plates.obj -o lost.png
+    [[ -L loop.png && -L lost.png ]]
+}

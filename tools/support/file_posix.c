@@ -1,5 +1,6 @@
 #include "support/file_system.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,9 +33,30 @@ bool file_is_same(const char *path, const char *other) {
            a.st_ino == b.st_ino;
 }
 
+/* Not realpath, which fails on a link to a file that is yet to be made. */
 char *file_resolve(const char *path) {
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : strdup(path);
+    enum { MOST_LINKS = 40, LONGEST_TARGET = 4096 }; /* Linux's own limits */
+    char *resolved = strdup(path);
+    for (int links = 0; resolved && links <= MOST_LINKS; links++) {
+        char target[LONGEST_TARGET];
+        const ssize_t length = readlink(resolved, target, sizeof target);
+        if (length <= 0) {
+            return resolved;
+        }
+        const char *last_slash = target[0] == '/' ? NULL : strrchr(resolved, '/');
+        const int folder_length = last_slash ? (int)(last_slash + 1 - resolved) : 0;
+        const size_t size = (size_t)folder_length + (size_t)length + 1;
+        char *next = malloc(size);
+        if (next) {
+            snprintf(next, size, "%.*s%.*s", folder_length, resolved, (int)length, target);
+        }
+        free(resolved);
+        resolved = next;
+    }
+    const int error = resolved ? ELOOP : ENOMEM;
+    free(resolved);
+    errno = error;
+    return NULL;
 }
 
 bool file_move_over(const char *from, const char *to) {

@@ -8,7 +8,7 @@ typedef enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } 
 
 file_kind file_inspect(const char *path, uint64_t *size);
 
-/* The path with its links followed, or a copy if it leads nowhere. From malloc. */
+/* Where the path leads if it names a link, and otherwise a copy. From malloc, or NULL. */
 char *file_resolve(const char *path);
 
 /* Moves a file over another, whose permissions it takes. */

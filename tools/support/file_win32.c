@@ -75,8 +75,32 @@ bool file_is_same(const char *path, const char *other) {
            a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
 }
 
+static bool is_link(const char *path) {
+    wide_text wide;
+    const DWORD attributes =
+        widen(path, &wide) ? GetFileAttributesW(wide.units) : INVALID_FILE_ATTRIBUTES;
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
+}
+
+/* Windows names only a target that it can open, so a link to nothing is an error. */
 char *file_resolve(const char *path) {
-    return _strdup(path);
+    if (!is_link(path)) {
+        return _strdup(path);
+    }
+    wide_text target;
+    DWORD length = 0;
+    HANDLE file = open_to_ask(path);
+    if (file != INVALID_HANDLE_VALUE) {
+        length = GetFinalPathNameByHandleW(file, target.units, ARRAYSIZE(target.units), 0);
+        CloseHandle(file);
+    }
+    char text[3 * ARRAYSIZE(target.units)];
+    if (length == 0 || length >= ARRAYSIZE(target.units) ||
+        !WideCharToMultiByte(CP_UTF8, 0, target.units, -1, text, sizeof text, NULL, NULL)) {
+        errno = ENOENT;
+        return NULL;
+    }
+    return _strdup(text);
 }
 
 bool file_move_over(const char *from, const char *to) {
