@@ -36,6 +36,34 @@ Test(errors, in_files_are_named) {
     expect_refusal(WORDS("--screenshot", "absent/a.png", "--size", "8x8"), 1, "absent/a.png: ");
 }
 
+static void expect_damaged_font(const void *bytes, size_t size) {
+    cr_assert_null(file_replace("bad.ttf", bytes, size));
+    expect_refusal(WORDS("--font", "bad.ttf", "--screenshot", "a.png"), 1,
+                   "bad.ttf: the font is cut short or damaged");
+}
+
+Test(errors, name_a_font_that_points_past_its_end) {
+    static const char collection[] = "ttcf\0\1\0\0\0\0\0\1\x7F\0\0\0";
+    expect_damaged_font(collection, sizeof collection);
+    /* One table, whose offset and length add up to 0 in 32 bits. */
+    static const char wrapping[] = "\0\1\0\0\0\1\0\0\0\0\0\0cmap\0\0\0\0\xF0\0\0\0\x10\0\0\0";
+    expect_damaged_font(wrapping, sizeof wrapping);
+}
+
+Test(errors, name_a_font_that_is_cut_short) {
+    file_contents font;
+    if (file_read("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", &font) != NULL) {
+        cr_skip_test("no DejaVu Sans (fonts-dejavu-core)");
+    }
+    const size_t sizes[] = {20, 300, 3000, font.size / 2, font.size - 4};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        expect_damaged_font(font.bytes, sizes[i]);
+    }
+    cr_assert_null(file_replace("whole.ttf", font.bytes, font.size));
+    free(font.bytes);
+    cr_expect_eq(viewer_run(WORDS("--font", "whole.ttf", "--screenshot", "a.png")).status, 0);
+}
+
 Test(errors, keep_a_screenshot_off_the_model) {
     static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     cr_assert_null(file_replace("self.obj", triangle, sizeof triangle - 1));

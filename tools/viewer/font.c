@@ -1,6 +1,7 @@
 #include "font.h"
 
 #include "failure.h"
+#include "font_file.h"
 
 #include "support/file.h"
 #include "support/text.h"
@@ -60,15 +61,12 @@ static const char *load_face(struct face *face) {
     if (problem != NULL) {
         return problem;
     }
-    enum { HEADER_SIZE = 256 };
-    const uint8_t *bytes = face->file.bytes;
-    const int offset = face->file.size > HEADER_SIZE ? stbtt_GetFontOffsetForIndex(bytes, 0) : -1;
-    if (offset < 0 || stbtt_InitFont(&face->info, bytes, offset) == 0) {
+    problem = font_file_open(&face->file, &face->info);
+    if (problem != NULL) {
         free(face->file.bytes);
         face->file = (file_contents){0};
-        return "not a TrueType font";
     }
-    return NULL;
+    return problem;
 }
 
 static const stbtt_fontinfo *face_with(struct font *font, uint32_t code) {
