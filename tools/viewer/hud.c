@@ -12,6 +12,9 @@
 #define PADDING 12.0F
 #define LINE 18.0F
 #define BAR_HEIGHT 28.0F
+#define BAR_ROW_STEP 23.0F
+#define KEY_PADDING 6.0F
+#define SWITCH_GAP 18.0F
 #define READOUT_WIDTH 262.0F
 #define KEYS_WIDTH 256.0F
 
@@ -173,13 +176,31 @@ static void draw_keys(const struct canvas *canvas) {
     draw_table(canvas, &table, canvas->size.x - MARGIN - KEYS_WIDTH, KEYS_WIDTH, 90, COLOR_TEXT);
 }
 
-/* Each switch with its key, lit while it is not at its default. */
-static void draw_bar(const struct app *app, const struct canvas *canvas) {
+struct bar_switch {
+    const char *key, *state;
+    bool lit; /* while it is not at its default */
+};
+
+static float switch_width(const struct canvas *canvas, const struct bar_switch *item) {
+    return canvas_text_width(canvas, item->key) + 3 * KEY_PADDING +
+           canvas_text_width(canvas, item->state);
+}
+
+static void draw_switch(const struct canvas *canvas, const struct bar_switch *item,
+                        fpk_vec2 corner) {
+    const float key_width = canvas_text_width(canvas, item->key) + 2 * KEY_PADDING;
+    canvas_panel(canvas, (fpk_rect){corner.x, corner.y + 5, key_width, BAR_HEIGHT - 10},
+                 item->lit ? COLOR_REGION : WITH_ALPHA(COLOR_LABEL, 0x48U));
+    fpk_vec2 at = {corner.x + KEY_PADDING, corner.y + (BAR_HEIGHT - FONT_HEIGHT) / 2};
+    canvas_text(canvas, at, item->key, item->lit ? COLOR_GROUND : COLOR_TEXT, INFINITY);
+    at.x += key_width;
+    canvas_text(canvas, at, item->state, item->lit ? COLOR_REGION : COLOR_LABEL, INFINITY);
+}
+
+/* The switches, in as many rows as the window's width calls for. Returns the bar's top. */
+static float draw_bar(const struct app *app, const struct canvas *canvas) {
     const struct selection *selection = &app->selection;
-    const struct {
-        const char *key, *state;
-        bool lit;
-    } switches[] = {
+    const struct bar_switch switches[] = {
         {"M", select_mode_name(selection->mode), selection->mode != FPK_SELECT_TOUCHING},
         {"L", "lasso", selection->lasso},
         {"S", "snap", app->gizmo.snapping},
@@ -189,28 +210,33 @@ static void draw_bar(const struct app *app, const struct canvas *canvas) {
         {"Z", "reversed Z", app->orbit.reversed_z},
         {"Space", "move", app->moving},
     };
-    const float top = canvas->size.y - BAR_HEIGHT;
-    canvas_rect(canvas, (fpk_rect){0, top, canvas->size.x, BAR_HEIGHT}, COLOR_PANEL, COLOR_PANEL);
-    fpk_vec2 at = {MARGIN + 6, top + (BAR_HEIGHT - FONT_HEIGHT) / 2};
+    fpk_vec2 places[COUNT_OF(switches)];
+    fpk_vec2 next = {MARGIN, 0};
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        const bool lit = switches[i].lit;
-        const float width = canvas_text_width(canvas, switches[i].key);
-        canvas_panel(canvas, (fpk_rect){at.x - 6, top + 5, width + 12, BAR_HEIGHT - 10},
-                     lit ? COLOR_REGION : WITH_ALPHA(COLOR_LABEL, 0x48U));
-        canvas_text(canvas, at, switches[i].key, lit ? COLOR_GROUND : COLOR_TEXT, INFINITY);
-        at.x += width + 12;
-        at.x += 24 + canvas_text(canvas, at, switches[i].state, lit ? COLOR_REGION : COLOR_LABEL,
-                                 INFINITY);
+        const float width = switch_width(canvas, &switches[i]);
+        if (i > 0 && next.x + width > canvas->size.x - MARGIN) {
+            next = (fpk_vec2){MARGIN, next.y + BAR_ROW_STEP};
+        }
+        places[i] = next;
+        next.x += width + SWITCH_GAP;
     }
+    const float height = next.y + BAR_HEIGHT;
+    const float top = canvas->size.y - height;
+    canvas_rect(canvas, (fpk_rect){0, top, canvas->size.x, height}, COLOR_PANEL, COLOR_PANEL);
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        draw_switch(canvas, &switches[i], (fpk_vec2){places[i].x, top + places[i].y});
+    }
+    return top;
 }
 
-static void draw_notice(const char *notice, const struct canvas *canvas) {
-    const float width = canvas_text_width(canvas, notice);
-    const fpk_vec2 at = {(canvas->size.x - width) / 2, canvas->size.y - 2.2F * BAR_HEIGHT};
+static void draw_notice(const char *notice, const struct canvas *canvas, float bar_top) {
+    const float room = fmaxf(canvas->size.x - 2 * (MARGIN + PADDING), 3 * FONT_HEIGHT);
+    const float width = fminf(canvas_text_width(canvas, notice), room);
+    const fpk_vec2 at = {(canvas->size.x - width) / 2, bar_top - 1.2F * BAR_HEIGHT};
     canvas_panel(canvas,
                  (fpk_rect){at.x - PADDING, at.y - 7, width + 2 * PADDING, FONT_HEIGHT + 14},
                  COLOR_PANEL);
-    canvas_text(canvas, at, notice, COLOR_TEXT, INFINITY);
+    canvas_text(canvas, at, notice, COLOR_TEXT, room);
 }
 
 static void draw_region(const struct selection *selection, const struct canvas *canvas) {
@@ -226,14 +252,15 @@ void hud_build(const struct app *app, const struct frame_stats *stats,
     if (app->gesture == GESTURE_REGION) {
         draw_region(&app->selection, canvas);
     }
+    float bar_top = canvas->size.y - BAR_HEIGHT;
     if (app->hud_shown) {
         draw_readout(app, stats, canvas);
-        draw_bar(app, canvas);
+        bar_top = draw_bar(app, canvas);
         if (app->keys_shown && canvas->size.x > READOUT_WIDTH + KEYS_WIDTH + 3 * MARGIN) {
             draw_keys(canvas);
         }
     }
     if (app->notice[0] != '\0') {
-        draw_notice(app->notice, canvas);
+        draw_notice(app->notice, canvas, bar_top);
     }
 }
