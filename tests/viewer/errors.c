@@ -18,11 +18,13 @@ static void expect_refusal(const char *const *arguments, int status, const char 
 }
 
 Test(errors, in_the_arguments_are_named) {
-    expect_refusal(WORDS("--sise", "1x1"), 2, "unknown option --sise");
-    expect_refusal(WORDS("--size", "640"), 2, "--size takes WxH");
+    expect_refusal(WORDS("--sise", "1x1"), 2, "no flag --sise");
+    expect_refusal(WORDS("--size", "640"), 2, "--size needs a width and a height");
     expect_refusal(WORDS("--size=20000x10"), 2, "16384");
+    expect_refusal(WORDS("--orbit", "0,91"), 2, "a pitch from -90 to 90");
+    expect_refusal(WORDS("--log=1"), 2, "--log takes no value");
     expect_refusal(WORDS("--objects", "0"), 2, "from 1 to");
-    expect_refusal(WORDS("--screenshot"), 2, "must follow --screenshot");
+    expect_refusal(WORDS("--screenshot"), 2, "--screenshot needs the name");
     expect_refusal(WORDS("a.obj", "b.obj"), 2, "one model");
     const struct outcome help = viewer_run(WORDS("--help"));
     cr_expect(help.status == 0 && strstr(help.output, "--self-check") != NULL);

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXIT_USAGE 2
-
 static bool run_command(const options *chosen) {
     static bool (*const commands[])(const options *, const world *) = {
         [COMMAND_PICK] = run_pick, [COMMAND_RENDER] = run_render, [COMMAND_INFO] = run_info};

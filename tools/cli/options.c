@@ -11,37 +11,14 @@
 static const options defaults = {
     .width = 640, .height = 480, .up = {0, 1, 0}, .yaw = 30, .pitch = 20, .fov = 40, .zoom = 1};
 
-static bool is_named(const char *name, const char *argument, size_t length) {
-    return name && strlen(name) == length && strncmp(name, argument, length) == 0;
-}
-
-/* Takes "--name", "--name=value" or "--name value" from the front of a list that ends in NULL. */
-static bool take_flag(char ***rest, options *parsed) {
-    const char *argument = *(*rest)++;
-    const size_t length = strcspn(argument, "=");
-    flag which = 0;
-    while (which < FLAG_COUNT && !is_named(flag_specs[which].name, argument, length) &&
-           !is_named(flag_specs[which].short_name, argument, length)) {
-        which++;
-    }
-    if (which == FLAG_COUNT) {
-        return complain("there is no flag %s (see fastpick --help)", argument);
-    }
-    const flag_spec *spec = &flag_specs[which];
-    const char *value = argument[length] ? argument + length + 1 : NULL;
+static bool take_flag(size_t which, const char *value, void *context) {
+    options *parsed = context;
     parsed->given[which] = true;
-    if (!spec->value) {
-        return !value || complain("%s takes no value", spec->name);
-    }
-    if (!value && !**rest) {
-        return complain("%s needs %s", spec->name, spec->wanted);
-    }
-    value = value ? value : *(*rest)++;
-    return parse_value(which, value, parsed) ||
-           complain("%s needs %s, not \"%s\"", spec->name, spec->wanted, value);
+    return !value || parse_value((flag)which, value, parsed);
 }
 
-static bool take_word(const char *word, options *parsed) {
+static bool take_word(const char *word, void *context) {
+    options *parsed = context;
     if (parsed->model_path) {
         return complain("\"%s\" is one argument too many; quote a path or a list that has spaces",
                         word);
@@ -112,16 +89,11 @@ static bool check_whole(const options *parsed) {
 }
 
 bool options_parse(int count, char **arguments, options *parsed) {
+    static const grammar rules = {"fastpick", flag_specs, FLAG_COUNT,
+                                  take_flag,  take_word,  complain};
     *parsed = defaults;
-    bool flags_ended = false;
-    for (char **rest = arguments + (count > 0); *rest;) {
-        if (!flags_ended && strcmp(*rest, "--") == 0) {
-            flags_ended = true;
-            rest++;
-        } else if (!flags_ended && **rest == '-' ? !take_flag(&rest, parsed)
-                                                 : !take_word(*rest++, parsed)) {
-            return false;
-        }
+    if (!arguments_parse(&rules, count, arguments, parsed)) {
+        return false;
     }
     if (!parsed->given[FLAG_PIXEL]) {
         parsed->pixel_x = parsed->width / 2;

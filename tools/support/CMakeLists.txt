@@ -11,7 +11,7 @@ if(NOT FASTPICK_STB_DIR)
 endif()
 
 add_library(fastpick_tool_support STATIC EXCLUDE_FROM_ALL
-  clock.c file.c image.c matrix.c stb.c text.c view.c)
+  arguments.c clock.c file.c image.c matrix.c parse.c stb.c text.c view.c)
 fastpick_strict(fastpick_tool_support)
 target_include_directories(fastpick_tool_support
   PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)

@@ -12,8 +12,8 @@ void app_start(struct app *app, struct screen screen) {
     stage_finish(&app->stage);
     const double build_seconds = stage_commit(&app->stage);
     app->home = stage_bounds(&app->stage, app->stage.handles, app->stage.content_count);
-    app->orbit = (struct orbit){.yaw = (float)options->angles[0] * RADIANS_PER_DEGREE,
-                                .pitch = (float)options->angles[1] * RADIANS_PER_DEGREE,
+    app->orbit = (struct orbit){.yaw = options->yaw * RADIANS_PER_DEGREE,
+                                .pitch = options->pitch * RADIANS_PER_DEGREE,
                                 .orthographic = options->orthographic,
                                 .reversed_z = options->reversed_z};
     app_resize(app, screen);

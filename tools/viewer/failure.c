@@ -14,13 +14,14 @@ static void print_line(const char *line) {
 
 enum { LONGEST_LINE = 4096 };
 
-void warn(const char *format, ...) {
+bool warn(const char *format, ...) {
     char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     print_line(line);
+    return false;
 }
 
 void fail(const char *format, ...) {

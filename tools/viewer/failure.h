@@ -14,8 +14,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* One line on stderr, whatever bytes the arguments hold. `fail` then exits with status 1. */
-PRINTF_LIKE(1) void warn(const char *format, ...);
+/* One line on stderr, whatever bytes the arguments hold. `warn` then returns false, and `fail`
+ * exits with status 1. */
+PRINTF_LIKE(1) bool warn(const char *format, ...);
 PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
 
 /* Fails with "cannot <action>: <status>". */

@@ -75,7 +75,7 @@ static void run_window(struct app *app, struct painter *painter, struct window *
     }
 }
 
-static void click_at(struct app *app, const int32_t pixel[2]) {
+static void click_at(struct app *app, const uint32_t pixel[2]) {
     struct event event = {EVENT_PRESS, .cursor = {(float)pixel[0] + 0.5F, (float)pixel[1] + 0.5F}};
     input_handle(app, &event);
     event.kind = EVENT_RELEASE;
@@ -99,7 +99,7 @@ static struct window *open_window(const struct options *options, bool visible) {
     snprintf(title, sizeof title, "%s - fastpick (%s)",
              options->model_path != NULL ? file_name(options->model_path) : "Built-in scene",
              gpu_name);
-    return window_open(title, (uint32_t)options->size[0], (uint32_t)options->size[1], visible);
+    return window_open(title, options->size[0], options->size[1], visible);
 }
 
 int main(int count, char **arguments) {
@@ -124,9 +124,9 @@ int main(int count, char **arguments) {
     } else {
         demo_build(&app.stage, options->objects > 0 ? (uint32_t)options->objects : DEFAULT_OBJECTS);
     }
-    const struct screen picture = {(uint32_t)options->size[0], (uint32_t)options->size[1], 1};
+    const struct screen picture = {options->size[0], options->size[1], 1};
     app_start(&app, interactive ? window_screen(window) : picture);
-    if (options->click[0] >= 0) {
+    if (options->clicks) {
         click_at(&app, options->click);
     }
 

@@ -2,160 +2,147 @@
 
 #include "failure.h"
 
+#include "support/arguments.h"
 #include "support/image.h"
+#include "support/parse.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { EXIT_USAGE = 2 };
-
-struct flag {
-    const char *name;
-    const char *value; /* its form, or "" for a switch */
-    const char *help;
-    bool *on;
-    const char **text;
-    int32_t *numbers;
-    char separator; /* between two numbers */
-    int32_t least, most;
+enum flag {
+    FLAG_OBJECTS,
+    FLAG_SIZE,
+    FLAG_ORBIT,
+    FLAG_ORTHO,
+    FLAG_REVERSED_Z,
+    FLAG_CLICK,
+    FLAG_SCALE,
+    FLAG_FONT,
+    FLAG_NO_HUD,
+    FLAG_LOG,
+    FLAG_SCREENSHOT,
+    FLAG_SELF_CHECK,
+    FLAG_PICK_OFFSET,
+    FLAG_HELP,
+    FLAG_VERSION
 };
 
-static void print_help(const struct flag *flags, size_t count) {
+static const flag_spec flags[] = {
+    [FLAG_OBJECTS] = {"--objects", .value = "N", .help = "objects in the built-in scene (36)",
+                      .wanted = "a whole number from 1 to 1000000"},
+    [FLAG_SIZE] = {"--size", .value = "WxH", .help = "of the window or the picture (1280x720)",
+                   .wanted = SIZE_WANTED},
+    [FLAG_ORBIT] = {"--orbit", .value = "YAW,PITCH",
+                    .help = "degrees around and above the scene (30,28)", .wanted = ORBIT_WANTED},
+    [FLAG_ORTHO] = {"--ortho", .help = "start without perspective"},
+    [FLAG_REVERSED_Z] = {"--reversed-z", .help = "start with a depth of 1 at the near plane"},
+    [FLAG_CLICK] = {"--click", .value = "X,Y", .help = "start with a click on that pixel",
+                    .wanted = PIXEL_WANTED},
+    [FLAG_SCALE] = {"--scale", .value = "PERCENT",
+                    .help = "the size of text, lines and the gizmo (the display's)",
+                    .wanted = "a whole number from 50 to 400"},
+    [FLAG_FONT] = {"--font", .value = "FILE", .help = "a TrueType font for the HUD",
+                   .wanted = "the name of a font file"},
+    [FLAG_NO_HUD] = {"--no-hud", .help = "start with the HUD hidden"},
+    [FLAG_LOG] = {"--log", .help = "print each frame, hover, click, selection and drag"},
+    [FLAG_SCREENSHOT] = {"--screenshot", .value = "FILE.png", .help = "write one frame, and exit",
+                         .wanted = "the name of a .png file"},
+    [FLAG_SELF_CHECK] = {"--self-check",
+                         .help =
+                             "compare the GPU's object IDs with a pick of every pixel, and exit"},
+    [FLAG_PICK_OFFSET] = {"--pick-offset", .value = "PIXELS",
+                          .help = "aim the self-check's picks to the right, to see it fail",
+                          .wanted = "a whole number from -1000 to 1000"},
+    [FLAG_HELP] = {"--help", "-h", .help = "print this"},
+    [FLAG_VERSION] = {"--version", .help = "print the version"},
+};
+
+static void print_help(void) {
     puts("Usage: fastpick-viewer [MODEL] [OPTIONS]\n\n"
          "Shows a model, or a built-in scene, and what fastpick finds under the cursor.\n"
          "The window lists its keys.\n");
-    for (size_t i = 0; i < count; i++) {
-        printf("  %s %-*s %s\n", flags[i].name, 21 - (int)strlen(flags[i].name), flags[i].value,
-               flags[i].help);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        flag_print(&flags[i]);
     }
 }
 
-/* Returns what follows the number, or NULL. */
-static const char *parse_number(const struct flag *flag, const char *text, int32_t *number) {
-    char *end = NULL;
-    const long long value = strtoll(text, &end, 10);
-    if (end == text || value < flag->least || value > flag->most) {
-        return NULL;
+struct reading {
+    struct options set;
+    bool given[COUNT_OF(flags)];
+};
+
+static bool take_flag(size_t which, const char *value, void *context) {
+    struct reading *reading = context;
+    struct options *set = &reading->set;
+    reading->given[which] = true;
+    switch (which) {
+    case FLAG_OBJECTS:
+        return parse_whole(value, 1, 1000000, &set->objects);
+    case FLAG_SIZE:
+        return parse_size(value, &set->size[0], &set->size[1]);
+    case FLAG_ORBIT:
+        return parse_orbit(value, &set->yaw, &set->pitch);
+    case FLAG_CLICK:
+        return parse_pixel(value, &set->click[0], &set->click[1]);
+    case FLAG_SCALE:
+        return parse_whole(value, 50, 400, &set->scale);
+    case FLAG_PICK_OFFSET:
+        return parse_whole(value, -1000, 1000, &set->pick_offset);
+    case FLAG_FONT:
+        set->font_path = value;
+        return true;
+    case FLAG_SCREENSHOT:
+        set->screenshot_path = value;
+        return true;
+    default:
+        return true;
     }
-    *number = (int32_t)value;
-    return end;
 }
 
-static void set_numbers(const struct flag *flag, const char *text) {
-    const char *rest = parse_number(flag, text, &flag->numbers[0]);
-    if (rest != NULL && flag->separator != '\0') {
-        rest = *rest == flag->separator ? parse_number(flag, rest + 1, &flag->numbers[1]) : NULL;
+static bool take_word(const char *word, void *context) {
+    struct reading *reading = context;
+    if (reading->set.model_path != NULL) {
+        return warn("it shows one model at a time, so not also %s", word);
     }
-    if (rest == NULL || *rest != '\0') {
-        warn("%s takes %s, in whole numbers from %d to %d, not '%s'", flag->name, flag->value,
-             (int)flag->least, (int)flag->most, text);
-        exit(EXIT_USAGE);
-    }
+    reading->set.model_path = word;
+    return true;
 }
 
-static _Noreturn void refuse(const char *problem, const char *argument) {
-    warn("%s %s (see --help)", problem, argument);
-    exit(EXIT_USAGE);
-}
-
-/* Takes "--flag", "--flag value" or "--flag=value". Returns whether it used `next`. */
-static bool set_flag(const struct flag *flags, size_t count, const char *argument,
-                     const char *next) {
-    const size_t length = strcspn(argument, "=");
-    const struct flag *flag = flags;
-    while (strlen(flag->name) != length || strncmp(flag->name, argument, length) != 0) {
-        if (++flag == flags + count) {
-            refuse("unknown option", argument);
-        }
+static bool check_whole(const struct options *set) {
+    if (set->model_path != NULL && set->objects > 0) {
+        return warn("--objects is for the built-in scene, not for %s", set->model_path);
     }
-    const bool joined = argument[length] == '=';
-    const char *value = joined ? argument + length + 1 : next;
-    if (flag->on != NULL) {
-        if (joined) {
-            refuse("no value goes with", flag->name);
-        }
-        *flag->on = true;
-        return false;
+    if (set->pick_offset != 0 && !set->self_check) {
+        return warn("--pick-offset needs --self-check");
     }
-    if (value == NULL) {
-        refuse("a value must follow", flag->name);
-    }
-    if (flag->text != NULL) {
-        *flag->text = value;
-    } else {
-        set_numbers(flag, value);
-    }
-    return !joined;
-}
-
-static void parse_all(const struct flag *flags, size_t flag_count, int count, char **arguments,
-                      const char **model_path) {
-    bool flags_ended = false;
-    for (int i = 1; i < count; i++) {
-        const char *argument = strcmp(arguments[i], "-h") == 0 ? "--help" : arguments[i];
-        if (flags_ended || argument[0] != '-') {
-            if (*model_path != NULL) {
-                refuse("it shows one model at a time, so not also", argument);
-            }
-            *model_path = arguments[i];
-        } else if (strcmp(argument, "--") == 0) {
-            flags_ended = true;
-        } else if (set_flag(flags, flag_count, argument, i + 1 < count ? arguments[i + 1] : NULL)) {
-            i++;
-        }
-    }
+    const char *path = set->screenshot_path;
+    const char *problem = path != NULL ? image_check_output(path, set->model_path) : NULL;
+    return problem == NULL || warn("cannot write \"%s\": %s", path, problem);
 }
 
 struct options options_parse(int count, char **arguments) {
-    struct options set = {.size = {1280, 720}, .angles = {30, 28}, .click = {-1, -1}};
-    bool help = false;
-    bool version = false;
-    const struct flag flags[] = {
-        {"--objects", "N", "objects in the built-in scene (36)", .numbers = &set.objects,
-         .least = 1, .most = 1000000},
-        {"--size", "WxH", "of the window or the picture (1280x720)", .numbers = set.size, 'x', 1,
-         IMAGE_MAX_SIDE},
-        {"--orbit", "YAW,PITCH", "where to look from, in degrees (30,28)", .numbers = set.angles,
-         ',', -360, 360},
-        {"--ortho", "", "start without perspective", .on = &set.orthographic},
-        {"--reversed-z", "", "start with a depth of 1 at the near plane", .on = &set.reversed_z},
-        {"--click", "X,Y", "start with a click on that pixel", .numbers = set.click, ',', 0,
-         IMAGE_MAX_SIDE - 1},
-        {"--scale", "PERCENT", "the size of text, lines and the gizmo (the display's)",
-         .numbers = &set.scale, .least = 50, .most = 400},
-        {"--font", "FILE", "a TrueType font for the HUD", .text = &set.font_path},
-        {"--no-hud", "", "start with the HUD hidden", .on = &set.no_hud},
-        {"--log", "", "print each frame, hover, click, selection and drag", .on = &set.log},
-        {"--screenshot", "FILE", "write one frame as a PNG, and exit",
-         .text = &set.screenshot_path},
-        {"--self-check", "", "compare the GPU's object IDs with a pick of every pixel, and exit",
-         .on = &set.self_check},
-        {"--pick-offset", "PIXELS", "aim the self-check's picks to the right, to see it fail",
-         .numbers = &set.pick_offset, .least = -1000, .most = 1000},
-        {"--help", "", "print this", .on = &help},
-        {"--version", "", "print the version", .on = &version},
-    };
-    parse_all(flags, COUNT_OF(flags), count, arguments, &set.model_path);
-    if (help) {
-        print_help(flags, COUNT_OF(flags));
+    static const grammar rules = {"fastpick-viewer", flags,     COUNT_OF(flags),
+                                  take_flag,         take_word, warn};
+    struct reading reading = {.set = {.size = {1280, 720}, .yaw = 30, .pitch = 28}};
+    if (!arguments_parse(&rules, count, arguments, &reading)) {
+        exit(EXIT_USAGE);
+    }
+    if (reading.given[FLAG_HELP]) {
+        print_help();
         exit(EXIT_SUCCESS);
     }
-    if (version) {
+    if (reading.given[FLAG_VERSION]) {
         printf("fastpick-viewer %s\n", fpk_version());
         exit(EXIT_SUCCESS);
     }
-    if (set.model_path != NULL && set.objects > 0) {
-        refuse("--objects is for the built-in scene, not for", set.model_path);
-    }
-    if (set.pick_offset != 0 && !set.self_check) {
-        refuse("--pick-offset needs", "--self-check");
-    }
-    const char *problem = set.screenshot_path != NULL
-                              ? image_check_output(set.screenshot_path, set.model_path)
-                              : NULL;
-    if (problem != NULL) {
-        warn("cannot write \"%s\": %s", set.screenshot_path, problem);
+    struct options set = reading.set;
+    set.clicks = reading.given[FLAG_CLICK];
+    set.orthographic = reading.given[FLAG_ORTHO];
+    set.reversed_z = reading.given[FLAG_REVERSED_Z];
+    set.no_hud = reading.given[FLAG_NO_HUD];
+    set.self_check = reading.given[FLAG_SELF_CHECK];
+    set.log = reading.given[FLAG_LOG];
+    if (!check_whole(&set)) {
         exit(EXIT_USAGE);
     }
     return set;
