@@ -15,7 +15,11 @@ add_executable(pixel_reader pixel_reader.c)
 fastpick_strict(pixel_reader)
 target_link_libraries(pixel_reader PRIVATE fastpick_tool_support)
 
-foreach(suite pick render usage files corpus)
+set(suites pick render usage files corpus)
+if(FASTPICK_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  list(APPEND suites manual)
+endif()
+foreach(suite ${suites})
   add_test(NAME cli_${suite}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${CMAKE_CURRENT_SOURCE_DIR}/${suite}.sh
             $<TARGET_FILE:fastpick_cli> $<TARGET_FILE:pixel_reader>)

@@ -27,8 +27,10 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/fastpick.pc.in fastpick.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/fastpick.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md TYPE DOC)
-  install(DIRECTORY docs TYPE DOC)
+  install(FILES README.md TYPE DOC COMPONENT manual)
+  install(DIRECTORY docs TYPE DOC COMPONENT manual)
+  # The headers are the manual's reference, which it links to as ../include/fastpick.
+  install(DIRECTORY include/fastpick DESTINATION ${CMAKE_INSTALL_DOCDIR}/include COMPONENT manual)
   set(CPACK_GENERATOR TGZ)
   if(WIN32)
     set(CPACK_GENERATOR ZIP)
