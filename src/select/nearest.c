@@ -31,6 +31,7 @@ typedef struct search {
     fpki_find *best;
     fpki_find slide; /* no point further along a hidden edge could rank better than this */
     double deepest;  /* the t that a find must be under */
+    bool refused;    /* the callback has turned down a surface's nearest point */
     fpki_tree_kind tree;
     space world, local;
     const fpki_body *body; /* NULL between objects */
@@ -96,7 +97,7 @@ static bool beats_best(const search *state, const fpki_find *find) {
 
 /* Whatever hid the nearest surface would be as near, and win, unless a callback refused it. */
 static bool needs_ray(const search *state) {
-    return state->kind != FPK_SNAP_SURFACE || state->wish.stage->query->accept != NULL;
+    return state->kind != FPK_SNAP_SURFACE || state->refused;
 }
 
 /* False if the spot is in range, but hidden or refused by the callback. */
@@ -115,6 +116,7 @@ static bool offer(search *state, const fpki_piece *piece, fpki_spot spot) {
         return true;
     }
     if (!fpki_stage_accepts(state->wish.stage, &find.hit)) {
+        state->refused |= state->kind == FPK_SNAP_SURFACE && state->pass == PASS_NEAREST;
         return false;
     }
     find.position = fpki_body_to_world(body, spot.point);
@@ -377,13 +379,19 @@ void fpki_find_nearest(const fpki_wish *wish, fpki_find *best) {
     state.best = best;
     state.slide = (fpki_find){.distance = INFINITY};
     state.deepest = INFINITY;
+    state.refused = false;
     state.body = NULL;
     const vec2d cursor = wish->cursor;
     const double half = wish->radius + 2 * SAME_PIXEL;
     fpki_sight_start(
         &state.sight, wish->stage,
         (fpki_window){{cursor.x - half, cursor.y - half}, {cursor.x + half, cursor.y + half}});
+    const fpki_find given = *best;
     run_pass(&state, PASS_NEAREST);
+    if (state.refused && best->hit.found && best->kind == FPK_SNAP_SURFACE) {
+        *best = given; /* it may have been taken without a ray, before the refusal */
+        run_pass(&state, PASS_NEAREST);
+    }
     if (state.slide.distance <= range_of(&state, state.slide.priority, FPK_SNAP_EDGE)) {
         run_pass(&state, PASS_SLIDING);
     }

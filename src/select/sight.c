@@ -37,6 +37,8 @@ typedef struct target {
     vec3d point;
     double distance, tolerance;
     uint32_t priority;
+    uint32_t
+        round_slot; /* its own, if it is round: a rim's point lies a little under the surface */
     fpk_hit blocker;
 } target;
 
@@ -45,13 +47,14 @@ typedef struct target {
 static bool blocks(void *context, const fpk_hit *hit, size_t ray) {
     (void)ray;
     target *goal = context;
-    const uint32_t priority = goal->stage->scene->objects[fpki_slot_of(hit->object)].priority;
+    const uint32_t slot = fpki_slot_of(hit->object);
+    const uint32_t priority = goal->stage->scene->objects[slot].priority;
     const double gap =
         vec3d_dot(vec3d_from(hit->normal), vec3d_sub(goal->point, vec3d_from(hit->position)));
     const bool in_front = priority != goal->priority
                               ? priority > goal->priority
                               : hit->t < goal->distance && fabs(gap) > goal->tolerance;
-    if (!in_front || !fpki_stage_accepts(goal->stage, hit)) {
+    if (!in_front || slot == goal->round_slot || !fpki_stage_accepts(goal->stage, hit)) {
         return false;
     }
     goal->blocker = *hit;
@@ -101,7 +104,8 @@ bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point
     const double reach = fpki_body_reach(body);
     target goal = {.stage = sight->shadows.stage,
                    .point = fpki_body_to_world(body, point),
-                   .priority = body->object->priority};
+                   .priority = body->object->priority,
+                   .round_slot = fpki_object_is_round(body->object) ? body->slot : FPKI_NONE};
     goal.distance = fpki_lens_distance(body->lens, goal.point);
     goal.tolerance = fpki_sight_tolerance(goal.stage, reach, goal.distance);
     const bool hidden =

@@ -164,6 +164,23 @@ static bool refuse_clear_part(void *context, const fpk_hit *hit, size_t ray) {
     return hit->user_data != 'a' || hit->position.x / at(d, 51, 50, 10).x > 1;
 }
 
+Test(filters, a_sphere_behind_a_refused_face_does_not_hide_its_own_rim) {
+    for (desk d = {0}; desk_next(&d);) {
+        d.spec.orthographic = true;
+        d.spec.half_height = 1000;
+        desk_look(&d);
+        put_card(&d, (fpk_rect){0, 0, 100, 100}, 1.5F);
+        const fpk_object ball = put(&d, sphere_object(vec(0, 0, -2), 60));
+        uint64_t name = 'a';
+        d.query.accept = refuse_named;
+        d.query.context = &name;
+        for (int i = 0; i < 200; i++) {
+            const float x = 50 + 6 * cosf((float)i), y = 50 + 6 * sinf((float)i);
+            EXPECT(&d, clicked(&d, x, y, 4).object == ball);
+        }
+    }
+}
+
 Test(filters, the_part_of_a_face_that_the_callback_accepts_hides_surfaces) {
     for (int sort = 0; sort < 4; sort++) {
         for (desk d = {0}; desk_next(&d);) {
