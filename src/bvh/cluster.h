@@ -16,7 +16,7 @@ enum {
 };
 
 /* A cluster is worn when its nodes have grown by this share on average. */
-#define FPKI_TOLERATED_WEAR 0.1F
+#define FPKI_TOLERATED_WEAR 0.125F
 /* The wear of a member that comes or goes, in nodes. */
 #define FPKI_TRAFFIC_WEAR 0.1F
 

@@ -40,34 +40,39 @@ FPKI_INLINE fpki_bounds pack_leaf(const packer *work, const fpki_source *source,
 
 typedef enum fetch { FETCH_LEAVES, FETCH_INDICES } fetch;
 
-/* A refit reads a leaf's numbers, and then their indices, which may lie anywhere. */
-FPKI_INLINE void prefetch_node(const fpki_geometry *geometry, const fpki_source *source,
-                               uint32_t index, fetch wanted) {
-    const fpki_link *links = geometry->nodes[index].links;
+/* Packing reads a leaf's numbers, and then their indices, which may lie anywhere. */
+FPKI_INLINE void prefetch_node(const packer *work, const fpki_source *source, uint32_t index,
+                               fetch wanted) {
+    const size_t index_size = source->index_type == FPK_INDEX_U16 ? 2 : 4;
+    const fpki_link *links = work->geometry->nodes[index].links;
     for (uint32_t lane = 0; lane < FPKI_WIDTH; lane++) {
         if (!fpki_is_leaf(links[lane])) {
             continue;
         }
-        const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, source->corners, links[lane]);
+        const fpki_leaf leaf = fpki_leaf_at(work->geometry->leaves, source->corners, links[lane]);
+        const fpki_item *items =
+            work->items != NULL ? work->items + fpki_run_first(links[lane]) : NULL;
         if (wanted == FETCH_LEAVES) {
             fpki_prefetch_bytes(leaf.rows,
                                 leaf.count * fpki_leaf_rows(source->corners) * sizeof(float));
+            fpki_prefetch_bytes(items, items != NULL ? leaf.count * sizeof *items : 0);
             continue;
         }
         for (size_t i = 0; i < leaf.count; i++) {
-            const size_t primitive = fpki_leaf_primitive(leaf, source->corners, i);
-            fpki_prefetch(source->indices + primitive * source->corners * sizeof(uint32_t));
+            const size_t primitive = items != NULL ? items[i].id ^ FPKI_NUMBER_MARK
+                                                   : fpki_leaf_primitive(leaf, source->corners, i);
+            fpki_prefetch(source->indices + primitive * source->corners * index_size);
         }
     }
 }
 
 FPKI_INLINE void pack_range(const packer *work, const fpki_source source, uint32_t begin,
                             uint32_t end) {
-    const bool fetches = work->items == NULL && source.indices != NULL;
+
     for (uint32_t i = begin; i < end; i++) {
-        if (fetches && i + NODES_AHEAD < end) {
-            prefetch_node(work->geometry, &source, i + NODES_AHEAD, FETCH_LEAVES);
-            prefetch_node(work->geometry, &source, i + NODES_AHEAD / 2, FETCH_INDICES);
+        if (source.indices != NULL && i + NODES_AHEAD < end) {
+            prefetch_node(work, &source, i + NODES_AHEAD, FETCH_LEAVES);
+            prefetch_node(work, &source, i + NODES_AHEAD / 2, FETCH_INDICES);
         }
         fpki_node *node = &work->geometry->nodes[i];
         for (uint32_t lane = 0; lane < FPKI_WIDTH; lane++) {
