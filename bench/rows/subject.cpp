@@ -32,10 +32,13 @@ class Trial {
 
     Result memory() {
         compare();
+        // Embree's monitor misses some releases, so its count creeps up as the build row repeats.
+        const std::unique_ptr<Picker> peer = make_peer(options_, duel_.world, Usage::Static);
+        peer->build();
         const auto size = static_cast<double>(duel_.world.size());
         return {.unit = Unit::Bytes,
                 .ours = static_cast<double>(duel_.ours.bytes()) / size,
-                .theirs = static_cast<double>(duel_.peer->bytes()) / size,
+                .theirs = static_cast<double>(peer->bytes()) / size,
                 .peer = have_embree ? duel_.peer->name() : "",
                 .note = "for each " + item()};
     }

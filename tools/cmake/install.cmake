@@ -29,6 +29,7 @@ install(FILES ${PROJECT_BINARY_DIR}/fastpick.pc DESTINATION ${CMAKE_INSTALL_LIBD
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES README.md TYPE DOC COMPONENT manual)
   install(DIRECTORY docs TYPE DOC COMPONENT manual)
+  install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench COMPONENT manual)
   # The headers are the manual's reference, which it links to as ../include/fastpick.
   install(DIRECTORY include/fastpick DESTINATION ${CMAKE_INSTALL_DOCDIR}/include COMPONENT manual)
   set(CPACK_GENERATOR TGZ)
