@@ -10,8 +10,8 @@ extern "C" {
 
 /* Each array holds `count` floats, at any alignment and with no padding. Shapes are surfaces, hit
  * from either side, as in a scene: a ray that starts inside hits on its way out. A shape with a
- * non-finite number, a box with min above max, a sphere with no positive radius and a triangle
- * with no area are never hit. */
+ * non-finite number, a box with min above max, a sphere with no positive radius and a box or
+ * triangle with no area are never hit. */
 
 typedef struct fpk_box_arrays {
     const float *min[3]; /* x, y, z */

@@ -29,7 +29,7 @@ typedef struct fpk_scene_desc {
  * as not mirrored, so make a flattened sprite two_sided if you flip it.
  *
  * Only the field that `shape` names is read. Its numbers must be finite, with min <= max and
- * radius >= 0. */
+ * radius >= 0. A shape with no area, such as a box that is a line or a point, is never hit. */
 typedef struct fpk_object_desc {
     fpk_shape shape;
     fpk_mesh *mesh;

@@ -190,7 +190,3 @@ void fpki_descend_body(fpki_guide *guide, const fpki_body *body) {
         offer_piece(&walk, &piece);
     }
 }
-
-bool fpki_box_has_pieces(const fpk_box *box) {
-    return (box->min.x < box->max.x) + (box->min.y < box->max.y) + (box->min.z < box->max.z) >= 2;
-}

@@ -49,9 +49,6 @@ void fpki_descend_mesh(fpki_guide *guide, const fpk_mesh *mesh);
 /* For a sphere or a capsule. */
 void fpki_descend_patches(fpki_guide *guide, const fpki_body *body);
 
-/* Whether any of its faces has an area. */
-bool fpki_box_has_pieces(const fpk_box *box);
-
 /* Faces are numbered as in fpk_hit. */
 fpki_piece fpki_box_face(const fpk_box *box, uint32_t face);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "select/lookup.h"
+#include "shapes/convex.h"
 
 enum { REMEMBERED_MESHES = 64 };
 
@@ -27,7 +28,7 @@ typedef struct memo {
     const fpk_mesh *sound[REMEMBERED_MESHES]; /* some of those that have pieces */
 } memo;
 
-/* Allows for transforms from about a 32nd of this one's size to 16 times  it. */
+/* Allows for transforms from about a 32nd of this one's size to 16 times it. */
 static void expect_transforms_like(const fpki_affine *transform, memo *known) {
     double size = 0x1p-40;
     for (size_t i = 0; i < 3; i++) {
@@ -70,7 +71,7 @@ static bool has_geometry(const fpk_scene *scene, uint32_t slot, memo *known) {
     }
     const fpki_detail *detail = &scene->details[slot];
     if (object->shape == FPK_SHAPE_BOX) {
-        return fpki_box_has_pieces(&detail->box);
+        return fpki_box_has_area(&detail->box);
     }
     return (object->shape == FPK_SHAPE_SPHERE ? detail->sphere.radius : detail->capsule.radius) > 0;
 }

@@ -52,7 +52,8 @@ uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_cros
     static const vec3d normals[6] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                      {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     chord line = {{.t = -INFINITY}, {.t = INFINITY}};
-    if (!clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
+    if (!fpki_box_has_area(box) ||
+        !clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
         !clip_to_slab(&line, 1, ray->origin.y, ray->direction.y, box->min.y, box->max.y) ||
         !clip_to_slab(&line, 2, ray->origin.z, ray->direction.z, box->min.z, box->max.z)) {
         return 0;

@@ -55,6 +55,16 @@ Test(objects, one_axis_scaled_to_almost_nothing_or_almost_everything) {
     stage_free(set);
 }
 
+Test(objects, a_box_with_no_area_is_never_hit) {
+    const fpk_vec3 far_corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 1, 0}};
+    for (size_t i = 0; i < COUNT_OF(far_corners); i++) {
+        model_object box = centered_box();
+        box.desc.box = (fpk_box){{0, 0, 0}, far_corners[i]};
+        const fpk_hit hit = pick_object(box, ray_down(0, 0, 3), NULL);
+        ASSERT_PASSES(i < 3 ? check_miss(hit) : check_hit_at(hit, 3));
+    }
+}
+
 Test(objects, a_vast_thin_ground_keeps_its_thickness) {
     for (int power = 3; power <= 30; power += 3) {
         const float width = powf(10, (float)power);
