@@ -5,32 +5,30 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static void print_line(const char *line) {
+enum { LONGEST_LINE = 4096 };
+
+static void print_line(const char *format, va_list arguments) {
+    char line[LONGEST_LINE];
+    (void)vsnprintf(line, sizeof line, format, arguments);
     (void)fputs("fastpick-viewer: ", stderr);
     text_print(stderr, line);
     (void)fputc('\n', stderr);
     (void)fflush(stderr);
 }
 
-enum { LONGEST_LINE = 4096 };
-
 bool warn(const char *format, ...) {
-    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    print_line(format, arguments);
     va_end(arguments);
-    print_line(line);
     return false;
 }
 
 void fail(const char *format, ...) {
-    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    print_line(format, arguments);
     va_end(arguments);
-    print_line(line);
     (void)fflush(stdout);
     _Exit(EXIT_FAILURE); /* a driver's exit handlers may hang on a device that has failed */
 }
