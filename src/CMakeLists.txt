@@ -1,5 +1,5 @@
-# libfastpick. Everything is compiled for the baseline CPU, except kernels/*.c, which is compiled
-# once per ISA and chosen at run time.
+# libfastpick. Everything is compiled for the baseline CPU, except the *.isa.c files, which are
+# compiled once per ISA and chosen at run time.
 include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
 
@@ -52,7 +52,7 @@ function(fastpick_library_settings target)
     POSITION_INDEPENDENT_CODE ON
     INTERPROCEDURAL_OPTIMIZATION OFF
     UNITY_BUILD OFF)
-  # BEFORE, since a parent's include_directories() may well hold a base/memory.h of its own.
+  # BEFORE, since a parent's include_directories() may well hold a core/memory.h of its own.
   target_include_directories(${target} BEFORE PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${simde_dir})
@@ -67,9 +67,9 @@ function(fastpick_library_settings target)
   endif()
 endfunction()
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *.isa.c)
 file(GLOB_RECURSE baseline_sources CONFIGURE_DEPENDS *.c)
-list(FILTER baseline_sources EXCLUDE REGEX "/src/kernels/[^/]*$")
+list(REMOVE_ITEM baseline_sources ${kernel_sources})
 
 add_library(fastpick ${baseline_sources})
 add_library(fastpick::fastpick ALIAS fastpick)

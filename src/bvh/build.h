@@ -2,7 +2,7 @@
 #ifndef FPK_BVH_BUILD_H
 #define FPK_BVH_BUILD_H
 
-#include "bvh/bounds.h"
+#include "bvh/aabb.h"
 
 enum { FPKI_NODE_UNITS = sizeof(fpki_node) / FPKI_LINK_UNIT };
 

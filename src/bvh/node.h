@@ -2,7 +2,7 @@
 #ifndef FPK_BVH_NODE_H
 #define FPK_BVH_NODE_H
 
-#include "base/compiler.h"
+#include "core/compiler.h"
 
 #include <fastpick/types.h>
 

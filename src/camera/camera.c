@@ -1,6 +1,6 @@
-#include "camera/lens.h"
+#include "camera/frame.h"
 
-#include "base/query.h"
+#include "scene/filter.h"
 
 fpk_status fpk_camera_ray(const fpk_camera *camera, fpk_vec2 cursor, fpk_ray *ray) {
     return fpk_camera_rays(camera, &cursor, 1, ray);

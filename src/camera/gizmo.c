@@ -1,5 +1,5 @@
-#include "base/query.h"
-#include "camera/plane.h"
+#include "math/plane.h"
+#include "scene/filter.h"
 
 #include <fastpick/gizmo.h>
 

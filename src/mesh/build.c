@@ -1,8 +1,8 @@
 /* From the caller's arrays to a new tree. */
-#include "base/jobs.h"
-#include "base/memory.h"
-#include "mesh/geometry.h"
-#include "simd/dispatch.h"
+#include "mesh/build.h"
+#include "core/jobs.h"
+#include "core/memory.h"
+#include "raycast/dispatch.h"
 
 enum { PRIMITIVES_A_JOB = 8192 };
 

@@ -1,8 +1,8 @@
 /* The quality of a mesh's tree: the area of its boxes against that of its primitives. Squared
  * girths stand in for areas. A few huge primitives, such as a ground, must not hide what happens to
  * the rest, so sizes are geometric means, and no box counts for more than all typical ones. */
-#include "base/vec3d.h"
-#include "mesh/geometry.h"
+#include "math/vec3d.h"
+#include "mesh/build.h"
 
 /* Nodes that make a sample. */
 enum { SAMPLE_SIZE = 1024 };

@@ -2,9 +2,9 @@
 #ifndef FPK_MESH_MESH_H
 #define FPK_MESH_MESH_H
 
-#include "base/atomic.h"
 #include "bvh/build.h"
-#include "shapes/extent.h"
+#include "core/atomic.h"
+#include "geometry/box_sphere.h"
 
 #include <fastpick/mesh.h>
 

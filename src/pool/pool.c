@@ -3,7 +3,7 @@
  * for a thread to come free: loops may be submitted from many threads, or from inside a task. */
 #include <fastpick/pool.h>
 
-#include "base/memory.h"
+#include "core/memory.h"
 #include "pool/thread.h"
 
 typedef struct parallel_loop {

@@ -1,5 +1,5 @@
 /* A look inside a scene. */
-#include "scene/placement.h"
+#include "scene/object_bounds.h"
 
 #include <fastpick/inspect.h>
 

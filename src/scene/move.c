@@ -1,5 +1,5 @@
 /* The edits that only move objects. They are the ones that a frame makes by the thousand. */
-#include "scene/placement.h"
+#include "scene/object_bounds.h"
 
 /* A bulk call works in blocks. While it places one block's objects, their nodes and the next
  * block's records are fetched. */

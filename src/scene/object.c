@@ -1,7 +1,7 @@
 /* Adds, replaces, reads and removes whole objects. Each edit does all that can fail first. */
-#include "scene/follow.h"
-#include "scene/placement.h"
-#include "shapes/convex.h"
+#include "geometry/convex.h"
+#include "scene/mesh_use.h"
+#include "scene/object_bounds.h"
 
 enum { LAYER_COUNT = 32 };
 

@@ -2,9 +2,9 @@
 #ifndef FPK_SCENE_SCENE_H
 #define FPK_SCENE_SCENE_H
 
-#include "bvh/dynamic.h"
-#include "mesh/watch.h"
-#include "shapes/affine.h"
+#include "bvh/dynamic_bvh.h"
+#include "math/affine.h"
+#include "mesh/subscription.h"
 
 #include <fastpick/scene.h>
 

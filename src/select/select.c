@@ -1,7 +1,7 @@
 /* Marquee and lasso selection. */
-#include "select/glance.h"
-#include "select/pixels.h"
-#include "select/wires.h"
+#include "select/region_early_out.h"
+#include "select/visible_lines.h"
+#include "select/visible_surfaces.h"
 
 static bool geometry_belongs(const fpki_sweep *sweep, const fpki_volume *world, uint32_t slot,
                              fpki_witnesses *witnesses) {

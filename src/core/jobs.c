@@ -1,0 +1,42 @@
+#include "core/jobs.h"
+
+enum { PIECES_A_WORKER = 16, MAX_PIECES = 256, ASSUMED_WORKERS = 8 };
+
+uint32_t fpki_piece_count(const fpk_jobs *jobs) {
+    if (jobs->parallel_for == NULL) {
+        return 1;
+    }
+    const uint32_t workers = jobs->worker_count == 0 ? ASSUMED_WORKERS : jobs->worker_count;
+    return workers < MAX_PIECES / PIECES_A_WORKER ? workers * PIECES_A_WORKER : MAX_PIECES;
+}
+
+void fpki_for_each(const fpk_jobs *jobs, uint32_t count, void (*task)(void *data, uint32_t i),
+                   void *data) {
+    if (jobs->parallel_for != NULL && count > 1) {
+        jobs->parallel_for(jobs->context, count, task, data);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        task(data, i);
+    }
+}
+
+typedef struct ranges {
+    void (*task)(void *data, uint32_t begin, uint32_t end);
+    void *data;
+    uint64_t count, length;
+} ranges;
+
+static void run_range(void *data, uint32_t i) {
+    const ranges *work = data;
+    const uint64_t begin = i * work->length;
+    const uint64_t end = begin + work->length < work->count ? begin + work->length : work->count;
+    work->task(work->data, (uint32_t)begin, (uint32_t)end);
+}
+
+void fpki_for_ranges(const fpk_jobs *jobs, uint32_t count, uint32_t grain,
+                     void (*task)(void *data, uint32_t begin, uint32_t end), void *data) {
+    const uint64_t grains_a_piece = count / grain / fpki_piece_count(jobs) + 1;
+    ranges work = {task, data, count, grains_a_piece * grain};
+    fpki_for_each(jobs, (uint32_t)((count + work.length - 1) / work.length), run_range, &work);
+}

@@ -1,0 +1,81 @@
+#if defined(__linux__)
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise */
+#define _DEFAULT_SOURCE 1
+#include <sys/mman.h>
+#elif defined(_WIN32)
+#include <malloc.h>
+#endif
+
+#include "core/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *system_allocate(size_t size) {
+#if defined(_WIN32)
+    return _aligned_malloc(size, FPKI_CACHE_LINE);
+#else
+    /* A walk of a large tree misses the TLB as often as the cache, unless its pages are huge. */
+    const size_t huge_page = (size_t)2 << 20;
+    const size_t alignment = size >= huge_page ? huge_page : FPKI_CACHE_LINE;
+    void *memory = aligned_alloc(alignment, (size + alignment - 1) & ~(alignment - 1));
+#if defined(MADV_HUGEPAGE)
+    if (memory != NULL && size >= huge_page) {
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+#endif
+}
+
+static void system_release(void *memory) {
+#if defined(_WIN32)
+    _aligned_free(memory);
+#else
+    free(memory);
+#endif
+}
+
+static size_t byte_count(size_t count, size_t item_size) {
+    return count == 0 ? 1 : count * item_size;
+}
+
+void *fpki_allocate(const fpk_allocator *allocator, size_t count, size_t item_size) {
+    if (count > SIZE_MAX / 2 / item_size) {
+        return NULL;
+    }
+    const size_t size = byte_count(count, item_size);
+    return allocator->allocate != NULL
+               ? allocator->allocate(allocator->context, size, FPKI_CACHE_LINE)
+               : system_allocate(size);
+}
+
+void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, size_t item_size) {
+    if (memory == NULL) {
+        return;
+    }
+    if (allocator->release != NULL) {
+        allocator->release(allocator->context, memory, byte_count(count, item_size));
+    } else {
+        system_release(memory);
+    }
+}
+
+void *fpki_grow(const fpk_allocator *allocator, void *items, uint32_t *capacity, uint32_t used,
+                size_t needed, size_t item_size) {
+    if (items != NULL && needed <= *capacity) {
+        return items;
+    }
+    const uint64_t amortised = (uint64_t)*capacity + *capacity / 2;
+    const uint64_t wanted = needed > amortised ? needed : amortised;
+    void *grown = wanted <= UINT32_MAX ? fpki_allocate(allocator, (size_t)wanted, item_size) : NULL;
+    if (grown == NULL) {
+        return NULL;
+    }
+    if (items != NULL) {
+        memcpy(grown, items, used * item_size);
+        fpki_release(allocator, items, *capacity, item_size);
+    }
+    *capacity = (uint32_t)wanted;
+    return grown;
+}

@@ -1,0 +1,23 @@
+/* Rays against boxes, spheres and capsules, in double. Each function writes the crossings that
+ * are not behind the origin, the way in before the way out, and returns their number. */
+#ifndef FPK_GEOMETRY_CONVEX_H
+#define FPK_GEOMETRY_CONVEX_H
+
+#include "geometry/intersection.h"
+
+uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_crossing crossings[2]);
+uint32_t fpki_cross_sphere(const fpki_local_ray *ray, const fpk_sphere *sphere,
+                           fpki_crossing crossings[2]);
+uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsule,
+                            fpki_crossing crossings[2]);
+
+/* A line or a point is never hit, like a triangle with no area. */
+FPKI_INLINE bool fpki_box_has_area(const fpk_box *box) {
+    return (box->min.x < box->max.x) + (box->min.y < box->max.y) + (box->min.z < box->max.z) >= 2;
+}
+
+/* Finite, with min <= max or radius >= 0. */
+bool fpki_box_is_valid(const fpk_box *box);
+bool fpki_ball_is_valid(fpk_vec3 center, float radius);
+
+#endif

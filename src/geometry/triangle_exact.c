@@ -1,0 +1,149 @@
+/* The ray-triangle test in floating-point expansions: sums of doubles that do not overlap, and so
+ * hold a result with no rounding (Shewchuk 1997). */
+#include "geometry/triangle.h"
+
+/* Four determinants of six products of four terms each; zeros are dropped, so few are used. */
+enum { MAX_TERMS = 96 };
+
+typedef struct expansion {
+    double terms[MAX_TERMS]; /* in ascending magnitude */
+    uint32_t count;
+} expansion;
+
+typedef struct pair {
+    double rounded, error;
+} pair;
+
+static pair exact_sum(double a, double b) {
+    const double sum = a + b;
+    const double from_b = sum - a;
+    return (pair){sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+/* Two halves of 26 bits, whose products are exact (Dekker 1971). */
+static pair halves(double a) {
+    const double scaled = (0x1p27 + 1) * a;
+    const double high = scaled - (scaled - a);
+    return (pair){high, a - high};
+}
+
+static pair exact_product(double a, double b) {
+    const double product = a * b;
+    const pair x = halves(a);
+    const pair y = halves(b);
+    const double rest = product - x.rounded * y.rounded - x.error * y.rounded - x.rounded * y.error;
+    return (pair){product, x.error * y.error - rest};
+}
+
+static void add(expansion *sum, double term) {
+    if (term == 0) {
+        return;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sum->count; i++) {
+        const pair step = exact_sum(term, sum->terms[i]);
+        term = step.rounded;
+        if (step.error != 0) {
+            sum->terms[count++] = step.error;
+        }
+    }
+    if (term != 0) {
+        sum->terms[count++] = term;
+    }
+    sum->count = count;
+}
+
+/* The value to double precision, with the exact sign. */
+static double estimate(const expansion *sum) {
+    double total = 0;
+    for (uint32_t i = sum->count; i-- > 0;) {
+        total += sum->terms[i];
+    }
+    return total;
+}
+
+static void add_product(expansion *sum, double a, double b, double c) {
+    const pair ab = exact_product(a, b);
+    const pair high = exact_product(ab.rounded, c);
+    add(sum, high.rounded);
+    add(sum, high.error);
+    if (ab.error != 0) {
+        const pair low = exact_product(ab.error, c);
+        add(sum, low.rounded);
+        add(sum, low.error);
+    }
+}
+
+/* Adds a . (b x c). */
+static void add_determinant(expansion *sum, vec3d a, vec3d b, vec3d c) {
+    add_product(sum, b.y, c.z, a.x);
+    add_product(sum, b.z, c.y, -a.x);
+    add_product(sum, b.z, c.x, a.y);
+    add_product(sum, b.x, c.z, -a.y);
+    add_product(sum, b.x, c.y, a.z);
+    add_product(sum, b.y, c.x, -a.z);
+}
+
+/* Adds along . ((b - a) x (c - a)), multiplied out so that no difference is rounded. */
+static void add_projected_area(expansion *sum, vec3d along, vec3d a, vec3d b, vec3d c) {
+    add_determinant(sum, along, a, b);
+    add_determinant(sum, along, b, c);
+    add_determinant(sum, along, c, a);
+}
+
+/* The weight of the corner that faces the edge from a to b; positive on a front face. */
+static double corner_weight(const fpki_local_ray *ray, vec3d a, vec3d b) {
+    expansion sum;
+    sum.count = 0;
+    add_projected_area(&sum, ray->direction, ray->origin, b, a);
+    return estimate(&sum);
+}
+
+/* (origin - a) . ((b - a) x (c - a)) */
+static double height_above(vec3d origin, vec3d a, vec3d b, vec3d c) {
+    expansion sum;
+    sum.count = 0;
+    add_projected_area(&sum, origin, a, b, c);
+    add_determinant(&sum, a, c, b);
+    return estimate(&sum);
+}
+
+/* Twice the signed area of a triangle in two dimensions. Products of floats are exact. */
+static double flat_area(double ax, double ay, double bx, double by, double cx, double cy) {
+    const double products[] = {ax * by, -ay * bx, bx * cy, -by * cx, cx * ay, -cy * ax};
+    expansion sum;
+    sum.count = 0;
+    for (size_t i = 0; i < sizeof products / sizeof products[0]; i++) {
+        add(&sum, products[i]);
+    }
+    return estimate(&sum);
+}
+
+bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corners[3],
+                                 fpki_crossing *crossing) {
+    const vec3d a = vec3d_from(corners[0]);
+    const vec3d b = vec3d_from(corners[1]);
+    const vec3d c = vec3d_from(corners[2]);
+    if (!isfinite(vec3d_sum_norm(a) + vec3d_sum_norm(b) + vec3d_sum_norm(c))) {
+        return false;
+    }
+    const vec3d normal = {flat_area(a.y, a.z, b.y, b.z, c.y, c.z),
+                          flat_area(a.z, a.x, b.z, b.x, c.z, c.x),
+                          flat_area(a.x, a.y, b.x, b.y, c.x, c.y)};
+    if (vec3d_sum_norm(normal) == 0) {
+        return false;
+    }
+    const double u = corner_weight(ray, c, a);
+    const double v = corner_weight(ray, a, b);
+    const double w = corner_weight(ray, b, c);
+    const bool front = u > 0 || v > 0 || w > 0;
+    const bool back = u < 0 || v < 0 || w < 0;
+    if (front == back) { /* outside an edge, or in the triangle's plane */
+        return false;
+    }
+    const double det = u + v + w;
+    const double t = height_above(ray->origin, a, b, c) / det;
+    const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
+    *crossing = (fpki_crossing){normal, t, tuv, 0, front};
+    return t >= 0;
+}

@@ -1,0 +1,313 @@
+/* Vectors of four and eight floats over SIMDe. Eight lanes are one register with AVX2, and two
+ * halves elsewhere. Comparisons give one bit a lane. min and max give b if either is a NaN.
+ *
+ * The layout of f32x8 differs between ISAs, so none may cross from a kernel to baseline code.
+ * madd and its kin are fused on some ISAs only: use them to cull, never for an answer. */
+#ifndef FPK_MATH_SIMD_F32_H
+#define FPK_MATH_SIMD_F32_H
+
+#include "core/compiler.h"
+
+#if defined(FPK_ISA_AVX2) || defined(FPK_ISA_AVX512)
+#define FPKI_WIDE 1
+#include <simde/x86/avx2.h>
+#include <simde/x86/fma.h>
+#else
+#define FPKI_WIDE 0
+#include <simde/x86/sse2.h>
+#endif
+
+/* Under MSVC, SIMDe may include windows.h, which defines these two as nothing. */
+#undef near
+#undef far
+
+#include <string.h>
+
+typedef simde__m128 f32x4;
+
+#if FPKI_WIDE
+typedef simde__m256 f32x8;
+#define FPKI_ON_EIGHT(operation, a, b) simde_mm256_##operation##_ps(a, b)
+#else
+typedef struct f32x8 {
+    f32x4 low, high;
+} f32x8;
+#define FPKI_ON_EIGHT(operation, a, b)                                                             \
+    ((f32x8){simde_mm_##operation##_ps((a).low, (b).low),                                          \
+             simde_mm_##operation##_ps((a).high, (b).high)})
+#endif
+
+/* Defines f32x4_<operation> and f32x8_<operation>. */
+#define FPKI_LANEWISE(operation)                                                                   \
+    FPKI_INLINE f32x4 f32x4_##operation(f32x4 a, f32x4 b) {                                        \
+        return simde_mm_##operation##_ps(a, b);                                                    \
+    }                                                                                              \
+    FPKI_INLINE f32x8 f32x8_##operation(f32x8 a, f32x8 b) {                                        \
+        return FPKI_ON_EIGHT(operation, a, b);                                                     \
+    }
+
+FPKI_LANEWISE(add)
+FPKI_LANEWISE(sub)
+FPKI_LANEWISE(mul)
+FPKI_LANEWISE(div)
+FPKI_LANEWISE(min)
+FPKI_LANEWISE(max)
+FPKI_LANEWISE(and)
+FPKI_LANEWISE(andnot) /* ~a & b */
+FPKI_LANEWISE(or)
+FPKI_LANEWISE(xor)
+/* These two interleave the low or the high pairs of each group of four. */
+FPKI_LANEWISE(unpacklo)
+FPKI_LANEWISE(unpackhi)
+
+/* ---- Four lanes. Loads and stores take any alignment. */
+
+FPKI_INLINE f32x4 f32x4_splat(float value) {
+    return simde_mm_set1_ps(value);
+}
+FPKI_INLINE f32x4 f32x4_set(float x, float y, float z, float w) {
+    return simde_mm_setr_ps(x, y, z, w);
+}
+
+FPKI_INLINE f32x4 f32x4_load(const void *source) {
+    f32x4 v;
+    memcpy(&v, source, sizeof v);
+    return v;
+}
+
+/* Reads 12 bytes, and sets the last lane to 0. */
+FPKI_INLINE f32x4 f32x4_load3(const void *source) {
+    int64_t xy = 0;
+    float z = 0;
+    memcpy(&xy, source, sizeof xy);
+    memcpy(&z, (const char *)source + sizeof xy, sizeof z);
+    return simde_mm_movelh_ps(simde_mm_castsi128_ps(simde_mm_set_epi64x(0, xy)),
+                              simde_mm_set_ss(z));
+}
+
+FPKI_INLINE void f32x4_store(void *target, f32x4 v) {
+    memcpy(target, &v, sizeof v);
+}
+
+/* Every lane set to that of v. `lane` is a constant. */
+#define F32X4_SPREAD(v, lane) simde_mm_shuffle_ps(v, v, (lane)*0x55)
+
+FPKI_INLINE float f32x4_x(f32x4 v) {
+    return simde_mm_cvtss_f32(v);
+}
+FPKI_INLINE f32x4 f32x4_sqrt(f32x4 v) {
+    return simde_mm_sqrt_ps(v);
+}
+FPKI_INLINE f32x4 f32x4_abs(f32x4 v) {
+    return f32x4_andnot(f32x4_splat(-0.0F), v);
+}
+FPKI_INLINE f32x4 f32x4_negate(f32x4 v) {
+    return f32x4_xor(f32x4_splat(-0.0F), v);
+}
+FPKI_INLINE f32x4 f32x4_sign(f32x4 v) {
+    return f32x4_and(f32x4_splat(-0.0F), v);
+}
+FPKI_INLINE uint32_t f32x4_signs(f32x4 v) {
+    return (uint32_t)simde_mm_movemask_ps(v);
+}
+FPKI_INLINE uint32_t f32x4_le(f32x4 a, f32x4 b) {
+    return f32x4_signs(simde_mm_cmple_ps(a, b));
+}
+
+FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
+    return simde_mm_shuffle_ps(v, v, 0xC9);
+}
+
+/* The last lane set to 0. */
+FPKI_INLINE f32x4 f32x4_xyz(f32x4 v) {
+    return f32x4_and(v, simde_mm_castsi128_ps(simde_mm_setr_epi32(-1, -1, -1, 0)));
+}
+
+/* x, y and z from `xyz`, and the last lane from `w`. */
+FPKI_INLINE f32x4 f32x4_with_w(f32x4 xyz, f32x4 w) {
+    return simde_mm_shuffle_ps(xyz, f32x4_unpackhi(xyz, w), 0xC4);
+}
+
+/* The largest of x, y and z, in every lane. */
+FPKI_INLINE f32x4 f32x4_max3(f32x4 v) {
+    return f32x4_max(f32x4_max(F32X4_SPREAD(v, 0), F32X4_SPREAD(v, 1)), F32X4_SPREAD(v, 2));
+}
+
+/* Rounds toward zero. */
+FPKI_INLINE void f32x4_store_integers(int32_t *target, f32x4 v) {
+    const simde__m128i integers = simde_mm_cvttps_epi32(v);
+    memcpy(target, &integers, sizeof integers);
+}
+
+/* ceil(counts[i] / 8) */
+FPKI_INLINE f32x4 f32x4_eighths(f32x4 counts) {
+    const f32x4 above = f32x4_mul(f32x4_add(counts, f32x4_splat(7)), f32x4_splat(0.125F));
+    return simde_mm_cvtepi32_ps(simde_mm_cvttps_epi32(above));
+}
+
+FPKI_INLINE f32x4 f32x4_load_integers(const int32_t *source) {
+    return simde_mm_cvtepi32_ps(simde_mm_castps_si128(f32x4_load(source)));
+}
+
+FPKI_INLINE void f32x4_transpose(f32x4 rows[4]) {
+    const f32x4 xy01 = f32x4_unpacklo(rows[0], rows[1]);
+    const f32x4 xy23 = f32x4_unpacklo(rows[2], rows[3]);
+    const f32x4 zw01 = f32x4_unpackhi(rows[0], rows[1]);
+    const f32x4 zw23 = f32x4_unpackhi(rows[2], rows[3]);
+    rows[0] = simde_mm_movelh_ps(xy01, xy23);
+    rows[1] = simde_mm_movehl_ps(xy23, xy01);
+    rows[2] = simde_mm_movelh_ps(zw01, zw23);
+    rows[3] = simde_mm_movehl_ps(zw23, zw01);
+}
+
+/* ---- Eight lanes. */
+
+#if FPKI_WIDE
+
+FPKI_INLINE f32x8 f32x8_join(f32x4 low, f32x4 high) {
+    return simde_mm256_set_m128(high, low);
+}
+FPKI_INLINE f32x4 f32x8_low(f32x8 v) {
+    return simde_mm256_castps256_ps128(v);
+}
+FPKI_INLINE f32x4 f32x8_high(f32x8 v) {
+    return simde_mm256_extractf128_ps(v, 1);
+}
+FPKI_INLINE f32x8 f32x8_splat(float value) {
+    return simde_mm256_set1_ps(value);
+}
+FPKI_INLINE f32x8 f32x8_load(const void *source) {
+    return simde_mm256_loadu_ps(source);
+}
+FPKI_INLINE void f32x8_store(void *target, f32x8 v) {
+    simde_mm256_storeu_ps(target, v);
+}
+FPKI_INLINE uint32_t f32x8_signs(f32x8 v) {
+    return (uint32_t)simde_mm256_movemask_ps(v);
+}
+
+/* a * b + c, and a * b - c */
+FPKI_INLINE f32x8 f32x8_madd(f32x8 a, f32x8 b, f32x8 c) {
+    return simde_mm256_fmadd_ps(a, b, c);
+}
+FPKI_INLINE f32x8 f32x8_msub(f32x8 a, f32x8 b, f32x8 c) {
+    return simde_mm256_fmsub_ps(a, b, c);
+}
+
+FPKI_INLINE uint32_t f32x8_le(f32x8 a, f32x8 b) {
+    return f32x8_signs(simde_mm256_cmp_ps(a, b, SIMDE_CMP_LE_OQ));
+}
+
+FPKI_INLINE uint32_t f32x8_lt(f32x8 a, f32x8 b) {
+    return f32x8_signs(simde_mm256_cmp_ps(a, b, SIMDE_CMP_LT_OQ));
+}
+
+FPKI_INLINE uint32_t f32x8_eq(f32x8 a, f32x8 b) {
+    return f32x8_signs(simde_mm256_cmp_ps(a, b, SIMDE_CMP_EQ_OQ));
+}
+
+#else
+
+FPKI_INLINE f32x8 f32x8_join(f32x4 low, f32x4 high) {
+    return (f32x8){low, high};
+}
+FPKI_INLINE f32x4 f32x8_low(f32x8 v) {
+    return v.low;
+}
+FPKI_INLINE f32x4 f32x8_high(f32x8 v) {
+    return v.high;
+}
+FPKI_INLINE f32x8 f32x8_splat(float v) {
+    return (f32x8){f32x4_splat(v), f32x4_splat(v)};
+}
+
+FPKI_INLINE f32x8 f32x8_load(const void *source) {
+    return (f32x8){f32x4_load(source), f32x4_load((const char *)source + sizeof(f32x4))};
+}
+
+FPKI_INLINE void f32x8_store(void *target, f32x8 v) {
+    f32x4_store(target, v.low);
+    f32x4_store((char *)target + sizeof(f32x4), v.high);
+}
+
+FPKI_INLINE uint32_t f32x8_signs(f32x8 v) {
+    return f32x4_signs(v.low) | f32x4_signs(v.high) << 4;
+}
+FPKI_INLINE f32x8 f32x8_madd(f32x8 a, f32x8 b, f32x8 c) {
+    return f32x8_add(f32x8_mul(a, b), c);
+}
+FPKI_INLINE f32x8 f32x8_msub(f32x8 a, f32x8 b, f32x8 c) {
+    return f32x8_sub(f32x8_mul(a, b), c);
+}
+FPKI_INLINE uint32_t f32x8_le(f32x8 a, f32x8 b) {
+    return f32x8_signs(FPKI_ON_EIGHT(cmple, a, b));
+}
+FPKI_INLINE uint32_t f32x8_lt(f32x8 a, f32x8 b) {
+    return f32x8_signs(FPKI_ON_EIGHT(cmplt, a, b));
+}
+FPKI_INLINE uint32_t f32x8_eq(f32x8 a, f32x8 b) {
+    return f32x8_signs(FPKI_ON_EIGHT(cmpeq, a, b));
+}
+
+#endif
+
+FPKI_INLINE f32x8 f32x8_abs(f32x8 v) {
+    return f32x8_andnot(f32x8_splat(-0.0F), v);
+}
+FPKI_INLINE f32x8 f32x8_negate(f32x8 v) {
+    return f32x8_xor(f32x8_splat(-0.0F), v);
+}
+FPKI_INLINE f32x8 f32x8_sign(f32x8 v) {
+    return f32x8_and(f32x8_splat(-0.0F), v);
+}
+FPKI_INLINE f32x8 f32x8_min3(f32x8 a, f32x8 b, f32x8 c) {
+    return f32x8_min(f32x8_min(a, b), c);
+}
+FPKI_INLINE f32x8 f32x8_max3(f32x8 a, f32x8 b, f32x8 c) {
+    return f32x8_max(f32x8_max(a, b), c);
+}
+
+/* max(|a|, |b|, |c|), of numbers that are not NaN. */
+FPKI_INLINE f32x8 f32x8_max_norm(f32x8 a, f32x8 b, f32x8 c) {
+#if defined(FPK_ISA_AVX512)
+    enum { LARGER_MAGNITUDE_NO_SIGN = 0xB };
+    return _mm256_range_ps(_mm256_range_ps(a, b, LARGER_MAGNITUDE_NO_SIGN), c,
+                           LARGER_MAGNITUDE_NO_SIGN);
+#else
+    return f32x8_max3(f32x8_abs(a), f32x8_abs(b), f32x8_abs(c));
+#endif
+}
+
+/* NaN in each lane whose `bits` share none with `wanted`, else 0. */
+FPKI_INLINE f32x8 f32x8_nan_unless(const uint32_t bits[8], uint32_t wanted) {
+    f32x4 halves[2];
+    for (size_t i = 0; i < 2; i++) {
+        const simde__m128i shared = simde_mm_and_si128(
+            simde_mm_castps_si128(f32x4_load(bits + 4 * i)), simde_mm_set1_epi32((int32_t)wanted));
+        halves[i] = simde_mm_castsi128_ps(simde_mm_cmpeq_epi32(shared, simde_mm_setzero_si128()));
+    }
+    return f32x8_join(halves[0], halves[1]);
+}
+
+/* Transposes the low halves, and the high halves. */
+FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
+    const f32x8 xy02 = f32x8_unpacklo(rows[0], rows[2]);
+    const f32x8 xy13 = f32x8_unpacklo(rows[1], rows[3]);
+    const f32x8 zw02 = f32x8_unpackhi(rows[0], rows[2]);
+    const f32x8 zw13 = f32x8_unpackhi(rows[1], rows[3]);
+    rows[0] = f32x8_unpacklo(xy02, xy13);
+    rows[1] = f32x8_unpackhi(xy02, xy13);
+    rows[2] = f32x8_unpacklo(zw02, zw13);
+    rows[3] = f32x8_unpackhi(zw02, zw13);
+}
+
+/* The largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
+FPKI_INLINE f32x4 f32x8_largest_of_each(f32x8 x, f32x8 y, f32x8 z) {
+    f32x4 rows[4] = {f32x4_max(f32x8_low(x), f32x8_high(x)), f32x4_max(f32x8_low(y), f32x8_high(y)),
+                     f32x4_max(f32x8_low(z), f32x8_high(z))};
+    rows[3] = rows[2];
+    f32x4_transpose(rows);
+    return f32x4_max(f32x4_max(rows[0], rows[1]), f32x4_max(rows[2], rows[3]));
+}
+
+#endif

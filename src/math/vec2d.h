@@ -1,0 +1,29 @@
+/* Places on the screen, in double. */
+#ifndef FPK_MATH_VEC2D_H
+#define FPK_MATH_VEC2D_H
+
+#include "math/vec3d.h"
+
+/* In the cursor's pixels. */
+typedef struct vec2d {
+    double x, y;
+} vec2d;
+
+FPKI_INLINE vec2d vec2d_from(fpk_vec2 v) {
+    return (vec2d){v.x, v.y};
+}
+
+FPKI_INLINE bool vec2d_is_finite(vec2d v) {
+    return isfinite(v.x) && isfinite(v.y);
+}
+
+FPKI_INLINE double vec2d_length(vec2d v) {
+    return sqrt(v.x * v.x + v.y * v.y);
+}
+
+/* Twice the signed area of the triangle. */
+FPKI_INLINE double vec2d_turn(vec2d a, vec2d b, vec2d p) {
+    return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* Vectors in double. Every value that reaches the caller is computed with these, unfused, so it
+ * has the same bits on every ISA. */
+#ifndef FPK_MATH_VEC3D_H
+#define FPK_MATH_VEC3D_H
+
+#include "core/compiler.h"
+
+#include <fastpick/types.h>
+
+#include <math.h>
+
+typedef struct vec3d {
+    double x, y, z;
+} vec3d;
+
+/* Unlike fmin and fmax, one instruction each. With a NaN they give b. */
+FPKI_INLINE double fpki_min(double a, double b) {
+    return a < b ? a : b;
+}
+FPKI_INLINE double fpki_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+FPKI_INLINE vec3d vec3d_from(fpk_vec3 v) {
+    return (vec3d){v.x, v.y, v.z};
+}
+
+/* Adding zero turns -0 into 0. */
+FPKI_INLINE fpk_vec3 vec3d_round(vec3d v) {
+    return (fpk_vec3){(float)v.x + 0.0F, (float)v.y + 0.0F, (float)v.z + 0.0F};
+}
+
+FPKI_INLINE vec3d vec3d_add(vec3d a, vec3d b) {
+    return (vec3d){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+FPKI_INLINE vec3d vec3d_sub(vec3d a, vec3d b) {
+    return (vec3d){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+FPKI_INLINE vec3d vec3d_scale(vec3d v, double s) {
+    return (vec3d){v.x * s, v.y * s, v.z * s};
+}
+
+/* origin + t * direction */
+FPKI_INLINE vec3d vec3d_along(vec3d origin, vec3d direction, double t) {
+    return vec3d_add(origin, vec3d_scale(direction, t));
+}
+
+FPKI_INLINE double vec3d_dot(vec3d a, vec3d b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+FPKI_INLINE vec3d vec3d_cross(vec3d a, vec3d b) {
+    return (vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+FPKI_INLINE vec3d vec3d_abs(vec3d v) {
+    return (vec3d){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+FPKI_INLINE double vec3d_sum_norm(vec3d v) {
+    return fabs(v.x) + fabs(v.y) + fabs(v.z);
+}
+
+FPKI_INLINE double vec3d_max_norm(vec3d v) {
+    return fpki_max(fpki_max(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+FPKI_INLINE double vec3d_length(vec3d v) {
+    return sqrt(vec3d_dot(v, v));
+}
+FPKI_INLINE vec3d vec3d_unit(vec3d v) {
+    return vec3d_scale(v, 1.0 / vec3d_length(v));
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* Sorts a batch into packets of neighbouring rays, and waves of the rest. */
+#include "raycast/kernels.h"
+
+#include "raycast/coherence.h"
+
+static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit *hits) {
+    bool all_valid = true;
+    for (uint32_t i = begin; i < end; i++) {
+        all_valid &= fpki_ray_is_valid(&rays[i]);
+        memset(&hits[i], 0, sizeof hits[i]);
+    }
+    return all_valid;
+}
+
+/* Tiles make far better packets than parts of a row do. The last of a band may overlap the one
+ * before it. */
+static bool trace_rows(const fpki_request *request, uint32_t begin, uint32_t end, uint32_t width,
+                       fpk_hit *hits) {
+    bool all_valid = true;
+    for (uint32_t band = begin, rows = 0; band < end; band += rows * width) {
+        rows = (end - band) / width < FPKI_TILE_SIDE ? (end - band) / width : FPKI_TILE_SIDE;
+        for (uint32_t x = 0; x < width; x += FPKI_TILE_SIDE) {
+            const uint32_t left = width - x < FPKI_TILE_SIDE ? width - FPKI_TILE_SIDE : x;
+            all_valid &= fpki_trace_packet(request, (fpki_tile){band + left, rows, width}, hits);
+        }
+    }
+    return all_valid;
+}
+
+static bool trace_runs(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
+    const fpk_box *bounds = &fpki_request_tree(request)->bounds;
+    bool all_valid = true;
+    uint32_t unserved = begin;
+    for (uint32_t first = begin; first + FPKI_TILE_SIDE <= end; first += FPKI_PACKET_SIZE) {
+        const uint32_t left = (end - first) / FPKI_TILE_SIDE;
+        const fpki_tile run = {first, left < FPKI_TILE_SIDE ? left : FPKI_TILE_SIDE,
+                               FPKI_TILE_SIDE};
+        if (fpki_are_neighbours(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
+            if (unserved < first) {
+                all_valid &= fpki_trace_wave(request, unserved, first, hits);
+            }
+            all_valid &= fpki_trace_packet(request, run, hits);
+            unserved = first + run.rows * FPKI_TILE_SIDE;
+        }
+    }
+    if (unserved < end) {
+        all_valid &= fpki_trace_wave(request, unserved, end, hits);
+    }
+    return all_valid;
+}
+
+bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end,
+                      uint32_t row_length, fpk_hit *hits) {
+    if (request->scene != NULL ? fpki_request_tree(request)->root == FPKI_NO_LINK
+                               : !fpki_mesh_has_surface(request->mesh)) {
+        return miss_all(request->rays, begin, end, hits);
+    }
+    return row_length != 0 ? trace_rows(request, begin, end, row_length, hits)
+                           : trace_runs(request, begin, end, hits);
+}

@@ -1,0 +1,163 @@
+/* The public flat queries. The kernels rule most shapes out, and hand back the few that are left
+ * to the same tests that a scene uses. */
+#include "geometry/convex.h"
+#include "geometry/triangle.h"
+#include "raycast/dispatch.h"
+
+static fpk_vec3 point_at(const fpki_flat *flat, size_t first_row, size_t index) {
+    const float *const *rows = flat->rows + first_row;
+    float xyz[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        memcpy(&xyz[axis], rows[axis] + index, sizeof(float));
+    }
+    return (fpk_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static uint32_t cross_shape(const fpki_flat *flat, size_t index, fpki_crossing crossings[2]) {
+    const fpki_local_ray ray = fpki_local_ray_from(fpki_fine_ray_from(flat->ray));
+    const fpk_vec3 first = point_at(flat, 0, index);
+    if (flat->shape == FPKI_FLAT_BOXES) {
+        const fpk_box box = {first, point_at(flat, 3, index)};
+        return fpki_box_is_valid(&box) ? fpki_cross_box(&ray, &box, crossings) : 0;
+    }
+    if (flat->shape == FPKI_FLAT_SPHERES) {
+        fpk_sphere sphere = {first, 0};
+        memcpy(&sphere.radius, flat->rows[3] + index, sizeof sphere.radius);
+        return fpki_ball_is_valid(first, sphere.radius)
+                   ? fpki_cross_sphere(&ray, &sphere, crossings)
+                   : 0;
+    }
+    const fpk_vec3 corners[3] = {first, point_at(flat, 3, index), point_at(flat, 6, index)};
+    return fpki_cross_triangle(&ray, corners, flat->ray->t_min, crossings) ? 1 : 0;
+}
+
+void fpki_flat_confirm(const fpki_flat *flat, size_t index) {
+    fpki_crossing crossings[2];
+    const uint32_t count = cross_shape(flat, index, crossings);
+    const fpki_range range = fpki_ray_range(flat->ray);
+    for (uint32_t i = 0; i < count; i++) {
+        const float t = fpki_crossing_t(&crossings[i]);
+        if (t < range.min || t > range.max) {
+            continue;
+        }
+        if (flat->nearest == NULL) {
+            memcpy(flat->distances + index, &t, sizeof t);
+        } else if (!flat->nearest->found || t < flat->nearest->t) {
+            flat->nearest->index = index;
+            flat->nearest->t = t;
+            flat->nearest->found = true;
+        }
+        return;
+    }
+}
+
+/* A row count of 0 stands for a NULL struct of arrays. */
+static fpk_status check(const fpki_flat *flat) {
+    if (flat->ray == NULL || flat->row_count == 0) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    for (size_t row = 0; row < flat->row_count && flat->count > 0; row++) {
+        if (flat->rows[row] == NULL) {
+            return FPK_ERROR_INVALID_ARGUMENT;
+        }
+    }
+    return fpki_ray_is_valid(flat->ray) ? FPK_OK : FPK_ERROR_INVALID_RAY;
+}
+
+static fpk_status find_distances(fpki_flat flat, const fpk_ray *ray, float *t) {
+    if (flat.count > FPK_MAX_BATCH) {
+        return FPK_ERROR_TOO_LARGE;
+    }
+    if (t == NULL && flat.count > 0) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    flat.ray = ray;
+    flat.distances = t;
+    const fpk_status status = check(&flat);
+    if (status == FPK_OK) {
+        fpki_kernels_in_use()->scan_flat(&flat);
+        return FPK_OK;
+    }
+    const float miss = INFINITY;
+    for (size_t i = 0; i < flat.count; i++) {
+        memcpy(t + i, &miss, sizeof miss);
+    }
+    return status;
+}
+
+static fpk_status find_nearest(fpki_flat flat, const fpk_ray *ray, fpk_nearest *nearest) {
+    if (nearest == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    memset(nearest, 0, sizeof *nearest);
+    flat.ray = ray;
+    flat.nearest = nearest;
+    const fpk_status status = flat.count > FPK_MAX_BATCH ? FPK_ERROR_TOO_LARGE : check(&flat);
+    if (status == FPK_OK) {
+        fpki_kernels_in_use()->scan_flat(&flat);
+    }
+    return status;
+}
+
+static void append_rows(fpki_flat *flat, const float *const *rows, size_t count) {
+    memcpy(flat->rows + flat->row_count, rows, count * sizeof *rows);
+    flat->row_count += count;
+}
+
+static fpki_flat flat_boxes(const fpk_box_arrays *boxes) {
+    fpki_flat flat = {.shape = FPKI_FLAT_BOXES};
+    if (boxes != NULL) {
+        flat.count = boxes->count;
+        append_rows(&flat, boxes->min, 3);
+        append_rows(&flat, boxes->max, 3);
+    }
+    return flat;
+}
+
+static fpki_flat flat_spheres(const fpk_sphere_arrays *spheres) {
+    fpki_flat flat = {.shape = FPKI_FLAT_SPHERES};
+    if (spheres != NULL) {
+        flat.count = spheres->count;
+        append_rows(&flat, spheres->center, 3);
+        append_rows(&flat, &spheres->radius, 1);
+    }
+    return flat;
+}
+
+static fpki_flat flat_triangles(const fpk_triangle_arrays *triangles) {
+    fpki_flat flat = {.shape = FPKI_FLAT_TRIANGLES};
+    if (triangles != NULL) {
+        flat.count = triangles->count;
+        append_rows(&flat, triangles->v0, 3);
+        append_rows(&flat, triangles->v1, 3);
+        append_rows(&flat, triangles->v2, 3);
+    }
+    return flat;
+}
+
+fpk_status fpk_ray_boxes(const fpk_ray *ray, const fpk_box_arrays *boxes, float *t) {
+    return find_distances(flat_boxes(boxes), ray, t);
+}
+
+fpk_status fpk_ray_spheres(const fpk_ray *ray, const fpk_sphere_arrays *spheres, float *t) {
+    return find_distances(flat_spheres(spheres), ray, t);
+}
+
+fpk_status fpk_ray_triangles(const fpk_ray *ray, const fpk_triangle_arrays *triangles, float *t) {
+    return find_distances(flat_triangles(triangles), ray, t);
+}
+
+fpk_status fpk_ray_boxes_nearest(const fpk_ray *ray, const fpk_box_arrays *boxes,
+                                 fpk_nearest *nearest) {
+    return find_nearest(flat_boxes(boxes), ray, nearest);
+}
+
+fpk_status fpk_ray_spheres_nearest(const fpk_ray *ray, const fpk_sphere_arrays *spheres,
+                                   fpk_nearest *nearest) {
+    return find_nearest(flat_spheres(spheres), ray, nearest);
+}
+
+fpk_status fpk_ray_triangles_nearest(const fpk_ray *ray, const fpk_triangle_arrays *triangles,
+                                     fpk_nearest *nearest) {
+    return find_nearest(flat_triangles(triangles), ray, nearest);
+}

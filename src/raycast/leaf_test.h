@@ -1,0 +1,125 @@
+/* A ray against the triangles of a leaf: a float test on all of them at once rules most out, and
+ * the exact test takes the rest.
+ *
+ * The float test shears space so that the ray runs along one axis, which leaves three 2D edge
+ * functions (Woop, Benthin and Wald 2013). The leaf's rows make the change of axes free. */
+#ifndef FPK_RAYCAST_LEAF_TEST_H
+#define FPK_RAYCAST_LEAF_TEST_H
+
+#include "geometry/triangle.h"
+#include "math/vec3x8.h"
+#include "raycast/search.h"
+#include "raycast/slab_test.h"
+
+/* A point's place across the ray is p[across[i]] + slope[i] * p[along] + offset[i]. */
+typedef struct fpki_shear {
+    float slope[2], offset[2];
+    float origin_size;
+} fpki_shear;
+
+/* y after x, z after y, and x after z. */
+FPKI_INLINE uint32_t fpki_axis_after(uint32_t axis) {
+    return 0x09U >> (2 * axis) & 3;
+}
+
+/* Added to an origin's size, it covers whatever underflows. */
+#define FPKI_LEAST_SIZE 0x1p-100F
+
+/* Returns the axis along the ray. */
+FPKI_INLINE uint32_t fpki_shear_init(fpki_shear *shear, const fpki_float_ray *ray) {
+    const uint32_t along = fpki_lowest_bit(f32x4_le(ray->longest, f32x4_abs(ray->direction)) | 4);
+    float origin[4];
+    float direction[4];
+    f32x4_store(origin, ray->origin);
+    f32x4_store(direction, ray->direction);
+    uint32_t axis = along;
+    for (size_t i = 0; i < 2; i++) {
+        axis = fpki_axis_after(axis);
+        shear->slope[i] = -direction[axis] / direction[along];
+        shear->offset[i] = -origin[axis] - shear->slope[i] * origin[along];
+    }
+    shear->origin_size = ray->origin_size + FPKI_LEAST_SIZE;
+    return along;
+}
+
+/* A leaf's corners, with the axis along the ray last. */
+typedef struct fpki_triangles {
+    vec3x8 corners[3];
+    f32x8 z_size;
+    uint32_t lanes;
+} fpki_triangles;
+
+FPKI_INLINE void fpki_triangles_load(fpki_triangles *triangles, fpki_leaf leaf, uint32_t along) {
+    const size_t x_axis = fpki_axis_after(along);
+    const size_t y_axis = 3 - along - x_axis;
+    for (size_t corner = 0; corner < 3; corner++) {
+        const float *rows = leaf.rows + 3 * corner * leaf.count;
+        triangles->corners[corner] =
+            (vec3x8){f32x8_load(rows + x_axis * leaf.count), f32x8_load(rows + y_axis * leaf.count),
+                     f32x8_load(rows + along * leaf.count)};
+    }
+    triangles->z_size =
+        f32x8_max_norm(triangles->corners[0].z, triangles->corners[1].z, triangles->corners[2].z);
+    triangles->lanes = (1U << leaf.count) - 1;
+}
+
+/* The lanes that the ray may hit. A lane is ruled out only if two of its edge functions differ in
+ * sign by more than their error. An overflow reaches the error first, and rules nothing out. */
+FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
+                                           const fpki_shear *shear) {
+    f32x8 x[3];
+    f32x8 y[3];
+    for (size_t i = 0; i < 3; i++) {
+        x[i] = f32x8_add(f32x8_madd(triangles->corners[i].z, f32x8_splat(shear->slope[0]),
+                                    triangles->corners[i].x),
+                         f32x8_splat(shear->offset[0]));
+        y[i] = f32x8_add(f32x8_madd(triangles->corners[i].z, f32x8_splat(shear->slope[1]),
+                                    triangles->corners[i].y),
+                         f32x8_splat(shear->offset[1]));
+    }
+    const f32x8 u = f32x8_msub(x[2], y[0], f32x8_mul(y[2], x[0]));
+    const f32x8 v = f32x8_msub(x[0], y[1], f32x8_mul(y[0], x[1]));
+    const f32x8 w = f32x8_msub(x[1], y[2], f32x8_mul(y[1], x[2]));
+
+    /* A sheared coordinate is off by under d = 2^-20 * size, so an edge function by under
+     * 4 * d * (spread + d). */
+    const f32x8 spread =
+        f32x8_max(f32x8_max_norm(x[0], x[1], x[2]), f32x8_max_norm(y[0], y[1], y[2]));
+    const f32x8 size =
+        f32x8_add(spread, f32x8_add(triangles->z_size, f32x8_splat(shear->origin_size)));
+    const f32x8 product = f32x8_mul(f32x8_madd(size, f32x8_splat(0x1p-20F), spread), size);
+    const f32x8 error = f32x8_madd(product, f32x8_splat(0x1p-18F), f32x8_splat(0x1p-120F));
+    return ~fpki_signs_disagree(u, v, w, error) & triangles->lanes;
+}
+
+FPKI_INLINE fpki_cone fpki_leaf_cone(fpki_leaf leaf, uint32_t lane, f64x4 origin) {
+    fpk_vec3 corners[3];
+    fpki_leaf_triangle(leaf, lane, corners);
+    return fpki_cone_make(corners, origin);
+}
+
+/* It is a constant in each caller, which gets loops of its own. */
+typedef enum fpki_goal { FPKI_NEAREST, FPKI_ANY } fpki_goal;
+
+/* Offers the search those of `lanes` that the ray hits. True if one is the new best. */
+FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_target *target,
+                                   const fpki_fine_ray *ray, fpki_leaf leaf, uint32_t lanes,
+                                   fpki_goal wanted) {
+    bool improved = false;
+    do {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        const fpki_cone cone = fpki_leaf_cone(leaf, lane, ray->origin);
+        const f64x4 solution = fpki_cone_solve(&cone, ray->direction);
+        if (FPKI_RARELY(!fpki_cone_is_sturdy(&cone) || !fpki_is_well_inside(solution))) {
+            improved |= fpki_search_triangle(search, target, leaf, lane);
+        } else {
+            const uint32_t primitive = fpki_leaf_primitive(leaf, 3, lane);
+            improved |=
+                fpki_search_offer(search, target, fpki_cone_crossing(&cone, solution, primitive));
+        }
+        lanes &= lanes - 1;
+    } while (lanes != 0 && !(improved && wanted == FPKI_ANY));
+    return improved;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Many rays from one origin, against one leaf. */
+#ifndef FPK_RAYCAST_PACKET_SHARED_ORIGIN_H
+#define FPK_RAYCAST_PACKET_SHARED_ORIGIN_H
+
+#include "raycast/packet.h"
+
+#define fpki_trace_fan FPKI_PER_ISA(trace_fan)
+
+/* The rays are of the packet's bundle, and the query has no callback. */
+void fpki_trace_fan(const fpki_packet *packet, const fpki_target *target, fpki_leaf leaf,
+                    fpki_ray_set rays);
+
+#endif

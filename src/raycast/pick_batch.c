@@ -1,0 +1,75 @@
+/* The public batch queries: they cut a batch into jobs for the kernels. */
+#include "core/jobs.h"
+#include "raycast/coherence.h"
+#include "raycast/dispatch.h"
+
+/* A multiple of the kernels' packet, so that no job cuts one of the caller's tiles. */
+enum { RAYS_A_JOB = 256 };
+
+typedef struct batch {
+    fpki_request request;
+    fpk_hit *hits;
+    uint32_t row_length;
+    fpki_atomic has_invalid_ray;
+} batch;
+
+static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++) {
+        if (fpki_ray_is_valid(&work->request.rays[i])) {
+            fpki_search search;
+            fpki_search_start(&search, &work->request, &work->request.rays[i]);
+            fpki_search_overlays(&search);
+            if (search.found) {
+                fpki_search_finish(&search, &work->hits[i]);
+            }
+        }
+    }
+}
+
+static void pick_range(void *data, uint32_t begin, uint32_t end) {
+    batch *work = data;
+    if (!fpki_kernels_in_use()->trace_batch(&work->request, begin, end, work->row_length,
+                                            work->hits)) {
+        (void)fpki_atomic_exchange(&work->has_invalid_ray, 1);
+    }
+    const fpk_scene *scene = work->request.scene;
+    if (scene != NULL && scene->trees[FPKI_OVERLAYS].tree.root != FPKI_NO_LINK) {
+        apply_overlays(work, begin, end);
+    }
+}
+
+/* `status` is that of the checks on the mesh or scene, and on the query. */
+static fpk_status pick_batch(fpki_request request, fpk_status status, size_t count, fpk_hit *hits) {
+    if (count > FPK_MAX_BATCH || count > SIZE_MAX / sizeof *hits) {
+        return FPK_ERROR_TOO_LARGE;
+    }
+    if (count == 0) {
+        return status;
+    }
+    if (hits == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    if (status != FPK_OK || request.rays == NULL) {
+        memset(hits, 0, count * sizeof *hits);
+        return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
+    }
+    const uint32_t row_length =
+        fpki_row_length(request.rays, (uint32_t)count, &fpki_request_tree(&request)->bounds);
+
+    batch work = {request, hits, row_length, 0};
+    fpki_for_ranges(&request.query->jobs, (uint32_t)count,
+                    row_length != 0 ? row_length * FPKI_TILE_SIDE : RAYS_A_JOB, pick_range, &work);
+    return fpki_atomic_load(&work.has_invalid_ray) != 0 ? FPK_ERROR_INVALID_RAY : FPK_OK;
+}
+
+fpk_status fpk_mesh_pick_batch(const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
+                               const fpk_query *query, fpk_hit *hits) {
+    const fpk_status status = mesh == NULL ? FPK_ERROR_INVALID_ARGUMENT : fpki_query_check(&query);
+    return pick_batch((fpki_request){mesh, NULL, query, rays}, status, count, hits);
+}
+
+fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
+                                const fpk_query *query, fpk_hit *hits) {
+    const fpk_status status = fpki_scene_check(scene, &query);
+    return pick_batch((fpki_request){NULL, scene, query, rays}, status, count, hits);
+}

@@ -1,0 +1,114 @@
+/* The queries that rank whole objects: pick_all, and the overlays of any pick. */
+#include "raycast/dispatch.h"
+
+typedef struct rank {
+    uint8_t priority;
+    float t;
+    uint32_t slot;
+} rank;
+
+static rank rank_of(const fpk_scene *scene, float t, uint32_t slot) {
+    return (rank){scene->objects[slot].priority, t, slot};
+}
+
+static bool outranks(rank a, rank b) {
+    if (a.priority != b.priority) {
+        return a.priority > b.priority;
+    }
+    return a.t != b.t ? a.t < b.t : a.slot < b.slot;
+}
+
+static void keep_best(void *context, const fpki_search *candidate) {
+    fpki_search *best = context;
+    const fpk_scene *scene = best->request->scene;
+    if (!best->found || outranks(rank_of(scene, fpki_crossing_t(&candidate->best), candidate->slot),
+                                 rank_of(scene, fpki_crossing_t(&best->best), best->slot))) {
+        best->best = candidate->best;
+        best->slot = candidate->slot;
+        best->found = true;
+    }
+}
+
+void fpki_search_overlays(fpki_search *search) {
+    const fpki_range clipped = search->range;
+    search->range = fpki_ray_range(search->ray);
+    fpki_kernels_in_use()->trace_each(search, FPKI_OVERLAYS, (fpki_sink){keep_best, search});
+    search->range = clipped;
+}
+
+/* The best hits so far, as a heap with the worst of them first. */
+typedef struct hit_heap {
+    const fpk_scene *scene;
+    fpk_hit *hits;
+    size_t capacity, count; /* count goes on past capacity */
+} hit_heap;
+
+static rank rank_at(const hit_heap *heap, size_t i) {
+    return rank_of(heap->scene, heap->hits[i].t, fpki_slot_of(heap->hits[i].object));
+}
+
+static void swap_hits(hit_heap *heap, size_t i, size_t j) {
+    const fpk_hit held = heap->hits[i];
+    heap->hits[i] = heap->hits[j];
+    heap->hits[j] = held;
+}
+
+static void sink_first(hit_heap *heap, size_t size) {
+    for (size_t parent = 0, child = 1; child < size; parent = child, child = 2 * child + 1) {
+        if (child + 1 < size && outranks(rank_at(heap, child), rank_at(heap, child + 1))) {
+            child++;
+        }
+        if (!outranks(rank_at(heap, parent), rank_at(heap, child))) {
+            return;
+        }
+        swap_hits(heap, parent, child);
+    }
+}
+
+static void keep_ranked(void *context, const fpki_search *candidate) {
+    hit_heap *heap = context;
+    size_t i = heap->count++;
+    if (i < heap->capacity) {
+        fpki_search_finish(candidate, &heap->hits[i]);
+        for (; i > 0 && outranks(rank_at(heap, (i - 1) / 2), rank_at(heap, i)); i = (i - 1) / 2) {
+            swap_hits(heap, i, (i - 1) / 2);
+        }
+    } else if (heap->capacity > 0 &&
+               outranks(rank_of(heap->scene, fpki_crossing_t(&candidate->best), candidate->slot),
+                        rank_at(heap, 0))) {
+        fpki_search_finish(candidate, &heap->hits[0]);
+        sink_first(heap, heap->capacity);
+    }
+}
+
+fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                              fpk_hit *hits, size_t capacity, size_t *count) {
+    if (count != NULL) {
+        *count = 0;
+    }
+    if (ray == NULL || count == NULL || (hits == NULL && capacity > 0)) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    const fpk_status status = fpki_scene_check(scene, &query);
+    if (status != FPK_OK) {
+        return status;
+    }
+    if (!fpki_ray_is_valid(ray)) {
+        return FPK_ERROR_INVALID_RAY;
+    }
+    const fpki_request request = {NULL, scene, query, ray};
+    hit_heap heap = {scene, hits, capacity, 0};
+    const fpki_sink sink = {keep_ranked, &heap};
+    fpki_search search;
+    fpki_search_start(&search, &request, ray);
+    fpki_kernels_in_use()->trace_each(&search, FPKI_PLAIN, sink);
+    search.range = fpki_ray_range(ray);
+    fpki_kernels_in_use()->trace_each(&search, FPKI_OVERLAYS, sink);
+
+    for (size_t size = heap.count < capacity ? heap.count : capacity; size > 1; size--) {
+        swap_hits(&heap, 0, size - 1);
+        sink_first(&heap, size - 1);
+    }
+    *count = heap.count;
+    return FPK_OK;
+}

@@ -1,0 +1,10 @@
+/* FPK_SELECT_VISIBLE, for surfaces. */
+#ifndef FPK_SELECT_VISIBLE_SURFACES_H
+#define FPK_SELECT_VISIBLE_SURFACES_H
+
+#include "spatial/frustum_query.h"
+
+/* Takes each surface that is the pick at a pixel centre of a region within the viewport. */
+void fpki_mark_picked(fpki_marks *marks, const fpki_region *region);
+
+#endif
