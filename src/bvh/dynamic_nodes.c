@@ -5,151 +5,155 @@
 /* Nodes and their states share one block. */
 enum { NODE_BYTES = sizeof(fpki_layered_node) + sizeof(fpki_node_state) };
 
-bool fpki_nodes_reserve(fpki_dynamic *tree, size_t count) {
-    const size_t needed = tree->node_count + count;
-    if (needed <= tree->node_capacity) {
+bool fpki_nodes_reserve(fpki_dynamic_bvh *bvh, size_t count) {
+    const size_t needed = bvh->node_count + count;
+    if (needed <= bvh->node_capacity) {
         return true;
     }
-    const size_t amortised = tree->node_capacity + (size_t)tree->node_capacity / 4;
+    const size_t amortised = bvh->node_capacity + (size_t)bvh->node_capacity / 4;
     const size_t capacity = needed > amortised ? needed : amortised;
-    fpki_layered_node *nodes = capacity <= FPKI_LEAF / FPKI_LAYERED_UNITS
-                                   ? fpki_allocate(&tree->allocator, capacity, NODE_BYTES)
+    fpki_layered_node *nodes = capacity <= FPKI_LEAF_BIT / FPKI_LAYERED_UNITS
+                                   ? fpki_allocate(&bvh->allocator, capacity, NODE_BYTES)
                                    : NULL;
     if (nodes == NULL) {
         return false;
     }
     fpki_node_state *states = (fpki_node_state *)(nodes + capacity);
-    if (tree->node_end > 0) {
-        memcpy(nodes, tree->nodes, tree->node_end * sizeof *nodes);
-        memcpy(states, tree->states, tree->node_end * sizeof *states);
+    if (bvh->node_end > 0) {
+        memcpy(nodes, bvh->nodes, bvh->node_end * sizeof *nodes);
+        memcpy(states, bvh->states, bvh->node_end * sizeof *states);
     }
-    fpki_nodes_release(tree);
-    tree->nodes = nodes;
-    tree->states = states;
-    tree->node_capacity = (uint32_t)capacity;
-    tree->tree.nodes = nodes;
+    fpki_nodes_release(bvh);
+    bvh->nodes = nodes;
+    bvh->states = states;
+    bvh->node_capacity = (uint32_t)capacity;
+    bvh->bvh.nodes = nodes;
     return true;
 }
 
-void fpki_nodes_release(fpki_dynamic *tree) {
-    fpki_release(&tree->allocator, tree->nodes, tree->node_capacity, NODE_BYTES);
+void fpki_nodes_release(fpki_dynamic_bvh *bvh) {
+    fpki_release(&bvh->allocator, bvh->nodes, bvh->node_capacity, NODE_BYTES);
 }
 
-uint32_t fpki_node_take(fpki_dynamic *tree, uint32_t cluster) {
-    uint32_t node = tree->free_node;
+uint32_t fpki_node_allocate(fpki_dynamic_bvh *bvh, uint32_t cluster) {
+    uint32_t node = bvh->free_node;
     if (node != FPKI_NONE) {
-        tree->free_node = tree->states[node].parent;
+        bvh->free_node = bvh->states[node].parent;
     } else {
-        node = tree->node_end++;
+        node = bvh->node_end++;
     }
-    fpki_node_clear(&tree->nodes[node].node);
-    memset(tree->nodes[node].layers, 0, sizeof tree->nodes[node].layers);
-    tree->states[node] = (fpki_node_state){.parent = FPKI_NOWHERE, .cluster = cluster};
-    tree->node_count++;
-    tree->clusters[cluster].node_count++;
+    fpki_node_clear(&bvh->nodes[node].node);
+    memset(bvh->nodes[node].layers, 0, sizeof bvh->nodes[node].layers);
+    bvh->states[node] = (fpki_node_state){.parent = FPKI_NO_LOCATION, .cluster = cluster};
+    bvh->node_count++;
+    bvh->clusters[cluster].node_count++;
     return node;
 }
 
-void fpki_node_drop(fpki_dynamic *tree, uint32_t node) {
-    fpki_node_state *state = &tree->states[node];
-    fpki_cluster *cluster = &tree->clusters[state->cluster];
-    if (state->parent != FPKI_NOWHERE) {
-        fpki_clear_lane(tree, state->parent);
+void fpki_node_free(fpki_dynamic_bvh *bvh, uint32_t node) {
+    fpki_node_state *state = &bvh->states[node];
+    fpki_cluster *cluster = &bvh->clusters[state->cluster];
+    if (state->parent != FPKI_NO_LOCATION) {
+        fpki_clear_child(bvh, state->parent);
     }
     if (cluster->root == node) {
         cluster->root = FPKI_NONE;
-        tree->clusters[FPKI_TOP].wear += FPKI_TRAFFIC_WEAR;
+        bvh->clusters[FPKI_TOP_CLUSTER].degradation += FPKI_DEGRADATION_PER_EDIT;
     }
     cluster->node_count--;
-    tree->node_count--;
-    *state = (fpki_node_state){.parent = tree->free_node, .cluster = FPKI_NONE};
-    tree->free_node = node;
+    bvh->node_count--;
+    *state = (fpki_node_state){.parent = bvh->free_node, .cluster = FPKI_NONE};
+    bvh->free_node = node;
 }
 
 static uint32_t layers_below(const fpki_layered_node *node) {
     uint32_t layers = 0;
-    for (size_t lane = 0; lane < FPKI_WIDTH; lane++) {
+    for (size_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
         layers |= node->layers[lane];
     }
     return layers;
 }
 
-void fpki_hang(fpki_dynamic *tree, fpki_place place, fpki_link link, fpki_bounds bounds) {
-    fpki_layered_node *parent = &tree->nodes[place / FPKI_WIDTH];
-    const uint32_t lane = place % FPKI_WIDTH;
-    fpki_lane_set_bounds(&parent->node, lane, bounds);
-    parent->node.links[lane] = link;
-    if (fpki_is_node(link)) {
-        const uint32_t child = fpki_linked_node(link);
-        parent->layers[lane] = layers_below(&tree->nodes[child]);
-        tree->states[child].parent = place;
-        tree->states[place / FPKI_WIDTH].stale_lanes |=
-            (uint8_t)(tree->states[child].stale << lane);
+void fpki_set_child(fpki_dynamic_bvh *bvh, fpki_location place, fpki_node_ref ref,
+                    fpki_aabb bounds) {
+    fpki_layered_node *parent = &bvh->nodes[place / FPKI_BVH_WIDTH];
+    const uint32_t lane = place % FPKI_BVH_WIDTH;
+    fpki_set_child_aabb(&parent->node, lane, bounds);
+    parent->node.children[lane] = ref;
+    if (fpki_is_node(ref)) {
+        const uint32_t child = fpki_dynamic_node_index(ref);
+        parent->layers[lane] = layers_below(&bvh->nodes[child]);
+        bvh->states[child].parent = place;
+        bvh->states[place / FPKI_BVH_WIDTH].dirty_lanes |=
+            (uint8_t)(bvh->states[child].dirty << lane);
     } else {
-        parent->layers[lane] = 1U << fpki_id_layer(link);
-        tree->places[fpki_id_slot(link)] = place;
+        parent->layers[lane] = 1U << fpki_proxy_layer(ref);
+        bvh->locations[fpki_proxy_slot(ref)] = place;
     }
-    fpki_mark_stale(tree, place / FPKI_WIDTH);
+    fpki_mark_dirty(bvh, place / FPKI_BVH_WIDTH);
 }
 
-void fpki_clear_lane(fpki_dynamic *tree, fpki_place place) {
-    fpki_layered_node *node = &tree->nodes[place / FPKI_WIDTH];
-    fpki_lane_set_bounds(&node->node, place % FPKI_WIDTH, fpki_bounds_empty());
-    node->node.links[place % FPKI_WIDTH] = FPKI_NO_LINK;
-    node->layers[place % FPKI_WIDTH] = 0;
-    fpki_mark_stale(tree, place / FPKI_WIDTH);
+void fpki_clear_child(fpki_dynamic_bvh *bvh, fpki_location place) {
+    fpki_layered_node *node = &bvh->nodes[place / FPKI_BVH_WIDTH];
+    fpki_set_child_aabb(&node->node, place % FPKI_BVH_WIDTH, fpki_aabb_empty());
+    node->node.children[place % FPKI_BVH_WIDTH] = FPKI_EMPTY_REF;
+    node->layers[place % FPKI_BVH_WIDTH] = 0;
+    fpki_mark_dirty(bvh, place / FPKI_BVH_WIDTH);
 }
 
 /* Growth is a share, so that one huge object cannot hide the drift of small ones. */
-static void record_growth(fpki_dynamic *tree, fpki_node_state *state, fpki_bounds bounds) {
-    const float girth = fpki_bounds_girth(bounds);
-    if (state->built_girth == 0) {
-        state->built_girth = girth;
+static void record_growth(fpki_dynamic_bvh *bvh, fpki_node_state *state, fpki_aabb bounds) {
+    const float extent_sum = fpki_aabb_extent_sum(bounds);
+    if (state->built_extent_sum == 0) {
+        state->built_extent_sum = extent_sum;
     }
     const float most = 16;
-    const float ratio = girth < most * state->built_girth ? girth / state->built_girth : most;
+    const float ratio =
+        extent_sum < most * state->built_extent_sum ? extent_sum / state->built_extent_sum : most;
     const float growth = ratio > 1 ? ratio - 1 : 0;
-    tree->clusters[state->cluster].wear += growth - state->growth;
+    bvh->clusters[state->cluster].degradation += growth - state->growth;
     state->growth = growth;
 }
 
-FPKI_INLINE void prefetch_stale_children(const fpki_dynamic *tree, uint32_t node) {
-    for (uint32_t lanes = tree->states[node].stale_lanes; lanes != 0; lanes &= lanes - 1) {
-        const fpki_link link = tree->nodes[node].node.links[fpki_lowest_bit(lanes)];
-        if (fpki_is_node(link)) {
-            fpki_prefetch_bytes(&tree->nodes[fpki_linked_node(link)], sizeof(fpki_layered_node));
-            fpki_prefetch(&tree->states[fpki_linked_node(link)]);
+FPKI_INLINE void prefetch_stale_children(const fpki_dynamic_bvh *bvh, uint32_t node) {
+    for (uint32_t lanes = bvh->states[node].dirty_lanes; lanes != 0; lanes &= lanes - 1) {
+        const fpki_node_ref ref = bvh->nodes[node].node.children[fpki_lowest_bit(lanes)];
+        if (fpki_is_node(ref)) {
+            fpki_prefetch_bytes(&bvh->nodes[fpki_dynamic_node_index(ref)],
+                                sizeof(fpki_layered_node));
+            fpki_prefetch(&bvh->states[fpki_dynamic_node_index(ref)]);
         }
     }
 }
 
-bool fpki_refit(fpki_dynamic *tree, uint32_t node) {
-    fpki_layered_node *self = &tree->nodes[node];
-    fpki_node_state *state = &tree->states[node];
-    prefetch_stale_children(tree, node);
-    for (uint32_t lanes = state->stale_lanes; lanes != 0; lanes &= lanes - 1) {
-        const fpki_link link = self->node.links[fpki_lowest_bit(lanes)];
-        if (fpki_is_node(link)) {
-            (void)fpki_refit(tree, fpki_linked_node(link));
+bool fpki_refit(fpki_dynamic_bvh *bvh, uint32_t node) {
+    fpki_layered_node *self = &bvh->nodes[node];
+    fpki_node_state *state = &bvh->states[node];
+    prefetch_stale_children(bvh, node);
+    for (uint32_t lanes = state->dirty_lanes; lanes != 0; lanes &= lanes - 1) {
+        const fpki_node_ref ref = self->node.children[fpki_lowest_bit(lanes)];
+        if (fpki_is_node(ref)) {
+            (void)fpki_refit(bvh, fpki_dynamic_node_index(ref));
         }
     }
     const uint32_t layers = layers_below(self);
     if (layers == 0) {
-        tree->churn += state->cluster != FPKI_TOP && tree->clusters[state->cluster].root == node;
-        fpki_node_drop(tree, node);
+        bvh->cell_misfit +=
+            state->cluster != FPKI_TOP_CLUSTER && bvh->clusters[state->cluster].root == node;
+        fpki_node_free(bvh, node);
         return false;
     }
-    const fpki_bounds bounds = fpki_node_bounds(&self->node);
-    state->stale_lanes = 0;
-    state->stale = false;
-    record_growth(tree, state, bounds);
-    if (state->parent != FPKI_NOWHERE) {
-        fpki_layered_node *parent = &tree->nodes[state->parent / FPKI_WIDTH];
-        fpki_lane_set_bounds(&parent->node, state->parent % FPKI_WIDTH, bounds);
-        parent->layers[state->parent % FPKI_WIDTH] = layers;
+    const fpki_aabb bounds = fpki_node_aabb(&self->node);
+    state->dirty_lanes = 0;
+    state->dirty = false;
+    record_growth(bvh, state, bounds);
+    if (state->parent != FPKI_NO_LOCATION) {
+        fpki_layered_node *parent = &bvh->nodes[state->parent / FPKI_BVH_WIDTH];
+        fpki_set_child_aabb(&parent->node, state->parent % FPKI_BVH_WIDTH, bounds);
+        parent->layers[state->parent % FPKI_BVH_WIDTH] = layers;
     }
-    if (state->cluster != FPKI_TOP && tree->clusters[state->cluster].root == node) {
-        fpki_cluster_review(tree, state->cluster, bounds);
+    if (state->cluster != FPKI_TOP_CLUSTER && bvh->clusters[state->cluster].root == node) {
+        fpki_cluster_review(bvh, state->cluster, bounds);
     }
     return true;
 }

@@ -4,19 +4,19 @@
 
 #include "raycast/kernels.h"
 
-#define fpki_span_measure FPKI_PER_ISA(span_measure)
-#define fpki_span_cut FPKI_PER_ISA(span_cut)
+#define fpki_prim_range_init FPKI_PER_ISA(prim_range_init)
+#define fpki_prim_range_split FPKI_PER_ISA(prim_range_split)
 
-typedef struct fpki_span {
-    fpki_bounds bounds; /* its first spare lane is the largest item's size */
-    f32x8 keys;         /* their minima negated, then their maxima */
-    fpki_item *items;
+typedef struct fpki_prim_range {
+    fpki_aabb bounds; /* its first spare lane is the largest item's size */
+    f32x8 keys;       /* their minima negated, then their maxima */
+    fpki_prim_ref *prims;
     uint32_t count;
-} fpki_span;
+} fpki_prim_range;
 
-void fpki_span_measure(fpki_span *span, fpki_item *items, uint32_t count);
+void fpki_prim_range_init(fpki_prim_range *range, fpki_prim_ref *prims, uint32_t count);
 
-/* As fpki_cut_items. Items that no cut can part are halved. */
-uint32_t fpki_span_cut(const fpki_span *span, fpki_cut *cut);
+/* As fpki_split_prims. Items that no cut can part are halved. */
+uint32_t fpki_prim_range_split(const fpki_prim_range *range, fpki_sah_split *split);
 
 #endif

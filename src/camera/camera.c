@@ -15,11 +15,12 @@ fpk_status fpk_camera_rays(const fpk_camera *camera, const fpk_vec2 *cursors, si
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     const fpk_ray no_ray = {{0, 0, 0}, 0, {0, 0, 0}, 0};
-    fpki_lens lens;
-    const fpk_status camera_status = fpki_lens_make(camera, &lens);
+    fpki_camera_frame frame;
+    const fpk_status camera_status = fpki_camera_frame_make(camera, &frame);
     fpk_status status = camera_status;
     for (size_t i = 0; i < count; i++) {
-        rays[i] = camera_status == FPK_OK ? fpki_lens_ray(&lens, vec2d_from(cursors[i])) : no_ray;
+        rays[i] = camera_status == FPK_OK ? fpki_camera_frame_ray(&frame, vec2d_from(cursors[i]))
+                                          : no_ray;
         if (camera_status == FPK_OK && !fpki_ray_is_valid(&rays[i])) {
             rays[i] = no_ray;
             status = FPK_ERROR_INVALID_ARGUMENT;
@@ -40,8 +41,8 @@ fpk_status fpk_camera_project(const fpk_camera *camera, fpk_vec3 point, fpk_vec2
     }
     *cursor = (fpk_vec2){0, 0};
     *in_front = false;
-    fpki_lens lens;
-    const fpk_status status = fpki_lens_make(camera, &lens);
+    fpki_camera_frame frame;
+    const fpk_status status = fpki_camera_frame_make(camera, &frame);
     if (status != FPK_OK) {
         return status;
     }
@@ -49,8 +50,8 @@ fpk_status fpk_camera_project(const fpk_camera *camera, fpk_vec3 point, fpk_vec2
     if (!isfinite(vec3d_sum_norm(position))) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    if (plane3d_height(lens.w, position) > 0) {
-        const vec2d pixel = fpki_lens_project(&lens, position);
+    if (plane3d_eval(frame.w, position) > 0) {
+        const vec2d pixel = fpki_camera_frame_project(&frame, position);
         *cursor = (fpk_vec2){saturate(pixel.x), saturate(pixel.y)};
         *in_front = true;
     }

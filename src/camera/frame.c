@@ -37,53 +37,54 @@ static plane3d projection_row(const fpk_camera *camera, size_t row) {
 static plane3d to_world(const fpk_camera *camera, plane3d plane) {
     const float *m = camera->view;
     const vec3d axes[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
-    return plane3d_pull_back(plane, axes, (vec3d){m[12], m[13], m[14]});
+    return plane3d_to_local(plane, axes, (vec3d){m[12], m[13], m[14]});
 }
 
 /* The rows are combined in view space, where those of an infinite far plane cancel exactly. */
-static void set_depth_planes(const fpk_camera *camera, fpki_lens *lens) {
+static void set_depth_planes(const fpk_camera *camera, fpki_camera_frame *frame) {
     const plane3d z = projection_row(camera, 2);
     const plane3d w = projection_row(camera, 3);
     const bool from_minus_one = camera->depth_range == FPK_DEPTH_MINUS_ONE_TO_ONE;
     const bool reversed = camera->depth_range == FPK_DEPTH_ONE_TO_ZERO;
-    const plane3d low = to_world(camera, from_minus_one ? plane3d_along(z, w, 1) : z);
-    const plane3d high = to_world(camera, plane3d_along(w, z, -1));
-    lens->near_plane = reversed ? high : low;
-    lens->far_plane = reversed ? low : high;
+    const plane3d low = to_world(camera, from_minus_one ? plane3d_add_scaled(z, w, 1) : z);
+    const plane3d high = to_world(camera, plane3d_add_scaled(w, z, -1));
+    frame->near_plane = reversed ? high : low;
+    frame->far_plane = reversed ? low : high;
 }
 
 /* Sets the rays from planes whose heights are x and y about the centre, and a third that grows
  * with depth. The origin is where all three meet. False if they meet in no one point. */
-static bool set_rays(fpki_lens *lens, plane3d x, plane3d y, plane3d depth) {
+static bool set_rays(fpki_camera_frame *frame, plane3d x, plane3d y, plane3d depth) {
     const vec3d ahead = vec3d_cross(x.normal, y.normal);
     const double det = vec3d_dot(depth.normal, ahead);
     if (!(fabs(det) > LEAST_SHARE * vec3d_length(depth.normal) * vec3d_length(ahead))) {
         return false;
     }
-    lens->direction = vec3d_scale(ahead, 1 / det);
-    lens->step_x = vec3d_scale(vec3d_cross(y.normal, depth.normal), 1 / det);
-    lens->step_y = vec3d_scale(vec3d_cross(depth.normal, x.normal), 1 / det);
-    const vec3d across = vec3d_along(vec3d_scale(lens->step_x, -x.offset), lens->step_y, -y.offset);
-    lens->origin = vec3d_along(across, lens->direction, -depth.offset);
-    if (!lens->perspective) {
-        lens->direction = vec3d_unit(lens->direction);
-        lens->step_x = vec3d_scale(lens->step_x, lens->w.offset);
-        lens->step_y = vec3d_scale(lens->step_y, lens->w.offset);
+    frame->direction = vec3d_scale(ahead, 1 / det);
+    frame->step_x = vec3d_scale(vec3d_cross(y.normal, depth.normal), 1 / det);
+    frame->step_y = vec3d_scale(vec3d_cross(depth.normal, x.normal), 1 / det);
+    const vec3d across =
+        vec3d_add_scaled(vec3d_scale(frame->step_x, -x.offset), frame->step_y, -y.offset);
+    frame->origin = vec3d_add_scaled(across, frame->direction, -depth.offset);
+    if (!frame->perspective) {
+        frame->direction = vec3d_normalize(frame->direction);
+        frame->step_x = vec3d_scale(frame->step_x, frame->w.offset);
+        frame->step_y = vec3d_scale(frame->step_y, frame->w.offset);
     }
-    return vec3d_max_norm(lens->origin) <= FLT_MAX;
+    return vec3d_max_norm(frame->origin) <= FLT_MAX;
 }
 
 /* In perspective, the near plane must cut the eye off. It does not if the depth range is given
  * the wrong way round, or if the near distance is 0. */
-static bool has_depth(const fpki_lens *lens) {
-    if (!lens->perspective) {
-        return lens->w.offset > 0;
+static bool has_depth(const fpki_camera_frame *frame) {
+    if (!frame->perspective) {
+        return frame->w.offset > 0;
     }
-    const double terms = vec3d_dot(vec3d_abs(lens->near_plane.normal), vec3d_abs(lens->origin));
-    return plane3d_height(lens->near_plane, lens->origin) < -LEAST_SHARE * terms;
+    const double terms = vec3d_dot(vec3d_abs(frame->near_plane.normal), vec3d_abs(frame->origin));
+    return plane3d_eval(frame->near_plane, frame->origin) < -LEAST_SHARE * terms;
 }
 
-fpk_status fpki_lens_make(const fpk_camera *camera, fpki_lens *lens) {
+fpk_status fpki_camera_frame_make(const fpk_camera *camera, fpki_camera_frame *frame) {
     if (camera == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
@@ -97,28 +98,28 @@ fpk_status fpki_lens_make(const fpk_camera *camera, fpki_lens *lens) {
     const plane3d x = plane3d_scale(to_world(camera, projection_row(camera, 0)), half.x);
     const plane3d y = plane3d_scale(to_world(camera, projection_row(camera, 1)),
                                     camera->clip_y_down ? half.y : -half.y);
-    lens->center = (vec2d){camera->viewport.x + half.x, camera->viewport.y + half.y};
-    lens->w = to_world(camera, projection_row(camera, 3));
-    lens->x = plane3d_along(x, lens->w, lens->center.x);
-    lens->y = plane3d_along(y, lens->w, lens->center.y);
-    lens->perspective = vec3d_sum_norm(lens->w.normal) > 0;
-    set_depth_planes(camera, lens);
-    const bool sound =
-        set_rays(lens, x, y, lens->perspective ? lens->w : lens->near_plane) && has_depth(lens);
+    frame->center = (vec2d){camera->viewport.x + half.x, camera->viewport.y + half.y};
+    frame->w = to_world(camera, projection_row(camera, 3));
+    frame->x = plane3d_add_scaled(x, frame->w, frame->center.x);
+    frame->y = plane3d_add_scaled(y, frame->w, frame->center.y);
+    frame->perspective = vec3d_sum_norm(frame->w.normal) > 0;
+    set_depth_planes(camera, frame);
+    const bool sound = set_rays(frame, x, y, frame->perspective ? frame->w : frame->near_plane) &&
+                       has_depth(frame);
     return sound ? FPK_OK : FPK_ERROR_INVALID_CAMERA;
 }
 
-fpk_ray fpki_lens_ray(const fpki_lens *lens, vec2d cursor) {
-    const fpki_sightline line = fpki_lens_sightline(lens, cursor);
+fpk_ray fpki_camera_frame_ray(const fpki_camera_frame *frame, vec2d cursor) {
+    const fpki_ray3d line = fpki_camera_frame_ray3d(frame, cursor);
     fpk_ray ray = {vec3d_round(line.origin), 0, vec3d_round(line.direction), INFINITY};
-    const double fall = -vec3d_dot(lens->far_plane.normal, line.direction);
+    const double fall = -vec3d_dot(frame->far_plane.normal, line.direction);
     if (fall > 0) {
-        ray.t_max = (float)(plane3d_height(lens->far_plane, line.origin) / fall);
+        ray.t_max = (float)(plane3d_eval(frame->far_plane, line.origin) / fall);
     }
-    if (lens->perspective) {
-        const double climb = vec3d_dot(lens->near_plane.normal, line.direction);
+    if (frame->perspective) {
+        const double climb = vec3d_dot(frame->near_plane.normal, line.direction);
         if (climb > 0) {
-            ray.t_min = (float)(-plane3d_height(lens->near_plane, line.origin) / climb);
+            ray.t_min = (float)(-plane3d_eval(frame->near_plane, line.origin) / climb);
         } else {
             ray.t_max = -1; /* it never reaches an oblique near plane */
         }

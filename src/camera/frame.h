@@ -2,12 +2,13 @@
 #ifndef FPK_CAMERA_FRAME_H
 #define FPK_CAMERA_FRAME_H
 
+#include "geometry/intersection.h"
 #include "math/plane.h"
 #include "math/vec2d.h"
 
 #include <fastpick/camera.h>
 
-typedef struct fpki_lens {
+typedef struct fpki_camera_frame {
     plane3d x, y, w;               /* a world point is at the pixel (x / w, y / w), if w > 0 */
     plane3d near_plane, far_plane; /* an infinite far plane keeps all that is in front */
     bool perspective;
@@ -17,40 +18,35 @@ typedef struct fpki_lens {
     vec2d center;
     vec3d origin, direction;
     vec3d step_x, step_y;
-} fpki_lens;
+} fpki_camera_frame;
 
-/* The direction has unit length. */
-typedef struct fpki_sightline {
-    vec3d origin, direction;
-} fpki_sightline;
-
-fpk_status fpki_lens_make(const fpk_camera *camera, fpki_lens *lens);
+fpk_status fpki_camera_frame_make(const fpk_camera *camera, fpki_camera_frame *frame);
 
 /* What fpk_camera_ray gives. Its origin overflows for a cursor that is absurdly far out. */
-fpk_ray fpki_lens_ray(const fpki_lens *lens, vec2d cursor);
+fpk_ray fpki_camera_frame_ray(const fpki_camera_frame *frame, vec2d cursor);
 
-FPKI_INLINE fpki_sightline fpki_lens_sightline(const fpki_lens *lens, vec2d cursor) {
-    const vec3d shift = vec3d_along(vec3d_scale(lens->step_x, cursor.x - lens->center.x),
-                                    lens->step_y, cursor.y - lens->center.y);
-    if (lens->perspective) {
-        return (fpki_sightline){lens->origin, vec3d_unit(vec3d_add(lens->direction, shift))};
+FPKI_INLINE fpki_ray3d fpki_camera_frame_ray3d(const fpki_camera_frame *frame, vec2d cursor) {
+    const vec3d shift = vec3d_add_scaled(vec3d_scale(frame->step_x, cursor.x - frame->center.x),
+                                         frame->step_y, cursor.y - frame->center.y);
+    if (frame->perspective) {
+        return (fpki_ray3d){frame->origin, vec3d_normalize(vec3d_add(frame->direction, shift))};
     }
-    return (fpki_sightline){vec3d_add(lens->origin, shift), lens->direction};
+    return (fpki_ray3d){vec3d_add(frame->origin, shift), frame->direction};
 }
 
 /* For a point with w > 0. */
-FPKI_INLINE vec2d fpki_lens_project(const fpki_lens *lens, vec3d point) {
-    const double w = plane3d_height(lens->w, point);
-    return (vec2d){plane3d_height(lens->x, point) / w, plane3d_height(lens->y, point) / w};
+FPKI_INLINE vec2d fpki_camera_frame_project(const fpki_camera_frame *frame, vec3d point) {
+    const double w = plane3d_eval(frame->w, point);
+    return (vec2d){plane3d_eval(frame->x, point) / w, plane3d_eval(frame->y, point) / w};
 }
 
 /* The t of a point on its own ray. */
-FPKI_INLINE double fpki_lens_distance(const fpki_lens *lens, vec3d point) {
-    if (lens->perspective) {
-        return vec3d_length(vec3d_sub(point, lens->origin));
+FPKI_INLINE double fpki_camera_frame_distance(const fpki_camera_frame *frame, vec3d point) {
+    if (frame->perspective) {
+        return vec3d_length(vec3d_sub(point, frame->origin));
     }
-    const double height = plane3d_height(lens->near_plane, point);
-    return fpki_max(height / vec3d_dot(lens->near_plane.normal, lens->direction), 0);
+    const double height = plane3d_eval(frame->near_plane, point);
+    return fpki_max(height / vec3d_dot(frame->near_plane.normal, frame->direction), 0);
 }
 
 #endif

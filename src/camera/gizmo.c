@@ -30,13 +30,13 @@ fpk_status fpk_ray_meet_plane(const fpk_ray *ray, fpk_plane plane, fpk_vec3 *poi
     if (fabs(climb) <= PARALLEL * vec3d_dot(vec3d_abs(target.normal), vec3d_abs(direction))) {
         return FPK_OK;
     }
-    const double t = -plane3d_height(target, origin) / climb;
-    const vec3d meeting = vec3d_along(origin, direction, t);
+    const double t = -plane3d_eval(target, origin) / climb;
+    const vec3d meeting = vec3d_add_scaled(origin, direction, t);
     /* A step back onto the plane takes the rounding out: a drag along z = 0 keeps z at 0. */
-    const double drift = plane3d_height(target, meeting) / vec3d_dot(target.normal, target.normal);
+    const double drift = plane3d_eval(target, meeting) / vec3d_dot(target.normal, target.normal);
     if (t >= 0 && (float)t >= ray->t_min && (float)t <= ray->t_max &&
         vec3d_max_norm(meeting) <= FLT_MAX) {
-        *point = vec3d_round(vec3d_along(meeting, target.normal, -drift));
+        *point = vec3d_round(vec3d_add_scaled(meeting, target.normal, -drift));
         *found = true;
     }
     return FPK_OK;

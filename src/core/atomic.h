@@ -52,12 +52,12 @@ static inline void fpki_atomic_set_if_zero(fpki_atomic *atomic, uint32_t value) 
 #endif
 
 /* A spin lock, for sections of a few pointer writes. 0 is unlocked. */
-static inline void fpki_lock(fpki_atomic *lock) {
+static inline void fpki_spin_lock_acquire(fpki_atomic *lock) {
     while (fpki_atomic_load(lock) != 0 || fpki_atomic_exchange(lock, 1) != 0) {
     }
 }
 
-static inline void fpki_unlock(fpki_atomic *lock) {
+static inline void fpki_spin_lock_release(fpki_atomic *lock) {
     (void)fpki_atomic_exchange(lock, 0);
 }
 

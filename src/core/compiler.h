@@ -15,7 +15,7 @@
 #define FPKI_INLINE static __forceinline
 #define FPKI_NOINLINE __declspec(noinline)
 
-#define FPKI_RARELY(condition) (condition)
+#define FPKI_UNLIKELY(condition) (condition)
 
 /* `bits` is not 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
@@ -53,7 +53,7 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 #endif
 #define FPKI_NOINLINE __attribute__((noinline))
 
-#define FPKI_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define FPKI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* `bits` is not 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {

@@ -104,7 +104,7 @@ static fpki_atomic number_in_use;
 
 static const isa *isa_in_use(void) {
     uint32_t number = fpki_atomic_load(&number_in_use);
-    if (FPKI_RARELY(number == 0)) {
+    if (FPKI_UNLIKELY(number == 0)) {
         fpki_atomic_set_if_zero(&number_in_use, default_number());
         number = fpki_atomic_load(&number_in_use);
     }

@@ -2,7 +2,7 @@
 
 enum { PIECES_A_WORKER = 16, MAX_PIECES = 256, ASSUMED_WORKERS = 8 };
 
-uint32_t fpki_piece_count(const fpk_jobs *jobs) {
+uint32_t fpki_task_count(const fpk_jobs *jobs) {
     if (jobs->parallel_for == NULL) {
         return 1;
     }
@@ -36,7 +36,7 @@ static void run_range(void *data, uint32_t i) {
 
 void fpki_for_ranges(const fpk_jobs *jobs, uint32_t count, uint32_t grain,
                      void (*task)(void *data, uint32_t begin, uint32_t end), void *data) {
-    const uint64_t grains_a_piece = count / grain / fpki_piece_count(jobs) + 1;
+    const uint64_t grains_a_piece = count / grain / fpki_task_count(jobs) + 1;
     ranges work = {task, data, count, grains_a_piece * grain};
     fpki_for_each(jobs, (uint32_t)((count + work.length - 1) / work.length), run_range, &work);
 }

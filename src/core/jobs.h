@@ -5,7 +5,7 @@
 #include <fastpick/types.h>
 
 /* How many pieces keep every worker busy to the end: 1 without a job system, 256 at most. */
-uint32_t fpki_piece_count(const fpk_jobs *jobs);
+uint32_t fpki_task_count(const fpk_jobs *jobs);
 
 /* task(data, i) for each i below count. Never call it from inside a task. */
 void fpki_for_each(const fpk_jobs *jobs, uint32_t count, void (*task)(void *data, uint32_t i),

@@ -61,10 +61,10 @@ void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, si
     }
 }
 
-void *fpki_grow(const fpk_allocator *allocator, void *items, uint32_t *capacity, uint32_t used,
+void *fpki_grow(const fpk_allocator *allocator, void *prims, uint32_t *capacity, uint32_t used,
                 size_t needed, size_t item_size) {
-    if (items != NULL && needed <= *capacity) {
-        return items;
+    if (prims != NULL && needed <= *capacity) {
+        return prims;
     }
     const uint64_t amortised = (uint64_t)*capacity + *capacity / 2;
     const uint64_t wanted = needed > amortised ? needed : amortised;
@@ -72,9 +72,9 @@ void *fpki_grow(const fpk_allocator *allocator, void *items, uint32_t *capacity,
     if (grown == NULL) {
         return NULL;
     }
-    if (items != NULL) {
-        memcpy(grown, items, used * item_size);
-        fpki_release(allocator, items, *capacity, item_size);
+    if (prims != NULL) {
+        memcpy(grown, prims, used * item_size);
+        fpki_release(allocator, prims, *capacity, item_size);
     }
     *capacity = (uint32_t)wanted;
     return grown;

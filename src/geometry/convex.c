@@ -13,7 +13,7 @@ typedef struct chord {
 
 static const chord no_chord = {{.t = INFINITY}, {.t = -INFINITY}};
 
-FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_crossing crossings[2]) {
+FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_intersection intersections[2]) {
     if (!(line->in.t <= line->out.t)) {
         return 0;
     }
@@ -22,8 +22,8 @@ FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_crossing crossings[2])
     for (size_t i = 0; i < 2; i++) {
         if (ends[i]->t >= 0) {
             const f32x4 tuv = f32x4_set((float)fabs(ends[i]->t), 0, 0, 0);
-            crossings[count++] =
-                (fpki_crossing){ends[i]->normal, ends[i]->t, tuv, ends[i]->face, i == 0};
+            intersections[count++] =
+                (fpki_intersection){ends[i]->normal, ends[i]->t, tuv, ends[i]->face, i == 0};
         }
     }
     return count;
@@ -48,7 +48,8 @@ FPKI_INLINE bool clip_to_slab(chord *line, uint32_t axis, double origin, double 
     return true;
 }
 
-uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_crossing crossings[2]) {
+uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
+                            fpki_intersection intersections[2]) {
     static const vec3d normals[6] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                      {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     chord line = {{.t = -INFINITY}, {.t = INFINITY}};
@@ -60,7 +61,7 @@ uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_cros
     }
     line.in.normal = normals[line.in.face];
     line.out.normal = normals[line.out.face];
-    return crossings_of(&line, crossings);
+    return crossings_of(&line, intersections);
 }
 
 /* Where a line comes nearest to zero. */
@@ -86,8 +87,8 @@ FPKI_INLINE chord ball_chord(vec3d origin, vec3d direction, double radius) {
         return no_chord;
     }
     const double half = sqrt(depth * middle.slowness);
-    chord line = {{middle.t - half, vec3d_along(middle.point, direction, -half), 0},
-                  {middle.t + half, vec3d_along(middle.point, direction, half), 0}};
+    chord line = {{middle.t - half, vec3d_add_scaled(middle.point, direction, -half), 0},
+                  {middle.t + half, vec3d_add_scaled(middle.point, direction, half), 0}};
 
     /* Near the surface, the smaller root cancels. It follows from the roots' product instead. */
     if (half > 0.5 * fabs(middle.t)) {
@@ -101,11 +102,11 @@ FPKI_INLINE chord ball_chord(vec3d origin, vec3d direction, double radius) {
     return line;
 }
 
-uint32_t fpki_cross_sphere(const fpki_local_ray *ray, const fpk_sphere *sphere,
-                           fpki_crossing crossings[2]) {
+uint32_t fpki_intersect_sphere(const fpki_ray3d *ray, const fpk_sphere *sphere,
+                               fpki_intersection intersections[2]) {
     const vec3d origin = vec3d_sub(ray->origin, vec3d_from(sphere->center));
     const chord line = ball_chord(origin, ray->direction, sphere->radius);
-    return crossings_of(&line, crossings);
+    return crossings_of(&line, intersections);
 }
 
 static void widen(chord *whole, const chord *part) {
@@ -145,8 +146,8 @@ static chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, double rad
     return line;
 }
 
-uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsule,
-                            fpki_crossing crossings[2]) {
+uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsule,
+                                fpki_intersection intersections[2]) {
     const vec3d a = vec3d_from(capsule->a);
     const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
     approach start = {.point = vec3d_sub(ray->origin, a)};
@@ -158,7 +159,7 @@ uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsul
     chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
     line.in.t += start.t;
     line.out.t += start.t;
-    return crossings_of(&line, crossings);
+    return crossings_of(&line, intersections);
 }
 
 bool fpki_box_is_valid(const fpk_box *box) {
@@ -166,6 +167,6 @@ bool fpki_box_is_valid(const fpk_box *box) {
            box->min.x <= box->max.x && box->min.y <= box->max.y && box->min.z <= box->max.z;
 }
 
-bool fpki_ball_is_valid(fpk_vec3 center, float radius) {
+bool fpki_sphere_is_valid(fpk_vec3 center, float radius) {
     return isfinite(vec3d_sum_norm(vec3d_from(center)) + radius) && radius >= 0;
 }

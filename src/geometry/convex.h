@@ -5,11 +5,12 @@
 
 #include "geometry/intersection.h"
 
-uint32_t fpki_cross_box(const fpki_local_ray *ray, const fpk_box *box, fpki_crossing crossings[2]);
-uint32_t fpki_cross_sphere(const fpki_local_ray *ray, const fpk_sphere *sphere,
-                           fpki_crossing crossings[2]);
-uint32_t fpki_cross_capsule(const fpki_local_ray *ray, const fpk_capsule *capsule,
-                            fpki_crossing crossings[2]);
+uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
+                            fpki_intersection intersections[2]);
+uint32_t fpki_intersect_sphere(const fpki_ray3d *ray, const fpk_sphere *sphere,
+                               fpki_intersection intersections[2]);
+uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsule,
+                                fpki_intersection intersections[2]);
 
 /* A line or a point is never hit, like a triangle with no area. */
 FPKI_INLINE bool fpki_box_has_area(const fpk_box *box) {
@@ -18,6 +19,6 @@ FPKI_INLINE bool fpki_box_has_area(const fpk_box *box) {
 
 /* Finite, with min <= max or radius >= 0. */
 bool fpki_box_is_valid(const fpk_box *box);
-bool fpki_ball_is_valid(fpk_vec3 center, float radius);
+bool fpki_sphere_is_valid(fpk_vec3 center, float radius);
 
 #endif

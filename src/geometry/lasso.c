@@ -43,7 +43,7 @@ bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uin
     for (uint32_t i = leaves; i < 2 * leaves; i++) {
         nodes[i] = (fpki_lasso_node){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
     }
-    if (!fpki_trace_outline(allocator, points, count, nodes + leaves)) {
+    if (!fpki_lasso_outline(allocator, points, count, nodes + leaves)) {
         fpki_lasso_release(allocator, lasso);
         return false;
     }
@@ -91,7 +91,7 @@ bool fpki_lasso_contains(const fpki_lasso *lasso, vec2d point) {
          leaf = find_edge(lasso, node_after(leaf), &rightwards)) {
         const vec2d a = vec2d_from(lasso->nodes[leaf].a);
         const vec2d b = vec2d_from(lasso->nodes[leaf].b);
-        const double side = vec2d_turn(a, b, point);
+        const double side = vec2d_orient(a, b, point);
         if (side == 0 && point.x >= fpki_min(a.x, b.x)) {
             return true;
         }
@@ -101,11 +101,11 @@ bool fpki_lasso_contains(const fpki_lasso *lasso, vec2d point) {
 }
 
 /* Where the points lie across the line from a to b. */
-static fpki_span turns(vec2d a, vec2d b, const vec2d *points, uint32_t count) {
-    fpki_span span = {INFINITY, -INFINITY};
+static fpki_interval turns(vec2d a, vec2d b, const vec2d *points, uint32_t count) {
+    fpki_interval span = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < count; i++) {
-        const double side = vec2d_turn(a, b, points[i]);
-        span = (fpki_span){fpki_min(span.low, side), fpki_max(span.high, side)};
+        const double side = vec2d_orient(a, b, points[i]);
+        span = (fpki_interval){fpki_min(span.low, side), fpki_max(span.high, side)};
     }
     return span;
 }
@@ -113,12 +113,12 @@ static fpki_span turns(vec2d a, vec2d b, const vec2d *points, uint32_t count) {
 /* By separating axes, for an edge whose box meets the polygon's. */
 static bool edge_meets(const fpki_lasso_node *edge, const vec2d *corners, uint32_t count) {
     const vec2d ends[2] = {vec2d_from(edge->a), vec2d_from(edge->b)};
-    const fpki_span across = turns(ends[0], ends[1], corners, count);
+    const fpki_interval across = turns(ends[0], ends[1], corners, count);
     bool apart = across.low > 0 || across.high < 0;
     for (uint32_t i = 0; i < fpki_edge_count(count) && !apart; i++) {
         const vec2d next = corners[fpki_next_corner(i, count)];
-        const fpki_span own = turns(corners[i], next, corners, count);
-        const fpki_span other = turns(corners[i], next, ends, 2);
+        const fpki_interval own = turns(corners[i], next, corners, count);
+        const fpki_interval other = turns(corners[i], next, ends, 2);
         apart = other.low > own.high || other.high < own.low;
     }
     return !apart;
@@ -132,7 +132,7 @@ fpki_overlap fpki_lasso_overlap(const fpki_lasso *lasso, const vec2d *corners, u
     for (uint32_t leaf = find_edge(lasso, 1, &bounds); leaf != 0;
          leaf = find_edge(lasso, node_after(leaf), &bounds)) {
         if (edge_meets(&lasso->nodes[leaf], corners, count)) {
-            return FPKI_ACROSS;
+            return FPKI_STRADDLING;
         }
     }
     return fpki_lasso_contains(lasso, corners[0]) ? FPKI_INSIDE : FPKI_OUTSIDE;

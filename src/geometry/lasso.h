@@ -15,7 +15,7 @@ typedef struct fpki_lasso {
     fpki_window bounds;     /* empty if the lasso has no area */
 } fpki_lasso;
 
-typedef enum fpki_overlap { FPKI_OUTSIDE, FPKI_ACROSS, FPKI_INSIDE } fpki_overlap;
+typedef enum fpki_overlap { FPKI_OUTSIDE, FPKI_STRADDLING, FPKI_INSIDE } fpki_overlap;
 
 /* Takes three or more finite points. False if memory ran out. */
 bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,

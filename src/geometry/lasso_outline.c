@@ -54,7 +54,7 @@ static edge_end line_through(vec2d a, vec2d b) {
     return (edge_end){.slope = (b.y - a.y) / run, .intercept = (a.y * b.x - b.y * a.x) / run};
 }
 
-bool fpki_trace_outline(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
+bool fpki_lasso_outline(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
                         fpki_lasso_node *edges) {
     edge_end *ends = fpki_allocate(allocator, count, 2 * sizeof *ends);
     if (ends == NULL) {

@@ -6,7 +6,7 @@
 
 /* Writes up to `count` edges, in about the order of the points, and leaves the gaps as they are.
  * False if memory ran out. */
-bool fpki_trace_outline(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
+bool fpki_lasso_outline(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
                         fpki_lasso_node *edges);
 
 #endif

@@ -6,9 +6,9 @@
 /* It starts from the end that is nearer the plane, since the other may be very far away. */
 static vec3d crossing_point(vec3d a, double a_height, vec3d b, double b_height) {
     if (fabs(a_height) > fabs(b_height)) {
-        return vec3d_along(b, vec3d_sub(a, b), b_height / (b_height - a_height));
+        return vec3d_add_scaled(b, vec3d_sub(a, b), b_height / (b_height - a_height));
     }
-    return vec3d_along(a, vec3d_sub(b, a), a_height / (a_height - b_height));
+    return vec3d_add_scaled(a, vec3d_sub(b, a), a_height / (a_height - b_height));
 }
 
 static void cut(fpki_polygon *polygon, const double *heights) {
@@ -33,28 +33,32 @@ static void cut(fpki_polygon *polygon, const double *heights) {
 }
 
 /* Of the place that a point swells away from. */
-static double core_height(const fpki_swell *swell, vec3d point, plane3d plane) {
-    const double along = vec3d_dot(vec3d_sub(point, swell->core), swell->axis);
-    return plane3d_height(plane, vec3d_along(swell->core, swell->axis, along));
+static double core_height(const fpki_tessellation_error *tessellation_error, vec3d point,
+                          plane3d plane) {
+    const double along =
+        vec3d_dot(vec3d_sub(point, tessellation_error->core), tessellation_error->axis);
+    return plane3d_eval(
+        plane, vec3d_add_scaled(tessellation_error->core, tessellation_error->axis, along));
 }
 
-double fpki_swell_growth(const fpki_swell *swell, vec3d point, plane3d plane) {
-    return swell->share / (1 - swell->share) *
-           (plane3d_height(plane, point) - core_height(swell, point, plane));
+double fpki_tessellation_error_along(const fpki_tessellation_error *tessellation_error, vec3d point,
+                                     plane3d plane) {
+    return tessellation_error->share / (1 - tessellation_error->share) *
+           (plane3d_eval(plane, point) - core_height(tessellation_error, point, plane));
 }
 
 bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,
-                       const fpki_swell *swell) {
+                       const fpki_tessellation_error *tessellation_error) {
     for (size_t i = 0; i < count && polygon->count > 0; i++) {
         double heights[FPKI_MAX_CORNERS];
         uint32_t below = 0;
         for (uint32_t corner = 0; corner < polygon->count; corner++) {
             const vec3d point = polygon->corners[corner];
-            heights[corner] = plane3d_height(planes[i], point);
+            heights[corner] = plane3d_eval(planes[i], point);
             /* A point swells into the half-space only away from a core that is outside it. */
-            if (swell != NULL) {
-                heights[corner] +=
-                    swell->share * fpki_max(-core_height(swell, point, planes[i]), 0);
+            if (tessellation_error != NULL) {
+                heights[corner] += tessellation_error->share *
+                                   fpki_max(-core_height(tessellation_error, point, planes[i]), 0);
             }
             below += heights[corner] < 0;
         }
@@ -67,15 +71,17 @@ bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t coun
     return polygon->count > 0;
 }
 
-fpki_span fpki_polygon_heights(const fpki_polygon *polygon, plane3d plane,
-                               const fpki_swell *swell) {
-    fpki_span span = {INFINITY, -INFINITY};
+fpki_interval fpki_polygon_plane_range(const fpki_polygon *polygon, plane3d plane,
+                                       const fpki_tessellation_error *tessellation_error) {
+    fpki_interval span = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < polygon->count; i++) {
-        const double height = plane3d_height(plane, polygon->corners[i]);
+        const double height = plane3d_eval(plane, polygon->corners[i]);
         const double growth =
-            swell != NULL ? fpki_swell_growth(swell, polygon->corners[i], plane) : 0;
-        span = (fpki_span){fpki_min(span.low, height + fpki_min(growth, 0)),
-                           fpki_max(span.high, height + fpki_max(growth, 0))};
+            tessellation_error != NULL
+                ? fpki_tessellation_error_along(tessellation_error, polygon->corners[i], plane)
+                : 0;
+        span = (fpki_interval){fpki_min(span.low, height + fpki_min(growth, 0)),
+                               fpki_max(span.high, height + fpki_max(growth, 0))};
     }
     return span;
 }

@@ -1,9 +1,9 @@
 #include "geometry/triangle.h"
 
-/* Bounds on the errors of fpki_cone_products. */
-static vec3d product_errors(const fpki_cone *cone, vec3d direction) {
-    const f64x4 areas = f64x4_mul(f64x4_yzx(cone->sizes), f64x4_zxy(cone->sizes));
-    return vec3d_scale(f64x4_xyz(areas), FPKI_TRIPLE_ERROR * vec3d_sum_norm(direction));
+/* Bounds on the errors of fpki_triangle_products. */
+static vec3d product_errors(const fpki_triangle_setup *setup, vec3d direction) {
+    const f64x4 areas = f64x4_mul(f64x4_yzx(setup->sizes), f64x4_zxy(setup->sizes));
+    return vec3d_scale(f64x4_xyz(areas), FPKI_TRIPLE_PRODUCT_ERROR * vec3d_sum_norm(direction));
 }
 
 /* Two of the corners' weights surely differ in sign. */
@@ -13,27 +13,28 @@ static bool is_outside(vec3d products, double error) {
            fpki_max(fpki_max(products.y, products.z), rest) > 2 * error;
 }
 
-bool fpki_cross_triangle(const fpki_local_ray *ray, const fpk_vec3 corners[3], float t_min,
-                         fpki_crossing *crossing) {
+bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
+                             fpki_intersection *intersection) {
     const f64x4 direction = f64x4_from(ray->direction);
-    const fpki_cone cone = fpki_cone_make(corners, f64x4_from(ray->origin));
-    const f64x4 solution = fpki_cone_solve(&cone, direction);
-    const vec3d products = f64x4_xyz(fpki_cone_products(&cone, direction));
-    const vec3d errors = product_errors(&cone, ray->direction);
-    const vec3d sizes = f64x4_xyz(cone.sizes);
+    const fpki_triangle_setup setup = fpki_triangle_setup_make(corners, f64x4_from(ray->origin));
+    const f64x4 solution = fpki_triangle_solve(&setup, direction);
+    const vec3d products = f64x4_xyz(fpki_triangle_products(&setup, direction));
+    const vec3d errors = product_errors(&setup, ray->direction);
+    const vec3d sizes = f64x4_xyz(setup.sizes);
     const double t = f64x4_x(solution);
-    const double t_error = FPKI_TRIPLE_ERROR * sizes.x * sizes.y * sizes.z / fabs(products.x);
+    const double t_error =
+        FPKI_TRIPLE_PRODUCT_ERROR * sizes.x * sizes.y * sizes.z / fabs(products.x);
     const bool steep = vec3d_max_norm(errors) < FPKI_TOLERATED_ERROR * fabs(products.x);
     const bool precise = steep && t_error < FPKI_TOLERATED_ERROR * t;
 
     /* The kernels take a sturdy cone's answer without calling this, so it must agree with them. */
-    if ((precise || fpki_cone_is_sturdy(&cone)) && fpki_is_well_inside(solution)) {
-        *crossing = fpki_cone_crossing(&cone, solution, 0);
+    if ((precise || fpki_triangle_is_well_conditioned(&setup)) && fpki_is_well_inside(solution)) {
+        *intersection = fpki_triangle_intersection(&setup, solution, 0);
         return true;
     }
     const bool too_early = steep && t + t_error < fpki_max(0.999 * t_min - FLT_MIN, 0);
     if (too_early || is_outside(products, vec3d_sum_norm(errors))) {
         return false;
     }
-    return fpki_cross_triangle_exactly(ray, corners, crossing);
+    return fpki_intersect_triangle_exactly(ray, corners, intersection);
 }

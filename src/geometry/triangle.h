@@ -7,25 +7,25 @@
 #include "geometry/intersection.h"
 
 /* Fills in all but the primitive. It may leave out a crossing that is before `t_min`. */
-bool fpki_cross_triangle(const fpki_local_ray *ray, const fpk_vec3 corners[3], float t_min,
-                         fpki_crossing *crossing);
+bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
+                             fpki_intersection *intersection);
 
 /* The same in exact arithmetic: about a hundred times slower. */
-bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corners[3],
-                                 fpki_crossing *crossing);
+bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corners[3],
+                                     fpki_intersection *intersection);
 
 /* A triangle as seen from a point: the part of the test that rays from one origin share.
  *
  * The test is Cramer's rule for t * direction = offset + u * edge1 + v * edge2, where offset runs
  * from the origin to the first corner. Those three vectors take a lane each. */
-typedef struct fpki_cone {
+typedef struct fpki_triangle_setup {
     vec3d4 cofactors; /* the first is the triangle's normal */
     f64x4 volume;     /* the determinant, in three lanes */
     f64x4 sizes;      /* the vectors' sum norms */
-} fpki_cone;
+} fpki_triangle_setup;
 
 /* A triple product is off by under this share of the product of its vectors' sum norms. */
-#define FPKI_TRIPLE_ERROR 0x1p-50
+#define FPKI_TRIPLE_PRODUCT_ERROR 0x1p-50
 /* A quotient's terms must be right to this share, for a result that is right to a float's last bit.
  */
 #define FPKI_TOLERATED_ERROR 0x1p-27
@@ -35,37 +35,37 @@ FPKI_INLINE f64x4 fpki_offset_and_edges(float v0, float v1, float v2, f64x4 orig
     return f64x4_sub(corners, f64x4_with_x(F64X4_SHUFFLE(corners, 0, 0, 0, 3), origin));
 }
 
-FPKI_INLINE fpki_cone fpki_cone_make(const fpk_vec3 corners[3], f64x4 origin) {
-    const vec3d4 from = vec3d4_spread(origin);
+FPKI_INLINE fpki_triangle_setup fpki_triangle_setup_make(const fpk_vec3 corners[3], f64x4 origin) {
+    const vec3d4 from = vec3d4_broadcast(origin);
     const vec3d4 basis = {fpki_offset_and_edges(corners[0].x, corners[1].x, corners[2].x, origin),
                           fpki_offset_and_edges(corners[0].y, corners[1].y, corners[2].y, from.y),
                           fpki_offset_and_edges(corners[0].z, corners[1].z, corners[2].z, from.z)};
     const vec3d4 cofactors = vec3d4_cofactors(basis);
-    return (fpki_cone){
+    return (fpki_triangle_setup){
         cofactors, vec3d4_dot(basis, cofactors),
         f64x4_add(f64x4_add(f64x4_abs(basis.x), f64x4_abs(basis.y)), f64x4_abs(basis.z))};
 }
 
 /* Whether rounding is harmless to every ray from the origin. The largest of a ray's three products
  * is at least |volume| * |direction| / (the sum of the sizes), and on a hit that is the divisor. */
-FPKI_INLINE bool fpki_cone_is_sturdy(const fpki_cone *cone) {
-    const f64x4 next = f64x4_yzx(cone->sizes);
-    const f64x4 last = f64x4_zxy(cone->sizes);
+FPKI_INLINE bool fpki_triangle_is_well_conditioned(const fpki_triangle_setup *setup) {
+    const f64x4 next = f64x4_yzx(setup->sizes);
+    const f64x4 last = f64x4_zxy(setup->sizes);
     const f64x4 error =
-        f64x4_mul(f64x4_add(f64x4_add(cone->sizes, next), last), f64x4_mul(next, last));
-    return f64x4_le(f64x4_mul(error, f64x4_splat(FPKI_TRIPLE_ERROR / FPKI_TOLERATED_ERROR)),
-                    f64x4_abs(cone->volume)) == 0xF;
+        f64x4_mul(f64x4_add(f64x4_add(setup->sizes, next), last), f64x4_mul(next, last));
+    return f64x4_le(f64x4_mul(error, f64x4_splat(FPKI_TRIPLE_PRODUCT_ERROR / FPKI_TOLERATED_ERROR)),
+                    f64x4_abs(setup->volume)) == 0xF;
 }
 
 /* The divisor, then the numerators of u and v. */
-FPKI_INLINE f64x4 fpki_cone_products(const fpki_cone *cone, f64x4 direction) {
-    return vec3d4_dot(cone->cofactors, vec3d4_spread(direction));
+FPKI_INLINE f64x4 fpki_triangle_products(const fpki_triangle_setup *setup, f64x4 direction) {
+    return vec3d4_dot(setup->cofactors, vec3d4_broadcast(direction));
 }
 
 /* t, u and v. A ray in the triangle's plane gets NaNs. */
-FPKI_INLINE f64x4 fpki_cone_solve(const fpki_cone *cone, f64x4 direction) {
-    const f64x4 products = fpki_cone_products(cone, direction);
-    return f64x4_div(f64x4_with_x(products, cone->volume), F64X4_SHUFFLE(products, 0, 0, 0, 0));
+FPKI_INLINE f64x4 fpki_triangle_solve(const fpki_triangle_setup *setup, f64x4 direction) {
+    const f64x4 products = fpki_triangle_products(setup, direction);
+    return f64x4_div(f64x4_with_x(products, setup->volume), F64X4_SHUFFLE(products, 0, 0, 0, 0));
 }
 
 /* Whether a solution is ahead, and too far inside the edges for the tolerated error to matter. */
@@ -73,18 +73,18 @@ FPKI_INLINE bool fpki_is_well_inside(f64x4 solution) {
     const f32x4 tuv = f64x4_round(solution);
     const float margin = 0x1p-22F;
     return f32x4_le(f32x4_set(FLT_MIN, margin, margin, 0), tuv) == 0xF &&
-           f32x4_x(f32x4_add(F32X4_SPREAD(tuv, 1), F32X4_SPREAD(tuv, 2))) < 1 - margin;
+           f32x4_x(f32x4_add(F32X4_BROADCAST(tuv, 1), F32X4_BROADCAST(tuv, 2))) < 1 - margin;
 }
 
 /* For a solution that is ahead. */
-FPKI_INLINE fpki_crossing fpki_cone_crossing(const fpki_cone *cone, f64x4 solution,
-                                             uint32_t primitive) {
-    const vec3d4 *normal = &cone->cofactors;
-    return (fpki_crossing){{f64x4_x(normal->x), f64x4_x(normal->y), f64x4_x(normal->z)},
-                           f64x4_x(solution),
-                           f64x4_round(solution),
-                           primitive,
-                           f64x4_x(cone->volume) < 0};
+FPKI_INLINE fpki_intersection fpki_triangle_intersection(const fpki_triangle_setup *setup,
+                                                         f64x4 solution, uint32_t primitive) {
+    const vec3d4 *normal = &setup->cofactors;
+    return (fpki_intersection){{f64x4_x(normal->x), f64x4_x(normal->y), f64x4_x(normal->z)},
+                               f64x4_x(solution),
+                               f64x4_round(solution),
+                               primitive,
+                               f64x4_x(setup->volume) < 0};
 }
 
 #endif

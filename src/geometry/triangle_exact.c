@@ -92,7 +92,7 @@ static void add_projected_area(expansion *sum, vec3d along, vec3d a, vec3d b, ve
 }
 
 /* The weight of the corner that faces the edge from a to b; positive on a front face. */
-static double corner_weight(const fpki_local_ray *ray, vec3d a, vec3d b) {
+static double corner_weight(const fpki_ray3d *ray, vec3d a, vec3d b) {
     expansion sum;
     sum.count = 0;
     add_projected_area(&sum, ray->direction, ray->origin, b, a);
@@ -119,8 +119,8 @@ static double flat_area(double ax, double ay, double bx, double by, double cx, d
     return estimate(&sum);
 }
 
-bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corners[3],
-                                 fpki_crossing *crossing) {
+bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corners[3],
+                                     fpki_intersection *intersection) {
     const vec3d a = vec3d_from(corners[0]);
     const vec3d b = vec3d_from(corners[1]);
     const vec3d c = vec3d_from(corners[2]);
@@ -144,6 +144,6 @@ bool fpki_cross_triangle_exactly(const fpki_local_ray *ray, const fpk_vec3 corne
     const double det = u + v + w;
     const double t = height_above(ray->origin, a, b, c) / det;
     const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
-    *crossing = (fpki_crossing){normal, t, tuv, 0, front};
+    *intersection = (fpki_intersection){normal, t, tuv, 0, front};
     return t >= 0;
 }

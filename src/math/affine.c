@@ -11,15 +11,15 @@ static bool is_flattened(const vec3d axes[3], const vec3d cofactors[3]) {
     const double det = fabs(vec3d_dot(axes[0], cofactors[0]));
     bool flattened = false;
     for (size_t i = 0; i < 3; i++) {
-        flattened |=
-            det <= FPKI_FLAT_THICKNESS * vec3d_max_norm(axes[i]) * vec3d_max_norm(cofactors[i]);
+        flattened |= det <= FPKI_FLATTENED_THICKNESS * vec3d_max_norm(axes[i]) *
+                                vec3d_max_norm(cofactors[i]);
     }
     return flattened;
 }
 
 /* The cofactors of a matrix of rank 2 map the direction that it loses to the normal of the plane
  * that it keeps. A trace of them makes it invertible, and moves nothing within that plane. */
-bool fpki_review_inverse(const fpki_affine *transform, fpki_inverse *inverse) {
+bool fpki_affine_invert_near_singular(const fpki_affine *transform, fpki_inverse *inverse) {
     vec3d axes[3] = {vec3d_from(transform->axes[0]), vec3d_from(transform->axes[1]),
                      vec3d_from(transform->axes[2])};
     const vec3d cofactors[3] = {vec3d_cross(axes[1], axes[2]), vec3d_cross(axes[2], axes[0]),
@@ -34,7 +34,8 @@ bool fpki_review_inverse(const fpki_affine *transform, fpki_inverse *inverse) {
     }
     const double side = vec3d_dot(axes[0], cofactors[0]) < 0 ? -1 : 1;
     for (size_t i = 0; i < 3; i++) {
-        axes[i] = vec3d_along(axes[i], cofactors[i], side * FPKI_FLAT_THICKNESS * size / area);
+        axes[i] =
+            vec3d_add_scaled(axes[i], cofactors[i], side * FPKI_FLATTENED_THICKNESS * size / area);
     }
     const vec3d4 rows = {f64x4_from((vec3d){axes[0].x, axes[1].x, axes[2].x}),
                          f64x4_from((vec3d){axes[0].y, axes[1].y, axes[2].y}),

@@ -18,12 +18,12 @@ typedef struct fpki_inverse {
 
 /* A flattened object has no inverse, so it is given this thickness, as a share of its matrix's
  * largest entry. A thinner one would put rays' origins too far away for the boxes to cull. */
-#define FPKI_FLAT_THICKNESS 0x1p-30
+#define FPKI_FLATTENED_THICKNESS 0x1p-30
 
 FPKI_INLINE vec3d fpki_affine_direction(const fpki_affine *transform, vec3d v) {
     const vec3d x = vec3d_scale(vec3d_from(transform->axes[0]), v.x);
-    const vec3d xy = vec3d_along(x, vec3d_from(transform->axes[1]), v.y);
-    return vec3d_along(xy, vec3d_from(transform->axes[2]), v.z);
+    const vec3d xy = vec3d_add_scaled(x, vec3d_from(transform->axes[1]), v.y);
+    return vec3d_add_scaled(xy, vec3d_from(transform->axes[2]), v.z);
 }
 
 FPKI_INLINE vec3d fpki_affine_point(const fpki_affine *transform, vec3d point) {
@@ -42,7 +42,7 @@ FPKI_INLINE double fpki_invert_rows(vec3d4 rows, fpki_inverse *inverse) {
 }
 
 /* Keeps the inverse if it is sound, and else replaces it with that of a thickened transform. */
-bool fpki_review_inverse(const fpki_affine *transform, fpki_inverse *inverse);
+bool fpki_affine_invert_near_singular(const fpki_affine *transform, fpki_inverse *inverse);
 
 /* False if the transform collapses objects to a line or a point. */
 FPKI_INLINE bool fpki_affine_invert(const fpki_affine *transform, fpki_inverse *inverse) {
@@ -54,24 +54,24 @@ FPKI_INLINE bool fpki_affine_invert(const fpki_affine *transform, fpki_inverse *
     f64x4_store(inverse->translation, f64x4_widen(f32x4_load3(&transform->translation)));
     const double det = fpki_invert_rows(
         (vec3d4){f64x4_widen(rows[0]), f64x4_widen(rows[1]), f64x4_widen(rows[2])}, inverse);
-    return !FPKI_RARELY(fabs(det) <= 16 * FPKI_FLAT_THICKNESS * size * size * size) ||
-           fpki_review_inverse(transform, inverse);
+    return !FPKI_UNLIKELY(fabs(det) <= 16 * FPKI_FLATTENED_THICKNESS * size * size * size) ||
+           fpki_affine_invert_near_singular(transform, inverse);
 }
 
 FPKI_INLINE f64x4 fpki_inverse_vector(const fpki_inverse *inverse, f64x4 v) {
     const vec3d4 columns = {f64x4_load(inverse->columns[0]), f64x4_load(inverse->columns[1]),
                             f64x4_load(inverse->columns[2])};
-    return vec3d4_dot(columns, vec3d4_spread(v));
+    return vec3d4_dot(columns, vec3d4_broadcast(v));
 }
 
 FPKI_INLINE vec3d fpki_inverse_direction(const fpki_inverse *inverse, vec3d v) {
     return f64x4_xyz(fpki_inverse_vector(inverse, f64x4_from(v)));
 }
 
-FPKI_INLINE fpki_fine_ray fpki_inverse_ray(const fpki_inverse *inverse, fpki_fine_ray ray) {
+FPKI_INLINE fpki_ray_f64 fpki_ray_to_local(const fpki_inverse *inverse, fpki_ray_f64 ray) {
     const f64x4 origin = f64x4_sub(ray.origin, f64x4_load(inverse->translation));
-    return (fpki_fine_ray){fpki_inverse_vector(inverse, origin),
-                           fpki_inverse_vector(inverse, ray.direction)};
+    return (fpki_ray_f64){fpki_inverse_vector(inverse, origin),
+                          fpki_inverse_vector(inverse, ray.direction)};
 }
 
 FPKI_INLINE vec3d fpki_inverse_column(const fpki_inverse *inverse, size_t i) {
@@ -79,7 +79,7 @@ FPKI_INLINE vec3d fpki_inverse_column(const fpki_inverse *inverse, size_t i) {
 }
 
 /* The sum of the rows' max norms. */
-FPKI_INLINE double fpki_inverse_stretch(const fpki_inverse *inverse) {
+FPKI_INLINE double fpki_inverse_norm(const fpki_inverse *inverse) {
     double sum = 0;
     for (size_t row = 0; row < 3; row++) {
         sum += vec3d_max_norm(

@@ -14,7 +14,7 @@ FPKI_INLINE plane3d plane3d_from(fpk_plane plane) {
     return (plane3d){vec3d_from(plane.normal), plane.offset};
 }
 
-FPKI_INLINE double plane3d_height(plane3d plane, vec3d point) {
+FPKI_INLINE double plane3d_eval(plane3d plane, vec3d point) {
     return vec3d_dot(plane.normal, point) + plane.offset;
 }
 
@@ -23,15 +23,15 @@ FPKI_INLINE plane3d plane3d_scale(plane3d plane, double s) {
 }
 
 /* a + s * b */
-FPKI_INLINE plane3d plane3d_along(plane3d a, plane3d b, double s) {
-    return (plane3d){vec3d_along(a.normal, b.normal, s), a.offset + s * b.offset};
+FPKI_INLINE plane3d plane3d_add_scaled(plane3d a, plane3d b, double s) {
+    return (plane3d){vec3d_add_scaled(a.normal, b.normal, s), a.offset + s * b.offset};
 }
 
 /* The same function, of the points that a transform with these columns brings to the plane. */
-FPKI_INLINE plane3d plane3d_pull_back(plane3d plane, const vec3d axes[3], vec3d translation) {
+FPKI_INLINE plane3d plane3d_to_local(plane3d plane, const vec3d axes[3], vec3d translation) {
     return (plane3d){{vec3d_dot(plane.normal, axes[0]), vec3d_dot(plane.normal, axes[1]),
                       vec3d_dot(plane.normal, axes[2])},
-                     plane3d_height(plane, translation)};
+                     plane3d_eval(plane, translation)};
 }
 
 #endif

@@ -9,11 +9,11 @@
 #include "core/compiler.h"
 
 #if defined(FPK_ISA_AVX2) || defined(FPK_ISA_AVX512)
-#define FPKI_WIDE 1
+#define FPKI_HAS_256_BIT 1
 #include <simde/x86/avx2.h>
 #include <simde/x86/fma.h>
 #else
-#define FPKI_WIDE 0
+#define FPKI_HAS_256_BIT 0
 #include <simde/x86/sse2.h>
 #endif
 
@@ -25,7 +25,7 @@
 
 typedef simde__m128 f32x4;
 
-#if FPKI_WIDE
+#if FPKI_HAS_256_BIT
 typedef simde__m256 f32x8;
 #define FPKI_ON_EIGHT(operation, a, b) simde_mm256_##operation##_ps(a, b)
 #else
@@ -90,7 +90,7 @@ FPKI_INLINE void f32x4_store(void *target, f32x4 v) {
 }
 
 /* Every lane set to that of v. `lane` is a constant. */
-#define F32X4_SPREAD(v, lane) simde_mm_shuffle_ps(v, v, (lane)*0x55)
+#define F32X4_BROADCAST(v, lane) simde_mm_shuffle_ps(v, v, (lane)*0x55)
 
 FPKI_INLINE float f32x4_x(f32x4 v) {
     return simde_mm_cvtss_f32(v);
@@ -130,7 +130,8 @@ FPKI_INLINE f32x4 f32x4_with_w(f32x4 xyz, f32x4 w) {
 
 /* The largest of x, y and z, in every lane. */
 FPKI_INLINE f32x4 f32x4_max3(f32x4 v) {
-    return f32x4_max(f32x4_max(F32X4_SPREAD(v, 0), F32X4_SPREAD(v, 1)), F32X4_SPREAD(v, 2));
+    return f32x4_max(f32x4_max(F32X4_BROADCAST(v, 0), F32X4_BROADCAST(v, 1)),
+                     F32X4_BROADCAST(v, 2));
 }
 
 /* Rounds toward zero. */
@@ -140,7 +141,7 @@ FPKI_INLINE void f32x4_store_integers(int32_t *target, f32x4 v) {
 }
 
 /* ceil(counts[i] / 8) */
-FPKI_INLINE f32x4 f32x4_eighths(f32x4 counts) {
+FPKI_INLINE f32x4 f32x4_ceil_div8(f32x4 counts) {
     const f32x4 above = f32x4_mul(f32x4_add(counts, f32x4_splat(7)), f32x4_splat(0.125F));
     return simde_mm_cvtepi32_ps(simde_mm_cvttps_epi32(above));
 }
@@ -162,7 +163,7 @@ FPKI_INLINE void f32x4_transpose(f32x4 rows[4]) {
 
 /* ---- Eight lanes. */
 
-#if FPKI_WIDE
+#if FPKI_HAS_256_BIT
 
 FPKI_INLINE f32x8 f32x8_join(f32x4 low, f32x4 high) {
     return simde_mm256_set_m128(high, low);
@@ -302,7 +303,7 @@ FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
 }
 
 /* The largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
-FPKI_INLINE f32x4 f32x8_largest_of_each(f32x8 x, f32x8 y, f32x8 z) {
+FPKI_INLINE f32x4 f32x8_reduce_max3(f32x8 x, f32x8 y, f32x8 z) {
     f32x4 rows[4] = {f32x4_max(f32x8_low(x), f32x8_high(x)), f32x4_max(f32x8_low(y), f32x8_high(y)),
                      f32x4_max(f32x8_low(z), f32x8_high(z))};
     rows[3] = rows[2];

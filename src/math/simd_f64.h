@@ -6,7 +6,7 @@
 #include "math/simd_f32.h"
 #include "math/vec3d.h"
 
-#if FPKI_WIDE
+#if FPKI_HAS_256_BIT
 
 typedef simde__m256d f64x4;
 #define FPKI_ON_DOUBLES(operation, a, b) simde_mm256_##operation##_pd(a, b)
@@ -128,7 +128,7 @@ typedef struct vec3d4 {
 } vec3d4;
 
 /* The same vector in every lane. */
-FPKI_INLINE vec3d4 vec3d4_spread(f64x4 v) {
+FPKI_INLINE vec3d4 vec3d4_broadcast(f64x4 v) {
     return (vec3d4){F64X4_SHUFFLE(v, 0, 0, 0, 0), F64X4_SHUFFLE(v, 1, 1, 1, 1),
                     F64X4_SHUFFLE(v, 2, 2, 2, 2)};
 }

@@ -22,7 +22,7 @@ FPKI_INLINE double vec2d_length(vec2d v) {
 }
 
 /* Twice the signed area of the triangle. */
-FPKI_INLINE double vec2d_turn(vec2d a, vec2d b, vec2d p) {
+FPKI_INLINE double vec2d_orient(vec2d a, vec2d b, vec2d p) {
     return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
 }
 

@@ -41,7 +41,7 @@ FPKI_INLINE vec3d vec3d_scale(vec3d v, double s) {
 }
 
 /* origin + t * direction */
-FPKI_INLINE vec3d vec3d_along(vec3d origin, vec3d direction, double t) {
+FPKI_INLINE vec3d vec3d_add_scaled(vec3d origin, vec3d direction, double t) {
     return vec3d_add(origin, vec3d_scale(direction, t));
 }
 
@@ -67,7 +67,7 @@ FPKI_INLINE double vec3d_max_norm(vec3d v) {
 FPKI_INLINE double vec3d_length(vec3d v) {
     return sqrt(vec3d_dot(v, v));
 }
-FPKI_INLINE vec3d vec3d_unit(vec3d v) {
+FPKI_INLINE vec3d vec3d_normalize(vec3d v) {
     return vec3d_scale(v, 1.0 / vec3d_length(v));
 }
 

@@ -11,11 +11,12 @@
 typedef struct lookup {
     fpki_guide guide;
     float min[3], max[3];
-    bool (*matches)(const fpki_piece *piece, void *context);
+    bool (*matches)(const fpki_primitive *primitive, void *context);
     void *context;
 } lookup;
 
-static uint32_t rank_near(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
+static uint32_t rank_near(fpki_guide *guide, const fpki_bvh_node *node, uint32_t lanes,
+                          float *keys) {
     const lookup *search = (lookup *)guide;
     for (size_t axis = 0; axis < 3; axis++) {
         lanes &= f32x8_le(f32x8_load(node->planes[axis][0]), f32x8_splat(search->max[axis])) &
@@ -25,16 +26,17 @@ static uint32_t rank_near(fpki_guide *guide, const fpki_node *node, uint32_t lan
     return lanes;
 }
 
-static void try_match(fpki_guide *guide, const fpki_piece *piece) {
+static void try_match(fpki_guide *guide, const fpki_primitive *primitive) {
     const lookup *search = (lookup *)guide;
-    if (search->matches == NULL || search->matches(piece, search->context)) {
+    if (search->matches == NULL || search->matches(primitive, search->context)) {
         guide->limit = -INFINITY;
     }
 }
 
 /* With no `matches`, any piece will do. */
 static bool look_up(const fpk_mesh *mesh, vec3d point, double slack,
-                    bool (*matches)(const fpki_piece *piece, void *context), void *context) {
+                    bool (*matches)(const fpki_primitive *primitive, void *context),
+                    void *context) {
     lookup search = {{.rank_boxes = rank_near, .visit_piece = try_match, .limit = INFINITY},
                      {(float)(point.x - slack), (float)(point.y - slack), (float)(point.z - slack)},
                      {(float)(point.x + slack), (float)(point.y + slack), (float)(point.z + slack)},
@@ -44,53 +46,55 @@ static bool look_up(const fpk_mesh *mesh, vec3d point, double slack,
     return search.guide.limit < 0;
 }
 
-bool fpki_mesh_has_pieces(const fpk_mesh *mesh) {
+bool fpki_mesh_has_primitives(const fpk_mesh *mesh) {
     return look_up(mesh, (vec3d){0, 0, 0}, INFINITY, NULL, NULL);
 }
 
-static bool has_number(const fpki_piece *piece, void *context) {
-    fpki_piece *wanted = context;
-    if (piece->primitive != wanted->primitive) {
+static bool has_number(const fpki_primitive *primitive, void *context) {
+    fpki_primitive *wanted = context;
+    if (primitive->primitive != wanted->primitive) {
         return false;
     }
-    *wanted = *piece;
+    *wanted = *primitive;
     return true;
 }
 
-bool fpki_body_find_face(const fpki_body *body, const fpk_hit *hit, fpki_piece *face) {
-    const fpk_mesh *mesh = body->object->mesh;
-    if (fpki_object_is_round(body->object)) {
+bool fpki_instance_find_face(const fpki_instance *instance, const fpk_hit *hit,
+                             fpki_primitive *face) {
+    const fpk_mesh *mesh = instance->object->mesh;
+    if (fpki_object_is_round(instance->object)) {
         return false;
     }
     if (mesh == NULL) {
-        *face = fpki_box_face(&body->detail->box, hit->primitive);
+        *face = fpki_box_face(&instance->detail->box, hit->primitive);
         return true;
     }
     fpki_inverse inverse;
-    (void)fpki_affine_invert(&body->object->transform, &inverse);
+    (void)fpki_affine_invert(&instance->object->transform, &inverse);
     const vec3d position = vec3d_from(hit->position);
-    const vec3d point = fpki_inverse_direction(&inverse, vec3d_sub(position, body->translation));
-    const double stretch = fpki_inverse_stretch(&inverse);
+    const vec3d point =
+        fpki_inverse_direction(&inverse, vec3d_sub(position, instance->translation));
+    const double stretch = fpki_inverse_norm(&inverse);
     const double slack = FLT_EPSILON * vec3d_sum_norm(position) * stretch;
     face->primitive = hit->primitive;
     /* A flattened object has lost the coordinate that would say where to look. */
-    return slack <= mesh->extent.radius / 16 && look_up(mesh, point, slack, has_number, face);
+    return slack <= mesh->local_bounds.radius / 16 && look_up(mesh, point, slack, has_number, face);
 }
 
 /* The context is a piece whose first two corners are the edge. */
-static bool has_edge(const fpki_piece *piece, void *context) {
-    fpki_piece *wanted = context;
+static bool has_edge(const fpki_primitive *primitive, void *context) {
+    fpki_primitive *wanted = context;
     for (uint32_t i = 0; i < 3; i++) {
-        if (fpki_same_point(piece->corners[i], wanted->corners[0]) &&
-            fpki_same_point(piece->corners[fpki_next_corner(i, 3)], wanted->corners[1])) {
-            *wanted = *piece;
+        if (vec3d_equal(primitive->corners[i], wanted->corners[0]) &&
+            vec3d_equal(primitive->corners[fpki_next_corner(i, 3)], wanted->corners[1])) {
+            *wanted = *primitive;
             return true;
         }
     }
     return false;
 }
 
-bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_piece *triangle) {
+bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_primitive *triangle) {
     triangle->corners[0] = from;
     triangle->corners[1] = to;
     return look_up(mesh, vec3d_scale(vec3d_add(from, to), 0.5), 0, has_edge, triangle);
@@ -115,16 +119,16 @@ static bool is_on_hinge(const hinge *edge, vec3d place) {
     return fabs(place.y) + fabs(place.z) <= 2 * edge->slack * lever;
 }
 
-static bool continues_face(const fpki_piece *other, void *context) {
+static bool continues_face(const fpki_primitive *other, void *context) {
     const hinge *edge = context;
-    vec3d places[3];
+    vec3d locations[3];
     for (size_t i = 0; i < 3; i++) {
-        places[i] = hinge_coordinates(edge, other->corners[i]);
+        locations[i] = hinge_coordinates(edge, other->corners[i]);
     }
     for (size_t i = 0; i < 3; i++) {
-        const vec3d tip = places[i];
-        const vec3d a = places[(i + 1) % 3];
-        const vec3d b = places[(i + 2) % 3];
+        const vec3d tip = locations[i];
+        const vec3d a = locations[(i + 1) % 3];
+        const vec3d b = locations[(i + 2) % 3];
         const bool shares_edge = is_on_hinge(edge, a) && is_on_hinge(edge, b) &&
                                  fpki_min(a.x, b.x) <= edge->slack &&
                                  fpki_max(a.x, b.x) >= -edge->slack;
@@ -138,13 +142,13 @@ static bool continues_face(const fpki_piece *other, void *context) {
     return false;
 }
 
-bool fpki_edge_is_flat(const fpk_mesh *mesh, const fpki_piece *triangle, uint32_t corner) {
+bool fpki_edge_is_flat(const fpk_mesh *mesh, const fpki_primitive *triangle, uint32_t corner) {
     const vec3d a = triangle->corners[corner];
     const vec3d b = triangle->corners[(corner + 1) % 3];
     const vec3d tip = triangle->corners[(corner + 2) % 3];
     hinge edge = {.middle = vec3d_scale(vec3d_add(a, b), 0.5),
-                  .along = vec3d_unit(vec3d_sub(b, a)),
-                  .normal = vec3d_unit(fpki_piece_normal(triangle)),
+                  .along = vec3d_normalize(vec3d_sub(b, a)),
+                  .normal = vec3d_normalize(fpki_primitive_normal(triangle)),
                   .half_length = 0.5 * vec3d_length(vec3d_sub(b, a)),
                   .slack = VERTEX_ROUNDING * fpki_max(vec3d_max_norm(a), vec3d_max_norm(b))};
     edge.outwards = vec3d_cross(edge.along, edge.normal);

@@ -12,10 +12,10 @@ typedef struct geometric_mean {
     uint32_t count;
 } geometric_mean;
 
-static void include(geometric_mean *mean, fpki_bounds bounds) {
-    const float girth = fpki_bounds_girth(bounds);
-    if (girth > 0) {
-        mean->log_sum += log2f(girth);
+static void include(geometric_mean *mean, fpki_aabb bounds) {
+    const float extent_sum = fpki_aabb_extent_sum(bounds);
+    if (extent_sum > 0) {
+        mean->log_sum += log2f(extent_sum);
         mean->count++;
     }
 }
@@ -24,42 +24,42 @@ static double area_of(geometric_mean mean) {
     return exp2(2 * mean.log_sum / mean.count);
 }
 
-static double capped_areas(const fpki_node *node, double cap) {
+static double capped_areas(const fpki_bvh_node *node, double cap) {
     f32x8 sums = f32x8_splat(0);
     for (size_t axis = 0; axis < 3; axis++) {
         sums = f32x8_add(
             sums, f32x8_sub(f32x8_load(node->planes[axis][1]), f32x8_load(node->planes[axis][0])));
     }
-    float girths[FPKI_WIDTH];
-    f32x8_store(girths, f32x8_max(sums, f32x8_splat(0))); /* an unused lane's is negative */
+    float extent_sums[FPKI_BVH_WIDTH];
+    f32x8_store(extent_sums, f32x8_max(sums, f32x8_splat(0))); /* an unused lane's is negative */
     double total = 0;
-    for (size_t lane = 0; lane < FPKI_WIDTH; lane++) {
-        total += fpki_min((double)girths[lane] * girths[lane], cap);
+    for (size_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
+        total += fpki_min((double)extent_sums[lane] * extent_sums[lane], cap);
     }
     return total;
 }
 
-double fpki_geometry_cost(const fpki_geometry *geometry, uint32_t corners) {
+double fpki_mesh_storage_cost(const fpki_mesh_storage *storage, uint32_t corners) {
     geometric_mean boxes = {0};
     geometric_mean primitives = {0};
-    for (uint32_t i = 0; i < geometry->node_count; i += geometry->node_count / SAMPLE_SIZE + 1) {
-        const fpki_node *node = &geometry->nodes[i];
-        include(&boxes, fpki_node_bounds(node));
-        if (fpki_is_leaf(node->links[0])) {
-            const fpki_leaf leaf = fpki_leaf_at(geometry->leaves, corners, node->links[0]);
+    for (uint32_t i = 0; i < storage->node_count; i += storage->node_count / SAMPLE_SIZE + 1) {
+        const fpki_bvh_node *node = &storage->nodes[i];
+        include(&boxes, fpki_node_aabb(node));
+        if (fpki_is_leaf(node->children[0])) {
+            const fpki_leaf leaf = fpki_leaf_at(storage->leaves, corners, node->children[0]);
             include(&primitives, fpki_leaf_bounds(leaf, corners, 0));
         }
     }
     if (primitives.count == 0) { /* points have no size, so their yardstick is the whole mesh */
-        include(&primitives, fpki_node_bounds(geometry->nodes));
+        include(&primitives, fpki_node_aabb(storage->nodes));
     }
     if (boxes.count == 0) {
         return 0;
     }
-    const double cap = area_of(boxes) * geometry->node_count;
+    const double cap = area_of(boxes) * storage->node_count;
     double total = 0;
-    for (uint32_t i = 0; i < geometry->node_count; i++) {
-        total += capped_areas(&geometry->nodes[i], cap);
+    for (uint32_t i = 0; i < storage->node_count; i++) {
+        total += capped_areas(&storage->nodes[i], cap);
     }
     return total / area_of(primitives);
 }

@@ -16,7 +16,7 @@ static fpk_status check_positions(const void *positions, size_t stride, size_t v
     return vertex_count > 0 && stride > PTRDIFF_MAX / vertex_count ? FPK_ERROR_TOO_LARGE : FPK_OK;
 }
 
-static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_source *source) {
+static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source) {
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
         return FPK_ERROR_UNSUPPORTED;
     }
@@ -33,13 +33,14 @@ static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_source *source) {
     if (corner_count % corners != 0 || (indexed && desc->indices == NULL)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    *source = (fpki_source){desc->positions,
-                            desc->position_stride != 0 ? desc->position_stride : sizeof(fpk_vec3),
-                            desc->indices,
-                            desc->index_type,
-                            (uint32_t)desc->vertex_count,
-                            (uint32_t)(corner_count / corners),
-                            corners};
+    *source =
+        (fpki_mesh_source){desc->positions,
+                           desc->position_stride != 0 ? desc->position_stride : sizeof(fpk_vec3),
+                           desc->indices,
+                           desc->index_type,
+                           (uint32_t)desc->vertex_count,
+                           (uint32_t)(corner_count / corners),
+                           corners};
     return check_positions(desc->positions, desc->position_stride, desc->vertex_count);
 }
 
@@ -47,7 +48,7 @@ static size_t corner_count_of(const fpk_mesh *mesh) {
     return (size_t)mesh->primitive_count * mesh->corners;
 }
 
-static fpk_status keep_indices(fpk_mesh *mesh, const fpki_source *source) {
+static fpk_status keep_indices(fpk_mesh *mesh, const fpki_mesh_source *source) {
     if (!mesh->deformable || source->indices == NULL || source->primitive_count == 0) {
         return FPK_OK;
     }
@@ -61,12 +62,12 @@ static fpk_status keep_indices(fpk_mesh *mesh, const fpki_source *source) {
     return FPK_OK;
 }
 
-static fpk_status rebuild(fpk_mesh *mesh, const fpki_source *source) {
-    fpki_geometry geometry;
-    const fpk_status status = fpki_geometry_build(mesh, source, &geometry);
+static fpk_status rebuild(fpk_mesh *mesh, const fpki_mesh_source *source) {
+    fpki_mesh_storage storage;
+    const fpk_status status = fpki_mesh_storage_build(mesh, source, &storage);
     if (status == FPK_OK) {
-        fpki_geometry_release(mesh, &mesh->geometry);
-        mesh->geometry = geometry;
+        fpki_mesh_storage_release(mesh, &mesh->storage);
+        mesh->storage = storage;
     }
     return status;
 }
@@ -76,7 +77,7 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     *mesh = NULL;
-    fpki_source source;
+    fpki_mesh_source source;
     fpk_status status = desc != NULL ? read_desc(desc, &source) : FPK_ERROR_INVALID_ARGUMENT;
     if (status != FPK_OK) {
         return status;
@@ -108,14 +109,14 @@ void fpk_mesh_release(fpk_mesh *mesh) {
         return;
     }
     const fpk_allocator allocator = mesh->allocator;
-    fpki_geometry_release(mesh, &mesh->geometry);
+    fpki_mesh_storage_release(mesh, &mesh->storage);
     fpki_release(&allocator, mesh->indices, corner_count_of(mesh), sizeof(uint32_t));
     fpki_release(&allocator, mesh, 1, sizeof *mesh);
 }
 
 /* A refit keeps the same primitives in the tree, so all must have been usable, and be so now. */
-static bool can_refit(const fpk_mesh *mesh, const fpki_source *source) {
-    if (mesh->geometry.count != mesh->primitive_count || mesh->primitive_count == 0) {
+static bool can_refit(const fpk_mesh *mesh, const fpki_mesh_source *source) {
+    if (mesh->storage.count != mesh->primitive_count || mesh->primitive_count == 0) {
         return false;
     }
     bool usable = true;
@@ -139,17 +140,17 @@ fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t positio
     if (status != FPK_OK) {
         return status;
     }
-    const fpki_source source = {positions,
-                                position_stride != 0 ? position_stride : sizeof(fpk_vec3),
-                                (const char *)mesh->indices,
-                                FPK_INDEX_U32,
-                                mesh->vertex_count,
-                                mesh->primitive_count,
-                                mesh->corners};
+    const fpki_mesh_source source = {positions,
+                                     position_stride != 0 ? position_stride : sizeof(fpk_vec3),
+                                     (const char *)mesh->indices,
+                                     FPK_INDEX_U32,
+                                     mesh->vertex_count,
+                                     mesh->primitive_count,
+                                     mesh->corners};
     if (can_refit(mesh, &source)) {
-        fpki_geometry_refit(&mesh->geometry, &source, &mesh->jobs);
-        if (fpki_geometry_cost(&mesh->geometry, mesh->corners) >
-            TOLERATED_COST * mesh->geometry.built_cost) {
+        fpki_mesh_storage_refit(&mesh->storage, &source, &mesh->jobs);
+        if (fpki_mesh_storage_cost(&mesh->storage, mesh->corners) >
+            TOLERATED_COST * mesh->storage.built_cost) {
             /* Without the memory for a new tree, the refitted one is slower but right. */
             (void)rebuild(mesh, &source);
         }
@@ -158,7 +159,7 @@ fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t positio
     }
     if (status == FPK_OK) {
         fpki_mesh_measure(mesh);
-        fpki_watch_notify(mesh);
+        fpki_subscription_notify(mesh);
     }
     return status;
 }
@@ -171,8 +172,8 @@ fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     stats->count = mesh->primitive_count;
-    stats->node_count = mesh->geometry.node_count;
-    stats->bytes = sizeof *mesh + fpki_geometry_bytes(mesh) +
+    stats->node_count = mesh->storage.node_count;
+    stats->bytes = sizeof *mesh + fpki_mesh_storage_bytes(mesh) +
                    (mesh->indices != NULL ? corner_count_of(mesh) * sizeof(uint32_t) : 0);
     stats->bounds = mesh->bounds;
     return FPK_OK;
@@ -186,6 +187,6 @@ fpk_status fpk_mesh_get_tree_level(const fpk_mesh *mesh, uint32_t level, fpk_box
     if (mesh == NULL || count == NULL || (boxes == NULL && capacity > 0)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    fpki_tree_append_level(&mesh->geometry.tree, level, boxes, capacity, count);
+    fpki_bvh_append_level(&mesh->storage.bvh, level, boxes, capacity, count);
     return FPK_OK;
 }

@@ -9,21 +9,21 @@
 #include <fastpick/mesh.h>
 
 /* The part of a mesh that a rebuild replaces. */
-typedef struct fpki_geometry {
-    fpki_tree tree;
+typedef struct fpki_mesh_storage {
+    fpki_bvh bvh;
     float *leaves; /* see fpki_leaf */
-    fpki_node *nodes;
+    fpki_bvh_node *nodes;
     uint32_t node_count;
     uint32_t count;    /* primitives in the leaves: those with finite corners */
     double built_cost; /* of the tree when it was new, to tell when refits have spoilt it */
-} fpki_geometry;
+} fpki_mesh_storage;
 
-struct fpki_watch;
+struct fpki_subscription;
 
 struct fpk_mesh {
-    fpki_geometry geometry;
+    fpki_mesh_storage storage;
     uint32_t corners; /* of a primitive: 3, 2 or 1 */
-    fpki_extent extent;
+    fpki_box_sphere local_bounds;
     fpk_box bounds; /* exact, unlike the tree's */
     uint32_t primitive_count;
     uint32_t vertex_count;
@@ -32,8 +32,8 @@ struct fpk_mesh {
     fpk_allocator allocator;
     fpk_jobs jobs;
     fpki_atomic references;
-    fpki_atomic watch_lock;
-    struct fpki_watch *watches; /* the scenes to tell of an update */
+    fpki_atomic subscriptions_lock;
+    struct fpki_subscription *subscriptions; /* the scenes to tell of an update */
 };
 
 /* A leaf of n primitives is rows of n values, with no padding: x, y and z of each corner in turn,
@@ -50,9 +50,9 @@ FPKI_INLINE size_t fpki_leaf_rows(uint32_t corners) {
     return 3 * (size_t)corners + 1;
 }
 
-FPKI_INLINE fpki_leaf fpki_leaf_at(const float *leaves, uint32_t corners, fpki_link link) {
-    return (fpki_leaf){leaves + fpki_run_first(link) * fpki_leaf_rows(corners),
-                       fpki_run_count(link)};
+FPKI_INLINE fpki_leaf fpki_leaf_at(const float *leaves, uint32_t corners, fpki_node_ref ref) {
+    return (fpki_leaf){leaves + fpki_range_leaf_first(ref) * fpki_leaf_rows(corners),
+                       fpki_range_leaf_count(ref)};
 }
 
 FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t lane, size_t corner) {
@@ -66,17 +66,17 @@ FPKI_INLINE void fpki_leaf_triangle(fpki_leaf leaf, size_t lane, fpk_vec3 corner
     }
 }
 
-FPKI_INLINE fpki_bounds fpki_leaf_bounds(fpki_leaf leaf, uint32_t corners, size_t lane) {
-    fpki_bounds bounds = fpki_bounds_empty();
+FPKI_INLINE fpki_aabb fpki_leaf_bounds(fpki_leaf leaf, uint32_t corners, size_t lane) {
+    fpki_aabb bounds = fpki_aabb_empty();
     for (size_t corner = 0; corner < corners; corner++) {
         const fpk_vec3 p = fpki_leaf_corner(leaf, lane, corner);
         const f32x4 point = f32x4_set(p.x, p.y, p.z, 0);
-        bounds = f32x8_max(bounds, fpki_bounds_between(point, point));
+        bounds = f32x8_max(bounds, fpki_aabb_make(point, point));
     }
     return bounds;
 }
 
-FPKI_INLINE uint32_t fpki_leaf_primitive(fpki_leaf leaf, uint32_t corners, size_t lane) {
+FPKI_INLINE uint32_t fpki_leaf_primitive_id(fpki_leaf leaf, uint32_t corners, size_t lane) {
     uint32_t marked = 0;
     memcpy(&marked, leaf.rows + 3 * leaf.count * corners + lane, sizeof marked);
     return marked ^ FPKI_NUMBER_MARK;
@@ -84,7 +84,7 @@ FPKI_INLINE uint32_t fpki_leaf_primitive(fpki_leaf leaf, uint32_t corners, size_
 
 /* Whether a plain ray can hit anything in it. */
 FPKI_INLINE bool fpki_mesh_has_surface(const fpk_mesh *mesh) {
-    return mesh->corners == 3 && mesh->geometry.tree.root != FPKI_NO_LINK;
+    return mesh->corners == 3 && mesh->storage.bvh.root != FPKI_EMPTY_REF;
 }
 
 #endif

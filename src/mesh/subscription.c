@@ -1,43 +1,44 @@
 /* Scenes that share a mesh may be edited on separate threads, so its list has a lock. */
 #include "mesh/subscription.h"
 
-fpki_watch *fpki_watch_find(fpk_mesh *mesh, const fpki_inbox *inbox) {
-    fpki_lock(&mesh->watch_lock);
-    fpki_watch *watch = mesh->watches;
-    while (watch != NULL && watch->inbox != inbox) {
-        watch = watch->next_of_mesh;
+fpki_subscription *fpki_subscription_find(fpk_mesh *mesh, const fpki_update_queue *updates) {
+    fpki_spin_lock_acquire(&mesh->subscriptions_lock);
+    fpki_subscription *subscription = mesh->subscriptions;
+    while (subscription != NULL && subscription->updates != updates) {
+        subscription = subscription->next_of_mesh;
     }
-    fpki_unlock(&mesh->watch_lock);
-    return watch;
+    fpki_spin_lock_release(&mesh->subscriptions_lock);
+    return subscription;
 }
 
-void fpki_watch_attach(fpk_mesh *mesh, fpki_watch *watch) {
-    fpki_lock(&mesh->watch_lock);
-    watch->next_of_mesh = mesh->watches;
-    mesh->watches = watch;
-    fpki_unlock(&mesh->watch_lock);
+void fpki_subscription_attach(fpk_mesh *mesh, fpki_subscription *subscription) {
+    fpki_spin_lock_acquire(&mesh->subscriptions_lock);
+    subscription->next_of_mesh = mesh->subscriptions;
+    mesh->subscriptions = subscription;
+    fpki_spin_lock_release(&mesh->subscriptions_lock);
 }
 
-void fpki_watch_detach(fpk_mesh *mesh, const fpki_watch *watch) {
-    fpki_lock(&mesh->watch_lock);
-    fpki_watch **link = &mesh->watches;
-    while (*link != watch) {
-        link = &(*link)->next_of_mesh;
+void fpki_subscription_detach(fpk_mesh *mesh, const fpki_subscription *subscription) {
+    fpki_spin_lock_acquire(&mesh->subscriptions_lock);
+    fpki_subscription **ref = &mesh->subscriptions;
+    while (*ref != subscription) {
+        ref = &(*ref)->next_of_mesh;
     }
-    *link = watch->next_of_mesh;
-    fpki_unlock(&mesh->watch_lock);
+    *ref = subscription->next_of_mesh;
+    fpki_spin_lock_release(&mesh->subscriptions_lock);
 }
 
-void fpki_watch_notify(fpk_mesh *mesh) {
-    fpki_lock(&mesh->watch_lock);
-    for (fpki_watch *watch = mesh->watches; watch != NULL; watch = watch->next_of_mesh) {
-        if (!watch->in_inbox) {
-            watch->in_inbox = true;
-            fpki_lock(&watch->inbox->lock);
-            watch->next_in_inbox = watch->inbox->first;
-            watch->inbox->first = watch;
-            fpki_unlock(&watch->inbox->lock);
+void fpki_subscription_notify(fpk_mesh *mesh) {
+    fpki_spin_lock_acquire(&mesh->subscriptions_lock);
+    for (fpki_subscription *subscription = mesh->subscriptions; subscription != NULL;
+         subscription = subscription->next_of_mesh) {
+        if (!subscription->is_queued) {
+            subscription->is_queued = true;
+            fpki_spin_lock_acquire(&subscription->updates->lock);
+            subscription->next_in_queue = subscription->updates->first;
+            subscription->updates->first = subscription;
+            fpki_spin_lock_release(&subscription->updates->lock);
         }
     }
-    fpki_unlock(&mesh->watch_lock);
+    fpki_spin_lock_release(&mesh->subscriptions_lock);
 }

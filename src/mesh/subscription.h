@@ -4,29 +4,29 @@
 
 #include "mesh/mesh.h"
 
-typedef struct fpki_watch fpki_watch;
+typedef struct fpki_subscription fpki_subscription;
 
 /* A scene's list of watches whose meshes were updated. */
-typedef struct fpki_inbox {
-    fpki_watch *first;
+typedef struct fpki_update_queue {
+    fpki_subscription *first;
     fpki_atomic lock; /* several meshes may be updated at once */
-} fpki_inbox;
+} fpki_update_queue;
 
 /* One scene's interest in one mesh. The scene owns it. */
-struct fpki_watch {
-    fpki_inbox *inbox;
-    fpki_watch *next_of_mesh;
-    fpki_watch *next_in_inbox;
+struct fpki_subscription {
+    fpki_update_queue *updates;
+    fpki_subscription *next_of_mesh;
+    fpki_subscription *next_in_queue;
     uint32_t first_slot; /* of the scene's instances of the mesh */
-    bool in_inbox;
+    bool is_queued;
 };
 
 /* The mesh's watch that reports to `inbox`, or NULL. */
-fpki_watch *fpki_watch_find(fpk_mesh *mesh, const fpki_inbox *inbox);
-void fpki_watch_attach(fpk_mesh *mesh, fpki_watch *watch);
-void fpki_watch_detach(fpk_mesh *mesh, const fpki_watch *watch);
+fpki_subscription *fpki_subscription_find(fpk_mesh *mesh, const fpki_update_queue *updates);
+void fpki_subscription_attach(fpk_mesh *mesh, fpki_subscription *subscription);
+void fpki_subscription_detach(fpk_mesh *mesh, const fpki_subscription *subscription);
 
 /* Puts each of the mesh's watches in its inbox. */
-void fpki_watch_notify(fpk_mesh *mesh);
+void fpki_subscription_notify(fpk_mesh *mesh);
 
 #endif

@@ -31,11 +31,11 @@ struct fpk_pool {
 enum { CLAIMS_A_WORKER = 64 };
 
 static void close_loop(fpk_pool *pool, const parallel_loop *loop) {
-    parallel_loop **link = &pool->open_loops;
-    while (*link != loop) {
-        link = &(*link)->next;
+    parallel_loop **ref = &pool->open_loops;
+    while (*ref != loop) {
+        ref = &(*ref)->next;
     }
-    *link = loop->next;
+    *ref = loop->next;
 }
 
 static void run_tasks(const parallel_loop *loop, uint32_t begin, uint32_t end) {

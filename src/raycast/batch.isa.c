@@ -14,8 +14,8 @@ static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit 
 
 /* Tiles make far better packets than parts of a row do. The last of a band may overlap the one
  * before it. */
-static bool trace_rows(const fpki_request *request, uint32_t begin, uint32_t end, uint32_t width,
-                       fpk_hit *hits) {
+static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                       uint32_t width, fpk_hit *hits) {
     bool all_valid = true;
     for (uint32_t band = begin, rows = 0; band < end; band += rows * width) {
         rows = (end - band) / width < FPKI_TILE_SIDE ? (end - band) / width : FPKI_TILE_SIDE;
@@ -27,31 +27,32 @@ static bool trace_rows(const fpki_request *request, uint32_t begin, uint32_t end
     return all_valid;
 }
 
-static bool trace_runs(const fpki_request *request, uint32_t begin, uint32_t end, fpk_hit *hits) {
-    const fpk_box *bounds = &fpki_request_tree(request)->bounds;
+static bool trace_runs(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                       fpk_hit *hits) {
+    const fpk_box *bounds = &fpki_request_bvh(request)->bounds;
     bool all_valid = true;
     uint32_t unserved = begin;
     for (uint32_t first = begin; first + FPKI_TILE_SIDE <= end; first += FPKI_PACKET_SIZE) {
         const uint32_t left = (end - first) / FPKI_TILE_SIDE;
         const fpki_tile run = {first, left < FPKI_TILE_SIDE ? left : FPKI_TILE_SIDE,
                                FPKI_TILE_SIDE};
-        if (fpki_are_neighbours(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
+        if (fpki_rays_are_coherent(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
             if (unserved < first) {
-                all_valid &= fpki_trace_wave(request, unserved, first, hits);
+                all_valid &= fpki_trace_ray_stream(request, unserved, first, hits);
             }
             all_valid &= fpki_trace_packet(request, run, hits);
             unserved = first + run.rows * FPKI_TILE_SIDE;
         }
     }
     if (unserved < end) {
-        all_valid &= fpki_trace_wave(request, unserved, end, hits);
+        all_valid &= fpki_trace_ray_stream(request, unserved, end, hits);
     }
     return all_valid;
 }
 
-bool fpki_trace_batch(const fpki_request *request, uint32_t begin, uint32_t end,
+bool fpki_trace_batch(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                       uint32_t row_length, fpk_hit *hits) {
-    if (request->scene != NULL ? fpki_request_tree(request)->root == FPKI_NO_LINK
+    if (request->scene != NULL ? fpki_request_bvh(request)->root == FPKI_EMPTY_REF
                                : !fpki_mesh_has_surface(request->mesh)) {
         return miss_all(request->rays, begin, end, hits);
     }

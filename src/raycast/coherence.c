@@ -11,7 +11,7 @@ enum { SAMPLED_PAIRS = 4, LEAST_ROW_LENGTH = 16, LEAST_ROWS = 4 };
 static double separation(const fpk_ray *a, const fpk_ray *b, const fpk_box *bounds) {
     const vec3d min = vec3d_from(bounds->min);
     const vec3d size = vec3d_sub(vec3d_from(bounds->max), min);
-    const vec3d to_center = vec3d_sub(vec3d_along(min, size, 0.5), vec3d_from(a->origin));
+    const vec3d to_center = vec3d_sub(vec3d_add_scaled(min, size, 0.5), vec3d_from(a->origin));
     const vec3d heading_a = vec3d_from(a->direction);
     const vec3d heading_b = vec3d_from(b->direction);
     const double angle =
@@ -23,7 +23,7 @@ static double separation(const fpk_ray *a, const fpk_ray *b, const fpk_box *boun
 }
 
 /* It looks at a few pairs, and lets one be far apart, as at the end of a row. */
-bool fpki_are_neighbours(const fpk_ray *rays, uint32_t count, const fpk_box *bounds) {
+bool fpki_rays_are_coherent(const fpk_ray *rays, uint32_t count, const fpk_box *bounds) {
     uint32_t apart = 0;
     for (size_t pair = 0; pair < SAMPLED_PAIRS && apart < 2; pair++) {
         const fpk_ray *first = &rays[pair * (count / SAMPLED_PAIRS)];

@@ -4,7 +4,7 @@
 #include "geometry/triangle.h"
 #include "raycast/dispatch.h"
 
-static fpk_vec3 point_at(const fpki_flat *flat, size_t first_row, size_t index) {
+static fpk_vec3 point_at(const fpki_flat_query *flat, size_t first_row, size_t index) {
     const float *const *rows = flat->rows + first_row;
     float xyz[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -13,30 +13,31 @@ static fpk_vec3 point_at(const fpki_flat *flat, size_t first_row, size_t index) 
     return (fpk_vec3){xyz[0], xyz[1], xyz[2]};
 }
 
-static uint32_t cross_shape(const fpki_flat *flat, size_t index, fpki_crossing crossings[2]) {
-    const fpki_local_ray ray = fpki_local_ray_from(fpki_fine_ray_from(flat->ray));
+static uint32_t cross_shape(const fpki_flat_query *flat, size_t index,
+                            fpki_intersection intersections[2]) {
+    const fpki_ray3d ray = fpki_ray3d_from(fpki_ray_f64_from(flat->ray));
     const fpk_vec3 first = point_at(flat, 0, index);
     if (flat->shape == FPKI_FLAT_BOXES) {
         const fpk_box box = {first, point_at(flat, 3, index)};
-        return fpki_box_is_valid(&box) ? fpki_cross_box(&ray, &box, crossings) : 0;
+        return fpki_box_is_valid(&box) ? fpki_intersect_box(&ray, &box, intersections) : 0;
     }
     if (flat->shape == FPKI_FLAT_SPHERES) {
         fpk_sphere sphere = {first, 0};
         memcpy(&sphere.radius, flat->rows[3] + index, sizeof sphere.radius);
-        return fpki_ball_is_valid(first, sphere.radius)
-                   ? fpki_cross_sphere(&ray, &sphere, crossings)
+        return fpki_sphere_is_valid(first, sphere.radius)
+                   ? fpki_intersect_sphere(&ray, &sphere, intersections)
                    : 0;
     }
     const fpk_vec3 corners[3] = {first, point_at(flat, 3, index), point_at(flat, 6, index)};
-    return fpki_cross_triangle(&ray, corners, flat->ray->t_min, crossings) ? 1 : 0;
+    return fpki_intersect_triangle(&ray, corners, flat->ray->t_min, intersections) ? 1 : 0;
 }
 
-void fpki_flat_confirm(const fpki_flat *flat, size_t index) {
-    fpki_crossing crossings[2];
-    const uint32_t count = cross_shape(flat, index, crossings);
-    const fpki_range range = fpki_ray_range(flat->ray);
+void fpki_flat_confirm(const fpki_flat_query *flat, size_t index) {
+    fpki_intersection intersections[2];
+    const uint32_t count = cross_shape(flat, index, intersections);
+    const fpki_t_range range = fpki_ray_range(flat->ray);
     for (uint32_t i = 0; i < count; i++) {
-        const float t = fpki_crossing_t(&crossings[i]);
+        const float t = fpki_intersection_t(&intersections[i]);
         if (t < range.min || t > range.max) {
             continue;
         }
@@ -52,7 +53,7 @@ void fpki_flat_confirm(const fpki_flat *flat, size_t index) {
 }
 
 /* A row count of 0 stands for a NULL struct of arrays. */
-static fpk_status check(const fpki_flat *flat) {
+static fpk_status check(const fpki_flat_query *flat) {
     if (flat->ray == NULL || flat->row_count == 0) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
@@ -64,7 +65,7 @@ static fpk_status check(const fpki_flat *flat) {
     return fpki_ray_is_valid(flat->ray) ? FPK_OK : FPK_ERROR_INVALID_RAY;
 }
 
-static fpk_status find_distances(fpki_flat flat, const fpk_ray *ray, float *t) {
+static fpk_status find_distances(fpki_flat_query flat, const fpk_ray *ray, float *t) {
     if (flat.count > FPK_MAX_BATCH) {
         return FPK_ERROR_TOO_LARGE;
     }
@@ -85,7 +86,7 @@ static fpk_status find_distances(fpki_flat flat, const fpk_ray *ray, float *t) {
     return status;
 }
 
-static fpk_status find_nearest(fpki_flat flat, const fpk_ray *ray, fpk_nearest *nearest) {
+static fpk_status find_nearest(fpki_flat_query flat, const fpk_ray *ray, fpk_nearest *nearest) {
     if (nearest == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
@@ -99,13 +100,13 @@ static fpk_status find_nearest(fpki_flat flat, const fpk_ray *ray, fpk_nearest *
     return status;
 }
 
-static void append_rows(fpki_flat *flat, const float *const *rows, size_t count) {
+static void append_rows(fpki_flat_query *flat, const float *const *rows, size_t count) {
     memcpy(flat->rows + flat->row_count, rows, count * sizeof *rows);
     flat->row_count += count;
 }
 
-static fpki_flat flat_boxes(const fpk_box_arrays *boxes) {
-    fpki_flat flat = {.shape = FPKI_FLAT_BOXES};
+static fpki_flat_query flat_boxes(const fpk_box_arrays *boxes) {
+    fpki_flat_query flat = {.shape = FPKI_FLAT_BOXES};
     if (boxes != NULL) {
         flat.count = boxes->count;
         append_rows(&flat, boxes->min, 3);
@@ -114,8 +115,8 @@ static fpki_flat flat_boxes(const fpk_box_arrays *boxes) {
     return flat;
 }
 
-static fpki_flat flat_spheres(const fpk_sphere_arrays *spheres) {
-    fpki_flat flat = {.shape = FPKI_FLAT_SPHERES};
+static fpki_flat_query flat_spheres(const fpk_sphere_arrays *spheres) {
+    fpki_flat_query flat = {.shape = FPKI_FLAT_SPHERES};
     if (spheres != NULL) {
         flat.count = spheres->count;
         append_rows(&flat, spheres->center, 3);
@@ -124,8 +125,8 @@ static fpki_flat flat_spheres(const fpk_sphere_arrays *spheres) {
     return flat;
 }
 
-static fpki_flat flat_triangles(const fpk_triangle_arrays *triangles) {
-    fpki_flat flat = {.shape = FPKI_FLAT_TRIANGLES};
+static fpki_flat_query flat_triangles(const fpk_triangle_arrays *triangles) {
+    fpki_flat_query flat = {.shape = FPKI_FLAT_TRIANGLES};
     if (triangles != NULL) {
         flat.count = triangles->count;
         append_rows(&flat, triangles->v0, 3);

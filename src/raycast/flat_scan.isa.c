@@ -46,8 +46,8 @@ FPKI_INLINE uint32_t missed_spheres(const flat_ray *ray, const float *const *row
     const vec3x8 offset = vec3x8_sub(ray->origin, load3(rows, i));
     const f32x8 radius = f32x8_load(rows[3] + i);
     const f32x8 along = vec3x8_dot(offset, ray->direction);
-    const f32x8 reach = f32x8_madd(along, along, f32x8_mul(radius, radius));
-    return f32x8_lt(f32x8_madd(reach, f32x8_splat(1 + 0x1p-19F), f32x8_splat(TINY)),
+    const f32x8 max_abs_coord = f32x8_madd(along, along, f32x8_mul(radius, radius));
+    return f32x8_lt(f32x8_madd(max_abs_coord, f32x8_splat(1 + 0x1p-19F), f32x8_splat(TINY)),
                     vec3x8_dot(offset, offset));
 }
 
@@ -84,15 +84,15 @@ FPKI_INLINE double invert(double share) {
 FPKI_INLINE flat_ray make_ray(const fpk_ray *ray) {
     const double length = vec3d_length(vec3d_from(ray->direction));
     const vec3d unit = vec3d_scale(vec3d_from(ray->direction), 1 / length);
-    const fpki_range range = fpki_ray_range(ray);
+    const fpki_t_range range = fpki_ray_range(ray);
     const vec3d inverse = {invert(unit.x), invert(unit.y), invert(unit.z)};
     const vec3d offset = {-ray->origin.x * inverse.x, -ray->origin.y * inverse.y,
                           -ray->origin.z * inverse.z};
     return (flat_ray){splat3(vec3d_from(ray->origin)),
                       splat3(unit),
                       splat3(inverse),
-                      splat3(vec3d_along(offset, vec3d_abs(offset), -0x1p-21)),
-                      splat3(vec3d_along(offset, vec3d_abs(offset), 0x1p-21)),
+                      splat3(vec3d_add_scaled(offset, vec3d_abs(offset), -0x1p-21)),
+                      splat3(vec3d_add_scaled(offset, vec3d_abs(offset), 0x1p-21)),
                       f32x8_splat((float)(((double)range.min - FLT_MIN) * length)),
                       f32x8_splat((float)(((double)range.max + FLT_MIN) * length))};
 }
@@ -110,12 +110,12 @@ typedef uint32_t miss_test(const flat_ray *ray, const float *const *rows, size_t
 enum { CHUNK_GROUPS = 128, GROUPS_A_WORD = 8 };
 
 /* The last few shapes are copied, since the caller's arrays have no padding. */
-FPKI_INLINE uint32_t missed_in_tail(const fpki_flat *flat, const flat_ray *ray,
+FPKI_INLINE uint32_t missed_in_tail(const fpki_flat_query *flat, const flat_ray *ray,
                                     const float *const *rows, size_t first, miss_test *missed) {
     const size_t count = flat->count - first;
-    float copies[FPKI_MOST_FLAT_ROWS][FPKI_WIDTH] = {{0}};
-    const float *copied_rows[FPKI_MOST_FLAT_ROWS];
-    for (size_t row = 0; row < FPKI_MOST_FLAT_ROWS; row++) {
+    float copies[FPKI_MAX_FLAT_ROWS][FPKI_BVH_WIDTH] = {{0}};
+    const float *copied_rows[FPKI_MAX_FLAT_ROWS];
+    for (size_t row = 0; row < FPKI_MAX_FLAT_ROWS; row++) {
         if (row < flat->row_count) {
             memcpy(copies[row], rows[row] + first, count * sizeof(float));
         }
@@ -126,7 +126,7 @@ FPKI_INLINE uint32_t missed_in_tail(const fpki_flat *flat, const flat_ray *ray,
 
 static void fill_with_misses(float *distances, size_t count) {
     size_t i = 0;
-    for (; i + FPKI_WIDTH <= count; i += FPKI_WIDTH) {
+    for (; i + FPKI_BVH_WIDTH <= count; i += FPKI_BVH_WIDTH) {
         f32x8_store(distances + i, f32x8_splat(INFINITY));
     }
     for (const float miss = INFINITY; i < count; i++) {
@@ -143,7 +143,8 @@ FPKI_INLINE uint64_t word_at(const uint8_t *bytes, size_t word) {
 }
 
 /* `misses` has a bit for each shape from `first` on, and is padded with set bits. */
-static void confirm(const fpki_flat *flat, size_t first, size_t count, const uint8_t *misses) {
+static void confirm(const fpki_flat_query *flat, size_t first, size_t count,
+                    const uint8_t *misses) {
     if (flat->distances != NULL) {
         fill_with_misses(flat->distances + first, count);
     }
@@ -160,27 +161,27 @@ static void confirm(const fpki_flat *flat, size_t first, size_t count, const uin
     }
 }
 
-FPKI_INLINE void scan(const fpki_flat *flat, const float *const *rows, miss_test *missed) {
+FPKI_INLINE void scan(const fpki_flat_query *flat, const float *const *rows, miss_test *missed) {
     const flat_ray ray = make_ray(flat->ray);
-    const size_t chunk = (size_t)CHUNK_GROUPS * FPKI_WIDTH;
+    const size_t chunk = (size_t)CHUNK_GROUPS * FPKI_BVH_WIDTH;
     for (size_t first = 0; first < flat->count; first += chunk) {
         const size_t count = flat->count - first < chunk ? flat->count - first : chunk;
-        const size_t whole = count / FPKI_WIDTH;
+        const size_t whole = count / FPKI_BVH_WIDTH;
         uint8_t misses[CHUNK_GROUPS];
         memset(misses, 0xFF, sizeof misses);
         for (size_t group = 0; group < whole; group++) {
-            misses[group] = (uint8_t)missed(&ray, rows, first + group * FPKI_WIDTH);
+            misses[group] = (uint8_t)missed(&ray, rows, first + group * FPKI_BVH_WIDTH);
         }
-        if (count % FPKI_WIDTH != 0) {
+        if (count % FPKI_BVH_WIDTH != 0) {
             misses[whole] =
-                (uint8_t)missed_in_tail(flat, &ray, rows, first + whole * FPKI_WIDTH, missed);
+                (uint8_t)missed_in_tail(flat, &ray, rows, first + whole * FPKI_BVH_WIDTH, missed);
         }
         confirm(flat, first, count, misses);
     }
 }
 
-void fpki_scan_flat(const fpki_flat *flat) {
-    const float *rows[FPKI_MOST_FLAT_ROWS];
+void fpki_scan_flat(const fpki_flat_query *flat) {
+    const float *rows[FPKI_MAX_FLAT_ROWS];
     memcpy(rows, flat->rows, sizeof rows);
     if (flat->shape == FPKI_FLAT_BOXES) {
         const fpk_vec3 direction = flat->ray->direction;

@@ -10,19 +10,19 @@ typedef enum fpki_flat_shape {
     FPKI_FLAT_TRIANGLES /* xyz of each corner */
 } fpki_flat_shape;
 
-enum { FPKI_MOST_FLAT_ROWS = 9 };
+enum { FPKI_MAX_FLAT_ROWS = 9 };
 
-typedef struct fpki_flat {
+typedef struct fpki_flat_query {
     fpki_flat_shape shape;
     size_t row_count;
     size_t count;
-    const float *rows[FPKI_MOST_FLAT_ROWS];
+    const float *rows[FPKI_MAX_FLAT_ROWS];
     const fpk_ray *ray;
     float *distances;     /* the output: this, */
     fpk_nearest *nearest; /* or this */
-} fpki_flat;
+} fpki_flat_query;
 
 /* Tests one shape in full, and records it if it is hit. */
-void fpki_flat_confirm(const fpki_flat *flat, size_t index);
+void fpki_flat_confirm(const fpki_flat_query *flat, size_t index);
 
 #endif

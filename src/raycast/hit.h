@@ -11,26 +11,26 @@ FPKI_INLINE f32x4 fpki_round_for_caller(f64x4 v) {
 }
 
 /* The crossing's normal is in world space. `scene` is NULL in a mesh query. */
-FPKI_INLINE void fpki_hit_set_face(fpk_hit *hit, const fpki_crossing *crossing,
+FPKI_INLINE void fpki_hit_set_face(fpk_hit *hit, const fpki_intersection *intersection,
                                    const fpk_scene *scene, uint32_t slot) {
-    const f64x4 length = f64x4_splat(vec3d_length(crossing->normal));
+    const f64x4 length = f64x4_splat(vec3d_length(intersection->normal));
     hit->object = scene != NULL ? fpki_handle_of(scene, slot) : 0;
     hit->user_data = scene != NULL ? scene->details[slot].user_data : 0;
     f32x4_store((char *)hit + offsetof(fpk_hit, normal),
-                fpki_round_for_caller(f64x4_div(f64x4_from(crossing->normal), length)));
-    hit->primitive = crossing->primitive;
+                fpki_round_for_caller(f64x4_div(f64x4_from(intersection->normal), length)));
+    hit->primitive = intersection->primitive;
     memset((char *)hit + offsetof(fpk_hit, found), 0, sizeof *hit - offsetof(fpk_hit, found));
     hit->found = true;
-    hit->front_face = crossing->front;
+    hit->front_face = intersection->front;
 }
 
 /* The ray is the caller's. */
-FPKI_INLINE void fpki_hit_set_point(fpk_hit *hit, fpki_fine_ray ray, double fine_t, f32x4 tuv) {
-    const f64x4 position = f64x4_add(ray.origin, f64x4_mul(ray.direction, f64x4_splat(fine_t)));
+FPKI_INLINE void fpki_hit_set_point(fpk_hit *hit, fpki_ray_f64 ray, double t_f64, f32x4 tuv) {
+    const f64x4 position = f64x4_add(ray.origin, f64x4_mul(ray.direction, f64x4_splat(t_f64)));
     f32x4_store((char *)hit + offsetof(fpk_hit, position), fpki_round_for_caller(position));
     hit->t = f32x4_x(tuv);
-    hit->u = f32x4_x(F32X4_SPREAD(tuv, 1));
-    hit->v = f32x4_x(F32X4_SPREAD(tuv, 2));
+    hit->u = f32x4_x(F32X4_BROADCAST(tuv, 1));
+    hit->v = f32x4_x(F32X4_BROADCAST(tuv, 2));
 }
 
 #endif

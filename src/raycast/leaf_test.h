@@ -23,10 +23,10 @@ FPKI_INLINE uint32_t fpki_axis_after(uint32_t axis) {
 }
 
 /* Added to an origin's size, it covers whatever underflows. */
-#define FPKI_LEAST_SIZE 0x1p-100F
+#define FPKI_UNDERFLOW_MARGIN 0x1p-100F
 
 /* Returns the axis along the ray. */
-FPKI_INLINE uint32_t fpki_shear_init(fpki_shear *shear, const fpki_float_ray *ray) {
+FPKI_INLINE uint32_t fpki_shear_init(fpki_shear *shear, const fpki_ray_f32 *ray) {
     const uint32_t along = fpki_lowest_bit(f32x4_le(ray->longest, f32x4_abs(ray->direction)) | 4);
     float origin[4];
     float direction[4];
@@ -38,18 +38,18 @@ FPKI_INLINE uint32_t fpki_shear_init(fpki_shear *shear, const fpki_float_ray *ra
         shear->slope[i] = -direction[axis] / direction[along];
         shear->offset[i] = -origin[axis] - shear->slope[i] * origin[along];
     }
-    shear->origin_size = ray->origin_size + FPKI_LEAST_SIZE;
+    shear->origin_size = ray->origin_size + FPKI_UNDERFLOW_MARGIN;
     return along;
 }
 
 /* A leaf's corners, with the axis along the ray last. */
-typedef struct fpki_triangles {
+typedef struct fpki_triangle8 {
     vec3x8 corners[3];
     f32x8 z_size;
     uint32_t lanes;
-} fpki_triangles;
+} fpki_triangle8;
 
-FPKI_INLINE void fpki_triangles_load(fpki_triangles *triangles, fpki_leaf leaf, uint32_t along) {
+FPKI_INLINE void fpki_triangle8_load(fpki_triangle8 *triangles, fpki_leaf leaf, uint32_t along) {
     const size_t x_axis = fpki_axis_after(along);
     const size_t y_axis = 3 - along - x_axis;
     for (size_t corner = 0; corner < 3; corner++) {
@@ -65,7 +65,7 @@ FPKI_INLINE void fpki_triangles_load(fpki_triangles *triangles, fpki_leaf leaf, 
 
 /* The lanes that the ray may hit. A lane is ruled out only if two of its edge functions differ in
  * sign by more than their error. An overflow reaches the error first, and rules nothing out. */
-FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
+FPKI_INLINE uint32_t fpki_triangle8_filter(const fpki_triangle8 *triangles,
                                            const fpki_shear *shear) {
     f32x8 x[3];
     f32x8 y[3];
@@ -92,33 +92,35 @@ FPKI_INLINE uint32_t fpki_triangles_filter(const fpki_triangles *triangles,
     return ~fpki_signs_disagree(u, v, w, error) & triangles->lanes;
 }
 
-FPKI_INLINE fpki_cone fpki_leaf_cone(fpki_leaf leaf, uint32_t lane, f64x4 origin) {
+FPKI_INLINE fpki_triangle_setup fpki_leaf_triangle_setup(fpki_leaf leaf, uint32_t lane,
+                                                         f64x4 origin) {
     fpk_vec3 corners[3];
     fpki_leaf_triangle(leaf, lane, corners);
-    return fpki_cone_make(corners, origin);
+    return fpki_triangle_setup_make(corners, origin);
 }
 
 /* It is a constant in each caller, which gets loops of its own. */
-typedef enum fpki_goal { FPKI_NEAREST, FPKI_ANY } fpki_goal;
+typedef enum fpki_hit_mode { FPKI_CLOSEST_HIT, FPKI_ANY_HIT } fpki_hit_mode;
 
 /* Offers the search those of `lanes` that the ray hits. True if one is the new best. */
-FPKI_INLINE bool fpki_leaf_confirm(fpki_search *search, const fpki_target *target,
-                                   const fpki_fine_ray *ray, fpki_leaf leaf, uint32_t lanes,
-                                   fpki_goal wanted) {
+FPKI_INLINE bool fpki_leaf_confirm(fpki_ray_search *search, const fpki_ray_instance *target,
+                                   const fpki_ray_f64 *ray, fpki_leaf leaf, uint32_t lanes,
+                                   fpki_hit_mode wanted) {
     bool improved = false;
     do {
         const uint32_t lane = fpki_lowest_bit(lanes);
-        const fpki_cone cone = fpki_leaf_cone(leaf, lane, ray->origin);
-        const f64x4 solution = fpki_cone_solve(&cone, ray->direction);
-        if (FPKI_RARELY(!fpki_cone_is_sturdy(&cone) || !fpki_is_well_inside(solution))) {
+        const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, ray->origin);
+        const f64x4 solution = fpki_triangle_solve(&setup, ray->direction);
+        if (FPKI_UNLIKELY(!fpki_triangle_is_well_conditioned(&setup) ||
+                          !fpki_is_well_inside(solution))) {
             improved |= fpki_search_triangle(search, target, leaf, lane);
         } else {
-            const uint32_t primitive = fpki_leaf_primitive(leaf, 3, lane);
-            improved |=
-                fpki_search_offer(search, target, fpki_cone_crossing(&cone, solution, primitive));
+            const uint32_t primitive = fpki_leaf_primitive_id(leaf, 3, lane);
+            improved |= fpki_search_offer(search, target,
+                                          fpki_triangle_intersection(&setup, solution, primitive));
         }
         lanes &= lanes - 1;
-    } while (lanes != 0 && !(improved && wanted == FPKI_ANY));
+    } while (lanes != 0 && !(improved && wanted == FPKI_ANY_HIT));
     return improved;
 }
 

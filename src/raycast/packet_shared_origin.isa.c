@@ -5,8 +5,8 @@
 
 /* For each triangle of a leaf. A ray's side of an edge is z + x * slope[0] + y * slope[1]. */
 typedef struct edge_planes {
-    float x[3][FPKI_WIDTH], y[3][FPKI_WIDTH], z[3][FPKI_WIDTH];
-    float error[FPKI_WIDTH];
+    float x[3][FPKI_BVH_WIDTH], y[3][FPKI_BVH_WIDTH], z[3][FPKI_BVH_WIDTH];
+    float error[FPKI_BVH_WIDTH];
 } edge_planes;
 
 typedef struct slope_range {
@@ -15,9 +15,9 @@ typedef struct slope_range {
 
 /* The hull's inverses bound each part of the direction, and so their ratios. */
 FPKI_INLINE slope_range slopes_on(const fpki_packet *packet, uint32_t axis) {
-    const uint32_t along = packet->bundle_along;
-    const float gentlest = -packet->hull.inverse[along] / packet->hull_far_inverse[axis];
-    const float ratio = -packet->hull_far_inverse[along] / packet->hull.inverse[axis];
+    const uint32_t along = packet->dominant_axis;
+    const float gentlest = -packet->frustum.inverse[along] / packet->frustum_far_inverse[axis];
+    const float ratio = -packet->frustum_far_inverse[along] / packet->frustum.inverse[axis];
     const float steepest = fabsf(ratio) < 1 ? ratio : copysignf(1, ratio);
     return (slope_range){f32x8_splat(0.5F * (gentlest + steepest)),
                          f32x8_splat(0.500001F * fabsf(steepest - gentlest))};
@@ -26,7 +26,7 @@ FPKI_INLINE slope_range slopes_on(const fpki_packet *packet, uint32_t axis) {
 /* A side is off by under 2^-18 * (the largest coordinate involved) * (the longest edge). */
 FPKI_INLINE f32x8 side_error(const vec3x8 edges[3], vec3x8 offset, float origin_size) {
     const f32x8 longest = f32x8_add(f32x8_add(vec3x8_max_norm(edges[0]), vec3x8_max_norm(edges[1])),
-                                    f32x8_splat(FPKI_LEAST_SIZE));
+                                    f32x8_splat(FPKI_UNDERFLOW_MARGIN));
     const f32x8 size =
         f32x8_add(f32x8_add(vec3x8_max_norm(offset), f32x8_splat(origin_size)), longest);
     return f32x8_madd(f32x8_mul(size, longest), f32x8_splat(0x1p-18F), f32x8_splat(0x1p-120F));
@@ -35,13 +35,13 @@ FPKI_INLINE f32x8 side_error(const vec3x8 edges[3], vec3x8 offset, float origin_
 /* Returns the triangles that some ray of the bundle may hit. */
 FPKI_INLINE uint32_t find_planes(edge_planes *planes, const fpki_packet *packet, fpki_leaf leaf,
                                  uint32_t leader) {
-    const uint32_t x_axis = fpki_axis_after(packet->bundle_along);
+    const uint32_t x_axis = fpki_axis_after(packet->dominant_axis);
     const uint32_t y_axis = fpki_axis_after(x_axis);
     const vec3x8 origin = {f32x8_splat(packet->origin[x_axis][leader]),
                            f32x8_splat(packet->origin[y_axis][leader]),
-                           f32x8_splat(packet->origin[packet->bundle_along][leader])};
-    fpki_triangles triangles;
-    fpki_triangles_load(&triangles, leaf, packet->bundle_along);
+                           f32x8_splat(packet->origin[packet->dominant_axis][leader])};
+    fpki_triangle8 triangles;
+    fpki_triangle8_load(&triangles, leaf, packet->dominant_axis);
     const vec3x8 *corners = triangles.corners;
     const vec3x8 edges[3] = {vec3x8_sub(corners[1], corners[0]), vec3x8_sub(corners[2], corners[1]),
                              vec3x8_sub(corners[0], corners[2])};
@@ -69,10 +69,10 @@ FPKI_INLINE uint32_t find_planes(edge_planes *planes, const fpki_packet *packet,
     return ~(above & below) & triangles.lanes;
 }
 
-FPKI_INLINE fpki_ray_set rays_through(const edge_planes *planes, uint32_t lane,
-                                      const fpki_packet *packet, fpki_ray_set rays) {
-    fpki_ray_set outside = 0;
-    for (fpki_ray_set rest = rays; rest != 0;) {
+FPKI_INLINE fpki_ray_mask rays_through(const edge_planes *planes, uint32_t lane,
+                                       const fpki_packet *packet, fpki_ray_mask rays) {
+    fpki_ray_mask outside = 0;
+    for (fpki_ray_mask rest = rays; rest != 0;) {
         const uint32_t first = fpki_first_group(rest);
         rest = fpki_without_group(rest, first);
         const f32x8 across = f32x8_load(&packet->slope[0][first]);
@@ -83,75 +83,76 @@ FPKI_INLINE fpki_ray_set rays_through(const edge_planes *planes, uint32_t lane,
                 f32x8_splat(planes->x[i][lane]), across,
                 f32x8_madd(f32x8_splat(planes->y[i][lane]), up, f32x8_splat(planes->z[i][lane])));
         }
-        outside |= (fpki_ray_set)fpki_signs_disagree(sides[0], sides[1], sides[2],
-                                                     f32x8_splat(planes->error[lane]))
+        outside |= (fpki_ray_mask)fpki_signs_disagree(sides[0], sides[1], sides[2],
+                                                      f32x8_splat(planes->error[lane]))
                    << first;
     }
     return rays & ~outside;
 }
 
 /* Records the plain hits, and returns the rays that graze an edge or tie with their best hit. */
-FPKI_INLINE fpki_ray_set hit_together(fpki_party *party, const fpki_target *target,
-                                      const fpki_cone *cone, uint32_t primitive,
-                                      fpki_ray_set rays) {
-    fpki_crossing crossing = fpki_cone_crossing(cone, f64x4_splat(0), primitive);
-    if (target->front_only && !crossing.front) {
+FPKI_INLINE fpki_ray_mask hit_together(fpki_packet_hits *results, const fpki_ray_instance *target,
+                                       const fpki_triangle_setup *setup, uint32_t primitive,
+                                       fpki_ray_mask rays) {
+    fpki_intersection intersection = fpki_triangle_intersection(setup, f64x4_splat(0), primitive);
+    if (target->front_only && !intersection.front) {
         return 0;
     }
-    crossing.normal = fpki_target_normal(target, crossing.normal);
+    intersection.normal = fpki_world_normal(target, intersection.normal);
     fpk_hit face = {0};
-    fpki_hit_set_face(&face, &crossing, party->request->scene, target->slot);
-    fpki_ray_set doubtful = 0;
+    fpki_hit_set_face(&face, &intersection, results->request->scene, target->slot);
+    fpki_ray_mask doubtful = 0;
     for (; rays != 0; rays &= rays - 1) {
         const uint32_t i = fpki_lowest_bit(rays);
-        const size_t place = fpki_party_place(party, i);
-        const fpki_fine_ray ray = fpki_fine_ray_from(&party->rays[place]);
-        const f64x4 solution = fpki_cone_solve(
-            cone, target->is_object ? fpki_inverse_vector(&target->inverse, ray.direction)
-                                    : ray.direction);
+        const size_t place = fpki_packet_batch_offset(results, i);
+        const fpki_ray_f64 ray = fpki_ray_f64_from(&results->rays[place]);
+        const f64x4 solution = fpki_triangle_solve(
+            setup, target->is_object ? fpki_inverse_vector(&target->inverse, ray.direction)
+                                     : ray.direction);
         const f32x4 tuv = f64x4_round(solution);
         const float t = f32x4_x(tuv);
-        if (FPKI_RARELY(!fpki_is_well_inside(solution) || t == party->t_max[i])) {
-            doubtful |= (fpki_ray_set)1 << i;
-        } else if (t < party->t_max[i] && t >= party->t_min[i]) {
-            party->t_max[i] = t;
-            party->hits[place] = face;
-            fpki_hit_set_point(&party->hits[place], ray, f64x4_x(solution), tuv);
+        if (FPKI_UNLIKELY(!fpki_is_well_inside(solution) || t == results->t_max[i])) {
+            doubtful |= (fpki_ray_mask)1 << i;
+        } else if (t < results->t_max[i] && t >= results->t_min[i]) {
+            results->t_max[i] = t;
+            results->hits[place] = face;
+            fpki_hit_set_point(&results->hits[place], ray, f64x4_x(solution), tuv);
         }
     }
     return doubtful;
 }
 
-static FPKI_NOINLINE void hit_one_by_one(fpki_party *party, const fpki_target *target,
-                                         fpki_leaf leaf, uint32_t lane, fpki_ray_set rays) {
+static FPKI_NOINLINE void hit_one_by_one(fpki_packet_hits *results, const fpki_ray_instance *target,
+                                         fpki_leaf leaf, uint32_t lane, fpki_ray_mask rays) {
     for (; rays != 0; rays &= rays - 1) {
-        fpki_search search;
-        fpki_party_lend(party, fpki_lowest_bit(rays), &search);
+        fpki_ray_search search;
+        fpki_packet_start_search(results, fpki_lowest_bit(rays), &search);
         if (fpki_search_triangle(&search, target, leaf, lane)) {
-            fpki_party_record(party, fpki_lowest_bit(rays), &search);
+            fpki_packet_record_hit(results, fpki_lowest_bit(rays), &search);
         }
     }
 }
 
-void fpki_trace_fan(const fpki_packet *packet, const fpki_target *target, fpki_leaf leaf,
-                    fpki_ray_set rays) {
+void fpki_trace_shared_origin(const fpki_packet *packet, const fpki_ray_instance *target,
+                              fpki_leaf leaf, fpki_ray_mask rays) {
     const uint32_t leader = fpki_lowest_bit(rays);
-    const f64x4 origin = fpki_target_ray(target, fpki_party_ray(packet->party, leader)).origin;
+    const f64x4 origin =
+        fpki_local_ray(target, fpki_packet_world_ray(packet->results, leader)).origin;
     edge_planes planes;
     for (uint32_t lanes = find_planes(&planes, packet, leaf, leader); lanes != 0;
          lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
-        fpki_ray_set through = rays_through(&planes, lane, packet, rays);
+        fpki_ray_mask through = rays_through(&planes, lane, packet, rays);
         if (through == 0) {
             continue;
         }
-        const fpki_cone cone = fpki_leaf_cone(leaf, lane, origin);
-        if (fpki_cone_is_sturdy(&cone)) {
-            through = hit_together(packet->party, target, &cone, fpki_leaf_primitive(leaf, 3, lane),
-                                   through);
+        const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, origin);
+        if (fpki_triangle_is_well_conditioned(&setup)) {
+            through = hit_together(packet->results, target, &setup,
+                                   fpki_leaf_primitive_id(leaf, 3, lane), through);
         }
-        if (FPKI_RARELY(through != 0)) {
-            hit_one_by_one(packet->party, target, leaf, lane, through);
+        if (FPKI_UNLIKELY(through != 0)) {
+            hit_one_by_one(packet->results, target, leaf, lane, through);
         }
     }
 }

@@ -10,12 +10,12 @@ FPKI_INLINE fpk_status check_ray(const fpk_ray *ray, fpk_status status) {
     return status == FPK_OK && !fpki_ray_is_valid(ray) ? FPK_ERROR_INVALID_RAY : status;
 }
 
-FPKI_INLINE fpk_status check_mesh_request(fpki_request *request) {
+FPKI_INLINE fpk_status check_mesh_request(fpki_ray_request *request) {
     return request->mesh == NULL ? FPK_ERROR_INVALID_ARGUMENT
                                  : check_ray(request->rays, fpki_query_check(&request->query));
 }
 
-FPKI_INLINE fpk_status check_scene_request(fpki_request *request) {
+FPKI_INLINE fpk_status check_scene_request(fpki_ray_request *request) {
     return check_ray(request->rays, fpki_scene_check(request->scene, &request->query));
 }
 
@@ -28,7 +28,7 @@ static fpk_status fail(fpk_status status, fpk_hit *hit) {
 
 fpk_status fpk_mesh_pick(const fpk_mesh *mesh, const fpk_ray *ray, const fpk_query *query,
                          fpk_hit *hit) {
-    fpki_request request = {mesh, NULL, query, ray};
+    fpki_ray_request request = {mesh, NULL, query, ray};
     const fpk_status status =
         hit == NULL ? FPK_ERROR_INVALID_ARGUMENT : check_mesh_request(&request);
     if (status != FPK_OK) {
@@ -43,21 +43,21 @@ fpk_status fpk_mesh_occluded(const fpk_mesh *mesh, const fpk_ray *ray, const fpk
     if (occluded == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    fpki_request request = {mesh, NULL, query, ray};
+    fpki_ray_request request = {mesh, NULL, query, ray};
     const fpk_status status = check_mesh_request(&request);
-    *occluded = status == FPK_OK && fpki_kernels_in_use()->mesh_blocks(&request);
+    *occluded = status == FPK_OK && fpki_kernels_in_use()->mesh_occluded(&request);
     return status;
 }
 
-FPKI_INLINE fpk_status pick_scene(fpki_request request, fpk_hit *hit, fpk_cost *cost) {
+FPKI_INLINE fpk_status pick_scene(fpki_ray_request request, fpk_hit *hit, fpk_cost *cost) {
     const fpk_status status =
         hit == NULL ? FPK_ERROR_INVALID_ARGUMENT : check_scene_request(&request);
     if (status != FPK_OK) {
         return fail(status, hit);
     }
-    fpki_search search;
+    fpki_ray_search search;
     fpki_search_start(&search, &request, request.rays);
-    if (request.scene->trees[FPKI_OVERLAYS].tree.root != FPKI_NO_LINK) {
+    if (request.scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
         fpki_search_overlays(&search);
     }
     if (search.found) {
@@ -72,7 +72,7 @@ FPKI_INLINE fpk_status pick_scene(fpki_request request, fpk_hit *hit, fpk_cost *
 fpk_status fpk_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
                           fpk_hit *hit) {
     fpk_cost unused;
-    return pick_scene((fpki_request){NULL, scene, query, ray}, hit, &unused);
+    return pick_scene((fpki_ray_request){NULL, scene, query, ray}, hit, &unused);
 }
 
 fpk_status fpk_scene_pick_cost(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
@@ -81,7 +81,7 @@ fpk_status fpk_scene_pick_cost(const fpk_scene *scene, const fpk_ray *ray, const
         return fail(FPK_ERROR_INVALID_ARGUMENT, hit);
     }
     memset(cost, 0, sizeof *cost);
-    return pick_scene((fpki_request){NULL, scene, query, ray}, hit, cost);
+    return pick_scene((fpki_ray_request){NULL, scene, query, ray}, hit, cost);
 }
 
 fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
@@ -89,8 +89,8 @@ fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const 
     if (occluded == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    fpki_request request = {NULL, scene, query, ray};
+    fpki_ray_request request = {NULL, scene, query, ray};
     const fpk_status status = check_scene_request(&request);
-    *occluded = status == FPK_OK && fpki_kernels_in_use()->scene_blocks(&request);
+    *occluded = status == FPK_OK && fpki_kernels_in_use()->scene_occluded(&request);
     return status;
 }

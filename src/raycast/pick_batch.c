@@ -7,7 +7,7 @@
 enum { RAYS_A_JOB = 256 };
 
 typedef struct batch {
-    fpki_request request;
+    fpki_ray_request request;
     fpk_hit *hits;
     uint32_t row_length;
     fpki_atomic has_invalid_ray;
@@ -16,7 +16,7 @@ typedef struct batch {
 static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         if (fpki_ray_is_valid(&work->request.rays[i])) {
-            fpki_search search;
+            fpki_ray_search search;
             fpki_search_start(&search, &work->request, &work->request.rays[i]);
             fpki_search_overlays(&search);
             if (search.found) {
@@ -33,13 +33,14 @@ static void pick_range(void *data, uint32_t begin, uint32_t end) {
         (void)fpki_atomic_exchange(&work->has_invalid_ray, 1);
     }
     const fpk_scene *scene = work->request.scene;
-    if (scene != NULL && scene->trees[FPKI_OVERLAYS].tree.root != FPKI_NO_LINK) {
+    if (scene != NULL && scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
         apply_overlays(work, begin, end);
     }
 }
 
 /* `status` is that of the checks on the mesh or scene, and on the query. */
-static fpk_status pick_batch(fpki_request request, fpk_status status, size_t count, fpk_hit *hits) {
+static fpk_status pick_batch(fpki_ray_request request, fpk_status status, size_t count,
+                             fpk_hit *hits) {
     if (count > FPK_MAX_BATCH || count > SIZE_MAX / sizeof *hits) {
         return FPK_ERROR_TOO_LARGE;
     }
@@ -54,7 +55,7 @@ static fpk_status pick_batch(fpki_request request, fpk_status status, size_t cou
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }
     const uint32_t row_length =
-        fpki_row_length(request.rays, (uint32_t)count, &fpki_request_tree(&request)->bounds);
+        fpki_row_length(request.rays, (uint32_t)count, &fpki_request_bvh(&request)->bounds);
 
     batch work = {request, hits, row_length, 0};
     fpki_for_ranges(&request.query->jobs, (uint32_t)count,
@@ -65,11 +66,11 @@ static fpk_status pick_batch(fpki_request request, fpk_status status, size_t cou
 fpk_status fpk_mesh_pick_batch(const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
                                const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = mesh == NULL ? FPK_ERROR_INVALID_ARGUMENT : fpki_query_check(&query);
-    return pick_batch((fpki_request){mesh, NULL, query, rays}, status, count, hits);
+    return pick_batch((fpki_ray_request){mesh, NULL, query, rays}, status, count, hits);
 }
 
 fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
                                 const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = fpki_scene_check(scene, &query);
-    return pick_batch((fpki_request){NULL, scene, query, rays}, status, count, hits);
+    return pick_batch((fpki_ray_request){NULL, scene, query, rays}, status, count, hits);
 }

@@ -18,21 +18,23 @@ static bool outranks(rank a, rank b) {
     return a.t != b.t ? a.t < b.t : a.slot < b.slot;
 }
 
-static void keep_best(void *context, const fpki_search *candidate) {
-    fpki_search *best = context;
+static void keep_best(void *context, const fpki_ray_search *candidate) {
+    fpki_ray_search *best = context;
     const fpk_scene *scene = best->request->scene;
-    if (!best->found || outranks(rank_of(scene, fpki_crossing_t(&candidate->best), candidate->slot),
-                                 rank_of(scene, fpki_crossing_t(&best->best), best->slot))) {
+    if (!best->found ||
+        outranks(rank_of(scene, fpki_intersection_t(&candidate->best), candidate->slot),
+                 rank_of(scene, fpki_intersection_t(&best->best), best->slot))) {
         best->best = candidate->best;
         best->slot = candidate->slot;
         best->found = true;
     }
 }
 
-void fpki_search_overlays(fpki_search *search) {
-    const fpki_range clipped = search->range;
+void fpki_search_overlays(fpki_ray_search *search) {
+    const fpki_t_range clipped = search->range;
     search->range = fpki_ray_range(search->ray);
-    fpki_kernels_in_use()->trace_each(search, FPKI_OVERLAYS, (fpki_sink){keep_best, search});
+    fpki_kernels_in_use()->each_object(search, FPKI_OVERLAY_BVH,
+                                       (fpki_hit_callback){keep_best, search});
     search->range = clipped;
 }
 
@@ -65,7 +67,7 @@ static void sink_first(hit_heap *heap, size_t size) {
     }
 }
 
-static void keep_ranked(void *context, const fpki_search *candidate) {
+static void keep_ranked(void *context, const fpki_ray_search *candidate) {
     hit_heap *heap = context;
     size_t i = heap->count++;
     if (i < heap->capacity) {
@@ -74,8 +76,9 @@ static void keep_ranked(void *context, const fpki_search *candidate) {
             swap_hits(heap, i, (i - 1) / 2);
         }
     } else if (heap->capacity > 0 &&
-               outranks(rank_of(heap->scene, fpki_crossing_t(&candidate->best), candidate->slot),
-                        rank_at(heap, 0))) {
+               outranks(
+                   rank_of(heap->scene, fpki_intersection_t(&candidate->best), candidate->slot),
+                   rank_at(heap, 0))) {
         fpki_search_finish(candidate, &heap->hits[0]);
         sink_first(heap, heap->capacity);
     }
@@ -96,14 +99,14 @@ fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray, const 
     if (!fpki_ray_is_valid(ray)) {
         return FPK_ERROR_INVALID_RAY;
     }
-    const fpki_request request = {NULL, scene, query, ray};
+    const fpki_ray_request request = {NULL, scene, query, ray};
     hit_heap heap = {scene, hits, capacity, 0};
-    const fpki_sink sink = {keep_ranked, &heap};
-    fpki_search search;
+    const fpki_hit_callback callback = {keep_ranked, &heap};
+    fpki_ray_search search;
     fpki_search_start(&search, &request, ray);
-    fpki_kernels_in_use()->trace_each(&search, FPKI_PLAIN, sink);
+    fpki_kernels_in_use()->each_object(&search, FPKI_MAIN_BVH, callback);
     search.range = fpki_ray_range(ray);
-    fpki_kernels_in_use()->trace_each(&search, FPKI_OVERLAYS, sink);
+    fpki_kernels_in_use()->each_object(&search, FPKI_OVERLAY_BVH, callback);
 
     for (size_t size = heap.count < capacity ? heap.count : capacity; size > 1; size--) {
         swap_hits(&heap, 0, size - 1);

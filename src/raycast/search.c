@@ -3,56 +3,57 @@
 #include "geometry/convex.h"
 #include "geometry/triangle.h"
 
-bool fpki_search_admits(const fpki_search *search, fpki_crossing crossing, uint32_t slot) {
-    const fpki_request *request = search->request;
-    if (search->found && fpki_crossing_t(&crossing) == search->range.max &&
+bool fpki_search_admits(const fpki_ray_search *search, fpki_intersection intersection,
+                        uint32_t slot) {
+    const fpki_ray_request *request = search->request;
+    if (search->found && fpki_intersection_t(&intersection) == search->range.max &&
         (slot != search->slot ? slot > search->slot
-                              : crossing.primitive >= search->best.primitive)) {
+                              : intersection.primitive >= search->best.primitive)) {
         return false;
     }
     if (request->query->accept == NULL) {
         return true;
     }
     fpk_hit hit;
-    fpki_search_describe(search, &crossing, slot, &hit);
+    fpki_search_fill_hit(search, &intersection, slot, &hit);
     return request->query->accept(request->query->context, &hit,
                                   (size_t)(search->ray - request->rays));
 }
 
-FPKI_INLINE uint32_t cross_convex(const fpk_scene *scene, uint32_t slot, const fpki_local_ray *ray,
-                                  fpki_crossing crossings[2]) {
-    const fpki_detail *detail = &scene->details[slot];
+FPKI_INLINE uint32_t cross_convex(const fpk_scene *scene, uint32_t slot, const fpki_ray3d *ray,
+                                  fpki_intersection intersections[2]) {
+    const fpki_object_details *detail = &scene->details[slot];
     switch (scene->objects[slot].shape) {
     case FPK_SHAPE_BOX:
-        return fpki_cross_box(ray, &detail->box, crossings);
+        return fpki_intersect_box(ray, &detail->box, intersections);
     case FPK_SHAPE_SPHERE:
-        return fpki_cross_sphere(ray, &detail->sphere, crossings);
+        return fpki_intersect_sphere(ray, &detail->sphere, intersections);
     default:
-        return fpki_cross_capsule(ray, &detail->capsule, crossings);
+        return fpki_intersect_capsule(ray, &detail->capsule, intersections);
     }
 }
 
-bool fpki_search_convex(fpki_search *search, const fpki_target *target) {
-    const fpki_local_ray ray = fpki_local_ray_from(fpki_target_ray(target, search->ray));
-    fpki_crossing crossings[2];
-    const uint32_t count = cross_convex(search->request->scene, target->slot, &ray, crossings);
+bool fpki_search_convex(fpki_ray_search *search, const fpki_ray_instance *target) {
+    const fpki_ray3d ray = fpki_ray3d_from(fpki_local_ray(target, search->ray));
+    fpki_intersection intersections[2];
+    const uint32_t count = cross_convex(search->request->scene, target->slot, &ray, intersections);
     for (uint32_t i = 0; i < count; i++) {
-        if (fpki_search_offer(search, target, crossings[i])) {
+        if (fpki_search_offer(search, target, intersections[i])) {
             return true;
         }
     }
     return false;
 }
 
-bool fpki_search_triangle(fpki_search *search, const fpki_target *target, fpki_leaf leaf,
+bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *target, fpki_leaf leaf,
                           uint32_t lane) {
-    const fpki_local_ray ray = fpki_local_ray_from(fpki_target_ray(target, search->ray));
+    const fpki_ray3d ray = fpki_ray3d_from(fpki_local_ray(target, search->ray));
     fpk_vec3 corners[3];
     fpki_leaf_triangle(leaf, lane, corners);
-    fpki_crossing crossing;
-    if (!fpki_cross_triangle(&ray, corners, search->range.min, &crossing)) {
+    fpki_intersection intersection;
+    if (!fpki_intersect_triangle(&ray, corners, search->range.min, &intersection)) {
         return false;
     }
-    crossing.primitive = fpki_leaf_primitive(leaf, 3, lane);
-    return fpki_search_offer(search, target, crossing);
+    intersection.primitive = fpki_leaf_primitive_id(leaf, 3, lane);
+    return fpki_search_offer(search, target, intersection);
 }

@@ -4,7 +4,7 @@
 
 #include "math/simd_f32.h"
 
-#if FPKI_WIDE
+#if FPKI_HAS_256_BIT
 
 /* One stage of a sorting network. The lanes in `lower` take the smaller of a pair. */
 #define FPKI_EXCHANGE(keys, partners, lower)                                                       \
@@ -29,7 +29,7 @@ FPKI_INLINE simde__m256i fpki_sort_descending(simde__m256i keys) {
  * negative, and the distances written may be a few ulps short. Both outputs have room for eight. */
 FPKI_INLINE uint32_t fpki_store_far_to_near(f32x8 near, f32x8 far, const uint32_t values[8],
                                             float *distances, uint32_t *sorted) {
-#if FPKI_WIDE
+#if FPKI_HAS_256_BIT
     /* Positive floats sort as integers. A key carries its lane in its low bits; a miss is -1. */
     const f32x8 misses = simde_mm256_cmp_ps(near, far, SIMDE_CMP_NLE_UQ);
     const f32x8 low_bits = simde_mm256_castsi256_ps(simde_mm256_set1_epi32(7));

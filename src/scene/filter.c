@@ -27,8 +27,8 @@ fpk_status fpki_query_check_fields(const fpk_query *query) {
     return FPK_OK;
 }
 
-fpki_range fpki_clipped_range(const fpk_ray *ray, const fpk_query *query) {
-    const fpki_range whole = fpki_ray_range(ray);
+fpki_t_range fpki_clipped_range(const fpk_ray *ray, const fpk_query *query) {
+    const fpki_t_range whole = fpki_ray_range(ray);
     double first = whole.min;
     double last = whole.max;
     for (size_t i = 0; i < query->clip_plane_count; i++) {
@@ -45,5 +45,5 @@ fpki_range fpki_clipped_range(const fpk_ray *ray, const fpk_query *query) {
         }
     }
     /* Rounded as a hit's t is, so that a surface that lies in a plane is kept. */
-    return (fpki_range){(float)first, (float)last};
+    return (fpki_t_range){(float)first, (float)last};
 }

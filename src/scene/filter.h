@@ -49,16 +49,16 @@ FPKI_INLINE bool fpki_ray_is_valid(const fpk_ray *ray) {
 }
 
 /* The values of t that count, ends included. Empty if min > max. */
-typedef struct fpki_range {
+typedef struct fpki_t_range {
     float min, max;
-} fpki_range;
+} fpki_t_range;
 
 /* A t that a float cannot hold is a miss. */
-FPKI_INLINE fpki_range fpki_ray_range(const fpk_ray *ray) {
-    return (fpki_range){ray->t_min, ray->t_max < FLT_MAX ? ray->t_max : FLT_MAX};
+FPKI_INLINE fpki_t_range fpki_ray_range(const fpk_ray *ray) {
+    return (fpki_t_range){ray->t_min, ray->t_max < FLT_MAX ? ray->t_max : FLT_MAX};
 }
 
 /* The part of a ray's range that the query's section planes keep. */
-fpki_range fpki_clipped_range(const fpk_ray *ray, const fpk_query *query);
+fpki_t_range fpki_clipped_range(const fpk_ray *ray, const fpk_query *query);
 
 #endif

@@ -4,14 +4,14 @@
 #include <fastpick/inspect.h>
 
 static fpk_box committed_bounds(const fpk_scene *scene) {
-    fpki_bounds all = fpki_bounds_empty();
+    fpki_aabb all = fpki_aabb_empty();
     fpk_box box = {{0, 0, 0}, {0, 0, 0}};
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        const fpki_tree *tree = &scene->trees[kind].tree;
-        if (tree->root != FPKI_NO_LINK) {
-            all = f32x8_max(all, fpki_bounds_between(f32x4_load3(&tree->bounds.min),
-                                                     f32x4_load3(&tree->bounds.max)));
-            box = fpki_bounds_box(all);
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        const fpki_bvh *bvh = &scene->bvhs[kind].bvh;
+        if (bvh->root != FPKI_EMPTY_REF) {
+            all = f32x8_max(
+                all, fpki_aabb_make(f32x4_load3(&bvh->bounds.min), f32x4_load3(&bvh->bounds.max)));
+            box = fpki_aabb_to_box(all);
         }
     }
     return box;
@@ -26,10 +26,10 @@ fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats) {
     }
     stats->count = scene->object_count;
     stats->bytes = sizeof *scene + (uint64_t)scene->slot_capacity * FPKI_SLOT_BYTES +
-                   (uint64_t)scene->watch_count * sizeof(fpki_watch);
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        stats->node_count += scene->trees[kind].node_count;
-        stats->bytes += fpki_dynamic_bytes(&scene->trees[kind]);
+                   (uint64_t)scene->subscription_count * sizeof(fpki_subscription);
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        stats->node_count += scene->bvhs[kind].node_count;
+        stats->bytes += fpki_dynamic_bvh_bytes(&scene->bvhs[kind]);
     }
     stats->bounds = committed_bounds(scene);
     return FPK_OK;
@@ -42,17 +42,17 @@ static float round_up(double value) {
 }
 
 /* A tree's boxes have a margin for the slab test, which would show far from the origin. */
-static fpk_box tight_bounds(const fpki_affine *transform, fpki_extent extent) {
-    const vec3d center = fpki_affine_point(transform, vec3d_from(extent.center));
+static fpk_box tight_bounds(const fpki_affine *transform, fpki_box_sphere local_bounds) {
+    const vec3d center = fpki_affine_point(transform, vec3d_from(local_bounds.center));
     const fpk_vec3 *axes = transform->axes;
     const vec3d rows[3] = {{axes[0].x, axes[1].x, axes[2].x},
                            {axes[0].y, axes[1].y, axes[2].y},
                            {axes[0].z, axes[1].z, axes[2].z}};
     double half[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        half[axis] = fpki_min(vec3d_dot(vec3d_abs(rows[axis]), vec3d_from(extent.half)),
-                              vec3d_length(rows[axis]) * extent.radius) +
-                     vec3d_sum_norm(rows[axis]) * extent.reach * 0x1p-21;
+        half[axis] = fpki_min(vec3d_dot(vec3d_abs(rows[axis]), vec3d_from(local_bounds.half)),
+                              vec3d_length(rows[axis]) * local_bounds.radius) +
+                     vec3d_sum_norm(rows[axis]) * local_bounds.max_abs_coord * 0x1p-21;
     }
     return (fpk_box){
         {-round_up(half[0] - center.x), -round_up(half[1] - center.y),
@@ -70,15 +70,15 @@ fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_b
         return status;
     }
     const fpki_object *stored = &scene->objects[fpki_slot_of(object)];
-    if (stored->mesh != NULL && stored->mesh->geometry.count == 0) {
+    if (stored->mesh != NULL && stored->mesh->storage.count == 0) {
         return FPK_OK;
     }
-    const fpki_detail *detail = &scene->details[fpki_slot_of(object)];
-    fpki_bounds padded;
+    const fpki_object_details *detail = &scene->details[fpki_slot_of(object)];
+    fpki_aabb padded;
     if (!fpki_object_bounds(stored, detail, &padded)) {
         return FPK_ERROR_TOO_LARGE; /* its mesh has grown since it was added */
     }
-    *bounds = tight_bounds(&stored->transform, fpki_extent_of(stored, detail));
+    *bounds = tight_bounds(&stored->transform, fpki_object_local_bounds(stored, detail));
     return FPK_OK;
 }
 
@@ -92,8 +92,8 @@ fpk_status fpk_scene_get_tree_level(const fpk_scene *scene, uint32_t level, fpk_
     }
     const fpk_query *no_query = NULL;
     const fpk_status status = fpki_scene_check(scene, &no_query);
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS && status == FPK_OK; kind++) {
-        fpki_tree_append_level(&scene->trees[kind].tree, level, boxes, capacity, count);
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS && status == FPK_OK; kind++) {
+        fpki_bvh_append_level(&scene->bvhs[kind].bvh, level, boxes, capacity, count);
     }
     return status;
 }

@@ -22,8 +22,8 @@ fpk_status fpk_scene_create(const fpk_scene_desc *desc, fpk_scene **scene) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     *made = (fpk_scene){.free_slot = FPKI_NONE, .allocator = desc->allocator};
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        fpki_dynamic_init(&made->trees[kind], &desc->allocator, &desc->jobs);
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        fpki_dynamic_bvh_init(&made->bvhs[kind], &desc->allocator, &desc->jobs);
     }
     *scene = made;
     return FPK_OK;
@@ -34,11 +34,11 @@ void fpk_scene_destroy(fpk_scene *scene) {
         return;
     }
     for (uint32_t slot = 0; slot < scene->slot_end; slot++) {
-        fpki_drop_mesh(scene, slot);
+        fpki_release_mesh(scene, slot);
     }
-    (void)fpki_follow_meshes(scene); /* no follower is left, so this only frees the watches */
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        fpki_dynamic_release(&scene->trees[kind]);
+    (void)fpki_apply_mesh_updates(scene); /* no follower is left, so this only frees the watches */
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        fpki_dynamic_bvh_release(&scene->bvhs[kind]);
     }
     const fpk_allocator allocator = scene->allocator;
     fpki_release(&allocator, scene->objects, scene->slot_capacity, FPKI_SLOT_BYTES);
@@ -48,7 +48,7 @@ void fpk_scene_destroy(fpk_scene *scene) {
 fpk_status fpki_scene_reserve_slot(fpk_scene *scene) {
     const bool has_free_slot = scene->free_slot != FPKI_NONE;
     if (scene->object_count == FPK_MAX_OBJECTS ||
-        (!has_free_slot && scene->slot_end == fpki_id_slot(UINT32_MAX))) {
+        (!has_free_slot && scene->slot_end == fpki_proxy_slot(UINT32_MAX))) {
         return FPK_ERROR_TOO_LARGE;
     }
     if (has_free_slot || scene->slot_end < scene->slot_capacity) {
@@ -59,20 +59,20 @@ fpk_status fpki_scene_reserve_slot(fpk_scene *scene) {
     if (objects == NULL) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    fpki_detail *details = (fpki_detail *)(objects + capacity);
-    fpki_place *places = (fpki_place *)(details + capacity);
+    fpki_object_details *details = (fpki_object_details *)(objects + capacity);
+    fpki_location *locations = (fpki_location *)(details + capacity);
     if (scene->slot_end > 0) {
         memcpy(objects, scene->objects, scene->slot_end * sizeof *objects);
         memcpy(details, scene->details, scene->slot_end * sizeof *details);
-        memcpy(places, scene->places, scene->slot_end * sizeof *places);
+        memcpy(locations, scene->locations, scene->slot_end * sizeof *locations);
     }
     fpki_release(&scene->allocator, scene->objects, scene->slot_capacity, FPKI_SLOT_BYTES);
     scene->objects = objects;
     scene->details = details;
-    scene->places = places;
+    scene->locations = locations;
     scene->slot_capacity = capacity;
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        scene->trees[kind].places = places;
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        scene->bvhs[kind].locations = locations;
     }
     return FPK_OK;
 }
@@ -81,18 +81,19 @@ fpk_status fpk_scene_commit(fpk_scene *scene) {
     if (scene == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    const bool worn =
-        scene->trees[FPKI_PLAIN].worn_count + scene->trees[FPKI_OVERLAYS].worn_count > 0;
-    if (!scene->edited && scene->inbox.first == NULL && !worn) {
+    const bool needs_rebuild = scene->bvhs[FPKI_MAIN_BVH].rebuild_queue_length +
+                                   scene->bvhs[FPKI_OVERLAY_BVH].rebuild_queue_length >
+                               0;
+    if (!scene->edited && scene->updates.first == NULL && !needs_rebuild) {
         return FPK_OK;
     }
     scene->edited = true; /* until all of it has succeeded */
-    const fpk_status status = fpki_follow_meshes(scene);
+    const fpk_status status = fpki_apply_mesh_updates(scene);
     if (status != FPK_OK) {
         return status;
     }
-    for (size_t kind = 0; kind < FPKI_TREE_KINDS; kind++) {
-        if (!fpki_dynamic_commit(&scene->trees[kind])) {
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        if (!fpki_dynamic_bvh_commit(&scene->bvhs[kind])) {
             return FPK_ERROR_OUT_OF_MEMORY;
         }
     }

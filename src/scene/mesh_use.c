@@ -3,60 +3,61 @@
 #include "core/memory.h"
 #include "scene/object_bounds.h"
 
-bool fpki_prepare_watch(fpk_scene *scene, fpk_mesh *mesh, fpki_watch **watch) {
-    *watch = NULL;
+bool fpki_prepare_subscription(fpk_scene *scene, fpk_mesh *mesh, fpki_subscription **subscription) {
+    *subscription = NULL;
     if (mesh == NULL || !mesh->deformable) {
         return true;
     }
-    *watch = fpki_watch_find(mesh, &scene->inbox);
-    if (*watch == NULL) {
-        *watch = fpki_allocate(&scene->allocator, 1, sizeof(fpki_watch));
-        if (*watch == NULL) {
+    *subscription = fpki_subscription_find(mesh, &scene->updates);
+    if (*subscription == NULL) {
+        *subscription = fpki_allocate(&scene->allocator, 1, sizeof(fpki_subscription));
+        if (*subscription == NULL) {
             return false;
         }
-        **watch = (fpki_watch){.inbox = &scene->inbox, .first_slot = FPKI_NONE};
-        fpki_watch_attach(mesh, *watch);
-        scene->watch_count++;
+        **subscription = (fpki_subscription){.updates = &scene->updates, .first_slot = FPKI_NONE};
+        fpki_subscription_attach(mesh, *subscription);
+        scene->subscription_count++;
     }
     return true;
 }
 
-void fpki_hold_mesh(fpk_scene *scene, uint32_t slot, fpki_watch *watch) {
+void fpki_retain_mesh(fpk_scene *scene, uint32_t slot, fpki_subscription *subscription) {
     if (scene->objects[slot].mesh != NULL) {
         (void)fpki_atomic_add(&scene->objects[slot].mesh->references, 1);
     }
-    if (watch != NULL) {
-        scene->details[slot].follower = (fpki_follower){watch, FPKI_NONE, watch->first_slot};
-        if (watch->first_slot != FPKI_NONE) {
-            scene->details[watch->first_slot].follower.previous = slot;
+    if (subscription != NULL) {
+        scene->details[slot].instance_link =
+            (fpki_instance_link){subscription, FPKI_NONE, subscription->first_slot};
+        if (subscription->first_slot != FPKI_NONE) {
+            scene->details[subscription->first_slot].instance_link.previous = slot;
         }
-        watch->first_slot = slot;
+        subscription->first_slot = slot;
     }
 }
 
 /* A watch lives until it has no followers and is out of the inbox. */
-static void free_if_idle(fpk_scene *scene, fpki_watch *watch) {
-    if (watch->first_slot == FPKI_NONE && !watch->in_inbox) {
-        fpki_release(&scene->allocator, watch, 1, sizeof *watch);
-        scene->watch_count--;
+static void free_if_idle(fpk_scene *scene, fpki_subscription *subscription) {
+    if (subscription->first_slot == FPKI_NONE && !subscription->is_queued) {
+        fpki_release(&scene->allocator, subscription, 1, sizeof *subscription);
+        scene->subscription_count--;
     }
 }
 
-void fpki_drop_mesh(fpk_scene *scene, uint32_t slot) {
+void fpki_release_mesh(fpk_scene *scene, uint32_t slot) {
     fpk_mesh *mesh = scene->objects[slot].mesh;
     if (mesh != NULL && mesh->deformable) {
-        const fpki_follower self = scene->details[slot].follower;
+        const fpki_instance_link self = scene->details[slot].instance_link;
         if (self.next != FPKI_NONE) {
-            scene->details[self.next].follower.previous = self.previous;
+            scene->details[self.next].instance_link.previous = self.previous;
         }
         if (self.previous != FPKI_NONE) {
-            scene->details[self.previous].follower.next = self.next;
+            scene->details[self.previous].instance_link.next = self.next;
         } else {
-            self.watch->first_slot = self.next;
+            self.subscription->first_slot = self.next;
         }
-        if (self.watch->first_slot == FPKI_NONE) {
-            fpki_watch_detach(mesh, self.watch);
-            free_if_idle(scene, self.watch);
+        if (self.subscription->first_slot == FPKI_NONE) {
+            fpki_subscription_detach(mesh, self.subscription);
+            free_if_idle(scene, self.subscription);
         }
     }
     fpk_mesh_release(mesh);
@@ -66,38 +67,38 @@ void fpki_drop_mesh(fpk_scene *scene, uint32_t slot) {
 /* The mesh may also have lost its last finite primitive, or gained its first. */
 static fpk_status follow(fpk_scene *scene, uint32_t slot) {
     const fpki_object *object = &scene->objects[slot];
-    fpki_dynamic *tree = fpki_tree_for(scene, object);
-    const bool in_tree = scene->places[slot] != FPKI_NOWHERE;
-    fpki_bounds bounds;
-    if (!fpki_belongs_in_tree(object)) {
+    fpki_dynamic_bvh *bvh = fpki_scene_bvh_for(scene, object);
+    const bool in_tree = scene->locations[slot] != FPKI_NO_LOCATION;
+    fpki_aabb bounds;
+    if (!fpki_belongs_in_bvh(object)) {
         if (in_tree) {
-            fpki_dynamic_remove(tree, slot);
+            fpki_dynamic_bvh_remove(bvh, slot);
         }
     } else if (!fpki_object_bounds(object, &scene->details[slot], &bounds)) {
         return FPK_ERROR_TOO_LARGE;
     } else if (in_tree) {
-        fpki_dynamic_move(tree, slot, bounds);
-    } else if (fpki_dynamic_reserve(tree, 1)) {
-        fpki_dynamic_add(tree, bounds, fpki_id_make(slot, object->layer));
+        fpki_dynamic_bvh_move(bvh, slot, bounds);
+    } else if (fpki_dynamic_bvh_reserve(bvh, 1)) {
+        fpki_dynamic_bvh_add(bvh, bounds, fpki_proxy_id(slot, object->layer));
     } else {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     return FPK_OK;
 }
 
-fpk_status fpki_follow_meshes(fpk_scene *scene) {
-    while (scene->inbox.first != NULL) {
-        fpki_watch *watch = scene->inbox.first;
-        for (uint32_t slot = watch->first_slot; slot != FPKI_NONE;
-             slot = scene->details[slot].follower.next) {
+fpk_status fpki_apply_mesh_updates(fpk_scene *scene) {
+    while (scene->updates.first != NULL) {
+        fpki_subscription *subscription = scene->updates.first;
+        for (uint32_t slot = subscription->first_slot; slot != FPKI_NONE;
+             slot = scene->details[slot].instance_link.next) {
             const fpk_status status = follow(scene, slot);
             if (status != FPK_OK) {
                 return status;
             }
         }
-        scene->inbox.first = watch->next_in_inbox;
-        watch->in_inbox = false;
-        free_if_idle(scene, watch);
+        scene->updates.first = subscription->next_in_queue;
+        subscription->is_queued = false;
+        free_if_idle(scene, subscription);
     }
     return FPK_OK;
 }

@@ -9,8 +9,8 @@ typedef enum payload { MATRICES, POSITIONS } payload;
 
 /* An object whose tree has yet to hear of its move. */
 typedef struct move {
-    fpki_bounds bounds;
-    fpki_dynamic *tree;
+    fpki_aabb bounds;
+    fpki_dynamic_bvh *bvh;
     uint32_t slot;
 } move;
 
@@ -23,26 +23,26 @@ FPKI_INLINE fpk_status place_object(fpk_scene *scene, fpk_object handle, const v
     }
     const uint32_t slot = fpki_slot_of(handle);
     fpki_object *object = &scene->objects[slot];
-    fpki_placement placement;
+    fpki_affine_f32 matrix;
     if (kind == POSITIONS) {
-        placement = fpki_placement_of(&object->transform);
-        placement.columns[3] = f32x4_load3(data);
+        matrix = fpki_affine_f32_load(&object->transform);
+        matrix.columns[3] = f32x4_load3(data);
     }
-    if (kind == POSITIONS ? !fpki_is_finite(placement.columns[3])
-                          : !fpki_placement_read(data, &placement)) {
+    if (kind == POSITIONS ? !fpki_is_finite(matrix.columns[3])
+                          : !fpki_affine_f32_read(data, &matrix)) {
         return FPK_ERROR_INVALID_TRANSFORM;
     }
-    const fpki_extent extent = fpki_extent_of(object, &scene->details[slot]);
-    fpki_bounds bounds;
-    if (!fpki_world_bounds(&placement, &extent, &bounds)) {
+    const fpki_box_sphere local_bounds = fpki_object_local_bounds(object, &scene->details[slot]);
+    fpki_aabb bounds;
+    if (!fpki_world_bounds(&matrix, &local_bounds, &bounds)) {
         return FPK_ERROR_TOO_LARGE;
     }
-    fpki_placement_store(&placement, &object->transform);
-    const fpki_place place = scene->places[slot];
-    if (place != FPKI_NOWHERE) {
-        fpki_dynamic *tree = fpki_tree_for(scene, object);
-        fpki_dynamic_prefetch(tree, place);
-        *(*end)++ = (move){bounds, tree, slot};
+    fpki_affine_f32_store(&matrix, &object->transform);
+    const fpki_location place = scene->locations[slot];
+    if (place != FPKI_NO_LOCATION) {
+        fpki_dynamic_bvh *bvh = fpki_scene_bvh_for(scene, object);
+        fpki_dynamic_bvh_prefetch(bvh, place);
+        *(*end)++ = (move){bounds, bvh, slot};
     }
     scene->edited = true;
     return FPK_OK;
@@ -52,7 +52,7 @@ FPKI_INLINE void prefetch_record(const fpk_scene *scene, fpk_object handle) {
     const uint32_t slot = fpki_slot_of(handle);
     if (slot < scene->slot_end) {
         fpki_prefetch(&scene->objects[slot]);
-        fpki_prefetch(&scene->places[slot]);
+        fpki_prefetch(&scene->locations[slot]);
     }
 }
 
@@ -80,7 +80,7 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
             first_error = first_error != FPK_OK ? first_error : status;
         }
         for (const move *next = moves; next < end; next++) {
-            fpki_dynamic_move(next->tree, next->slot, next->bounds);
+            fpki_dynamic_bvh_move(next->bvh, next->slot, next->bounds);
         }
     }
     return first_error;
@@ -91,7 +91,7 @@ fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const fl
     move *end = &only;
     const fpk_status status = place_object(scene, object, transform, MATRICES, &end);
     if (end != &only) {
-        fpki_dynamic_move(only.tree, only.slot, only.bounds);
+        fpki_dynamic_bvh_move(only.bvh, only.slot, only.bounds);
     }
     return status;
 }

@@ -7,9 +7,9 @@ enum { LAYER_COUNT = 32 };
 
 /* A checked desc. */
 typedef struct draft {
-    fpki_bounds bounds;
+    fpki_aabb bounds;
     fpki_object object;
-    fpki_detail detail;
+    fpki_object_details detail;
 } draft;
 
 static bool read_shape(const fpk_object_desc *desc, draft *made) {
@@ -22,11 +22,11 @@ static bool read_shape(const fpk_object_desc *desc, draft *made) {
         return fpki_box_is_valid(&desc->box);
     case FPK_SHAPE_SPHERE:
         made->detail.sphere = desc->sphere;
-        return fpki_ball_is_valid(desc->sphere.center, desc->sphere.radius);
+        return fpki_sphere_is_valid(desc->sphere.center, desc->sphere.radius);
     case FPK_SHAPE_CAPSULE:
         made->detail.capsule = desc->capsule;
-        return fpki_ball_is_valid(desc->capsule.a, desc->capsule.radius) &&
-               fpki_ball_is_valid(desc->capsule.b, desc->capsule.radius);
+        return fpki_sphere_is_valid(desc->capsule.a, desc->capsule.radius) &&
+               fpki_sphere_is_valid(desc->capsule.b, desc->capsule.radius);
     }
     return false;
 }
@@ -44,32 +44,32 @@ static fpk_status read_desc(const fpk_object_desc *desc, const fpki_affine *kept
                                  .priority = desc->priority,
                                  .two_sided = desc->two_sided,
                                  .hidden = desc->hidden};
-    made->detail = (fpki_detail){.user_data = desc->user_data};
+    made->detail = (fpki_object_details){.user_data = desc->user_data};
     if (desc->layer >= LAYER_COUNT || !read_shape(desc, made)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    fpki_placement placement;
+    fpki_affine_f32 matrix;
     if (desc->transform == NULL && kept != NULL) {
-        placement = fpki_placement_of(kept);
-    } else if (!fpki_placement_read(desc->transform, &placement)) {
+        matrix = fpki_affine_f32_load(kept);
+    } else if (!fpki_affine_f32_read(desc->transform, &matrix)) {
         return FPK_ERROR_INVALID_TRANSFORM;
     }
-    fpki_placement_store(&placement, &made->object.transform);
-    const fpki_extent extent = fpki_extent_of(&made->object, &made->detail);
-    return extent.reach <= 1.001F * FPK_MAX_COORDINATE &&
-                   fpki_world_bounds(&placement, &extent, &made->bounds)
+    fpki_affine_f32_store(&matrix, &made->object.transform);
+    const fpki_box_sphere local_bounds = fpki_object_local_bounds(&made->object, &made->detail);
+    return local_bounds.max_abs_coord <= 1.001F * FPK_MAX_COORDINATE &&
+                   fpki_world_bounds(&matrix, &local_bounds, &made->bounds)
                ? FPK_OK
                : FPK_ERROR_TOO_LARGE;
 }
 
 static bool reserve_place(fpk_scene *scene, const draft *made) {
-    return !fpki_belongs_in_tree(&made->object) ||
-           fpki_dynamic_reserve(fpki_tree_for(scene, &made->object), 1);
+    return !fpki_belongs_in_bvh(&made->object) ||
+           fpki_dynamic_bvh_reserve(fpki_scene_bvh_for(scene, &made->object), 1);
 }
 
 static void leave_tree(fpk_scene *scene, uint32_t slot) {
-    if (scene->places[slot] != FPKI_NOWHERE) {
-        fpki_dynamic_remove(fpki_tree_for(scene, &scene->objects[slot]), slot);
+    if (scene->locations[slot] != FPKI_NO_LOCATION) {
+        fpki_dynamic_bvh_remove(fpki_scene_bvh_for(scene, &scene->objects[slot]), slot);
     }
 }
 
@@ -78,11 +78,11 @@ static void install(fpk_scene *scene, uint32_t slot, draft *made) {
     made->object.generation = scene->objects[slot].generation;
     scene->objects[slot] = made->object;
     scene->details[slot] = made->detail;
-    fpki_dynamic *tree = fpki_tree_for(scene, &made->object);
-    if (scene->places[slot] != FPKI_NOWHERE) {
-        fpki_dynamic_move(tree, slot, made->bounds);
-    } else if (fpki_belongs_in_tree(&made->object)) {
-        fpki_dynamic_add(tree, made->bounds, fpki_id_make(slot, made->object.layer));
+    fpki_dynamic_bvh *bvh = fpki_scene_bvh_for(scene, &made->object);
+    if (scene->locations[slot] != FPKI_NO_LOCATION) {
+        fpki_dynamic_bvh_move(bvh, slot, made->bounds);
+    } else if (fpki_belongs_in_bvh(&made->object)) {
+        fpki_dynamic_bvh_add(bvh, made->bounds, fpki_proxy_id(slot, made->object.layer));
     }
     scene->edited = true;
 }
@@ -95,7 +95,7 @@ static uint32_t take_slot(fpk_scene *scene) {
     } else {
         slot = scene->slot_end++;
         scene->objects[slot].generation = 1;
-        scene->places[slot] = FPKI_NOWHERE;
+        scene->locations[slot] = FPKI_NO_LOCATION;
     }
     scene->object_count++;
     return slot;
@@ -111,13 +111,14 @@ fpk_status fpk_scene_add(fpk_scene *scene, const fpk_object_desc *desc, fpk_obje
     if (status != FPK_OK) {
         return status;
     }
-    fpki_watch *watch = NULL;
-    if (!reserve_place(scene, &made) || !fpki_prepare_watch(scene, made.object.mesh, &watch)) {
+    fpki_subscription *subscription = NULL;
+    if (!reserve_place(scene, &made) ||
+        !fpki_prepare_subscription(scene, made.object.mesh, &subscription)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     const uint32_t slot = take_slot(scene);
     install(scene, slot, &made);
-    fpki_hold_mesh(scene, slot, watch);
+    fpki_retain_mesh(scene, slot, subscription);
     if (object != NULL) {
         *object = fpki_handle_of(scene, slot);
     }
@@ -131,7 +132,7 @@ fpk_status fpk_scene_remove(fpk_scene *scene, fpk_object object) {
     }
     const uint32_t slot = fpki_slot_of(object);
     leave_tree(scene, slot);
-    fpki_drop_mesh(scene, slot);
+    fpki_release_mesh(scene, slot);
     /* A slot that has used up its generations is never used again, so no handle comes back. */
     if (++scene->objects[slot].generation < UINT32_MAX - 1) {
         scene->details[slot].next_free = scene->free_slot;
@@ -152,22 +153,22 @@ fpk_status fpk_scene_set_object(fpk_scene *scene, fpk_object object, const fpk_o
     }
     const fpki_object *old = &scene->objects[slot];
     const bool same_mesh = old->mesh != NULL && old->mesh == made.object.mesh;
-    fpki_watch *watch = NULL;
+    fpki_subscription *subscription = NULL;
     if (!reserve_place(scene, &made) ||
-        (!same_mesh && !fpki_prepare_watch(scene, made.object.mesh, &watch))) {
+        (!same_mesh && !fpki_prepare_subscription(scene, made.object.mesh, &subscription))) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    if (!fpki_belongs_in_tree(&made.object) || old->layer != made.object.layer ||
-        fpki_tree_for(scene, old) != fpki_tree_for(scene, &made.object)) {
+    if (!fpki_belongs_in_bvh(&made.object) || old->layer != made.object.layer ||
+        fpki_scene_bvh_for(scene, old) != fpki_scene_bvh_for(scene, &made.object)) {
         leave_tree(scene, slot);
     }
     if (same_mesh) {
-        made.detail.follower = scene->details[slot].follower;
+        made.detail.instance_link = scene->details[slot].instance_link;
         install(scene, slot, &made);
     } else {
-        fpki_drop_mesh(scene, slot);
+        fpki_release_mesh(scene, slot);
         install(scene, slot, &made);
-        fpki_hold_mesh(scene, slot, watch);
+        fpki_retain_mesh(scene, slot, subscription);
     }
     return FPK_OK;
 }
@@ -181,7 +182,7 @@ fpk_status fpk_scene_get_object(const fpk_scene *scene, fpk_object object, fpk_o
         return status;
     }
     const fpki_object *stored = &scene->objects[fpki_slot_of(object)];
-    const fpki_detail *detail = &scene->details[fpki_slot_of(object)];
+    const fpki_object_details *detail = &scene->details[fpki_slot_of(object)];
     *desc = (fpk_object_desc){.shape = (fpk_shape)stored->shape,
                               .mesh = stored->mesh,
                               .user_data = detail->user_data,
@@ -203,9 +204,9 @@ fpk_status fpk_scene_get_transform(const fpk_scene *scene, fpk_object object, fl
     const fpk_status status =
         transform != NULL ? fpki_check_handle(scene, object) : FPK_ERROR_INVALID_ARGUMENT;
     if (status == FPK_OK) {
-        const fpki_placement placement =
-            fpki_placement_of(&scene->objects[fpki_slot_of(object)].transform);
-        memcpy(transform, placement.columns, sizeof placement.columns);
+        const fpki_affine_f32 matrix =
+            fpki_affine_f32_load(&scene->objects[fpki_slot_of(object)].transform);
+        memcpy(transform, matrix.columns, sizeof matrix.columns);
         transform[15] = 1;
     }
     return status;

@@ -21,42 +21,44 @@ typedef struct fpki_object {
 } fpki_object;
 
 /* The instances of a deformable mesh form a list of slots. */
-typedef struct fpki_follower {
-    fpki_watch *watch;
+typedef struct fpki_instance_link {
+    fpki_subscription *subscription;
     uint32_t previous, next;
-} fpki_follower;
+} fpki_instance_link;
 
 /* The rest of an object. */
-typedef struct fpki_detail {
+typedef struct fpki_object_details {
     uint64_t user_data;
     union {
         fpk_box box;
         fpk_sphere sphere;
         fpk_capsule capsule;
-        fpki_follower follower;
+        fpki_instance_link instance_link;
         uint32_t next_free;
     };
-} fpki_detail;
+} fpki_object_details;
 
 /* Overlays have a tree of their own: they win at any distance, so no hit may cull them. */
-typedef enum fpki_tree_kind { FPKI_PLAIN, FPKI_OVERLAYS, FPKI_TREE_KINDS } fpki_tree_kind;
+typedef enum fpki_bvh_kind { FPKI_MAIN_BVH, FPKI_OVERLAY_BVH, FPKI_BVH_KINDS } fpki_bvh_kind;
 
 struct fpk_scene {
     fpki_object *objects; /* these three by slot */
-    fpki_detail *details;
-    fpki_place *places;
+    fpki_object_details *details;
+    fpki_location *locations;
     bool edited;
-    fpki_inbox inbox; /* the meshes that were updated since the last commit */
-    /* Leaves name slots: see fpki_id_slot. Hidden objects and empty meshes are in neither. */
-    fpki_dynamic trees[FPKI_TREE_KINDS];
+    fpki_update_queue updates; /* the meshes that were updated since the last commit */
+    /* Leaves name slots: see fpki_proxy_slot. Hidden objects and empty meshes are in neither. */
+    fpki_dynamic_bvh bvhs[FPKI_BVH_KINDS];
     uint32_t slot_capacity, slot_end, free_slot;
     uint32_t object_count;
-    uint32_t watch_count;
+    uint32_t subscription_count;
     fpk_allocator allocator;
 };
 
 /* The three arrays share one block. */
-enum { FPKI_SLOT_BYTES = sizeof(fpki_object) + sizeof(fpki_detail) + sizeof(fpki_place) };
+enum {
+    FPKI_SLOT_BYTES = sizeof(fpki_object) + sizeof(fpki_object_details) + sizeof(fpki_location)
+};
 
 /* Makes sure that one more object has a slot. */
 fpk_status fpki_scene_reserve_slot(fpk_scene *scene);
@@ -86,7 +88,7 @@ FPKI_INLINE fpk_status fpki_scene_check(const fpk_scene *scene, const fpk_query 
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     const fpk_status status = fpki_query_check(query);
-    if (status == FPK_OK && (scene->edited || scene->inbox.first != NULL)) {
+    if (status == FPK_OK && (scene->edited || scene->updates.first != NULL)) {
         return FPK_ERROR_NOT_COMMITTED;
     }
     return status;

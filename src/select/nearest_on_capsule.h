@@ -7,7 +7,8 @@
 /* The aim and the cuts are in the body's space. False if no point is within `limit`, which is at
  * most the query's `radius`. The point is on a flat patch that is within a ten-thousandth of a
  * pixel of the surface. */
-bool fpki_nearest_on_round(const fpki_body *body, const fpki_aim *aim, const fpki_cuts *cuts,
-                           double radius, double limit, fpki_spot *spot);
+bool fpki_nearest_on_capsule(const fpki_instance *instance, const fpki_cursor_space *cursor_space,
+                             const fpki_clip_planes *clip, double radius, double limit,
+                             fpki_screen_point *spot);
 
 #endif

@@ -3,24 +3,25 @@
 #include "mesh/adjacency.h"
 
 /* The face that was hit, in the world. */
-static bool find_face(const fpki_stage *stage, const fpk_hit *blocker, fpki_piece *face) {
-    fpki_body body;
-    if (!fpki_body_make(stage, fpki_slot_of(blocker->object), &body) ||
-        !fpki_body_find_face(&body, blocker, face)) {
+static bool find_face(const fpki_select_context *view, const fpk_hit *blocker,
+                      fpki_primitive *face) {
+    fpki_instance instance;
+    if (!fpki_instance_make(view, fpki_slot_of(blocker->object), &instance) ||
+        !fpki_instance_find_face(&instance, blocker, face)) {
         return false;
     }
     for (uint32_t i = 0; i < face->count; i++) {
-        face->corners[i] = fpki_body_to_world(&body, face->corners[i]);
+        face->corners[i] = fpki_point_to_world(&instance, face->corners[i]);
     }
     return true;
 }
 
 static double farthest_corner(const fpki_polygon *polygon) {
-    double reach = 0;
+    double max_abs_coord = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
-        reach = fpki_max(reach, vec3d_max_norm(polygon->corners[i]));
+        max_abs_coord = fpki_max(max_abs_coord, vec3d_max_norm(polygon->corners[i]));
     }
-    return reach;
+    return max_abs_coord;
 }
 
 static void clip_short_of(fpki_polygon *face, plane3d plane, double margin) {
@@ -30,165 +31,173 @@ static void clip_short_of(fpki_polygon *face, plane3d plane, double margin) {
 
 /* Leaves the part in or just around the window that rays are sure to hit. Returns how far they may
  * stray there, in the world. */
-static double keep_sure_part(const fpki_shadows *shadows, fpki_polygon *face) {
-    const fpki_stage *stage = shadows->stage;
-    const fpki_window around = {{shadows->window.min.x - 1, shadows->window.min.y - 1},
-                                {shadows->window.max.x + 1, shadows->window.max.y + 1}};
+static double keep_sure_part(const fpki_occluder_cache *occluders, fpki_polygon *face) {
+    const fpki_select_context *view = occluders->view;
+    const fpki_window around = {{occluders->window.min.x - 1, occluders->window.min.y - 1},
+                                {occluders->window.max.x + 1, occluders->window.max.y + 1}};
     plane3d sides[4];
-    fpki_window_sides(&around, &stage->lens, sides);
+    fpki_camera_frame_side_planes(&around, &view->frame, sides);
     (void)fpki_polygon_clip(face, sides, 4, NULL);
-    const double stray =
-        FPKI_RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(stage->lens.origin));
-    clip_short_of(face, stage->lens.near_plane, stray);
-    clip_short_of(face, stage->lens.far_plane, stray);
-    for (size_t i = 0; i < stage->query->clip_plane_count; i++) {
-        clip_short_of(face, plane3d_from(stage->query->clip_planes[i]), stray);
+    const double ray_error =
+        FPKI_RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(view->frame.origin));
+    clip_short_of(face, view->frame.near_plane, ray_error);
+    clip_short_of(face, view->frame.far_plane, ray_error);
+    for (size_t i = 0; i < view->query->clip_plane_count; i++) {
+        clip_short_of(face, plane3d_from(view->query->clip_planes[i]), ray_error);
     }
-    return stray;
+    return ray_error;
 }
 
 /* Adds the side that keeps what is more than `stray` to the left of the edge from a to b on the
  * screen, unless it keeps the whole window. False if the shadow has no room for it. */
-static bool add_side(const fpki_shadows *shadows, vec2d a, vec2d b, double stray,
-                     fpki_shadow *shadow) {
-    const fpki_lens *lens = &shadows->stage->lens;
+static bool add_side(const fpki_occluder_cache *occluders, vec2d a, vec2d b, double ray_error,
+                     fpki_occluder *occluder) {
+    const fpki_camera_frame *frame = &occluders->view->frame;
     const vec2d inwards = {a.y - b.y, b.x - a.x};
-    const plane3d across = plane3d_along(plane3d_scale(lens->x, inwards.x), lens->y, inwards.y);
+    const plane3d across =
+        plane3d_add_scaled(plane3d_scale(frame->x, inwards.x), frame->y, inwards.y);
     const double at_edge = inwards.x * a.x + inwards.y * a.y;
-    const double margin = stray * vec3d_length(plane3d_along(across, lens->w, -at_edge).normal);
+    const double margin =
+        ray_error * vec3d_length(plane3d_add_scaled(across, frame->w, -at_edge).normal);
     double least = INFINITY;
     for (uint32_t i = 0; i < 4; i++) {
-        const vec2d corner = fpki_window_corner(&shadows->window, i);
+        const vec2d corner = fpki_window_corner(&occluders->window, i);
         least = fpki_min(least, inwards.x * corner.x + inwards.y * corner.y);
     }
     if (least >= at_edge + margin) {
         return true;
     }
-    if (shadow->count == FPKI_SHADOW_PLANES) {
+    if (occluder->count == FPKI_OCCLUDER_PLANES) {
         return false;
     }
-    shadow->planes[shadow->count++] = plane3d_along(across, lens->w, -at_edge - margin);
+    occluder->planes[occluder->count++] = plane3d_add_scaled(across, frame->w, -at_edge - margin);
     return true;
 }
 
-static bool add_sides(const fpki_shadows *shadows, const fpki_piece *piece, fpki_shadow *shadow) {
-    const fpki_lens *lens = &shadows->stage->lens;
+static bool add_sides(const fpki_occluder_cache *occluders, const fpki_primitive *primitive,
+                      fpki_occluder *occluder) {
+    const fpki_camera_frame *frame = &occluders->view->frame;
     fpki_polygon face;
-    fpki_polygon_set(&face, piece);
-    const double stray =
-        keep_sure_part(shadows, &face) / fpki_polygon_heights(&face, lens->w, NULL).low;
+    fpki_polygon_set(&face, primitive);
+    const double ray_error =
+        keep_sure_part(occluders, &face) / fpki_polygon_plane_range(&face, frame->w, NULL).low;
     vec2d pixels[FPKI_MAX_CORNERS];
     double area = 0;
     for (uint32_t i = 0; i < face.count; i++) {
-        pixels[i] = fpki_lens_project(lens, face.corners[i]);
-        area += i >= 2 ? vec2d_turn(pixels[0], pixels[i - 1], pixels[i]) : 0;
+        pixels[i] = fpki_camera_frame_project(frame, face.corners[i]);
+        area += i >= 2 ? vec2d_orient(pixels[0], pixels[i - 1], pixels[i]) : 0;
     }
-    bool fits = fabs(area) > 0 && stray > 0;
+    bool fits = fabs(area) > 0 && ray_error > 0;
     for (uint32_t i = 0; i < face.count && fits; i++) {
         const uint32_t next = fpki_next_corner(i, face.count);
-        fits = add_side(shadows, pixels[area > 0 ? i : next], pixels[area > 0 ? next : i], stray,
-                        shadow);
+        fits = add_side(occluders, pixels[area > 0 ? i : next], pixels[area > 0 ? next : i],
+                        ray_error, occluder);
     }
     return fits;
 }
 
 /* A height that is no less than a point's distance along its ray, anywhere in the window. */
-static plane3d distance_bound(const fpki_shadows *shadows) {
-    const fpki_lens *lens = &shadows->stage->lens;
-    if (!lens->perspective) {
-        return plane3d_scale(lens->near_plane,
-                             1 / vec3d_dot(lens->near_plane.normal, lens->direction));
+static plane3d distance_bound(const fpki_occluder_cache *occluders) {
+    const fpki_camera_frame *frame = &occluders->view->frame;
+    if (!frame->perspective) {
+        return plane3d_scale(frame->near_plane,
+                             1 / vec3d_dot(frame->near_plane.normal, frame->direction));
     }
     double least_climb = INFINITY;
     for (uint32_t i = 0; i < 4; i++) {
-        const fpki_sightline line =
-            fpki_lens_sightline(lens, fpki_window_corner(&shadows->window, i));
-        least_climb = fpki_min(least_climb, vec3d_dot(lens->w.normal, line.direction));
+        const fpki_ray3d line =
+            fpki_camera_frame_ray3d(frame, fpki_window_corner(&occluders->window, i));
+        least_climb = fpki_min(least_climb, vec3d_dot(frame->w.normal, line.direction));
     }
-    return plane3d_scale(lens->w, 1 / least_climb);
+    return plane3d_scale(frame->w, 1 / least_climb);
 }
 
 /* The shadow's planes for an object of that reach. */
-static plane3d plane_for(const fpki_shadow *shadow, uint32_t i, double reach) {
-    plane3d plane = shadow->planes[i];
-    plane.offset -= i == 0 ? 2 * FPKI_REACH_TOLERANCE * reach : 0;
+static plane3d plane_for(const fpki_occluder *occluder, uint32_t i, double max_abs_coord) {
+    plane3d plane = occluder->planes[i];
+    plane.offset -= i == 0 ? 2 * FPKI_COORDINATE_TOLERANCE * max_abs_coord : 0;
     return plane;
 }
 
-static void remember(fpki_shadows *shadows, const fpki_shadow *shadow) {
-    const double reach = shadows->stage->scene->trees[FPKI_PLAIN].tree.reach;
-    fpki_shadow *item = &shadows->items[shadows->next];
-    item->count = shadow->count;
-    item->local_slot = FPKI_NONE;
-    for (uint32_t i = 0; i < shadow->count; i++) {
-        item->planes[i] = shadow->planes[i];
-        item->world[i] = fpki_sieve_make(plane_for(shadow, i, 4 * reach));
+static void remember(fpki_occluder_cache *occluders, const fpki_occluder *occluder) {
+    const double max_abs_coord = occluders->view->scene->bvhs[FPKI_MAIN_BVH].bvh.max_abs_coord;
+    fpki_occluder *prim = &occluders->prims[occluders->next];
+    prim->count = occluder->count;
+    prim->local_slot = FPKI_NONE;
+    for (uint32_t i = 0; i < occluder->count; i++) {
+        prim->planes[i] = occluder->planes[i];
+        prim->world[i] = fpki_cull_plane_make(plane_for(occluder, i, 4 * max_abs_coord));
     }
-    shadows->next = shadows->next + 1 < FPKI_SHADOW_COUNT ? shadows->next + 1 : shadows->kept;
-    shadows->count += shadows->count < FPKI_SHADOW_COUNT;
+    occluders->next =
+        occluders->next + 1 < FPKI_OCCLUDER_CACHE_SIZE ? occluders->next + 1 : occluders->kept;
+    occluders->count += occluders->count < FPKI_OCCLUDER_CACHE_SIZE;
 }
 
-void fpki_shadows_add(fpki_shadows *shadows, const fpk_hit *blocker) {
-    const fpki_stage *stage = shadows->stage;
-    fpki_piece face;
-    fpki_shadow shadow;
-    shadow.count = 1;
+void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *blocker) {
+    const fpki_select_context *view = occluders->view;
+    fpki_primitive face;
+    fpki_occluder occluder;
+    occluder.count = 1;
 
-    if (!find_face(stage, blocker, &face) || !add_sides(shadows, &face, &shadow)) {
+    if (!find_face(view, blocker, &face) || !add_sides(occluders, &face, &occluder)) {
         return;
     }
-    const fpki_lens *lens = &stage->lens;
-    const vec3d normal = vec3d_unit(fpki_piece_normal(&face));
+    const fpki_camera_frame *frame = &view->frame;
+    const vec3d normal = vec3d_normalize(fpki_primitive_normal(&face));
     const vec3d sight =
-        lens->perspective ? vec3d_sub(face.corners[0], lens->origin) : lens->direction;
+        frame->perspective ? vec3d_sub(face.corners[0], frame->origin) : frame->direction;
     const plane3d behind = plane3d_scale((plane3d){normal, -vec3d_dot(normal, face.corners[0])},
                                          vec3d_dot(normal, sight) > 0 ? 1 : -1);
-    shadow.planes[0] = plane3d_along(behind, distance_bound(shadows), -2 * FPKI_DEPTH_TOLERANCE);
-    shadow.planes[0].offset -= FPKI_RAY_ROUNDING * vec3d_max_norm(vec3d_from(blocker->position));
-    remember(shadows, &shadow);
+    occluder.planes[0] =
+        plane3d_add_scaled(behind, distance_bound(occluders), -2 * FPKI_DEPTH_TOLERANCE);
+    occluder.planes[0].offset -= FPKI_RAY_ROUNDING * vec3d_max_norm(vec3d_from(blocker->position));
+    remember(occluders, &occluder);
 }
 
-void fpki_shadows_add_floor(fpki_shadows *shadows, plane3d floor) {
-    shadows->count = shadows->next = 0;
-    remember(shadows, &(fpki_shadow){.count = 1, .planes = {floor}});
-    shadows->kept = 1;
+void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d floor) {
+    occluders->count = occluders->next = 0;
+    remember(occluders, &(fpki_occluder){.count = 1, .planes = {floor}});
+    occluders->kept = 1;
 }
 
-bool fpki_shadows_hide(const fpki_shadows *shadows, vec3d point, double reach) {
-    for (const fpki_shadow *shadow = shadows->items; shadow < shadows->items + shadows->count;
-         shadow++) {
+bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,
+                               double max_abs_coord) {
+    for (const fpki_occluder *occluder = occluders->prims;
+         occluder < occluders->prims + occluders->count; occluder++) {
         uint32_t i = 0;
-        while (i < shadow->count && plane3d_height(plane_for(shadow, i, reach), point) > 0) {
+        while (i < occluder->count &&
+               plane3d_eval(plane_for(occluder, i, max_abs_coord), point) > 0) {
             i++;
         }
-        if (i == shadow->count) {
+        if (i == occluder->count) {
             return true;
         }
     }
     return false;
 }
 
-static const fpki_sieve *sieves_for(fpki_shadow *shadow, const fpki_body *body) {
-    if (body == NULL) {
-        return shadow->world;
+static const fpki_cull_plane *sieves_for(fpki_occluder *occluder, const fpki_instance *instance) {
+    if (instance == NULL) {
+        return occluder->world;
     }
-    if (shadow->local_slot != body->slot) {
-        shadow->local_slot = body->slot;
-        const double reach = fpki_body_reach(body);
-        for (uint32_t i = 0; i < shadow->count; i++) {
-            shadow->local[i] = fpki_sieve_make(fpki_body_plane(body, plane_for(shadow, i, reach)));
+    if (occluder->local_slot != instance->slot) {
+        occluder->local_slot = instance->slot;
+        const double max_abs_coord = fpki_instance_max_abs_coord(instance);
+        for (uint32_t i = 0; i < occluder->count; i++) {
+            occluder->local[i] = fpki_cull_plane_make(
+                fpki_plane_to_local(instance, plane_for(occluder, i, max_abs_coord)));
         }
     }
-    return shadow->local;
+    return occluder->local;
 }
 
-uint32_t fpki_shadows_sift(fpki_shadows *shadows, const fpki_body *body, const fpki_node *node,
-                           uint32_t lanes) {
-    for (uint32_t item = 0; item < shadows->count && lanes != 0; item++) {
-        const fpki_sieve *sieves = sieves_for(&shadows->items[item], body);
+uint32_t fpki_occluders_cull_aabbs(fpki_occluder_cache *occluders, const fpki_instance *instance,
+                                   const fpki_bvh_node *node, uint32_t lanes) {
+    for (uint32_t prim = 0; prim < occluders->count && lanes != 0; prim++) {
+        const fpki_cull_plane *cull_planes = sieves_for(&occluders->prims[prim], instance);
         uint32_t hidden = lanes;
-        for (uint32_t i = 0; i < shadows->items[item].count && hidden != 0; i++) {
-            hidden &= f32x8_lt(f32x8_splat(0), fpki_sieve_lowest(&sieves[i], node));
+        for (uint32_t i = 0; i < occluders->prims[prim].count && hidden != 0; i++) {
+            hidden &= f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_planes[i], node));
         }
         lanes &= ~hidden;
     }

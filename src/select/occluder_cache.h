@@ -9,43 +9,44 @@
 /* A point may lie on a surface though it is behind it, by at most these shares of its distance and
  * of its object's reach. They cover the rounding of a ray, and of a wire that lies on a face. */
 #define FPKI_DEPTH_TOLERANCE 0x1p-17
-#define FPKI_REACH_TOLERANCE 0x1p-22
+#define FPKI_COORDINATE_TOLERANCE 0x1p-22
 
 /* More than a ray is off by, as a share of the coordinates on its way. */
 #define FPKI_RAY_ROUNDING 0x1p-20
 
-enum { FPKI_SHADOW_COUNT = 8, FPKI_SHADOW_PLANES = 5 };
+enum { FPKI_OCCLUDER_CACHE_SIZE = 8, FPKI_OCCLUDER_PLANES = 5 };
 
-typedef struct fpki_shadow {
+typedef struct fpki_occluder {
     uint32_t count;
-    uint32_t local_slot;                /* whose space `local` is in */
-    plane3d planes[FPKI_SHADOW_PLANES]; /* how far behind the face; then the sides */
-    fpki_sieve world[FPKI_SHADOW_PLANES];
-    fpki_sieve local[FPKI_SHADOW_PLANES];
-} fpki_shadow;
+    uint32_t local_slot;                  /* whose space `local` is in */
+    plane3d planes[FPKI_OCCLUDER_PLANES]; /* how far behind the face; then the sides */
+    fpki_cull_plane world[FPKI_OCCLUDER_PLANES];
+    fpki_cull_plane local[FPKI_OCCLUDER_PLANES];
+} fpki_occluder;
 
 /* They hold for points of priority 0 in the window. */
-typedef struct fpki_shadows {
-    const fpki_stage *stage;
+typedef struct fpki_occluder_cache {
+    const fpki_select_context *view;
     fpki_window window;
     uint32_t count, next;
     uint32_t kept; /* that many at the start never make way */
-    fpki_shadow items[FPKI_SHADOW_COUNT];
-} fpki_shadows;
+    fpki_occluder prims[FPKI_OCCLUDER_CACHE_SIZE];
+} fpki_occluder_cache;
 
 /* Remembers the face of a hit on an object of priority 0, unless it is round. */
-void fpki_shadows_add(fpki_shadows *shadows, const fpk_hit *blocker);
+void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *blocker);
 
 /* Keeps for good, in place of all others, a shadow with no sides. Its height must be at most how
  * far a point is behind some face, less the tolerance for its distance. The caller answers for
  * where on the screen that holds. */
-void fpki_shadows_add_floor(fpki_shadows *shadows, plane3d floor);
+void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d floor);
 
 /* `reach` is that of the point's object. */
-bool fpki_shadows_hide(const fpki_shadows *shadows, vec3d point, double reach);
+bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,
+                               double max_abs_coord);
 
 /* The lanes that are not wholly hidden, of a node of the body's mesh or, for NULL, of the scene. */
-uint32_t fpki_shadows_sift(fpki_shadows *shadows, const fpki_body *body, const fpki_node *node,
-                           uint32_t lanes);
+uint32_t fpki_occluders_cull_aabbs(fpki_occluder_cache *occluders, const fpki_instance *instance,
+                                   const fpki_bvh_node *node, uint32_t lanes);
 
 #endif

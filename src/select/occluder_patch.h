@@ -7,7 +7,7 @@
 
 #include "select/cursor_space.h"
 
-enum { FPKI_COVER_FACES = 24 };
+enum { FPKI_MAX_PATCH_FACES = 24 };
 
 typedef struct fpki_border_edge {
     vec3d from, to;  /* in the body's space, as its face winds */
@@ -15,33 +15,35 @@ typedef struct fpki_border_edge {
 } fpki_border_edge;
 
 /* Bounds on the faces of a patch, in the world. */
-typedef struct fpki_cover_bounds {
+typedef struct fpki_occluder_patch_bounds {
     double least_slant;   /* the cosine between a ray and a face's normal */
     double top, farthest; /* of the corners: height above the near plane, and t */
     double least_w;       /* of the corners */
-    double stray;         /* how far a ray may be off there */
-} fpki_cover_bounds;
+    double ray_error;     /* how far a ray may be off there */
+} fpki_occluder_patch_bounds;
 
-typedef struct fpki_cover {
+typedef struct fpki_occluder_patch {
     uint32_t face_count, edge_count;
     bool faces_eye;
-    fpki_cover_bounds bounds;
+    fpki_occluder_patch_bounds bounds;
     /* The caller sets these three. The aim and the cuts are the world's. */
-    const fpki_body *body;
-    const fpki_aim *aim;
-    const fpki_cuts *cuts;
-    fpki_border_edge border[FPKI_COVER_FACES + 3]; /* a face takes one off, and adds two at most */
-} fpki_cover;
+    const fpki_instance *instance;
+    const fpki_cursor_space *cursor_space;
+    const fpki_clip_planes *clip;
+    fpki_border_edge
+        border[FPKI_MAX_PATCH_FACES + 3]; /* a face takes one off, and adds two at most */
+} fpki_occluder_patch;
 
 /* These set *face to the one added: that of the pick at the cursor, or the next across the nearest
  * edge. False if there is none that rays are sure to hit, or no room. */
-bool fpki_cover_start(fpki_cover *cover, const fpk_hit *pick, fpki_piece *face);
-bool fpki_cover_grow(fpki_cover *cover, fpki_piece *face);
+bool fpki_occluder_patch_start(fpki_occluder_patch *patch, const fpk_hit *pick,
+                               fpki_primitive *face);
+bool fpki_occluder_patch_grow(fpki_occluder_patch *patch, fpki_primitive *face);
 
 /* Every ray within that many pixels of the cursor hits the patch. */
-double fpki_cover_radius(const fpki_cover *cover);
+double fpki_occluder_patch_radius(const fpki_occluder_patch *patch);
 
-/* Within that radius, it keeps only hidden points: see fpki_shadows_add_floor. */
-plane3d fpki_cover_floor(const fpki_cover *cover);
+/* Within that radius, it keeps only hidden points: see fpki_occluder_cache_pin_plane. */
+plane3d fpki_occluder_patch_back_plane(const fpki_occluder_patch *patch);
 
 #endif

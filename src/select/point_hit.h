@@ -5,12 +5,12 @@
 #include "scene/instance.h"
 
 /* `point` is on the piece, in the body's space. */
-void fpki_describe_point(const fpki_stage *stage, const fpki_body *body, const fpki_piece *piece,
-                         vec3d point, fpk_hit *hit);
+void fpki_hit_from_point(const fpki_select_context *view, const fpki_instance *instance,
+                         const fpki_primitive *primitive, vec3d point, fpk_hit *hit);
 
 /* Asks the query's callback, if it has one. */
-FPKI_INLINE bool fpki_stage_accepts(const fpki_stage *stage, const fpk_hit *hit) {
-    return stage->query->accept == NULL || stage->query->accept(stage->query->context, hit, 0);
+FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *view, const fpk_hit *hit) {
+    return view->query->accept == NULL || view->query->accept(view->query->context, hit, 0);
 }
 
 #endif

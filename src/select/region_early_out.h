@@ -8,19 +8,24 @@
 #include <fastpick/select.h>
 
 /* A cut a lane. */
-typedef struct fpki_glance {
-    float normals[3][FPKI_WIDTH], offsets[FPKI_WIDTH];
+typedef struct fpki_region_early_out {
+    float normals[3][FPKI_BVH_WIDTH], offsets[FPKI_BVH_WIDTH];
     uint32_t lanes; /* 0 if a glance can settle nothing */
     fpk_select_mode mode;
-} fpki_glance;
+} fpki_region_early_out;
 
-typedef enum fpki_impression { FPKI_LEAVE, FPKI_TAKE, FPKI_UNSURE } fpki_impression;
+typedef enum fpki_early_out_result {
+    FPKI_REJECT,
+    FPKI_ACCEPT,
+    FPKI_UNDECIDED
+} fpki_early_out_result;
 
-void fpki_glance_make(const fpki_stage *stage, const fpki_volume *world, fpk_select_mode mode,
-                      fpki_glance *glance);
+void fpki_region_early_out_make(const fpki_select_context *view, const fpki_region_volume *world,
+                                fpk_select_mode mode, fpki_region_early_out *early_out);
 
 /* It may take an object that has no geometry. */
-fpki_impression fpki_glance_at(const fpki_glance *glance, const fpki_object *object,
-                               const fpki_witnesses *witnesses);
+fpki_early_out_result fpki_region_early_out_test(const fpki_region_early_out *early_out,
+                                                 const fpki_object *object,
+                                                 const fpki_vertex_cache *cache);
 
 #endif

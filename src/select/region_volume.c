@@ -3,54 +3,57 @@
 enum { SCREEN_X, SCREEN_Y, SCREEN_W };
 
 /* The three sieves share a scale, so that their heights can be divided by each other. */
-static void make_screen_sieves(fpki_volume *volume) {
+static void make_screen_sieves(fpki_region_volume *volume) {
     double largest = 0;
     for (size_t i = 0; i < 3; i++) {
         largest = fpki_max(largest, vec3d_max_norm(volume->screen[i].normal));
     }
     for (size_t i = 0; i < 3; i++) {
-        volume->screen_sieves[i] = fpki_sieve_scaled(volume->screen[i], fpki_sieve_scale(largest));
+        volume->screen_cull_planes[i] =
+            fpki_cull_plane_scaled(volume->screen[i], fpki_cull_plane_scale(largest));
     }
 }
 
-void fpki_volume_make(const fpki_stage *stage, fpki_tree_kind kind, const fpki_region *region,
-                      fpki_volume *volume) {
-    const fpki_lens *lens = &stage->lens;
-    fpki_cuts_make(stage, kind, &region->window, &volume->cuts);
+void fpki_volume_make(const fpki_select_context *view, fpki_bvh_kind kind,
+                      const fpki_region *region, fpki_region_volume *volume) {
+    const fpki_camera_frame *frame = &view->frame;
+    fpki_view_clip_planes(view, kind, &region->window, &volume->clip);
     volume->lasso = region->lasso;
-    volume->center = lens->center;
-    volume->screen[SCREEN_X] = plane3d_along(lens->x, lens->w, -lens->center.x);
-    volume->screen[SCREEN_Y] = plane3d_along(lens->y, lens->w, -lens->center.y);
-    volume->screen[SCREEN_W] = lens->w;
+    volume->center = frame->center;
+    volume->screen[SCREEN_X] = plane3d_add_scaled(frame->x, frame->w, -frame->center.x);
+    volume->screen[SCREEN_Y] = plane3d_add_scaled(frame->y, frame->w, -frame->center.y);
+    volume->screen[SCREEN_W] = frame->w;
     make_screen_sieves(volume);
 }
 
-bool fpki_volume_pull_back(const fpki_volume *world, const fpki_body *body, fpki_volume *local) {
-    if (!fpki_cuts_pull_back(&world->cuts, body, &local->cuts)) {
+bool fpki_volume_to_local(const fpki_region_volume *world, const fpki_instance *instance,
+                          fpki_region_volume *local) {
+    if (!fpki_clip_planes_to_local(&world->clip, instance, &local->clip)) {
         return false;
     }
     local->lasso = world->lasso;
     if (world->lasso != NULL) {
         local->center = world->center;
         for (size_t i = 0; i < 3; i++) {
-            local->screen[i] = fpki_body_plane(body, world->screen[i]);
+            local->screen[i] = fpki_plane_to_local(instance, world->screen[i]);
         }
         make_screen_sieves(local);
     }
     return true;
 }
 
-static fpki_span quotients(fpki_span x, fpki_span w) {
-    return (fpki_span){x.low / (x.low < 0 ? w.low : w.high),
-                       x.high / (x.high < 0 ? w.high : w.low)};
+static fpki_interval quotients(fpki_interval x, fpki_interval w) {
+    return (fpki_interval){x.low / (x.low < 0 ? w.low : w.high),
+                           x.high / (x.high < 0 ? w.high : w.low)};
 }
 
 /* For something whose heights above the screen's planes lie in these spans. */
-static fpki_overlap overlap_of_spans(const fpki_volume *volume, const fpki_span spans[3]) {
-    const fpki_span x = quotients(spans[SCREEN_X], spans[SCREEN_W]);
-    const fpki_span y = quotients(spans[SCREEN_Y], spans[SCREEN_W]);
-    if (!(spans[SCREEN_W].low > 0 && isfinite(x.high - x.low + y.high - y.low))) {
-        return FPKI_ACROSS;
+static fpki_overlap overlap_of_spans(const fpki_region_volume *volume,
+                                     const fpki_interval intervals[3]) {
+    const fpki_interval x = quotients(intervals[SCREEN_X], intervals[SCREEN_W]);
+    const fpki_interval y = quotients(intervals[SCREEN_Y], intervals[SCREEN_W]);
+    if (!(intervals[SCREEN_W].low > 0 && isfinite(x.high - x.low + y.high - y.low))) {
+        return FPKI_STRADDLING;
     }
     const vec2d center = volume->center;
     const fpki_window window = {{center.x + x.low, center.y + y.low},
@@ -58,42 +61,44 @@ static fpki_overlap overlap_of_spans(const fpki_volume *volume, const fpki_span 
     return fpki_lasso_overlap_window(volume->lasso, &window);
 }
 
-fpki_verdict fpki_volume_sift_by_lasso(const fpki_volume *volume, const fpki_node *node,
-                                       fpki_verdict verdict) {
-    float lows[3][FPKI_WIDTH];
-    float highs[3][FPKI_WIDTH];
+fpki_classification fpki_volume_classify_by_lasso(const fpki_region_volume *volume,
+                                                  const fpki_bvh_node *node,
+                                                  fpki_classification classes) {
+    float lows[3][FPKI_BVH_WIDTH];
+    float highs[3][FPKI_BVH_WIDTH];
     for (size_t i = 0; i < 3; i++) {
-        f32x8_store(lows[i], fpki_sieve_lowest(&volume->screen_sieves[i], node));
-        f32x8_store(highs[i], fpki_sieve_highest(&volume->screen_sieves[i], node));
+        f32x8_store(lows[i], fpki_cull_plane_min(&volume->screen_cull_planes[i], node));
+        f32x8_store(highs[i], fpki_cull_plane_max(&volume->screen_cull_planes[i], node));
     }
-    for (uint32_t lanes = verdict.touching; lanes != 0; lanes &= lanes - 1) {
+    for (uint32_t lanes = classes.touching; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
-        const fpki_span spans[3] = {{lows[0][lane], highs[0][lane]},
-                                    {lows[1][lane], highs[1][lane]},
-                                    {lows[2][lane], highs[2][lane]}};
-        const fpki_overlap overlap = overlap_of_spans(volume, spans);
-        verdict.touching &= ~((uint32_t)(overlap == FPKI_OUTSIDE) << lane);
-        verdict.inside &= ~((uint32_t)(overlap != FPKI_INSIDE) << lane);
+        const fpki_interval intervals[3] = {{lows[0][lane], highs[0][lane]},
+                                            {lows[1][lane], highs[1][lane]},
+                                            {lows[2][lane], highs[2][lane]}};
+        const fpki_overlap overlap = overlap_of_spans(volume, intervals);
+        classes.touching &= ~((uint32_t)(overlap == FPKI_OUTSIDE) << lane);
+        classes.inside &= ~((uint32_t)(overlap != FPKI_INSIDE) << lane);
     }
-    return verdict;
+    return classes;
 }
 
-fpki_overlap fpki_volume_lasso_overlap(const fpki_volume *volume, const fpki_polygon *polygon,
-                                       const fpki_swell *swell) {
+fpki_overlap fpki_volume_lasso_overlap(const fpki_region_volume *volume,
+                                       const fpki_polygon *polygon,
+                                       const fpki_tessellation_error *tessellation_error) {
     const plane3d *screen = volume->screen;
-    if (swell != NULL) {
-        fpki_span spans[3];
+    if (tessellation_error != NULL) {
+        fpki_interval intervals[3];
         for (size_t i = 0; i < 3; i++) {
-            spans[i] = fpki_polygon_heights(polygon, screen[i], swell);
+            intervals[i] = fpki_polygon_plane_range(polygon, screen[i], tessellation_error);
         }
-        return overlap_of_spans(volume, spans);
+        return overlap_of_spans(volume, intervals);
     }
     vec2d pixels[FPKI_MAX_CORNERS];
     for (uint32_t i = 0; i < polygon->count; i++) {
         const vec3d corner = polygon->corners[i];
-        const double w = plane3d_height(screen[SCREEN_W], corner);
-        pixels[i] = (vec2d){volume->center.x + plane3d_height(screen[SCREEN_X], corner) / w,
-                            volume->center.y + plane3d_height(screen[SCREEN_Y], corner) / w};
+        const double w = plane3d_eval(screen[SCREEN_W], corner);
+        pixels[i] = (vec2d){volume->center.x + plane3d_eval(screen[SCREEN_X], corner) / w,
+                            volume->center.y + plane3d_eval(screen[SCREEN_Y], corner) / w};
     }
     return fpki_lasso_overlap(volume->lasso, pixels, polygon->count);
 }

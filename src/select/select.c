@@ -3,28 +3,29 @@
 #include "select/visible_lines.h"
 #include "select/visible_surfaces.h"
 
-static bool geometry_belongs(const fpki_sweep *sweep, const fpki_volume *world, uint32_t slot,
-                             fpki_witnesses *witnesses) {
-    fpki_body body;
-    fpki_volume volume;
-    return fpki_body_make(sweep->marks->stage, slot, &body) &&
-           fpki_volume_pull_back(world, &body, &volume) &&
-           (sweep->mode == FPK_SELECT_TOUCHING ? fpki_body_touches(&body, &volume, witnesses)
-                                               : fpki_body_is_enclosed(&body, &volume, witnesses));
+static bool geometry_belongs(const fpki_sweep *sweep, const fpki_region_volume *world,
+                             uint32_t slot, fpki_vertex_cache *cache) {
+    fpki_instance instance;
+    fpki_region_volume volume;
+    return fpki_instance_make(sweep->bitsets->view, slot, &instance) &&
+           fpki_volume_to_local(world, &instance, &volume) &&
+           (sweep->mode == FPK_SELECT_TOUCHING
+                ? fpki_instance_touches(&instance, &volume, cache)
+                : fpki_instance_is_enclosed(&instance, &volume, cache));
 }
 
-static void judge_geometry(const fpki_sweep *sweep, const fpki_volume *world,
+static void judge_geometry(const fpki_sweep *sweep, const fpki_region_volume *world,
                            fpki_slot_reader *doubtful) {
-    fpki_witnesses witnesses;
-    fpki_witnesses_start(&witnesses);
-    fpki_glance glance;
-    fpki_glance_make(sweep->marks->stage, world, sweep->mode, &glance);
+    fpki_vertex_cache cache;
+    fpki_vertex_cache_init(&cache);
+    fpki_region_early_out early_out;
+    fpki_region_early_out_make(sweep->bitsets->view, world, sweep->mode, &early_out);
     for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
-        const fpki_impression impression =
-            fpki_glance_at(&glance, &doubtful->objects[slot], &witnesses);
-        if (impression == FPKI_UNSURE ? geometry_belongs(sweep, world, slot, &witnesses)
-                                      : impression == FPKI_TAKE) {
-            fpki_mark(sweep->marks->taken, slot);
+        const fpki_early_out_result result =
+            fpki_region_early_out_test(&early_out, &doubtful->objects[slot], &cache);
+        if (result == FPKI_UNDECIDED ? geometry_belongs(sweep, world, slot, &cache)
+                                     : result == FPKI_ACCEPT) {
+            fpki_bitset_set(sweep->bitsets->selected, slot);
         }
     }
 }
@@ -47,7 +48,7 @@ static fpki_window common_part(fpki_window a, fpki_window b) {
 
 /* What the two public calls have in common. */
 typedef struct request {
-    fpki_stage stage;
+    fpki_select_context view;
     fpk_select_mode mode;
     fpk_object *objects;
     size_t capacity;
@@ -64,31 +65,31 @@ static fpk_status check_request(request *call, const fpk_scene *scene, const fpk
         (uint32_t)call->mode > FPK_SELECT_VISIBLE) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    return fpki_stage_make(scene, camera, query, &call->stage);
+    return fpki_select_context_make(scene, camera, query, &call->view);
 }
 
 static fpk_status select_region(const request *call, fpki_region region) {
-    const fpki_stage *stage = &call->stage;
+    const fpki_select_context *view = &call->view;
     if (call->mode == FPK_SELECT_VISIBLE) {
-        region.window = common_part(region.window, window_of(stage->viewport));
+        region.window = common_part(region.window, window_of(view->viewport));
     }
     if (!has_area(&region.window)) {
         return FPK_OK;
     }
-    fpki_marks marks;
-    if (!fpki_marks_make(stage, &marks)) {
+    fpki_object_bitsets bitsets;
+    if (!fpki_object_bitsets_make(view, &bitsets)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     if (call->mode == FPK_SELECT_VISIBLE) {
-        fpki_mark_picked(&marks, &region);
-        fpki_mark_unhidden(&marks, &region);
+        fpki_select_visible_surfaces(&bitsets, &region);
+        fpki_select_visible_lines(&bitsets, &region);
     } else {
-        const fpki_sweep sweep = {&marks, &region, call->mode, judge_geometry,
-                                  !stage->query->cull_back_faces};
+        const fpki_sweep sweep = {&bitsets, &region, call->mode, judge_geometry,
+                                  !view->query->cull_back_faces};
         fpki_sweep_scene(&sweep);
     }
-    *call->count = fpki_marks_list(&marks, call->objects, call->capacity);
-    fpki_marks_release(&marks);
+    *call->count = fpki_object_bitsets_list(&bitsets, call->objects, call->capacity);
+    fpki_object_bitsets_release(&bitsets);
     return FPK_OK;
 }
 

@@ -7,24 +7,24 @@
 #include <fastpick/select.h>
 
 /* To a click, a point is a vertex and a line is an edge. */
-typedef struct fpki_find {
+typedef struct fpki_snap_candidate {
     fpk_hit hit;
     vec3d position; /* the hit's, before it was rounded */
     fpk_snap_kind kind;
     uint32_t priority;
     double distance; /* in pixels; negative for the pick at the cursor, which no surface beats */
-} fpki_find;
+} fpki_snap_candidate;
 
-typedef struct fpki_wish {
-    const fpki_stage *stage;
+typedef struct fpki_snap_params {
+    const fpki_select_context *view;
     vec2d cursor;
     double radius;
     bool is_click;       /* each object offers what it is made of, and priority comes first */
     fpk_snap_kind kind;  /* what a snap looks for */
     const fpk_hit *pick; /* a snap's, at the cursor; NULL for a click */
-} fpki_wish;
+} fpki_snap_params;
 
 /* Replaces *best, which may be a miss, with anything better. */
-void fpki_find_nearest(const fpki_wish *wish, fpki_find *best);
+void fpki_snap_search(const fpki_snap_params *params, fpki_snap_candidate *best);
 
 #endif

@@ -5,12 +5,13 @@
 /* Remembering a face costs about a ray, which is lost where the next point is in plain view. */
 enum { RAYS_BEFORE_SHADOWS = 2 };
 
-void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window window) {
-    sight->shadows.stage = stage;
-    sight->shadows.window = window;
-    sight->shadows.count = sight->shadows.next = sight->shadows.kept = 0;
+void fpki_visibility_init(fpki_visibility *sight, const fpki_select_context *view,
+                          fpki_window window) {
+    sight->occluders.view = view;
+    sight->occluders.window = window;
+    sight->occluders.count = sight->occluders.next = sight->occluders.kept = 0;
     sight->blocked_rays = 0;
-    for (size_t i = 0; i < FPKI_SIGHTINGS; i++) {
+    for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
         sight->recent[i].slot = FPKI_NONE;
     }
 }
@@ -20,20 +21,21 @@ void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window wi
 
 /* In perspective, the distance also stands for the size of the faces in view, whose rounding a wire
  * on them must get past. An orthographic near plane can be anywhere, so the view's size does. */
-double fpki_sight_tolerance(const fpki_stage *stage, double reach, double distance) {
-    const fpki_lens *lens = &stage->lens;
+double fpki_visibility_tolerance(const fpki_select_context *view, double max_abs_coord,
+                                 double distance) {
+    const fpki_camera_frame *frame = &view->frame;
     double tolerance = FPKI_DEPTH_TOLERANCE * distance;
-    if (!lens->perspective) {
-        const double size = fpki_max(stage->viewport.width * vec3d_length(lens->step_x),
-                                     stage->viewport.height * vec3d_length(lens->step_y));
+    if (!frame->perspective) {
+        const double size = fpki_max(view->viewport.width * vec3d_length(frame->step_x),
+                                     view->viewport.height * vec3d_length(frame->step_y));
         tolerance =
             fpki_min(tolerance, ORTHOGRAPHIC_TOLERANCE * distance + FPKI_DEPTH_TOLERANCE * size);
     }
-    return tolerance + FPKI_REACH_TOLERANCE * reach;
+    return tolerance + FPKI_COORDINATE_TOLERANCE * max_abs_coord;
 }
 
 typedef struct target {
-    const fpki_stage *stage;
+    const fpki_select_context *view;
     vec3d point;
     double distance, tolerance;
     uint32_t priority;
@@ -48,69 +50,70 @@ static bool blocks(void *context, const fpk_hit *hit, size_t ray) {
     (void)ray;
     target *goal = context;
     const uint32_t slot = fpki_slot_of(hit->object);
-    const uint32_t priority = goal->stage->scene->objects[slot].priority;
+    const uint32_t priority = goal->view->scene->objects[slot].priority;
     const double gap =
         vec3d_dot(vec3d_from(hit->normal), vec3d_sub(goal->point, vec3d_from(hit->position)));
     const bool in_front = priority != goal->priority
                               ? priority > goal->priority
                               : hit->t < goal->distance && fabs(gap) > goal->tolerance;
-    if (!in_front || slot == goal->round_slot || !fpki_stage_accepts(goal->stage, hit)) {
+    if (!in_front || slot == goal->round_slot || !fpki_select_accepts(goal->view, hit)) {
         return false;
     }
     goal->blocker = *hit;
     return true;
 }
 
-static bool ray_is_blocked(fpki_sight *sight, target *goal) {
-    const fpki_stage *stage = goal->stage;
-    const fpk_ray ray = fpki_lens_ray(&stage->lens, fpki_lens_project(&stage->lens, goal->point));
-    fpk_query query = *stage->query;
+static bool ray_is_blocked(fpki_visibility *sight, target *goal) {
+    const fpki_select_context *view = goal->view;
+    const fpk_ray ray =
+        fpki_camera_frame_ray(&view->frame, fpki_camera_frame_project(&view->frame, goal->point));
+    fpk_query query = *view->query;
     query.accept = blocks;
     query.context = goal;
     bool blocked = false;
     if (goal->priority == 0) {
         fpk_ray short_of_it = ray;
         short_of_it.t_max = (float)(goal->distance - 0.5 * goal->tolerance);
-        (void)fpk_scene_occluded(stage->scene, &short_of_it, &query, &blocked);
+        (void)fpk_scene_occluded(view->scene, &short_of_it, &query, &blocked);
         /* A callback may let a ray through any part of a face, so then no face casts a shadow. */
-        if (blocked && ++sight->blocked_rays > RAYS_BEFORE_SHADOWS &&
-            stage->query->accept == NULL) {
-            fpki_shadows_add(&sight->shadows, &goal->blocker);
+        if (blocked && ++sight->blocked_rays > RAYS_BEFORE_SHADOWS && view->query->accept == NULL) {
+            fpki_occluder_cache_add_face(&sight->occluders, &goal->blocker);
         }
     }
-    if (!blocked && stage->scene->trees[FPKI_OVERLAYS].tree.root != FPKI_NO_LINK) {
+    if (!blocked && view->scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
         static const fpk_plane all_but_overlays = {{0, 0, 0}, -1};
         query.clip_planes = &all_but_overlays;
         query.clip_plane_count = 1;
         fpk_hit overlay;
-        (void)fpk_scene_pick(stage->scene, &ray, &query, &overlay);
+        (void)fpk_scene_pick(view->scene, &ray, &query, &overlay);
         blocked = overlay.found;
     }
     return blocked;
 }
 
-static fpki_sighting *sighting_of(fpki_sight *sight, vec3d point) {
+static fpki_cached_visibility *sighting_of(fpki_visibility *sight, vec3d point) {
     const double mix = point.x + 3 * point.y + 7 * point.z;
     uint64_t bits = 0;
     memcpy(&bits, &mix, sizeof bits);
-    return &sight->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_SIGHTINGS];
+    return &sight->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_VISIBILITY_CACHE_SIZE];
 }
 
-bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point) {
-    fpki_sighting *seen = sighting_of(sight, point);
-    if (seen->slot == body->slot && fpki_same_point(seen->point, point)) {
+bool fpki_point_is_hidden(fpki_visibility *sight, const fpki_instance *instance, vec3d point) {
+    fpki_cached_visibility *seen = sighting_of(sight, point);
+    if (seen->slot == instance->slot && vec3d_equal(seen->point, point)) {
         return seen->hidden;
     }
-    const double reach = fpki_body_reach(body);
-    target goal = {.stage = sight->shadows.stage,
-                   .point = fpki_body_to_world(body, point),
-                   .priority = body->object->priority,
-                   .round_slot = fpki_object_is_round(body->object) ? body->slot : FPKI_NONE};
-    goal.distance = fpki_lens_distance(body->lens, goal.point);
-    goal.tolerance = fpki_sight_tolerance(goal.stage, reach, goal.distance);
-    const bool hidden =
-        (goal.priority == 0 && fpki_shadows_hide(&sight->shadows, goal.point, reach)) ||
-        ray_is_blocked(sight, &goal);
-    *seen = (fpki_sighting){point, body->slot, hidden};
+    const double max_abs_coord = fpki_instance_max_abs_coord(instance);
+    target goal = {.view = sight->occluders.view,
+                   .point = fpki_point_to_world(instance, point),
+                   .priority = instance->object->priority,
+                   .round_slot =
+                       fpki_object_is_round(instance->object) ? instance->slot : FPKI_NONE};
+    goal.distance = fpki_camera_frame_distance(instance->frame, goal.point);
+    goal.tolerance = fpki_visibility_tolerance(goal.view, max_abs_coord, goal.distance);
+    const bool hidden = (goal.priority == 0 &&
+                         fpki_occluders_hide_point(&sight->occluders, goal.point, max_abs_coord)) ||
+                        ray_is_blocked(sight, &goal);
+    *seen = (fpki_cached_visibility){point, instance->slot, hidden};
     return hidden;
 }

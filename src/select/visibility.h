@@ -5,27 +5,30 @@
 
 #include "select/occluder_cache.h"
 
-enum { FPKI_SIGHTINGS = 16 };
+enum { FPKI_VISIBILITY_CACHE_SIZE = 16 };
 
-typedef struct fpki_sighting {
+typedef struct fpki_cached_visibility {
     vec3d point;
     uint32_t slot;
     bool hidden;
-} fpki_sighting;
+} fpki_cached_visibility;
 
-typedef struct fpki_sight {
-    fpki_shadows shadows;
+typedef struct fpki_visibility {
+    fpki_occluder_cache occluders;
     uint32_t blocked_rays;
-    fpki_sighting recent[FPKI_SIGHTINGS]; /* a vertex comes up once for each face around it */
-} fpki_sight;
+    fpki_cached_visibility
+        recent[FPKI_VISIBILITY_CACHE_SIZE]; /* a vertex comes up once for each face around it */
+} fpki_visibility;
 
 /* For points in that window. */
-void fpki_sight_start(fpki_sight *sight, const fpki_stage *stage, fpki_window window);
+void fpki_visibility_init(fpki_visibility *sight, const fpki_select_context *view,
+                          fpki_window window);
 
 /* `point` is in the body's space, and between the near and far planes. */
-bool fpki_sight_is_blocked(fpki_sight *sight, const fpki_body *body, vec3d point);
+bool fpki_point_is_hidden(fpki_visibility *sight, const fpki_instance *instance, vec3d point);
 
 /* How far behind a surface a point may be and still lie on it. `reach` is that of its object. */
-double fpki_sight_tolerance(const fpki_stage *stage, double reach, double distance);
+double fpki_visibility_tolerance(const fpki_select_context *view, double max_abs_coord,
+                                 double distance);
 
 #endif

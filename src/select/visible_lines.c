@@ -8,80 +8,83 @@
 
 typedef struct wire_search {
     fpki_guide guide;
-    const fpki_stage *stage;
-    fpki_body body;
-    fpki_volume volume;
-    fpki_aim aim; /* with the cursor at (0, 0), so that its offsets are pixels */
-    fpki_sight sight;
+    const fpki_select_context *view;
+    fpki_instance instance;
+    fpki_region_volume volume;
+    fpki_cursor_space cursor_space; /* with the cursor at (0, 0), so that its offsets are pixels */
+    fpki_visibility sight;
 } wire_search;
 
-static uint32_t rank_wires(fpki_guide *guide, const fpki_node *node, uint32_t lanes, float *keys) {
+static uint32_t rank_wires(fpki_guide *guide, const fpki_bvh_node *node, uint32_t lanes,
+                           float *keys) {
     wire_search *search = (wire_search *)guide;
     f32x8_store(keys, f32x8_splat(0));
-    fpki_cut_range cuts = fpki_cuts_from(&search->volume.cuts, 0);
-    lanes = fpki_volume_sift(&search->volume, &cuts, node, lanes).touching;
-    return fpki_shadows_sift(&search->sight.shadows, &search->body, node, lanes);
+    fpki_plane_subset clip = fpki_plane_subset_from(&search->volume.clip, 0);
+    lanes = fpki_volume_classify_aabbs(&search->volume, &clip, node, lanes).touching;
+    return fpki_occluders_cull_aabbs(&search->sight.occluders, &search->instance, node, lanes);
 }
 
-static bool shows_at(wire_search *search, const fpki_piece *piece, vec3d point) {
+static bool shows_at(wire_search *search, const fpki_primitive *primitive, vec3d point) {
     const fpki_lasso *lasso = search->volume.lasso;
-    if (lasso != NULL && !fpki_lasso_contains(lasso, fpki_aim_offset(&search->aim, point))) {
+    if (lasso != NULL &&
+        !fpki_lasso_contains(lasso, fpki_cursor_offset(&search->cursor_space, point))) {
         return false;
     }
     fpk_hit hit;
-    fpki_describe_point(search->stage, &search->body, piece, point, &hit);
-    return fpki_stage_accepts(search->stage, &hit) &&
-           !fpki_sight_is_blocked(&search->sight, &search->body, point);
+    fpki_hit_from_point(search->view, &search->instance, primitive, point, &hit);
+    return fpki_select_accepts(search->view, &hit) &&
+           !fpki_point_is_hidden(&search->sight, &search->instance, point);
 }
 
-static void try_wire(fpki_guide *guide, const fpki_piece *piece) {
+static void try_wire(fpki_guide *guide, const fpki_primitive *primitive) {
     wire_search *search = (wire_search *)guide;
     fpki_polygon kept;
-    fpki_polygon_set(&kept, piece);
-    if (!fpki_polygon_clip(&kept, search->volume.cuts.planes, search->volume.cuts.count, NULL)) {
+    fpki_polygon_set(&kept, primitive);
+    if (!fpki_polygon_clip(&kept, search->volume.clip.planes, search->volume.clip.count, NULL)) {
         return;
     }
-    const fpki_stroke line =
-        fpki_aim_stroke(&search->aim, kept.corners[0], kept.corners[kept.count - 1]);
+    const fpki_screen_segment line = fpki_screen_segment_make(
+        &search->cursor_space, kept.corners[0], kept.corners[kept.count - 1]);
     const uint32_t samples = (uint32_t)fpki_min(line.length, 2.0 * FPK_MAX_VIEWPORT) + 1;
     for (uint32_t i = 0; i < samples; i++) {
-        if (shows_at(search, piece, fpki_stroke_point(&line, (i + 0.5) / samples * line.length))) {
+        if (shows_at(search, primitive,
+                     fpki_screen_segment_point(&line, (i + 0.5) / samples * line.length))) {
             guide->limit = -INFINITY;
             return;
         }
     }
 }
 
-static bool wires_show(const fpki_stage *stage, const fpki_volume *world, uint32_t slot,
-                       const fpki_region *region) {
+static bool wires_show(const fpki_select_context *view, const fpki_region_volume *world,
+                       uint32_t slot, const fpki_region *region) {
     wire_search search;
-    if (!fpki_body_make(stage, slot, &search.body) ||
-        !fpki_volume_pull_back(world, &search.body, &search.volume)) {
+    if (!fpki_instance_make(view, slot, &search.instance) ||
+        !fpki_volume_to_local(world, &search.instance, &search.volume)) {
         return false;
     }
     search.guide =
         (fpki_guide){.rank_boxes = rank_wires, .visit_piece = try_wire, .limit = INFINITY};
-    search.stage = stage;
-    fpki_aim_make(&stage->lens, (vec2d){0, 0}, &search.aim);
-    fpki_aim_pull_back(&search.aim, &search.body, &search.aim);
-    fpki_sight_start(&search.sight, stage, region->window);
-    fpki_descend_body(&search.guide, &search.body);
+    search.view = view;
+    fpki_cursor_space_make(&view->frame, (vec2d){0, 0}, &search.cursor_space);
+    fpki_cursor_space_to_local(&search.cursor_space, &search.instance, &search.cursor_space);
+    fpki_visibility_init(&search.sight, view, region->window);
+    fpki_descend_body(&search.guide, &search.instance);
     return search.guide.limit < 0;
 }
 
-static void judge_wires(const fpki_sweep *sweep, const fpki_volume *world,
+static void judge_wires(const fpki_sweep *sweep, const fpki_region_volume *world,
                         fpki_slot_reader *doubtful) {
-    const fpki_stage *stage = sweep->marks->stage;
+    const fpki_select_context *view = sweep->bitsets->view;
     for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
-        if (fpki_object_corners(&stage->scene->objects[slot]) < 3 &&
-            !fpki_query_ignores(stage->query, fpki_handle_of(stage->scene, slot)) &&
-            wires_show(stage, world, slot, sweep->region)) {
-            fpki_mark(sweep->marks->taken, slot);
+        if (fpki_object_corners(&view->scene->objects[slot]) < 3 &&
+            !fpki_query_ignores(view->query, fpki_handle_of(view->scene, slot)) &&
+            wires_show(view, world, slot, sweep->region)) {
+            fpki_bitset_set(sweep->bitsets->selected, slot);
         }
     }
 }
 
-void fpki_mark_unhidden(fpki_marks *marks, const fpki_region *region) {
-    const fpki_sweep sweep = {marks, region, FPK_SELECT_VISIBLE, judge_wires, false};
+void fpki_select_visible_lines(fpki_object_bitsets *bitsets, const fpki_region *region) {
+    const fpki_sweep sweep = {bitsets, region, FPK_SELECT_VISIBLE, judge_wires, false};
     fpki_sweep_scene(&sweep);
 }

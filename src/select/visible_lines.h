@@ -5,6 +5,6 @@
 #include "spatial/frustum_query.h"
 
 /* Takes each object of lines or points that shows somewhere in a region within the viewport. */
-void fpki_mark_unhidden(fpki_marks *marks, const fpki_region *region);
+void fpki_select_visible_lines(fpki_object_bitsets *bitsets, const fpki_region *region);
 
 #endif

@@ -7,7 +7,7 @@ enum { TILE_SIDE = 8, TILE_PIXELS = TILE_SIDE * TILE_SIDE, TILES_A_JOB = 4 };
 
 typedef struct tiling {
     const fpki_region *region;
-    fpki_marks *marks;
+    fpki_object_bitsets *bitsets;
     fpki_atomic lock; /* of the marks */
     fpk_query query;  /* for a batch inside a job */
     fpki_window centers;
@@ -17,7 +17,7 @@ typedef struct tiling {
 /* A pixel's place in its tile means nothing to the caller. */
 static bool accept_as_ray_0(void *context, const fpk_hit *hit, size_t ray) {
     (void)ray;
-    const fpk_query *query = ((const tiling *)context)->marks->stage->query;
+    const fpk_query *query = ((const tiling *)context)->bitsets->view->query;
     return query->accept(query->context, hit, 0);
 }
 
@@ -35,7 +35,7 @@ static size_t make_rays(const tiling *work, uint32_t tile, fpk_ray rays[TILE_PIX
         const vec2d pixel = {first.x + i % TILE_SIDE, first.y + row};
         if (fpki_window_contains(&work->centers, pixel) &&
             (overlap == FPKI_INSIDE || fpki_lasso_contains(lasso, pixel))) {
-            rays[count++] = fpki_lens_ray(&work->marks->stage->lens, pixel);
+            rays[count++] = fpki_camera_frame_ray(&work->bitsets->view->frame, pixel);
         }
     }
     return count;
@@ -48,14 +48,14 @@ static void pick_tiles(void *data, uint32_t begin, uint32_t end) {
         fpk_hit hits[TILE_PIXELS];
         const size_t count = make_rays(work, tile, rays);
         /* It can fail only for a ray whose origin overflows, which then has no hit. */
-        (void)fpk_scene_pick_batch(work->marks->stage->scene, rays, count, &work->query, hits);
-        fpki_lock(&work->lock);
+        (void)fpk_scene_pick_batch(work->bitsets->view->scene, rays, count, &work->query, hits);
+        fpki_spin_lock_acquire(&work->lock);
         for (size_t i = 0; i < count; i++) {
             if (hits[i].found) {
-                fpki_mark(work->marks->taken, fpki_slot_of(hits[i].object));
+                fpki_bitset_set(work->bitsets->selected, fpki_slot_of(hits[i].object));
             }
         }
-        fpki_unlock(&work->lock);
+        fpki_spin_lock_release(&work->lock);
     }
 }
 
@@ -63,10 +63,10 @@ static uint32_t tile_count(double first_center, double last_center) {
     return first_center <= last_center ? (uint32_t)(last_center - first_center) / TILE_SIDE + 1 : 0;
 }
 
-void fpki_mark_picked(fpki_marks *marks, const fpki_region *region) {
+void fpki_select_visible_surfaces(fpki_object_bitsets *bitsets, const fpki_region *region) {
     const fpki_window window = region->window;
-    const fpk_query *query = marks->stage->query;
-    tiling work = {.region = region, .marks = marks, .query = *query};
+    const fpk_query *query = bitsets->view->query;
+    tiling work = {.region = region, .bitsets = bitsets, .query = *query};
     work.query.jobs = (fpk_jobs){NULL, NULL, 0};
     work.query.accept = query->accept != NULL ? accept_as_ray_0 : NULL;
     work.query.context = &work;

@@ -5,6 +5,6 @@
 #include "spatial/frustum_query.h"
 
 /* Takes each surface that is the pick at a pixel centre of a region within the viewport. */
-void fpki_mark_picked(fpki_marks *marks, const fpki_region *region);
+void fpki_select_visible_surfaces(fpki_object_bitsets *bitsets, const fpki_region *region);
 
 #endif

@@ -10,7 +10,7 @@ enum { MOST_SPLITS = 14 };
 typedef struct part {
     fpki_guide *guide;
     vec3d ends[2]; /* a cap's centre is the first */
-    vec3d axis;    /* as in fpki_swell */
+    vec3d axis;    /* as in fpki_tessellation_error */
     double radius;
     plane3d facing;
     bool tube;
@@ -28,27 +28,27 @@ static double distance_squared(vec3d a, vec3d b) {
 
 static float rank_sector(const part *shape, const sector *area, uint32_t splits) {
     const vec3d *n = area->normals;
-    fpki_patch patch = {.piece.count = shape->tube ? 4 : 3, .facing = shape->facing};
-    vec3d *corners = patch.piece.corners;
-    corners[0] = vec3d_along(shape->ends[0], n[0], shape->radius);
-    corners[1] = vec3d_along(shape->ends[0], n[1], shape->radius);
+    fpki_capsule_patch patch = {.primitive.count = shape->tube ? 4 : 3, .facing = shape->facing};
+    vec3d *corners = patch.primitive.corners;
+    corners[0] = vec3d_add_scaled(shape->ends[0], n[0], shape->radius);
+    corners[1] = vec3d_add_scaled(shape->ends[0], n[1], shape->radius);
     double longest = distance_squared(n[0], n[1]);
     if (shape->tube) {
-        corners[2] = vec3d_along(shape->ends[1], n[1], shape->radius);
-        corners[3] = vec3d_along(shape->ends[1], n[0], shape->radius);
+        corners[2] = vec3d_add_scaled(shape->ends[1], n[1], shape->radius);
+        corners[3] = vec3d_add_scaled(shape->ends[1], n[0], shape->radius);
     } else {
-        corners[2] = vec3d_along(shape->ends[0], n[2], shape->radius);
+        corners[2] = vec3d_add_scaled(shape->ends[0], n[2], shape->radius);
         longest =
             fpki_max(longest, fpki_max(distance_squared(n[1], n[2]), distance_squared(n[2], n[0])));
     }
     /* No point between unit vectors with that longest side is nearer to zero than the root. */
-    patch.swell = (fpki_swell){shape->ends[0], shape->axis,
-                               splits < MOST_SPLITS ? 1 - sqrt(1 - longest / 3) : 0};
+    patch.tessellation_error = (fpki_tessellation_error){
+        shape->ends[0], shape->axis, splits < MOST_SPLITS ? 1 - sqrt(1 - longest / 3) : 0};
     return shape->guide->rank_patch(shape->guide, &patch);
 }
 
 static vec3d halfway(vec3d a, vec3d b) {
-    return vec3d_unit(vec3d_add(a, b));
+    return vec3d_normalize(vec3d_add(a, b));
 }
 
 /* The new corners come first, since a guide may try a patch's first corner alone. */
@@ -92,16 +92,17 @@ static void open_sectors(const part *shape, const sector *areas, uint32_t count,
 /* The point centre + radius * n faces the eye if n . (eye - centre) > radius * weight, which is a
  * plane. On the tube, n is across the axis, so only that part of the eye's offset counts. */
 static plane3d facing_plane(const part *shape, const fpki_eye *eye) {
-    const vec3d offset = fpki_eye_seen_from(eye, shape->ends[0]);
-    const vec3d normal = vec3d_along(offset, shape->axis, -vec3d_dot(offset, shape->axis));
+    const vec3d offset = fpki_direction_to_eye(eye, shape->ends[0]);
+    const vec3d normal = vec3d_add_scaled(offset, shape->axis, -vec3d_dot(offset, shape->axis));
     return (plane3d){normal, -vec3d_dot(normal, shape->ends[0]) -
                                  eye->weight * shape->radius * shape->radius};
 }
 
-static void open_part(part shape, const fpki_body *body, vec3d pole, const vec3d equator[4]) {
+static void open_part(part shape, const fpki_instance *instance, vec3d pole,
+                      const vec3d equator[4]) {
     shape.facing = (plane3d){{0, 0, 0}, 1};
-    if (body->culled) {
-        const fpki_eye eye = fpki_body_eye(body);
+    if (instance->culled) {
+        const fpki_eye eye = fpki_instance_eye(instance);
         shape.facing = facing_plane(&shape, &eye);
     }
     sector quarters[4];
@@ -111,24 +112,24 @@ static void open_part(part shape, const fpki_body *body, vec3d pole, const vec3d
     open_sectors(&shape, quarters, 4, 0);
 }
 
-void fpki_descend_patches(fpki_guide *guide, const fpki_body *body) {
-    const fpk_capsule capsule = fpki_body_capsule(body);
+void fpki_descend_patches(fpki_guide *guide, const fpki_instance *instance) {
+    const fpk_capsule capsule = fpki_instance_capsule(instance);
     const vec3d a = vec3d_from(capsule.a);
     const vec3d b = vec3d_from(capsule.b);
     const bool has_tube = distance_squared(a, b) > 0;
-    const vec3d pole = has_tube ? vec3d_unit(vec3d_sub(b, a)) : (vec3d){0, 0, 1};
+    const vec3d pole = has_tube ? vec3d_normalize(vec3d_sub(b, a)) : (vec3d){0, 0, 1};
     const vec3d other = fabs(pole.x) < 0.5 ? (vec3d){1, 0, 0} : (vec3d){0, 1, 0};
-    const vec3d east = vec3d_unit(vec3d_cross(other, pole));
+    const vec3d east = vec3d_normalize(vec3d_cross(other, pole));
     const vec3d north = vec3d_cross(pole, east);
     const vec3d equator[4] = {east, north, vec3d_scale(east, -1), vec3d_scale(north, -1)};
 
     const part tube = {
         .guide = guide, .ends = {a, b}, .axis = pole, .radius = capsule.radius, .tube = true};
     if (has_tube) {
-        open_part(tube, body, pole, equator);
+        open_part(tube, instance, pole, equator);
     }
     part cap = {.guide = guide, .ends = {a}, .radius = capsule.radius};
-    open_part(cap, body, vec3d_scale(pole, -1), equator);
+    open_part(cap, instance, vec3d_scale(pole, -1), equator);
     cap.ends[0] = b;
-    open_part(cap, body, pole, equator);
+    open_part(cap, instance, pole, equator);
 }

@@ -10,14 +10,14 @@ typedef struct sweeper {
     const void *nodes;
     uint32_t ignore_layers;
     uint64_t *inside; /* the marks for objects whose boxes are */
-    fpki_volume volume;
+    fpki_region_volume volume;
 } sweeper;
 
 /* Marks the objects among the lanes, and returns the lanes that are nodes. */
-FPKI_INLINE uint32_t mark_objects(const fpki_node *node, uint32_t lanes, uint64_t *bits) {
-    const uint32_t leaves = f32x8_signs(f32x8_load(node->links));
+FPKI_INLINE uint32_t mark_objects(const fpki_bvh_node *node, uint32_t lanes, uint64_t *bits) {
+    const uint32_t leaves = f32x8_signs(f32x8_load(node->children));
     for (uint32_t left = lanes & leaves; left != 0; left &= left - 1) {
-        fpki_mark(bits, fpki_id_slot(node->links[fpki_lowest_bit(left)]));
+        fpki_bitset_set(bits, fpki_proxy_slot(node->children[fpki_lowest_bit(left)]));
     }
     return lanes & ~leaves;
 }
@@ -26,28 +26,28 @@ FPKI_INLINE uint32_t mark_objects(const fpki_node *node, uint32_t lanes, uint64_
  * such loads under way. Each has the range of cuts that may still cross its boxes. */
 typedef struct batch {
     uint32_t count;
-    fpki_link links[BATCH_SIZE + FPKI_WIDTH];
-    fpki_cut_range cuts[BATCH_SIZE + FPKI_WIDTH];
+    fpki_node_ref children[BATCH_SIZE + FPKI_BVH_WIDTH];
+    fpki_plane_subset clip[BATCH_SIZE + FPKI_BVH_WIDTH];
 } batch;
 
 /* A node that is wholly inside needs only the line that has its links and its layers. */
-FPKI_INLINE void add_inside(const sweeper *state, const fpki_node *node, uint32_t lanes,
+FPKI_INLINE void add_inside(const sweeper *state, const fpki_bvh_node *node, uint32_t lanes,
                             batch *next) {
     for (lanes = mark_objects(node, lanes, state->inside); lanes != 0; lanes &= lanes - 1) {
-        const fpki_link link = node->links[fpki_lowest_bit(lanes)];
-        fpki_prefetch(fpki_node_at(state->nodes, link)->links);
-        next->links[next->count++] = link;
+        const fpki_node_ref ref = node->children[fpki_lowest_bit(lanes)];
+        fpki_prefetch(fpki_node_at(state->nodes, ref)->children);
+        next->children[next->count++] = ref;
     }
 }
 
-FPKI_INLINE void add_across(const sweeper *state, const fpki_node *node, uint32_t lanes,
-                            fpki_cut_range cuts, batch *next) {
-    for (lanes = mark_objects(node, lanes, state->sweep->marks->doubtful); lanes != 0;
+FPKI_INLINE void add_across(const sweeper *state, const fpki_bvh_node *node, uint32_t lanes,
+                            fpki_plane_subset clip, batch *next) {
+    for (lanes = mark_objects(node, lanes, state->sweep->bitsets->doubtful); lanes != 0;
          lanes &= lanes - 1) {
-        const fpki_link link = node->links[fpki_lowest_bit(lanes)];
-        fpki_prefetch_node(fpki_node_at(state->nodes, link));
-        next->cuts[next->count] = cuts;
-        next->links[next->count++] = link;
+        const fpki_node_ref ref = node->children[fpki_lowest_bit(lanes)];
+        fpki_prefetch_node(fpki_node_at(state->nodes, ref));
+        next->clip[next->count] = clip;
+        next->children[next->count++] = ref;
     }
 }
 
@@ -61,7 +61,7 @@ static void take_subtrees(const sweeper *state, batch *nodes) {
     batch inside;
     inside.count = 0;
     for (uint32_t i = 0; i < nodes->count; i++) {
-        const fpki_node *node = fpki_node_at(state->nodes, nodes->links[i]);
+        const fpki_bvh_node *node = fpki_node_at(state->nodes, nodes->children[i]);
         add_inside(state, node, fpki_scene_lanes(node, state->ignore_layers), &inside);
         if (is_due(&inside, i + 1 == nodes->count)) {
             take_subtrees(state, &inside);
@@ -75,12 +75,12 @@ static void sift_subtrees(const sweeper *state, batch *nodes) {
     batch across;
     inside.count = across.count = 0;
     for (uint32_t i = 0; i < nodes->count; i++) {
-        const fpki_node *node = fpki_node_at(state->nodes, nodes->links[i]);
-        fpki_cut_range cuts = nodes->cuts[i];
-        const fpki_verdict verdict = fpki_volume_sift(&state->volume, &cuts, node,
-                                                      fpki_scene_lanes(node, state->ignore_layers));
-        add_inside(state, node, verdict.inside, &inside);
-        add_across(state, node, verdict.touching & ~verdict.inside, cuts, &across);
+        const fpki_bvh_node *node = fpki_node_at(state->nodes, nodes->children[i]);
+        fpki_plane_subset clip = nodes->clip[i];
+        const fpki_classification classes = fpki_volume_classify_aabbs(
+            &state->volume, &clip, node, fpki_scene_lanes(node, state->ignore_layers));
+        add_inside(state, node, classes.inside, &inside);
+        add_across(state, node, classes.touching & ~classes.inside, clip, &across);
         if (is_due(&inside, i + 1 == nodes->count)) {
             take_subtrees(state, &inside);
         }
@@ -93,30 +93,30 @@ static void sift_subtrees(const sweeper *state, batch *nodes) {
 
 static void judge_words(void *data, uint32_t begin, uint32_t end) {
     const sweeper *state = data;
-    const fpki_marks *marks = state->sweep->marks;
-    fpki_slot_reader reader = {.objects = marks->stage->scene->objects,
-                               .words = marks->doubtful,
+    const fpki_object_bitsets *bitsets = state->sweep->bitsets;
+    fpki_slot_reader reader = {.objects = bitsets->view->scene->objects,
+                               .words = bitsets->doubtful,
                                .word = begin,
                                .end = end};
     state->sweep->judge(state->sweep, &state->volume, &reader);
-    memset(marks->doubtful + begin, 0, (end - begin) * sizeof *marks->doubtful);
+    memset(bitsets->doubtful + begin, 0, (end - begin) * sizeof *bitsets->doubtful);
 }
 
 void fpki_sweep_scene(const fpki_sweep *sweep) {
-    const fpki_marks *marks = sweep->marks;
-    const fpki_stage *stage = marks->stage;
+    const fpki_object_bitsets *bitsets = sweep->bitsets;
+    const fpki_select_context *view = bitsets->view;
     sweeper state;
     state.sweep = sweep;
-    state.ignore_layers = stage->query->ignore_layers;
-    state.inside = sweep->takes_inside ? marks->taken : marks->doubtful;
-    for (fpki_tree_kind kind = FPKI_PLAIN; kind < FPKI_TREE_KINDS; kind++) {
-        const fpki_tree *tree = &stage->scene->trees[kind].tree;
-        if (tree->root != FPKI_NO_LINK) {
-            state.nodes = tree->nodes;
-            fpki_volume_make(stage, kind, sweep->region, &state.volume);
-            batch root = {1, {tree->root}, {fpki_cuts_from(&state.volume.cuts, 0)}};
+    state.ignore_layers = view->query->ignore_layers;
+    state.inside = sweep->takes_inside ? bitsets->selected : bitsets->doubtful;
+    for (fpki_bvh_kind kind = FPKI_MAIN_BVH; kind < FPKI_BVH_KINDS; kind++) {
+        const fpki_bvh *bvh = &view->scene->bvhs[kind].bvh;
+        if (bvh->root != FPKI_EMPTY_REF) {
+            state.nodes = bvh->nodes;
+            fpki_volume_make(view, kind, sweep->region, &state.volume);
+            batch root = {1, {bvh->root}, {fpki_plane_subset_from(&state.volume.clip, 0)}};
             sift_subtrees(&state, &root);
-            fpki_for_ranges(&stage->query->jobs, marks->word_count, WORDS_A_JOB, judge_words,
+            fpki_for_ranges(&view->query->jobs, bitsets->word_count, WORDS_A_JOB, judge_words,
                             &state);
         }
     }

@@ -9,11 +9,12 @@
 
 typedef struct fpki_sweep fpki_sweep;
 struct fpki_sweep {
-    fpki_marks *marks;
+    fpki_object_bitsets *bitsets;
     const fpki_region *region;
     fpk_select_mode mode;
     /* Takes those of the doubtful slots that belong. It runs on any worker. */
-    void (*judge)(const fpki_sweep *sweep, const fpki_volume *world, fpki_slot_reader *doubtful);
+    void (*judge)(const fpki_sweep *sweep, const fpki_region_volume *world,
+                  fpki_slot_reader *doubtful);
     bool takes_inside; /* an object whose box is inside the volume needs no judge */
 };
 

@@ -1,7 +1,7 @@
 #include "spatial/instance_traverse.h"
 
 typedef struct entry {
-    fpki_link link;
+    fpki_node_ref ref;
     float key;
 } entry;
 
@@ -15,9 +15,9 @@ typedef struct descent {
 } descent;
 
 /* Pushes the lanes that the guide wants, with the smallest key on top. Returns their number. */
-FPKI_INLINE uint32_t push_ranked(fpki_guide *guide, const fpki_node *node, uint32_t lanes,
+FPKI_INLINE uint32_t push_ranked(fpki_guide *guide, const fpki_bvh_node *node, uint32_t lanes,
                                  entry *top) {
-    float keys[FPKI_WIDTH];
+    float keys[FPKI_BVH_WIDTH];
     uint32_t count = 0;
     for (lanes = guide->rank_boxes(guide, node, lanes, keys); lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
@@ -25,26 +25,27 @@ FPKI_INLINE uint32_t push_ranked(fpki_guide *guide, const fpki_node *node, uint3
         for (; place > 0 && top[place - 1].key < keys[lane]; place--) {
             top[place] = top[place - 1];
         }
-        top[place] = (entry){node->links[lane], keys[lane]};
+        top[place] = (entry){node->children[lane], keys[lane]};
     }
     return count;
 }
 
-static void offer_piece(const descent *walk, const fpki_piece *piece) {
-    if (piece->count >= 3) {
-        const vec3d normal = fpki_piece_normal(piece);
+static void offer_piece(const descent *traversal, const fpki_primitive *primitive) {
+    if (primitive->count >= 3) {
+        const vec3d normal = fpki_primitive_normal(primitive);
         const double share =
-            walk->eye == NULL ? vec3d_sum_norm(normal)
-                              : vec3d_dot(normal, fpki_eye_seen_from(walk->eye, piece->corners[0]));
+            traversal->eye == NULL
+                ? vec3d_sum_norm(normal)
+                : vec3d_dot(normal, fpki_direction_to_eye(traversal->eye, primitive->corners[0]));
         if (!(share > 0)) {
             return;
         }
     }
-    walk->guide->visit_piece(walk->guide, piece);
+    traversal->guide->visit_piece(traversal->guide, primitive);
 }
 
 /* A node around a leaf's primitives, so that a guide ranks them as it does any boxes. */
-static void box_primitives(fpki_leaf leaf, uint32_t corners, fpki_node *node) {
+static void box_primitives(fpki_leaf leaf, uint32_t corners, fpki_bvh_node *node) {
     const f32x8 margin = f32x8_splat(FPKI_SLAB_MARGIN);
     for (size_t axis = 0; axis < 3; axis++) {
         f32x8 low = f32x8_load(leaf.rows + axis * leaf.count);
@@ -57,136 +58,138 @@ static void box_primitives(fpki_leaf leaf, uint32_t corners, fpki_node *node) {
         f32x8_store(node->planes[axis][0], f32x8_sub(low, f32x8_mul(f32x8_abs(low), margin)));
         f32x8_store(node->planes[axis][1], f32x8_madd(f32x8_abs(high), margin, high));
     }
-    for (uint32_t lane = 0; lane < FPKI_WIDTH; lane++) {
-        node->links[lane] = lane;
+    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
+        node->children[lane] = lane;
     }
 }
 
 /* The primitives that have a corner on the kept side of each cut, or within rounding of it. A
  * slanted cut passes through many primitives' boxes, and misses the primitives. */
-static uint32_t uncut_lanes(const fpki_cuts *cuts, const fpk_mesh *mesh, fpki_leaf leaf) {
-    const float margin = 4 * FPKI_SLAB_MARGIN * mesh->extent.reach;
+static uint32_t uncut_lanes(const fpki_clip_planes *clip, const fpk_mesh *mesh, fpki_leaf leaf) {
+    const float margin = 4 * FPKI_SLAB_MARGIN * mesh->local_bounds.max_abs_coord;
     uint32_t lanes = (1U << leaf.count) - 1;
-    for (const fpki_sieve *sieve = cuts->sieves; sieve < cuts->sieves + cuts->count; sieve++) {
+    for (const fpki_cull_plane *cull_plane = clip->cull_planes;
+         cull_plane < clip->cull_planes + clip->count; cull_plane++) {
         f32x8 highest = f32x8_splat(-INFINITY);
         for (size_t corner = 0; corner < mesh->corners; corner++) {
             const float *x = leaf.rows + 3 * corner * leaf.count;
-            highest =
-                f32x8_max(highest, fpki_sieve_heights(sieve, x, x + leaf.count, x + 2 * leaf.count,
-                                                      sieve->high_offset + margin));
+            highest = f32x8_max(highest, fpki_cull_plane_eval(cull_plane, x, x + leaf.count,
+                                                              x + 2 * leaf.count,
+                                                              cull_plane->high_offset + margin));
         }
         lanes &= ~fpki_negative_lanes(highest);
     }
     return lanes;
 }
 
-static void open_leaf(const descent *walk, fpki_link link) {
-    const uint32_t corners = walk->mesh->corners;
-    const fpki_leaf leaf = fpki_leaf_at(walk->mesh->geometry.leaves, corners, link);
-    const fpki_cuts *cuts = walk->guide->cuts;
+static void open_leaf(const descent *traversal, fpki_node_ref ref) {
+    const uint32_t corners = traversal->mesh->corners;
+    const fpki_leaf leaf = fpki_leaf_at(traversal->mesh->storage.leaves, corners, ref);
+    const fpki_clip_planes *clip = traversal->guide->clip;
     const uint32_t lanes =
-        cuts != NULL ? uncut_lanes(cuts, walk->mesh, leaf) : (1U << leaf.count) - 1;
+        clip != NULL ? uncut_lanes(clip, traversal->mesh, leaf) : (1U << leaf.count) - 1;
     if (lanes == 0) {
         return;
     }
-    fpki_node node;
+    fpki_bvh_node node;
     box_primitives(leaf, corners, &node);
-    entry ranked[FPKI_WIDTH];
-    uint32_t count = push_ranked(walk->guide, &node, lanes, ranked);
-    while (count > 0 && ranked[count - 1].key < walk->guide->limit) {
-        const uint32_t lane = ranked[--count].link;
-        fpki_piece piece;
-        piece.count = corners;
-        piece.primitive = fpki_leaf_primitive(leaf, corners, lane);
+    entry ranked[FPKI_BVH_WIDTH];
+    uint32_t count = push_ranked(traversal->guide, &node, lanes, ranked);
+    while (count > 0 && ranked[count - 1].key < traversal->guide->limit) {
+        const uint32_t lane = ranked[--count].ref;
+        fpki_primitive primitive;
+        primitive.count = corners;
+        primitive.primitive = fpki_leaf_primitive_id(leaf, corners, lane);
         for (uint32_t i = 0; i < corners; i++) {
-            piece.corners[i] = vec3d_from(fpki_leaf_corner(leaf, lane, i));
+            primitive.corners[i] = vec3d_from(fpki_leaf_corner(leaf, lane, i));
         }
-        offer_piece(walk, &piece);
+        offer_piece(traversal, &primitive);
     }
 }
 
 /* Asks for what a link leads to. Most of what is pushed gets opened, so the loads overlap. */
-FPKI_INLINE void fetch_ahead(const descent *walk, const fpki_tree *tree, fpki_link link) {
-    if (fpki_is_node(link)) {
-        fpki_prefetch_node(fpki_node_at(tree->nodes, link));
-    } else if (walk->mesh == NULL) {
-        fpki_prefetch(&walk->objects[fpki_id_slot(link)]);
+FPKI_INLINE void fetch_ahead(const descent *traversal, const fpki_bvh *bvh, fpki_node_ref ref) {
+    if (fpki_is_node(ref)) {
+        fpki_prefetch_node(fpki_node_at(bvh->nodes, ref));
+    } else if (traversal->mesh == NULL) {
+        fpki_prefetch(&traversal->objects[fpki_proxy_slot(ref)]);
     } else {
-        fpki_prefetch_node(
-            (const void *)fpki_leaf_at(walk->mesh->geometry.leaves, walk->mesh->corners, link)
-                .rows);
+        fpki_prefetch_node((const void *)fpki_leaf_at(traversal->mesh->storage.leaves,
+                                                      traversal->mesh->corners, ref)
+                               .rows);
     }
 }
 
-static void descend(const descent *walk, const fpki_tree *tree) {
-    fpki_guide *guide = walk->guide;
-    entry stack[FPKI_STACK_SIZE];
-    stack[0] = (entry){tree->root, -FLT_MAX};
-    for (uint32_t size = tree->root != FPKI_NO_LINK; size > 0;) {
+static void descend(const descent *traversal, const fpki_bvh *bvh) {
+    fpki_guide *guide = traversal->guide;
+    entry stack[FPKI_BVH_STACK_SIZE];
+    stack[0] = (entry){bvh->root, -FLT_MAX};
+    for (uint32_t size = bvh->root != FPKI_EMPTY_REF; size > 0;) {
         const entry next = stack[--size];
         if (!(next.key < guide->limit)) {
             continue;
         }
-        if (fpki_is_node(next.link)) {
-            const fpki_node *node = fpki_node_at(tree->nodes, next.link);
-            const uint32_t lanes = walk->mesh == NULL ? fpki_scene_lanes(node, walk->ignore_layers)
-                                                      : f32x8_le(f32x8_load(node->planes[0][0]),
-                                                                 f32x8_load(node->planes[0][1]));
+        if (fpki_is_node(next.ref)) {
+            const fpki_bvh_node *node = fpki_node_at(bvh->nodes, next.ref);
+            const uint32_t lanes =
+                traversal->mesh == NULL
+                    ? fpki_scene_lanes(node, traversal->ignore_layers)
+                    : f32x8_le(f32x8_load(node->planes[0][0]), f32x8_load(node->planes[0][1]));
             for (uint32_t pushed = push_ranked(guide, node, lanes, stack + size); pushed > 0;
                  pushed--) {
-                fetch_ahead(walk, tree, stack[size++].link);
+                fetch_ahead(traversal, bvh, stack[size++].ref);
             }
-        } else if (walk->mesh == NULL) {
-            guide->visit_object(guide, fpki_id_slot(next.link));
+        } else if (traversal->mesh == NULL) {
+            guide->visit_object(guide, fpki_proxy_slot(next.ref));
         } else {
-            open_leaf(walk, next.link);
+            open_leaf(traversal, next.ref);
         }
     }
 }
 
-void fpki_descend_scene(fpki_guide *guide, const fpki_stage *stage, fpki_tree_kind kind) {
-    const descent walk = {.guide = guide,
-                          .objects = stage->scene->objects,
-                          .ignore_layers = stage->query->ignore_layers};
-    descend(&walk, &stage->scene->trees[kind].tree);
+void fpki_descend_scene(fpki_guide *guide, const fpki_select_context *view, fpki_bvh_kind kind) {
+    const descent traversal = {.guide = guide,
+                               .objects = view->scene->objects,
+                               .ignore_layers = view->query->ignore_layers};
+    descend(&traversal, &view->scene->bvhs[kind].bvh);
 }
 
 void fpki_descend_mesh(fpki_guide *guide, const fpk_mesh *mesh) {
-    const descent walk = {.guide = guide, .mesh = mesh};
-    descend(&walk, &mesh->geometry.tree);
+    const descent traversal = {.guide = guide, .mesh = mesh};
+    descend(&traversal, &mesh->storage.bvh);
 }
 
-fpki_piece fpki_box_face(const fpk_box *box, uint32_t face) {
+fpki_primitive fpki_box_face(const fpk_box *box, uint32_t face) {
     /* Counter-clockwise from outside. Bit n of a corner says that it is at the max of axis n. */
     static const uint8_t faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                         {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
-    fpki_piece piece = {.count = 4, .primitive = face};
+    fpki_primitive primitive = {.count = 4, .primitive = face};
     for (size_t i = 0; i < 4; i++) {
         const uint32_t corner = faces[face][i];
-        piece.corners[i] = (vec3d){(corner & 1) != 0 ? box->max.x : box->min.x,
-                                   (corner & 2) != 0 ? box->max.y : box->min.y,
-                                   (corner & 4) != 0 ? box->max.z : box->min.z};
+        primitive.corners[i] = (vec3d){(corner & 1) != 0 ? box->max.x : box->min.x,
+                                       (corner & 2) != 0 ? box->max.y : box->min.y,
+                                       (corner & 4) != 0 ? box->max.z : box->min.z};
     }
-    return piece;
+    return primitive;
 }
 
-void fpki_descend_body(fpki_guide *guide, const fpki_body *body) {
-    if (fpki_object_is_round(body->object)) {
-        fpki_descend_patches(guide, body);
+void fpki_descend_body(fpki_guide *guide, const fpki_instance *instance) {
+    if (fpki_object_is_round(instance->object)) {
+        fpki_descend_patches(guide, instance);
         return;
     }
     fpki_eye eye;
-    descent walk = {.guide = guide, .mesh = body->object->mesh};
-    if (body->culled) {
-        eye = fpki_body_eye(body);
-        walk.eye = &eye;
+    descent traversal = {.guide = guide, .mesh = instance->object->mesh};
+    if (instance->culled) {
+        eye = fpki_instance_eye(instance);
+        traversal.eye = &eye;
     }
-    if (walk.mesh != NULL) {
-        descend(&walk, &walk.mesh->geometry.tree);
+    if (traversal.mesh != NULL) {
+        descend(&traversal, &traversal.mesh->storage.bvh);
         return;
     }
     for (uint32_t face = 0; face < 6 && guide->limit > -INFINITY; face++) {
-        const fpki_piece piece = fpki_box_face(&body->detail->box, face);
-        offer_piece(&walk, &piece);
+        const fpki_primitive primitive = fpki_box_face(&instance->detail->box, face);
+        offer_piece(&traversal, &primitive);
     }
 }

@@ -6,20 +6,20 @@
 
 enum { REMEMBERED_MESHES = 64 };
 
-bool fpki_marks_make(const fpki_stage *stage, fpki_marks *marks) {
-    const uint32_t words = stage->scene->slot_end / 64 + 1;
-    uint64_t *bits = fpki_allocate(&stage->scene->allocator, words, 2 * sizeof *bits);
+bool fpki_object_bitsets_make(const fpki_select_context *view, fpki_object_bitsets *bitsets) {
+    const uint32_t words = view->scene->slot_end / 64 + 1;
+    uint64_t *bits = fpki_allocate(&view->scene->allocator, words, 2 * sizeof *bits);
     if (bits == NULL) {
         return false;
     }
     memset(bits, 0, 2 * sizeof *bits * words);
-    *marks = (fpki_marks){stage, bits, bits + words, words};
+    *bitsets = (fpki_object_bitsets){view, bits, bits + words, words};
     return true;
 }
 
-void fpki_marks_release(fpki_marks *marks) {
-    fpki_release(&marks->stage->scene->allocator, marks->taken, marks->word_count,
-                 2 * sizeof *marks->taken);
+void fpki_object_bitsets_release(fpki_object_bitsets *bitsets) {
+    fpki_release(&bitsets->view->scene->allocator, bitsets->selected, bitsets->word_count,
+                 2 * sizeof *bitsets->selected);
 }
 
 /* What listing has learnt from the objects so far, to check the next ones quickly. */
@@ -55,7 +55,7 @@ FPKI_INLINE bool plainly_keeps_area(const fpki_affine *transform, const memo *kn
 
 static bool has_geometry(const fpk_scene *scene, uint32_t slot, memo *known) {
     const fpki_object *object = &scene->objects[slot];
-    if (FPKI_RARELY(!plainly_keeps_area(&object->transform, known))) {
+    if (FPKI_UNLIKELY(!plainly_keeps_area(&object->transform, known))) {
         if (fpki_object_is_collapsed(object)) {
             return false;
         }
@@ -64,31 +64,32 @@ static bool has_geometry(const fpk_scene *scene, uint32_t slot, memo *known) {
     const fpk_mesh *mesh = object->mesh;
     if (mesh != NULL) {
         const fpk_mesh **sound = &known->sound[fpki_mesh_hash(mesh) % REMEMBERED_MESHES];
-        if (FPKI_RARELY(*sound != mesh) && fpki_mesh_has_pieces(mesh)) {
+        if (FPKI_UNLIKELY(*sound != mesh) && fpki_mesh_has_primitives(mesh)) {
             *sound = mesh;
         }
         return *sound == mesh;
     }
-    const fpki_detail *detail = &scene->details[slot];
+    const fpki_object_details *detail = &scene->details[slot];
     if (object->shape == FPK_SHAPE_BOX) {
         return fpki_box_has_area(&detail->box);
     }
     return (object->shape == FPK_SHAPE_SPHERE ? detail->sphere.radius : detail->capsule.radius) > 0;
 }
 
-size_t fpki_marks_list(fpki_marks *marks, fpk_object *objects, size_t capacity) {
-    const fpk_scene *scene = marks->stage->scene;
-    const fpk_query *query = marks->stage->query;
+size_t fpki_object_bitsets_list(fpki_object_bitsets *bitsets, fpk_object *objects,
+                                size_t capacity) {
+    const fpk_scene *scene = bitsets->view->scene;
+    const fpk_query *query = bitsets->view->query;
     for (size_t i = 0; i < query->ignore_object_count; i++) {
         if (fpki_check_handle(scene, query->ignore_objects[i]) == FPK_OK) {
             const uint32_t slot = fpki_slot_of(query->ignore_objects[i]);
-            marks->taken[slot / 64] &= ~((uint64_t)1 << slot % 64);
+            bitsets->selected[slot / 64] &= ~((uint64_t)1 << slot % 64);
         }
     }
     memo known = {f32x4_splat(-1), f32x4_splat(0), {NULL}};
     size_t count = 0;
     fpki_slot_reader reader = {
-        .objects = scene->objects, .words = marks->taken, .end = marks->word_count};
+        .objects = scene->objects, .words = bitsets->selected, .end = bitsets->word_count};
     for (uint32_t slot = 0; fpki_read_slot(&reader, &slot);) {
         if (has_geometry(scene, slot, &known) && count++ < capacity) {
             objects[count - 1] = fpki_handle_of(scene, slot);

@@ -5,24 +5,24 @@
 
 #include "scene/instance.h"
 
-typedef struct fpki_marks {
-    const fpki_stage *stage;
-    uint64_t *taken;
+typedef struct fpki_object_bitsets {
+    const fpki_select_context *view;
+    uint64_t *selected;
     uint64_t *doubtful; /* to be decided on their geometry */
     uint32_t word_count;
-} fpki_marks;
+} fpki_object_bitsets;
 
-FPKI_INLINE void fpki_mark(uint64_t *bits, uint32_t slot) {
+FPKI_INLINE void fpki_bitset_set(uint64_t *bits, uint32_t slot) {
     bits[slot / 64] |= (uint64_t)1 << slot % 64;
 }
 
 /* False if memory ran out. */
-bool fpki_marks_make(const fpki_stage *stage, fpki_marks *marks);
-void fpki_marks_release(fpki_marks *marks);
+bool fpki_object_bitsets_make(const fpki_select_context *view, fpki_object_bitsets *bitsets);
+void fpki_object_bitsets_release(fpki_object_bitsets *bitsets);
 
 /* Writes the first `capacity` of the objects that were taken, and returns their number. It leaves
  * out those that are ignored, and those that have no geometry to select. */
-size_t fpki_marks_list(fpki_marks *marks, fpk_object *objects, size_t capacity);
+size_t fpki_object_bitsets_list(fpki_object_bitsets *bitsets, fpk_object *objects, size_t capacity);
 
 enum { FPKI_LOOKAHEAD = 48, FPKI_QUEUE_SIZE = 128 };
 
