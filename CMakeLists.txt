@@ -10,6 +10,7 @@ option(FASTPICK_BUILD_BENCH "Build bench_pick" ${PROJECT_IS_TOP_LEVEL})
 option(FASTPICK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FASTPICK_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FASTPICK_FUZZ "Instrument the library for libFuzzer, and build the fuzzer (Clang)" OFF)
+option(FASTPICK_ASSERTIONS "Check the library's invariants in every build type, not only in Debug" OFF)
 option(FASTPICK_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

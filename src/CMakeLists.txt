@@ -45,6 +45,13 @@ if(MINGW AND FASTPICK_TARGET_X86 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND exact_flags -Wa,-muse-unaligned-vector-move)
 endif()
 
+if(FASTPICK_TARGET_X86)
+  set(isa_definitions FPK_HAS_X86_KERNELS)
+elseif(FASTPICK_TARGET_AARCH64)
+  set(isa_definitions FPK_HAS_NEON_KERNELS)
+endif()
+set(assertions $<$<OR:$<CONFIG:Debug>,$<BOOL:${FASTPICK_ASSERTIONS}>>:FPK_ASSERTIONS>)
+
 function(fastpick_library_settings target)
   fastpick_strict(${target})
   set_target_properties(${target} PROPERTIES
@@ -57,7 +64,8 @@ function(fastpick_library_settings target)
     ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${simde_dir})
   target_compile_definitions(${target} PRIVATE
-    FPK_BUILDING $<$<BOOL:${BUILD_SHARED_LIBS}>:FPK_SHARED>
+    FPK_BUILDING ${isa_definitions} ${assertions}
+    $<$<BOOL:${BUILD_SHARED_LIBS}>:FPK_SHARED>
     $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)
   target_compile_options(${target} PRIVATE ${exact_flags})
   if(FASTPICK_FUZZ)
@@ -95,7 +103,6 @@ endfunction()
 
 fastpick_add_kernels(portable -DSIMDE_NO_NATIVE)
 if(FASTPICK_TARGET_X86)
-  target_compile_definitions(fastpick PRIVATE FPK_HAS_X86_KERNELS)
   if(MSVC)
     fastpick_add_kernels(sse2)
     # MSVC defines no macro for FMA, so SIMDe would emulate it.
@@ -109,6 +116,5 @@ if(FASTPICK_TARGET_X86)
       -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256)
   endif()
 elseif(FASTPICK_TARGET_AARCH64)
-  target_compile_definitions(fastpick PRIVATE FPK_HAS_NEON_KERNELS)
   fastpick_add_kernels(neon)
 endif()

@@ -1,5 +1,6 @@
-/* A box in one vector: its minima negated in the low half and its maxima in the high half, so
- * that the union of two boxes is a single max. Each half has a spare fourth lane. */
+/* An axis-aligned bounding box (AABB) in one SIMD vector: the negated minima in the low half and
+ * the maxima in the high half, so that the union of two AABBs is one f32x8_max. Each half has a
+ * spare fourth lane. */
 #ifndef FPK_BVH_AABB_H
 #define FPK_BVH_AABB_H
 
@@ -10,14 +11,6 @@
 
 typedef f32x8 fpki_aabb;
 
-/* Something to build a tree over. It loads as an fpki_aabb. */
-typedef struct fpki_prim_ref {
-    float negated_min[3];
-    float size; /* its longest side */
-    float max[3];
-    uint32_t id;
-} fpki_prim_ref;
-
 FPKI_INLINE fpki_aabb fpki_aabb_empty(void) {
     return f32x8_splat(-INFINITY);
 }
@@ -26,24 +19,30 @@ FPKI_INLINE fpki_aabb fpki_aabb_make(f32x4 min, f32x4 max) {
     return f32x8_join(f32x4_negate(min), max);
 }
 
+FPKI_INLINE fpki_aabb fpki_aabb_from_box(const fpk_box *box) {
+    return fpki_aabb_make(f32x4_load3(&box->min), f32x4_load3(&box->max));
+}
+
+/* Returns the side lengths. */
 FPKI_INLINE f32x4 fpki_aabb_extents(fpki_aabb bounds) {
     return f32x4_add(f32x8_low(bounds), f32x4_xyz(f32x8_high(bounds)));
 }
 
-/* False for a NaN. */
+/* Returns false if either AABB holds a NaN. */
 FPKI_INLINE bool fpki_aabb_contains(fpki_aabb outer, fpki_aabb inner) {
     return (f32x8_le(inner, outer) & 0x77) == 0x77;
 }
 
-/* The sum of the sides. Unlike an area, it neither overflows nor vanishes for thin boxes. */
+/* Returns the sum of the side lengths. As a measure of size, unlike the surface area, it neither
+ * overflows nor vanishes for a thin AABB. */
 FPKI_INLINE float fpki_aabb_extent_sum(fpki_aabb bounds) {
-    const f32x4 sides = fpki_aabb_extents(bounds);
+    const f32x4 extents = fpki_aabb_extents(bounds);
     return f32x4_x(
-        f32x4_add(f32x4_add(sides, F32X4_BROADCAST(sides, 1)), F32X4_BROADCAST(sides, 2)));
+        f32x4_add(f32x4_add(extents, F32X4_BROADCAST(extents, 1)), F32X4_BROADCAST(extents, 2)));
 }
 
-/* The slab test's rounding moves a plane by under 2^-21 of (|plane| + |origin|). Boxes carry the
- * first share and rays the second, which leaves the test one FMA a plane. */
+/* The slab test's rounding moves a plane by under 2^-21 * (|plane| + |origin|). AABBs are padded by
+ * the first term and rays by the second, which leaves the test one FMA per plane. */
 #define FPKI_SLAB_MARGIN 0x1p-21F
 
 FPKI_INLINE fpki_aabb fpki_aabb_pad(fpki_aabb bounds) {
@@ -56,15 +55,8 @@ FPKI_INLINE fpk_box fpki_aabb_to_box(fpki_aabb bounds) {
     return (fpk_box){{-v[0], -v[1], -v[2]}, {v[4], v[5], v[6]}};
 }
 
-/* The largest magnitude of a coordinate. */
 FPKI_INLINE float fpki_aabb_max_abs_coord(fpki_aabb bounds) {
     return f32x4_x(f32x4_max3(f32x4_max(f32x8_low(bounds), f32x8_high(bounds))));
-}
-
-FPKI_INLINE void fpki_prim_ref_set(fpki_prim_ref *prim, fpki_aabb bounds, uint32_t id) {
-    const f32x4 size = f32x4_max3(fpki_aabb_extents(bounds));
-    f32x8_store(prim, f32x8_join(f32x4_with_w(f32x8_low(bounds), size), f32x8_high(bounds)));
-    prim->id = id;
 }
 
 FPKI_INLINE fpki_aabb fpki_child_aabb(const fpki_bvh_node *node, uint32_t lane) {
@@ -102,7 +94,7 @@ FPKI_INLINE fpki_aabb fpki_node_aabb(const fpki_bvh_node *node) {
     return f32x8_join(negated_min, max);
 }
 
-/* The tree whose root is the node at `root`, which may be FPKI_EMPTY_REF. */
+/* Makes the queries' view of the BVH below `root`, which may be FPKI_EMPTY_REF. */
 FPKI_INLINE fpki_bvh fpki_bvh_make(const void *nodes, fpki_node_ref root) {
     if (root == FPKI_EMPTY_REF) {
         return (fpki_bvh){.root = FPKI_EMPTY_REF};

@@ -1,162 +1,170 @@
-/* Rebuilds clusters of a dynamic tree. Their items pass through the waiting list, so if memory
- * runs out halfway, those that are left simply go on waiting. */
+
+#include "bvh/dynamic_rebuild.h"
+
+#include "bvh/build.h"
+#include "bvh/dynamic_cells.h"
 #include "bvh/dynamic_clusters.h"
+#include "bvh/dynamic_memory.h"
+#include "bvh/dynamic_refit.h"
 #include "core/jobs.h"
 #include "core/memory.h"
-#include "raycast/dispatch.h"
 
-/* A bottom node holds about six items. This leaves room for the nodes above, and for churn. */
-enum { ITEMS_A_NODE = 4 };
+/* A bottom node holds about six proxies. This estimate leaves room for the nodes above, and for
+ * later insertions. */
+enum { PROXIES_PER_NODE = 4 };
 
-/* A cluster to build from a run of the waiting list. */
-typedef struct plan {
+/* A cluster to build from a range of the pending list. */
+typedef struct cluster_build {
     uint32_t cluster;
     fpki_prim_ref *prims;
     uint32_t count;
     fpki_bvh_node *nodes;
     uint32_t node_count;
-} plan;
+} cluster_build;
 
-/* The waiting list is compacted as runs leave it: up to `kept` it is final, and from `unread` on
- * it is untouched. */
-typedef struct workshop {
+/* Clusters that are built together, so that jobs can share them. The pending list is compacted as
+ * their ranges leave it: it is final up to `kept`, and untouched from `unread` on. */
+typedef struct rebuild_batch {
     fpki_dynamic_bvh *bvh;
-    plan plans[FPKI_CLUSTERS_AT_ONCE];
-    uint32_t plan_count;
+    cluster_build builds[FPKI_REBUILD_BATCH_SIZE];
+    uint32_t build_count;
     uint32_t kept, unread;
     fpki_bvh_node *scratch;
     uint32_t scratch_capacity;
-} workshop;
+} rebuild_batch;
 
-static void build_plan(void *data, uint32_t i) {
-    plan *job = (plan *)data + i;
+static void run_builder(void *data, uint32_t i) {
+    cluster_build *build = (cluster_build *)data + i;
     /* One level is left free for insertions. */
     const uint32_t depth =
-        (job->cluster == FPKI_TOP_CLUSTER ? FPKI_TOP_DEPTH : FPKI_CLUSTER_DEPTH) - 1;
-    const fpki_bvh_build_desc build = {job->prims, job->count, FPKI_LEAF_SINGLE,
-                                       depth,      {0},        job->nodes};
-    job->node_count = fpki_kernels_in_use()->build_tree(&build);
+        (build->cluster == FPKI_TOP_CLUSTER ? FPKI_TOP_DEPTH : FPKI_CLUSTER_DEPTH) - 1;
+    const fpki_bvh_build_desc desc = {build->prims, build->count, FPKI_LEAF_SINGLE,
+                                      depth,        {0},          build->nodes};
+    build->node_count = fpki_builder()->build(&desc);
 }
 
-static void keep_waiting(workshop *shop, uint32_t end) {
-    fpki_dynamic_bvh *bvh = shop->bvh;
-    for (; shop->unread < end; shop->unread++, shop->kept++) {
-        bvh->pending[shop->kept] = bvh->pending[shop->unread];
-        bvh->locations[fpki_proxy_slot(bvh->pending[shop->kept].id)] =
-            FPKI_PENDING_BIT | shop->kept;
+/* Keeps the unread proxies before `end` in the pending list, and updates their locations. */
+static void keep_pending(rebuild_batch *batch, uint32_t end) {
+    fpki_dynamic_bvh *bvh = batch->bvh;
+    for (; batch->unread < end; batch->unread++, batch->kept++) {
+        bvh->pending[batch->kept] = bvh->pending[batch->unread];
+        bvh->locations[fpki_proxy_slot(bvh->pending[batch->kept].id)] =
+            FPKI_PENDING_BIT | batch->kept;
     }
 }
 
-/* Builds the plans in scratch memory, and makes room for their nodes. */
-static bool build_plans(workshop *shop) {
-    size_t most = 0;
-    for (uint32_t i = 0; i < shop->plan_count; i++) {
-        most += fpki_bvh_max_nodes(shop->plans[i].count, FPKI_LEAF_SINGLE);
+/* Runs the builder for each cluster, and reserves the nodes that attaching them will take. */
+static bool build_into_scratch(rebuild_batch *batch) {
+    size_t max_nodes = 0;
+    for (uint32_t i = 0; i < batch->build_count; i++) {
+        max_nodes += fpki_bvh_max_nodes(batch->builds[i].count, FPKI_LEAF_SINGLE);
     }
-    fpki_bvh_node *nodes = fpki_grow(&shop->bvh->allocator, shop->scratch, &shop->scratch_capacity,
-                                     0, most, sizeof *nodes);
+    fpki_bvh_node *nodes = fpki_grow(&batch->bvh->allocator, batch->scratch,
+                                     &batch->scratch_capacity, 0, max_nodes, sizeof *nodes);
     if (nodes == NULL) {
         return false;
     }
-    shop->scratch = nodes;
-    for (uint32_t i = 0; i < shop->plan_count; i++) {
-        shop->plans[i].nodes = nodes;
-        nodes += fpki_bvh_max_nodes(shop->plans[i].count, FPKI_LEAF_SINGLE);
+    batch->scratch = nodes;
+    for (uint32_t i = 0; i < batch->build_count; i++) {
+        batch->builds[i].nodes = nodes;
+        nodes += fpki_bvh_max_nodes(batch->builds[i].count, FPKI_LEAF_SINGLE);
     }
-    fpki_for_each(&shop->bvh->jobs, shop->plan_count, build_plan, shop->plans);
+    fpki_for_each(&batch->bvh->jobs, batch->build_count, run_builder, batch->builds);
     size_t needed = 0;
-    for (uint32_t i = 0; i < shop->plan_count; i++) {
-        needed += shop->plans[i].node_count + 1;
+    for (uint32_t i = 0; i < batch->build_count; i++) {
+        needed += batch->builds[i].node_count + 1;
     }
-    return fpki_nodes_reserve(shop->bvh, needed);
+    return fpki_reserve_nodes(batch->bvh, needed);
 }
 
-static bool carry_out(workshop *shop) {
-    if (shop->plan_count > 0 && !build_plans(shop)) {
+static bool flush_batch(rebuild_batch *batch) {
+    if (batch->build_count > 0 && !build_into_scratch(batch)) {
         return false;
     }
-    for (uint32_t i = 0; i < shop->plan_count; i++) {
-        const plan *job = &shop->plans[i];
-        fpki_cluster_attach_subtree(shop->bvh, job->cluster, job->nodes, job->count);
-        keep_waiting(shop, (uint32_t)(job->prims - shop->bvh->pending));
-        shop->unread += job->count;
+    for (uint32_t i = 0; i < batch->build_count; i++) {
+        const cluster_build *build = &batch->builds[i];
+        fpki_cluster_attach_subtree(batch->bvh, build->cluster, build->nodes, build->count);
+        keep_pending(batch, (uint32_t)(build->prims - batch->bvh->pending));
+        batch->unread += build->count;
     }
-    shop->plan_count = 0;
+    batch->build_count = 0;
     return true;
 }
 
-static bool settle(void *context, uint32_t cell, fpki_prim_ref *prims, uint32_t count) {
-    workshop *shop = context;
+static bool queue_build(void *context, uint32_t cell, fpki_prim_ref *prims, uint32_t count) {
+    rebuild_batch *batch = context;
     uint32_t cluster = 0;
-    if (!fpki_cell_cluster(shop->bvh, cell, &cluster)) {
+    if (!fpki_cell_cluster(batch->bvh, cell, &cluster)) {
         return false;
     }
-    shop->plans[shop->plan_count++] = (plan){cluster, prims, count, NULL, 0};
-    /* Without jobs, each is built at once, while its items are in the cache. */
-    const bool gathers = shop->bvh->jobs.parallel_for != NULL;
-    return (gathers && shop->plan_count < FPKI_CLUSTERS_AT_ONCE) || carry_out(shop);
+    batch->builds[batch->build_count++] = (cluster_build){cluster, prims, count, NULL, 0};
+    /* Without jobs, each cluster is built at once, while its proxies are in the cache. */
+    const bool is_parallel = batch->bvh->jobs.parallel_for != NULL;
+    return (is_parallel && batch->build_count < FPKI_REBUILD_BATCH_SIZE) || flush_batch(batch);
 }
 
-/* Plans clusters for the waiting items from `first` on, which all belong in the cell. */
-static bool plan_cell(workshop *shop, uint32_t cell, uint32_t first) {
-    const fpki_division division = {FPKI_CLUSTER_SIZE, settle, shop};
-    return fpki_cell_divide(shop->bvh, cell, shop->bvh->pending + first,
-                            shop->bvh->pending_count - first, &division);
+/* Divides the cell, and queues builds for the pending proxies from `first` on, which all belong in
+ * it. */
+static bool queue_cell(rebuild_batch *batch, uint32_t cell, uint32_t first) {
+    const fpki_cell_division division = {FPKI_CLUSTER_SIZE, queue_build, batch};
+    return fpki_cell_divide(batch->bvh, cell, batch->bvh->pending + first,
+                            batch->bvh->pending_count - first, &division);
 }
 
-static bool close_shop(workshop *shop, bool planned) {
-    const bool done = planned && carry_out(shop);
-    keep_waiting(shop, shop->bvh->pending_count);
-    shop->bvh->pending_count = shop->kept;
-    fpki_release(&shop->bvh->allocator, shop->scratch, shop->scratch_capacity,
+static bool finish_batch(rebuild_batch *batch, bool queued) {
+    const bool done = queued && flush_batch(batch);
+    keep_pending(batch, batch->bvh->pending_count);
+    batch->bvh->pending_count = batch->kept;
+    fpki_release(&batch->bvh->allocator, batch->scratch, batch->scratch_capacity,
                  sizeof(fpki_bvh_node));
     return done;
 }
 
-/* Moves the strays among the waiting items from `first` on to the front; returns their end. */
-static uint32_t set_strays_apart(fpki_dynamic_bvh *bvh, const fpki_cell *cell, uint32_t first) {
+/* Among the pending proxies from `first` on, moves those outside the cell to the front, and returns
+ * where they end. */
+static uint32_t partition_outsiders(fpki_dynamic_bvh *bvh, const fpki_cell *cell, uint32_t first) {
     for (uint32_t i = first; i < bvh->pending_count; i++) {
         if (!fpki_cell_contains(cell, &bvh->pending[i])) {
-            const fpki_prim_ref outside = bvh->pending[i];
+            const fpki_prim_ref outsider = bvh->pending[i];
             bvh->pending[i] = bvh->pending[first];
-            bvh->pending[first++] = outside;
+            bvh->pending[first++] = outsider;
         }
     }
     return first;
 }
 
-static bool plan_cluster(workshop *shop, uint32_t cluster) {
-    fpki_dynamic_bvh *bvh = shop->bvh;
+static bool queue_cluster(rebuild_batch *batch, uint32_t cluster) {
+    fpki_dynamic_bvh *bvh = batch->bvh;
     const uint32_t cell = bvh->clusters[cluster].cell;
     const uint32_t first = bvh->pending_count;
     bvh->repair_budget -= bvh->clusters[cluster].count;
     fpki_cluster_dissolve(bvh, cluster);
     if (cell == FPKI_NONE) {
-        fpki_cluster_destroy(bvh, cluster);
+        fpki_cluster_free(bvh, cluster);
         bvh->retired_count--;
         return true;
     }
-    return plan_cell(shop, cell, set_strays_apart(bvh, &bvh->cells[cell], first));
+    return queue_cell(batch, cell, partition_outsiders(bvh, &bvh->cells[cell], first));
 }
 
 bool fpki_rebuild_clusters(fpki_dynamic_bvh *bvh, const uint32_t *clusters, uint32_t count) {
-    uint32_t prims = 0;
+    uint32_t proxy_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        prims += bvh->clusters[clusters[i]].count;
+        proxy_count += bvh->clusters[clusters[i]].count;
     }
-    workshop shop = {.bvh = bvh, .kept = bvh->pending_count, .unread = bvh->pending_count};
-    bool planned = fpki_dynamic_bvh_reserve(bvh, prims);
+    rebuild_batch batch = {.bvh = bvh, .kept = bvh->pending_count, .unread = bvh->pending_count};
+    bool queued = fpki_reserve_for_dissolve(bvh, proxy_count);
     for (uint32_t i = 0; i < count; i++) {
-        if (planned) {
-            planned = plan_cluster(&shop, clusters[i]);
+        if (queued) {
+            queued = queue_cluster(&batch, clusters[i]);
         } else {
             fpki_cluster_queue_rebuild(bvh, clusters[i]);
         }
     }
-    return close_shop(&shop, planned);
+    return finish_batch(&batch, queued);
 }
 
-/* Moves every item to the waiting list, and forgets all nodes, clusters and cells. */
+/* Makes every proxy pending, and discards all nodes, clusters and cells. */
 static void dissolve_all(fpki_dynamic_bvh *bvh) {
     for (uint32_t cluster = FPKI_TOP_CLUSTER + 1; cluster < bvh->cluster_end; cluster++) {
         fpki_cluster_dissolve(bvh, cluster);
@@ -170,20 +178,20 @@ static void dissolve_all(fpki_dynamic_bvh *bvh) {
 }
 
 bool fpki_rebuild_all(fpki_dynamic_bvh *bvh) {
-    if (!fpki_dynamic_bvh_reserve(bvh, bvh->count)) {
+    if (!fpki_reserve_pending(bvh, bvh->count)) {
         return false;
     }
     dissolve_all(bvh);
-    workshop shop = {.bvh = bvh};
-    const bool planned = fpki_cells_reset(bvh) &&
-                         fpki_nodes_reserve(bvh, bvh->pending_count / ITEMS_A_NODE) &&
-                         plan_cell(&shop, 0, 0);
-    const bool done = close_shop(&shop, planned);
+    rebuild_batch batch = {.bvh = bvh};
+    const bool queued = fpki_cells_reset(bvh) &&
+                        fpki_reserve_nodes(bvh, bvh->pending_count / PROXIES_PER_NODE) &&
+                        queue_cell(&batch, 0, 0);
+    const bool done = finish_batch(&batch, queued);
     bvh->cell_misfit = 0;
     return done;
 }
 
-static uint32_t gather_clusters(fpki_dynamic_bvh *bvh, fpki_prim_ref *prims) {
+static uint32_t gather_cluster_roots(fpki_dynamic_bvh *bvh, fpki_prim_ref *prims) {
     uint32_t count = 0;
     for (uint32_t cluster = FPKI_TOP_CLUSTER + 1; cluster < bvh->cluster_end; cluster++) {
         const uint32_t root = bvh->clusters[cluster].root;
@@ -199,10 +207,10 @@ bool fpki_rebuild_top(fpki_dynamic_bvh *bvh) {
     if (prims == NULL) {
         return false;
     }
-    workshop shop = {.bvh = bvh, .plan_count = 1};
-    plan *top = &shop.plans[0];
-    *top = (plan){FPKI_TOP_CLUSTER, prims, gather_clusters(bvh, prims), NULL, 0};
-    const bool built = top->count == 0 || build_plans(&shop);
+    rebuild_batch batch = {.bvh = bvh, .build_count = 1};
+    cluster_build *top = &batch.builds[0];
+    *top = (cluster_build){FPKI_TOP_CLUSTER, prims, gather_cluster_roots(bvh, prims), NULL, 0};
+    const bool built = top->count == 0 || build_into_scratch(&batch);
     if (built) {
         fpki_cluster_dissolve(bvh, FPKI_TOP_CLUSTER);
         if (top->count > 0) {
@@ -210,7 +218,7 @@ bool fpki_rebuild_top(fpki_dynamic_bvh *bvh) {
         }
         bvh->top_is_incomplete = false;
     }
-    fpki_release(&bvh->allocator, shop.scratch, shop.scratch_capacity, sizeof(fpki_bvh_node));
+    fpki_release(&bvh->allocator, batch.scratch, batch.scratch_capacity, sizeof(fpki_bvh_node));
     fpki_release(&bvh->allocator, prims, bvh->cluster_end, sizeof *prims);
     return built;
 }

@@ -1,5 +1,4 @@
-/* The boxes of one level of a tree, for debug views. */
-#include "bvh/node.h"
+#include "bvh/level.h"
 
 typedef struct box_list {
     fpk_box *boxes;

@@ -1,6 +1,5 @@
+/* The public camera functions. */
 #include "camera/frame.h"
-
-#include "scene/filter.h"
 
 fpk_status fpk_camera_ray(const fpk_camera *camera, fpk_vec2 cursor, fpk_ray *ray) {
     return fpk_camera_rays(camera, &cursor, 1, ray);
@@ -29,7 +28,7 @@ fpk_status fpk_camera_rays(const fpk_camera *camera, const fpk_vec2 *cursors, si
     return status;
 }
 
-/* A point that is all but level with the eye is further out than a float can say. */
+/* A point almost in the eye's plane projects further out than a float can hold. */
 static float saturate(double value) {
     return (float)fpki_max(fpki_min(value, FLT_MAX), -FLT_MAX);
 }

@@ -1,10 +1,11 @@
-/* A camera, checked and worked out once: the way from the world to the screen, and back. */
+/* A validated camera, in the form that queries need: projection from world to screen, and rays from
+ * screen to world. */
 #ifndef FPK_CAMERA_FRAME_H
 #define FPK_CAMERA_FRAME_H
 
-#include "geometry/intersection.h"
-#include "math/plane.h"
-#include "math/vec2d.h"
+#include "geometry/primitive.h"
+#include "geometry/ray.h"
+#include "math/window.h"
 
 #include <fastpick/camera.h>
 
@@ -13,8 +14,8 @@ typedef struct fpki_camera_frame {
     plane3d near_plane, far_plane; /* an infinite far plane keeps all that is in front */
     bool perspective;
 
-    /* The ray of the viewport's centre. Each pixel to the right or down adds a step: to the
-     * direction in perspective, else to the origin. */
+    /* The ray through the viewport's centre. Each pixel to the right or down adds one step: to the
+     * direction in perspective, and to the origin in an orthographic view. */
     vec2d center;
     vec3d origin, direction;
     vec3d step_x, step_y;
@@ -22,9 +23,11 @@ typedef struct fpki_camera_frame {
 
 fpk_status fpki_camera_frame_make(const fpk_camera *camera, fpki_camera_frame *frame);
 
-/* What fpk_camera_ray gives. Its origin overflows for a cursor that is absurdly far out. */
+/* Returns the ray of fpk_camera_ray. Its origin overflows for a cursor that is extremely far
+ * outside the viewport. */
 fpk_ray fpki_camera_frame_ray(const fpki_camera_frame *frame, vec2d cursor);
 
+/* Returns the same ray before rounding, and with no range. Its direction has unit length. */
 FPKI_INLINE fpki_ray3d fpki_camera_frame_ray3d(const fpki_camera_frame *frame, vec2d cursor) {
     const vec3d shift = vec3d_add_scaled(vec3d_scale(frame->step_x, cursor.x - frame->center.x),
                                          frame->step_y, cursor.y - frame->center.y);
@@ -34,19 +37,28 @@ FPKI_INLINE fpki_ray3d fpki_camera_frame_ray3d(const fpki_camera_frame *frame, v
     return (fpki_ray3d){vec3d_add(frame->origin, shift), frame->direction};
 }
 
-/* For a point with w > 0. */
+/* The point must be in front of the eye, with w > 0. */
 FPKI_INLINE vec2d fpki_camera_frame_project(const fpki_camera_frame *frame, vec3d point) {
     const double w = plane3d_eval(frame->w, point);
     return (vec2d){plane3d_eval(frame->x, point) / w, plane3d_eval(frame->y, point) / w};
 }
 
-/* The t of a point on its own ray. */
+/* Returns a point's t along the camera ray that passes through it. */
 FPKI_INLINE double fpki_camera_frame_distance(const fpki_camera_frame *frame, vec3d point) {
     if (frame->perspective) {
         return vec3d_length(vec3d_sub(point, frame->origin));
     }
-    const double height = plane3d_eval(frame->near_plane, point);
-    return fpki_max(height / vec3d_dot(frame->near_plane.normal, frame->direction), 0);
+    const double depth = plane3d_eval(frame->near_plane, point);
+    return fpki_max(depth / vec3d_dot(frame->near_plane.normal, frame->direction), 0);
 }
+
+FPKI_INLINE fpki_eye fpki_camera_frame_eye(const fpki_camera_frame *frame) {
+    return frame->perspective ? (fpki_eye){frame->origin, 1}
+                              : (fpki_eye){vec3d_scale(frame->direction, -1), 0};
+}
+
+/* Writes the four side planes of the frustum through a window. They face inwards. */
+void fpki_camera_frame_side_planes(const fpki_camera_frame *frame, const fpki_window *window,
+                                   plane3d sides[4]);
 
 #endif

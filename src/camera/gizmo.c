@@ -1,10 +1,10 @@
-#include "math/plane.h"
-#include "scene/filter.h"
+/* The public functions for dragging a gizmo along a plane or an axis. */
+#include "geometry/ray.h"
 
 #include <fastpick/gizmo.h>
 
 /* Directions that differ by no more than their own rounding to floats count as parallel. */
-#define PARALLEL 0x1p-23
+#define PARALLEL_TOLERANCE 0x1p-23
 
 static bool is_direction(vec3d v) {
     const double size = vec3d_sum_norm(v);
@@ -26,17 +26,19 @@ fpk_status fpk_ray_meet_plane(const fpk_ray *ray, fpk_plane plane, fpk_vec3 *poi
     }
     const vec3d origin = vec3d_from(ray->origin);
     const vec3d direction = vec3d_from(ray->direction);
-    const double climb = vec3d_dot(target.normal, direction);
-    if (fabs(climb) <= PARALLEL * vec3d_dot(vec3d_abs(target.normal), vec3d_abs(direction))) {
+    const double slope = vec3d_dot(target.normal, direction);
+    if (fabs(slope) <=
+        PARALLEL_TOLERANCE * vec3d_dot(vec3d_abs(target.normal), vec3d_abs(direction))) {
         return FPK_OK;
     }
-    const double t = -plane3d_eval(target, origin) / climb;
-    const vec3d meeting = vec3d_add_scaled(origin, direction, t);
-    /* A step back onto the plane takes the rounding out: a drag along z = 0 keeps z at 0. */
-    const double drift = plane3d_eval(target, meeting) / vec3d_dot(target.normal, target.normal);
+    const double t = -plane3d_eval(target, origin) / slope;
+    const vec3d position = vec3d_add_scaled(origin, direction, t);
+    /* Projecting back onto the plane removes the rounding, so a drag along z = 0 keeps z at 0. */
+    const double plane_error =
+        plane3d_eval(target, position) / vec3d_dot(target.normal, target.normal);
     if (t >= 0 && (float)t >= ray->t_min && (float)t <= ray->t_max &&
-        vec3d_max_norm(meeting) <= FLT_MAX) {
-        *point = vec3d_round(vec3d_add_scaled(meeting, target.normal, -drift));
+        vec3d_max_norm(position) <= FLT_MAX) {
+        *point = vec3d_round(vec3d_add_scaled(position, target.normal, -plane_error));
         *found = true;
     }
     return FPK_OK;
@@ -56,16 +58,18 @@ fpk_status fpk_ray_nearest_on_axis(const fpk_ray *ray, fpk_vec3 origin, fpk_vec3
     if (!fpki_ray_is_valid(ray)) {
         return FPK_ERROR_INVALID_RAY;
     }
-    const vec3d sight = vec3d_from(ray->direction);
-    const vec3d across = vec3d_cross(sight, axis);
-    if (vec3d_length(across) <= PARALLEL * vec3d_length(sight) * vec3d_length(axis)) {
+    const vec3d ray_direction = vec3d_from(ray->direction);
+    const vec3d common_normal = vec3d_cross(ray_direction, axis);
+    if (vec3d_length(common_normal) <=
+        PARALLEL_TOLERANCE * vec3d_length(ray_direction) * vec3d_length(axis)) {
         return FPK_OK;
     }
     const vec3d offset = vec3d_sub(vec3d_from(origin), vec3d_from(ray->origin));
-    const bool ahead = vec3d_dot(vec3d_cross(offset, axis), across) >= 0;
-    const double place = vec3d_dot(vec3d_cross(offset, sight), across) / vec3d_dot(across, across);
-    if (ahead && fabs(place) <= FLT_MAX) {
-        *along = (float)place + 0.0F;
+    const bool ahead = vec3d_dot(vec3d_cross(offset, axis), common_normal) >= 0;
+    const double distance = vec3d_dot(vec3d_cross(offset, ray_direction), common_normal) /
+                            vec3d_dot(common_normal, common_normal);
+    if (ahead && fabs(distance) <= FLT_MAX) {
+        *along = (float)distance + 0.0F;
         *found = true;
     }
     return FPK_OK;

@@ -30,12 +30,12 @@ static inline void fpki_atomic_set_if_zero(fpki_atomic *atomic, uint32_t value) 
 
 typedef _Atomic uint32_t fpki_atomic;
 
-/* It orders nothing else. */
+/* The load is relaxed: it orders no other memory access. */
 static inline uint32_t fpki_atomic_load(const fpki_atomic *atomic) {
     return atomic_load_explicit(atomic, memory_order_relaxed);
 }
 
-/* These two return the old value. */
+/* Exchange and add return the old value, and are sequentially consistent. */
 static inline uint32_t fpki_atomic_exchange(fpki_atomic *atomic, uint32_t value) {
     return atomic_exchange(atomic, value);
 }
@@ -50,15 +50,5 @@ static inline void fpki_atomic_set_if_zero(fpki_atomic *atomic, uint32_t value) 
 }
 
 #endif
-
-/* A spin lock, for sections of a few pointer writes. 0 is unlocked. */
-static inline void fpki_spin_lock_acquire(fpki_atomic *lock) {
-    while (fpki_atomic_load(lock) != 0 || fpki_atomic_exchange(lock, 1) != 0) {
-    }
-}
-
-static inline void fpki_spin_lock_release(fpki_atomic *lock) {
-    (void)fpki_atomic_exchange(lock, 0);
-}
 
 #endif

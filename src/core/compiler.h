@@ -1,4 +1,4 @@
-/* What C17 lacks and every compiler spells its own way. */
+/* Inlining, bit scans and CPU hints, which C17 lacks and each compiler spells differently. */
 #ifndef FPK_CORE_COMPILER_H
 #define FPK_CORE_COMPILER_H
 
@@ -17,7 +17,7 @@
 
 #define FPKI_UNLIKELY(condition) (condition)
 
-/* `bits` is not 0. */
+/* Returns the index of the lowest set bit. `bits` must not be 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     unsigned long index = 0;
     if (_BitScanForward(&index, (uint32_t)bits)) {
@@ -27,7 +27,7 @@ FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return index + 32;
 }
 
-/* Without POPCNT, which SSE2 does not promise. */
+/* Counts by shifts and masks, since an SSE2 CPU need not have POPCNT. */
 FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
     bits -= (bits >> 1) & 0x5555555555555555U;
     bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
@@ -42,10 +42,18 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 #endif
 }
 
+FPKI_INLINE void fpki_cpu_pause(void) {
+#if defined(_M_ARM64)
+    __yield();
+#else
+    _mm_pause();
+#endif
+}
+
 #else
 
-/* Without optimisation, forced inlining would give each call its own stack space. Sanitizer
- * builds do without it too, and compile three times as fast. */
+/* Inlining is not forced in unoptimised builds, where each inlined call would get its own stack
+ * space, nor in sanitizer builds, which then compile three times as fast. */
 #if defined(__OPTIMIZE__) && !defined(FPK_NO_FORCED_INLINE)
 #define FPKI_INLINE static inline __attribute__((always_inline))
 #else
@@ -55,7 +63,7 @@ FPKI_INLINE void fpki_prefetch(const void *address) {
 
 #define FPKI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* `bits` is not 0. */
+/* Returns the index of the lowest set bit. `bits` must not be 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
 }
@@ -64,6 +72,15 @@ FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
 }
 FPKI_INLINE void fpki_prefetch(const void *address) {
     __builtin_prefetch(address);
+}
+
+/* Tells the CPU that this is a spin-wait loop, which frees the core for its other thread. */
+FPKI_INLINE void fpki_cpu_pause(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    __asm__ volatile("pause");
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
 }
 
 #endif

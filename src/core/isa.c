@@ -1,48 +1,49 @@
-/* Chooses the kernels that the CPU and the OS can run. */
-#include "raycast/dispatch.h"
+/* Finds the best ISA that both the CPU and the OS support. */
+#include "core/isa.h"
+
+#include "core/atomic.h"
+#include "core/compiler.h"
+
+#include <fastpick/types.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 #if defined(FPK_HAS_X86_KERNELS) && !defined(_MSC_VER)
 #include <cpuid.h>
 #endif
 
-typedef struct isa {
-    const char *name;
-    const fpki_kernels *kernels;
-} isa;
-
-/* A CPU that runs one runs all before it. */
-static const isa isas[] = {
-    {"portable", &fpki_kernels_portable},
+/* The names are in the order of FPKI_EACH_ISA. */
+static const char *const isa_names[] = {
+    "portable",
 #if defined(FPK_HAS_X86_KERNELS)
-    {"sse2", &fpki_kernels_sse2},
-    {"avx2", &fpki_kernels_avx2},
-    {"avx512", &fpki_kernels_avx512},
+    "sse2",
+    "avx2",
+    "avx512",
 #elif defined(FPK_HAS_NEON_KERNELS)
-    {"neon", &fpki_kernels_neon},
+    "neon",
 #endif
 };
 
 #if defined(FPK_HAS_X86_KERNELS)
 
-typedef struct cpu_leaf {
+typedef struct cpuid_result {
     uint32_t eax, ebx, ecx, edx;
-} cpu_leaf;
+} cpuid_result;
 
-static cpu_leaf read_cpuid(uint32_t leaf) {
+static cpuid_result read_cpuid(uint32_t leaf) {
 #if defined(_MSC_VER)
     int r[4];
     __cpuidex(r, (int)leaf, 0);
-    return (cpu_leaf){(uint32_t)r[0], (uint32_t)r[1], (uint32_t)r[2], (uint32_t)r[3]};
+    return (cpuid_result){(uint32_t)r[0], (uint32_t)r[1], (uint32_t)r[2], (uint32_t)r[3]};
 #else
-    cpu_leaf r = {0};
+    cpuid_result r = {0};
     __cpuid_count(leaf, 0, r.eax, r.ebx, r.ecx, r.edx);
     return r;
 #endif
 }
 
-/* The registers that the OS saves when it switches threads. */
+/* XCR0 says which vector registers the OS saves when it switches threads. */
 static uint32_t read_xcr0(void) {
 #if defined(_MSC_VER) && !defined(__clang__)
     return (uint32_t)_xgetbv(0);
@@ -77,15 +78,15 @@ static uint32_t count_supported(void) {
 #else
 
 static uint32_t count_supported(void) {
-    return sizeof isas / sizeof isas[0];
+    return sizeof isa_names / sizeof isa_names[0];
 }
 
 #endif
 
-/* An ISA's number is its index plus one; 0 is none. */
+/* An ISA's number is its index plus one, so that 0 can mean none. An unsupported ISA has none. */
 static uint32_t number_of(const char *name) {
     for (uint32_t number = count_supported(); number > 0; number--) {
-        if (strcmp(name, isas[number - 1].name) == 0) {
+        if (strcmp(name, isa_names[number - 1]) == 0) {
             return number;
         }
     }
@@ -102,21 +103,17 @@ static uint32_t default_number(void) {
 /* NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables) */
 static fpki_atomic number_in_use;
 
-static const isa *isa_in_use(void) {
+uint32_t fpki_isa_index(void) {
     uint32_t number = fpki_atomic_load(&number_in_use);
     if (FPKI_UNLIKELY(number == 0)) {
         fpki_atomic_set_if_zero(&number_in_use, default_number());
         number = fpki_atomic_load(&number_in_use);
     }
-    return &isas[number - 1];
-}
-
-const fpki_kernels *fpki_kernels_in_use(void) {
-    return isa_in_use()->kernels;
+    return number - 1;
 }
 
 const char *fpk_isa_name(void) {
-    return isa_in_use()->name;
+    return isa_names[fpki_isa_index()];
 }
 
 fpk_status fpk_isa_select(const char *name) {

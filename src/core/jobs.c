@@ -1,13 +1,13 @@
 #include "core/jobs.h"
 
-enum { PIECES_A_WORKER = 16, MAX_PIECES = 256, ASSUMED_WORKERS = 8 };
+enum { TASKS_PER_WORKER = 16, MAX_TASKS = 256, ASSUMED_WORKERS = 8 };
 
 uint32_t fpki_task_count(const fpk_jobs *jobs) {
     if (jobs->parallel_for == NULL) {
         return 1;
     }
     const uint32_t workers = jobs->worker_count == 0 ? ASSUMED_WORKERS : jobs->worker_count;
-    return workers < MAX_PIECES / PIECES_A_WORKER ? workers * PIECES_A_WORKER : MAX_PIECES;
+    return workers < MAX_TASKS / TASKS_PER_WORKER ? workers * TASKS_PER_WORKER : MAX_TASKS;
 }
 
 void fpki_for_each(const fpk_jobs *jobs, uint32_t count, void (*task)(void *data, uint32_t i),
@@ -21,14 +21,14 @@ void fpki_for_each(const fpk_jobs *jobs, uint32_t count, void (*task)(void *data
     }
 }
 
-typedef struct ranges {
+typedef struct range_work {
     void (*task)(void *data, uint32_t begin, uint32_t end);
     void *data;
     uint64_t count, length;
-} ranges;
+} range_work;
 
 static void run_range(void *data, uint32_t i) {
-    const ranges *work = data;
+    const range_work *work = data;
     const uint64_t begin = i * work->length;
     const uint64_t end = begin + work->length < work->count ? begin + work->length : work->count;
     work->task(work->data, (uint32_t)begin, (uint32_t)end);
@@ -36,7 +36,7 @@ static void run_range(void *data, uint32_t i) {
 
 void fpki_for_ranges(const fpk_jobs *jobs, uint32_t count, uint32_t grain,
                      void (*task)(void *data, uint32_t begin, uint32_t end), void *data) {
-    const uint64_t grains_a_piece = count / grain / fpki_task_count(jobs) + 1;
-    ranges work = {task, data, count, grains_a_piece * grain};
+    const uint64_t grains_per_task = count / grain / fpki_task_count(jobs) + 1;
+    range_work work = {task, data, count, grains_per_task * grain};
     fpki_for_each(jobs, (uint32_t)((count + work.length - 1) / work.length), run_range, &work);
 }

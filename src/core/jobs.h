@@ -1,18 +1,18 @@
-/* Spreads work over the caller's job system, or runs it here if there is none. */
+/* Runs work on the caller's job system, or on the calling thread if there is none. */
 #ifndef FPK_CORE_JOBS_H
 #define FPK_CORE_JOBS_H
 
 #include <fastpick/types.h>
 
-/* How many pieces keep every worker busy to the end: 1 without a job system, 256 at most. */
+/* Returns how many tasks keep every worker busy to the end: 1 without a job system, 256 at most. */
 uint32_t fpki_task_count(const fpk_jobs *jobs);
 
-/* task(data, i) for each i below count. Never call it from inside a task. */
+/* Calls task(data, i) for each i below count. It must not be called from inside a task. */
 void fpki_for_each(const fpk_jobs *jobs, uint32_t count, void (*task)(void *data, uint32_t i),
                    void *data);
 
-/* task(data, begin, end) over ranges that cover 0 to count. Each begins at a multiple of `grain`,
- * the least work that is worth a job. */
+/* Calls task(data, begin, end) on ranges that cover 0 to count. Each range begins at a multiple of
+ * `grain`, the least work that is worth a task. */
 void fpki_for_ranges(const fpk_jobs *jobs, uint32_t count, uint32_t grain,
                      void (*task)(void *data, uint32_t begin, uint32_t end), void *data);
 

@@ -1,9 +1,12 @@
-#if defined(__linux__)
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise */
-#define _DEFAULT_SOURCE 1
-#include <sys/mman.h>
-#elif defined(_WIN32)
+#if defined(_WIN32)
 #include <malloc.h>
+#else
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE 1 /* for posix_memalign and madvise */
+#endif
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 #endif
 
 #include "core/memory.h"
@@ -11,21 +14,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *system_allocate(size_t size) {
+/* Unlike aligned_alloc, both functions take any size, so nothing is rounded up. */
+static void *allocate_aligned(size_t size, size_t alignment) {
 #if defined(_WIN32)
-    return _aligned_malloc(size, FPKI_CACHE_LINE);
+    return _aligned_malloc(size, alignment);
 #else
-    /* A walk of a large tree misses the TLB as often as the cache, unless its pages are huge. */
-    const size_t huge_page = (size_t)2 << 20;
-    const size_t alignment = size >= huge_page ? huge_page : FPKI_CACHE_LINE;
-    void *memory = aligned_alloc(alignment, (size + alignment - 1) & ~(alignment - 1));
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+#endif
+}
+
+static void *system_allocate(size_t size) {
 #if defined(MADV_HUGEPAGE)
-    if (memory != NULL && size >= huge_page) {
-        (void)madvise(memory, size, MADV_HUGEPAGE);
+    /* Traversing a large BVH misses the TLB as often as the cache, unless its pages are huge. */
+    const size_t huge_page = (size_t)2 << 20;
+    if (size >= huge_page) {
+        void *memory = allocate_aligned(size, huge_page);
+        if (memory != NULL) {
+            (void)madvise(memory, size, MADV_HUGEPAGE);
+        }
+        return memory;
     }
 #endif
-    return memory;
-#endif
+    return allocate_aligned(size, FPKI_CACHE_LINE);
 }
 
 static void system_release(void *memory) {

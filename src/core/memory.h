@@ -1,4 +1,4 @@
-/* Every byte that the library holds comes through here. */
+/* All of the library's allocations, through the caller's allocator or the system's. */
 #ifndef FPK_CORE_MEMORY_H
 #define FPK_CORE_MEMORY_H
 
@@ -6,20 +6,21 @@
 
 #include <fastpick/types.h>
 
-/* Both functions or neither. */
+/* An allocator must set both of its functions or neither. */
 static inline bool fpki_allocator_is_valid(const fpk_allocator *allocator) {
     return (allocator->allocate == NULL) == (allocator->release == NULL);
 }
 
-/* Uninitialised room for `count` items, on a cache line. A zeroed allocator is the system's.
- * NULL if the allocator refuses or the size overflows. An empty array takes one byte. */
+/* Allocates `count` uninitialised items, aligned to a cache line. A zeroed allocator is the
+ * system's. Returns NULL if the allocator refuses or the size overflows. An empty array takes one
+ * byte. */
 void *fpki_allocate(const fpk_allocator *allocator, size_t count, size_t item_size);
 
-/* Takes the count and size that `memory` was allocated with. NULL is ignored. */
+/* Frees `memory`, given the count and size that it was allocated with. NULL is ignored. */
 void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, size_t item_size);
 
-/* Makes room for `needed` items and keeps the first `used`. It grows by half at least, so that
- * appending is amortised. Returns the array, which may have moved; or NULL, with the old array
+/* Makes room for `needed` items and keeps the first `used`. The capacity grows by half at least, so
+ * that appending is amortised. Returns the array, which may have moved; or NULL, with the old array
  * and *capacity untouched. */
 void *fpki_grow(const fpk_allocator *allocator, void *prims, uint32_t *capacity, uint32_t used,
                 size_t needed, size_t item_size);

@@ -1,4 +1,4 @@
-/* The library's words for its status codes and its version. */
+/* The strings for the library's version and its status codes. */
 #include <fastpick/types.h>
 
 #define TEXT_OF(token) #token

@@ -1,6 +1,6 @@
 #include "geometry/convex.h"
 
-/* Where a line enters or leaves a solid. */
+/* The point at which a line enters or leaves a convex solid. A chord is the part between them. */
 typedef struct chord_end {
     double t;
     vec3d normal;
@@ -13,7 +13,7 @@ typedef struct chord {
 
 static const chord no_chord = {{.t = INFINITY}, {.t = -INFINITY}};
 
-FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_intersection intersections[2]) {
+FPKI_INLINE uint32_t chord_intersections(const chord *line, fpki_intersection intersections[2]) {
     if (!(line->in.t <= line->out.t)) {
         return 0;
     }
@@ -29,7 +29,8 @@ FPKI_INLINE uint32_t crossings_of(const chord *line, fpki_intersection intersect
     return count;
 }
 
-/* Narrows the chord to one slab. False if the line runs beside it. */
+/* Narrows the chord to one slab. Returns false if the line is parallel to the slab and outside it.
+ */
 FPKI_INLINE bool clip_to_slab(chord *line, uint32_t axis, double origin, double direction,
                               double min, double max) {
     if (direction == 0) {
@@ -38,7 +39,8 @@ FPKI_INLINE bool clip_to_slab(chord *line, uint32_t axis, double origin, double 
     const uint32_t backwards = direction < 0;
     const double in = fpki_min((min - origin) / direction, (max - origin) / direction);
     const double out = fpki_max((min - origin) / direction, (max - origin) / direction);
-    /* Faces go up with the axis, so a product and a maximum choose with no branch. */
+    /* Face numbers rise with the axis, so a product and a maximum choose the face with no branch.
+     */
     const uint32_t in_face = (in > line->in.t) * (2 * axis + backwards);
     const uint32_t out_face = (out < line->out.t) * (2 * axis + 1 - backwards);
     line->in.face = in_face > line->in.face ? in_face : line->in.face;
@@ -61,39 +63,42 @@ uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
     }
     line.in.normal = normals[line.in.face];
     line.out.normal = normals[line.out.face];
-    return crossings_of(&line, intersections);
+    return chord_intersections(&line, intersections);
 }
 
-/* Where a line comes nearest to zero. */
-typedef struct approach {
+/* The point of a line that is closest to (0, 0, 0). */
+typedef struct closest_approach {
     vec3d point;
     double t;
-    double slowness; /* 1 / |direction|^2 */
-} approach;
+    double inverse_length_squared; /* of the line's direction */
+} closest_approach;
 
 /* Cross products keep the point precise, however far away the origin is. */
-FPKI_INLINE approach approach_of(vec3d origin, vec3d direction) {
-    const double slowness = 1 / vec3d_dot(direction, direction);
-    return (approach){vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), slowness),
-                      -vec3d_dot(origin, direction) * slowness, slowness};
+FPKI_INLINE closest_approach approach_origin(vec3d origin, vec3d direction) {
+    const double inverse_length_squared = 1 / vec3d_dot(direction, direction);
+    return (closest_approach){
+        vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), inverse_length_squared),
+        -vec3d_dot(origin, direction) * inverse_length_squared, inverse_length_squared};
 }
 
-/* The chord through a ball around zero. It goes by the line's nearest point, since the textbook
- * discriminant cancels for a small ball far away (Haines et al. 2019). */
-FPKI_INLINE chord ball_chord(vec3d origin, vec3d direction, double radius) {
-    const approach middle = approach_of(origin, direction);
-    const double depth = radius * radius - vec3d_dot(middle.point, middle.point);
-    if (!(depth >= 0 && radius > 0)) {
+/* Returns the chord through a sphere centred on (0, 0, 0). It starts from the closest approach,
+ * since the textbook discriminant cancels for a small sphere far away (Haines et al. 2019). */
+FPKI_INLINE chord sphere_chord(vec3d origin, vec3d direction, double radius) {
+    const closest_approach closest = approach_origin(origin, direction);
+    const double half_chord_squared = radius * radius - vec3d_dot(closest.point, closest.point);
+    if (!(half_chord_squared >= 0 && radius > 0)) {
         return no_chord;
     }
-    const double half = sqrt(depth * middle.slowness);
-    chord line = {{middle.t - half, vec3d_add_scaled(middle.point, direction, -half), 0},
-                  {middle.t + half, vec3d_add_scaled(middle.point, direction, half), 0}};
+    const double half = sqrt(half_chord_squared * closest.inverse_length_squared);
+    chord line = {{closest.t - half, vec3d_add_scaled(closest.point, direction, -half), 0},
+                  {closest.t + half, vec3d_add_scaled(closest.point, direction, half), 0}};
 
-    /* Near the surface, the smaller root cancels. It follows from the roots' product instead. */
-    if (half > 0.5 * fabs(middle.t)) {
-        const double product = (vec3d_dot(origin, origin) - radius * radius) * middle.slowness;
-        if (middle.t > 0) {
+    /* When the origin is near the surface, the smaller root cancels, so it is taken from the
+     * product of the roots instead. */
+    if (half > 0.5 * fabs(closest.t)) {
+        const double product =
+            (vec3d_dot(origin, origin) - radius * radius) * closest.inverse_length_squared;
+        if (closest.t > 0) {
             line.in.t = product / line.out.t;
         } else {
             line.out.t = product / line.in.t;
@@ -105,11 +110,11 @@ FPKI_INLINE chord ball_chord(vec3d origin, vec3d direction, double radius) {
 uint32_t fpki_intersect_sphere(const fpki_ray3d *ray, const fpk_sphere *sphere,
                                fpki_intersection intersections[2]) {
     const vec3d origin = vec3d_sub(ray->origin, vec3d_from(sphere->center));
-    const chord line = ball_chord(origin, ray->direction, sphere->radius);
-    return crossings_of(&line, intersections);
+    const chord line = sphere_chord(origin, ray->direction, sphere->radius);
+    return chord_intersections(&line, intersections);
 }
 
-static void widen(chord *whole, const chord *part) {
+static void extend_chord(chord *whole, const chord *part) {
     if (part->in.t < whole->in.t) {
         whole->in = part->in;
     }
@@ -118,31 +123,33 @@ static void widen(chord *whole, const chord *part) {
     }
 }
 
-/* Where the line crosses the wall of the tube from zero to `axis`. Either end may be missing. */
-static chord tube_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
+/* Returns the chord through the wall of the open cylinder from (0, 0, 0) to `axis`. Either end of
+ * the chord may be missing. */
+static chord cylinder_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
     const double length_squared = vec3d_dot(axis, axis);
-    const vec3d back = vec3d_scale(axis, 1.0 / length_squared);
-    /* Two cross products drop the part along the axis, and leave nothing of a parallel line. */
-    chord line = ball_chord(vec3d_cross(back, vec3d_cross(origin, axis)),
-                            vec3d_cross(back, vec3d_cross(direction, axis)), radius);
-    const double start = vec3d_dot(origin, back);
-    const double climb = vec3d_dot(direction, back);
-    if (!(fabs(start + line.in.t * climb - 0.5) <= 0.5)) {
+    const vec3d inverse_axis = vec3d_scale(axis, 1.0 / length_squared);
+    /* Two cross products remove the component along the axis, and give exactly 0 for a parallel
+     * line. */
+    chord line = sphere_chord(vec3d_cross(inverse_axis, vec3d_cross(origin, axis)),
+                              vec3d_cross(inverse_axis, vec3d_cross(direction, axis)), radius);
+    const double start = vec3d_dot(origin, inverse_axis);
+    const double axial_slope = vec3d_dot(direction, inverse_axis);
+    if (!(fabs(start + line.in.t * axial_slope - 0.5) <= 0.5)) {
         line.in = no_chord.in;
     }
-    if (!(fabs(start + line.out.t * climb - 0.5) <= 0.5)) {
+    if (!(fabs(start + line.out.t * axial_slope - 0.5) <= 0.5)) {
         line.out = no_chord.out;
     }
     return line;
 }
 
-/* A capsule is convex, so its chord spans those of its two balls and its tube. */
+/* A capsule is convex, so its chord spans those of its two spheres and its cylinder. */
 static chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
-    chord line = ball_chord(origin, direction, radius);
-    const chord other = ball_chord(vec3d_sub(origin, axis), direction, radius);
-    const chord tube = tube_chord(origin, direction, axis, radius);
-    widen(&line, &other);
-    widen(&line, &tube);
+    chord line = sphere_chord(origin, direction, radius);
+    const chord other = sphere_chord(vec3d_sub(origin, axis), direction, radius);
+    const chord cylinder = cylinder_chord(origin, direction, axis, radius);
+    extend_chord(&line, &other);
+    extend_chord(&line, &cylinder);
     return line;
 }
 
@@ -150,16 +157,17 @@ uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsul
                                 fpki_intersection intersections[2]) {
     const vec3d a = vec3d_from(capsule->a);
     const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
-    approach start = {.point = vec3d_sub(ray->origin, a)};
-    /* The tube mixes the axes, so one huge coordinate would swamp the others. A squashed capsule
-     * gives its rays such origins. */
+    closest_approach start = {.point = vec3d_sub(ray->origin, a)};
+    /* The cylinder test mixes the axes, so one huge coordinate would swamp the others. Local rays
+     * of a nearly flattened capsule have such origins, so they restart from their closest approach.
+     */
     if (vec3d_max_norm(start.point) > 0x1p10 * (vec3d_max_norm(axis) + capsule->radius)) {
-        start = approach_of(start.point, ray->direction);
+        start = approach_origin(start.point, ray->direction);
     }
     chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
     line.in.t += start.t;
     line.out.t += start.t;
-    return crossings_of(&line, intersections);
+    return chord_intersections(&line, intersections);
 }
 
 bool fpki_box_is_valid(const fpk_box *box) {

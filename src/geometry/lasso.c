@@ -1,11 +1,14 @@
 #include "geometry/lasso.h"
 
 #include "core/memory.h"
-#include "geometry/lasso_outline.h"
+#include "geometry/primitive.h"
+#include "math/interval.h"
 
-static const fpki_window no_window = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+#include <float.h>
 
-static fpki_window window_with(fpki_window window, vec2d p) {
+static const fpki_window empty_window = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+
+static fpki_window extend_window(fpki_window window, vec2d p) {
     return (fpki_window){{fpki_min(window.min.x, p.x), fpki_min(window.min.y, p.y)},
                          {fpki_max(window.max.x, p.x), fpki_max(window.max.y, p.y)}};
 }
@@ -14,16 +17,16 @@ static bool is_used(const fpki_lasso_node *node) {
     return node->a.x < INFINITY;
 }
 
-/* An unused node's lies at infinity, where it meets nothing. */
+/* An unused node's window lies at infinity, where it overlaps nothing. */
 static fpki_window node_window(const fpki_lasso_node *node) {
-    return window_with((fpki_window){vec2d_from(node->a), vec2d_from(node->a)},
-                       vec2d_from(node->b));
+    return extend_window((fpki_window){vec2d_from(node->a), vec2d_from(node->a)},
+                         vec2d_from(node->b));
 }
 
-static fpki_lasso_node join(const fpki_lasso_node *first, const fpki_lasso_node *second) {
+static fpki_lasso_node merge_nodes(const fpki_lasso_node *first, const fpki_lasso_node *second) {
     fpki_window both = node_window(is_used(first) ? first : second);
     if (is_used(second)) {
-        both = window_with(window_with(both, vec2d_from(second->a)), vec2d_from(second->b));
+        both = extend_window(extend_window(both, vec2d_from(second->a)), vec2d_from(second->b));
     }
     return (fpki_lasso_node){{(float)both.min.x, (float)both.min.y},
                              {(float)both.max.x, (float)both.max.y}};
@@ -39,7 +42,7 @@ bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uin
     if (nodes == NULL) {
         return false;
     }
-    *lasso = (fpki_lasso){nodes, leaves, no_window};
+    *lasso = (fpki_lasso){nodes, leaves, empty_window};
     for (uint32_t i = leaves; i < 2 * leaves; i++) {
         nodes[i] = (fpki_lasso_node){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
     }
@@ -48,7 +51,7 @@ bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uin
         return false;
     }
     for (size_t i = leaves - 1; i > 0; i--) {
-        nodes[i] = join(&nodes[2 * i], &nodes[2 * i + 1]);
+        nodes[i] = merge_nodes(&nodes[2 * i], &nodes[2 * i + 1]);
     }
     if (is_used(&nodes[1])) {
         lasso->bounds = node_window(&nodes[1]);
@@ -61,20 +64,20 @@ void fpki_lasso_release(const fpk_allocator *allocator, fpki_lasso *lasso) {
     lasso->nodes = NULL;
 }
 
-/* The next subtree to the right; 0 after the last. */
-FPKI_INLINE uint32_t node_after(uint32_t node) {
+/* Returns the next subtree to the right, or 0 after the last. */
+FPKI_INLINE uint32_t next_subtree(uint32_t node) {
     const uint32_t next = (node + 1) >> fpki_lowest_bit(node + 1);
     return next == 1 ? 0 : next;
 }
 
-/* The first leaf from `node` on, in order, whose box meets the window; 0 if there is none. */
+/* Returns the first leaf, from `node` on, whose AABB overlaps the window; or 0 if there is none. */
 FPKI_INLINE uint32_t find_edge(const fpki_lasso *lasso, uint32_t node, const fpki_window *window) {
     while (node != 0) {
         const fpki_window box = node_window(&lasso->nodes[node]);
         const double gap = fpki_max(fpki_max(box.min.x - window->max.x, window->min.x - box.max.x),
                                     fpki_max(box.min.y - window->max.y, window->min.y - box.max.y));
         if (!(gap <= 0)) {
-            node = node_after(node);
+            node = next_subtree(node);
         } else if (node < lasso->leaf_count) {
             node *= 2;
         } else {
@@ -88,7 +91,7 @@ bool fpki_lasso_contains(const fpki_lasso *lasso, vec2d point) {
     const fpki_window rightwards = {point, {FLT_MAX, point.y}};
     bool inside = false;
     for (uint32_t leaf = find_edge(lasso, 1, &rightwards); leaf != 0;
-         leaf = find_edge(lasso, node_after(leaf), &rightwards)) {
+         leaf = find_edge(lasso, next_subtree(leaf), &rightwards)) {
         const vec2d a = vec2d_from(lasso->nodes[leaf].a);
         const vec2d b = vec2d_from(lasso->nodes[leaf].b);
         const double side = vec2d_orient(a, b, point);
@@ -100,38 +103,39 @@ bool fpki_lasso_contains(const fpki_lasso *lasso, vec2d point) {
     return inside;
 }
 
-/* Where the points lie across the line from a to b. */
-static fpki_interval turns(vec2d a, vec2d b, const vec2d *points, uint32_t count) {
-    fpki_interval span = {INFINITY, -INFINITY};
+/* Returns the range of the points' signed offsets from the line through a and b. */
+static fpki_interval orientation_range(vec2d a, vec2d b, const vec2d *points, uint32_t count) {
+    fpki_interval range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < count; i++) {
         const double side = vec2d_orient(a, b, points[i]);
-        span = (fpki_interval){fpki_min(span.low, side), fpki_max(span.high, side)};
+        range = (fpki_interval){fpki_min(range.low, side), fpki_max(range.high, side)};
     }
-    return span;
+    return range;
 }
 
-/* By separating axes, for an edge whose box meets the polygon's. */
-static bool edge_meets(const fpki_lasso_node *edge, const vec2d *corners, uint32_t count) {
+/* A separating-axis test. The caller has already found that the AABBs of the edge and the polygon
+ * overlap. */
+static bool edge_overlaps(const fpki_lasso_node *edge, const vec2d *corners, uint32_t count) {
     const vec2d ends[2] = {vec2d_from(edge->a), vec2d_from(edge->b)};
-    const fpki_interval across = turns(ends[0], ends[1], corners, count);
-    bool apart = across.low > 0 || across.high < 0;
-    for (uint32_t i = 0; i < fpki_edge_count(count) && !apart; i++) {
+    const fpki_interval across = orientation_range(ends[0], ends[1], corners, count);
+    bool separated = across.low > 0 || across.high < 0;
+    for (uint32_t i = 0; i < fpki_edge_count(count) && !separated; i++) {
         const vec2d next = corners[fpki_next_corner(i, count)];
-        const fpki_interval own = turns(corners[i], next, corners, count);
-        const fpki_interval other = turns(corners[i], next, ends, 2);
-        apart = other.low > own.high || other.high < own.low;
+        const fpki_interval own = orientation_range(corners[i], next, corners, count);
+        const fpki_interval other = orientation_range(corners[i], next, ends, 2);
+        separated = other.low > own.high || other.high < own.low;
     }
-    return !apart;
+    return !separated;
 }
 
 fpki_overlap fpki_lasso_overlap(const fpki_lasso *lasso, const vec2d *corners, uint32_t count) {
-    fpki_window bounds = no_window;
+    fpki_window bounds = empty_window;
     for (uint32_t i = 0; i < count; i++) {
-        bounds = window_with(bounds, corners[i]);
+        bounds = extend_window(bounds, corners[i]);
     }
     for (uint32_t leaf = find_edge(lasso, 1, &bounds); leaf != 0;
-         leaf = find_edge(lasso, node_after(leaf), &bounds)) {
-        if (edge_meets(&lasso->nodes[leaf], corners, count)) {
+         leaf = find_edge(lasso, next_subtree(leaf), &bounds)) {
+        if (edge_overlaps(&lasso->nodes[leaf], corners, count)) {
             return FPKI_STRADDLING;
         }
     }

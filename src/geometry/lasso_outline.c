@@ -1,13 +1,16 @@
 /* A hand-drawn lasso on whole pixels often runs back along itself. By the even-odd rule such a
  * stretch bounds nothing, so it must neither touch an object nor keep one from being enclosed.
- * Sorting the ends of all edges along their lines, and joining them in pairs, cancels it. */
+ * Sorting the ends of all edges along their lines, and joining them in pairs, cancels those
+ * stretches. */
 #include "geometry/lasso_outline.h"
 
 #include "core/memory.h"
+#include "geometry/primitive.h"
+#include "math/vec2d.h"
 
 typedef struct edge_end {
-    double slope,
-        intercept; /* of the line; each is one rounding from exact, so equal lines agree */
+    /* The edge's line. Each number is one rounding from exact, so equal lines compare equal. */
+    double slope, intercept;
     fpk_vec2 point;
     uint32_t id; /* twice the edge, plus 1 for its second end */
 } edge_end;
@@ -22,27 +25,27 @@ static bool comes_before(const edge_end *a, const edge_end *b) {
     return a->point.x != b->point.x ? a->point.x < b->point.x : a->point.y < b->point.y;
 }
 
-static void sift_down(edge_end *ends, uint32_t place, uint32_t count, edge_end sinking) {
-    for (uint32_t child = 2 * place + 1; child < count; child = 2 * place + 1) {
+static void sift_down(edge_end *ends, uint32_t index, uint32_t count, edge_end moved) {
+    for (uint32_t child = 2 * index + 1; child < count; child = 2 * index + 1) {
         child += child + 1 < count && comes_before(&ends[child], &ends[child + 1]);
-        if (!comes_before(&sinking, &ends[child])) {
+        if (!comes_before(&moved, &ends[child])) {
             break;
         }
-        ends[place] = ends[child];
-        place = child;
+        ends[index] = ends[child];
+        index = child;
     }
-    ends[place] = sinking;
+    ends[index] = moved;
 }
 
-/* A heapsort, since qsort may take memory from malloc. */
+/* This is a heapsort, since qsort may call malloc and so bypass the caller's allocator. */
 static void sort_ends(edge_end *ends, uint32_t count) {
     for (uint32_t i = count / 2; i-- > 0;) {
         sift_down(ends, i, count, ends[i]);
     }
     for (uint32_t last = count - 1; last > 0; last--) {
-        const edge_end sinking = ends[last];
+        const edge_end moved = ends[last];
         ends[last] = ends[0];
-        sift_down(ends, 0, last, sinking);
+        sift_down(ends, 0, last, moved);
     }
 }
 
@@ -55,7 +58,7 @@ static edge_end line_through(vec2d a, vec2d b) {
 }
 
 bool fpki_lasso_outline(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
-                        fpki_lasso_node *edges) {
+                        fpki_segment2 *edges) {
     edge_end *ends = fpki_allocate(allocator, count, 2 * sizeof *ends);
     if (ends == NULL) {
         return false;
@@ -76,7 +79,7 @@ bool fpki_lasso_outline(const fpk_allocator *allocator, const fpk_vec2 *points, 
             const fpk_vec2 a = pair[0].point;
             const fpk_vec2 b = pair[1].point;
             if (a.x != b.x || a.y != b.y) {
-                edges[ends[i].id / 2] = (fpki_lasso_node){a, b};
+                edges[ends[i].id / 2] = (fpki_segment2){a, b};
             }
             pair += 2;
         }

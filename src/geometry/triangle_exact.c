@@ -1,8 +1,9 @@
-/* The ray-triangle test in floating-point expansions: sums of doubles that do not overlap, and so
- * hold a result with no rounding (Shewchuk 1997). */
-#include "geometry/triangle.h"
+/* The ray-triangle test in floating-point expansions: sums of non-overlapping doubles, which hold a
+ * result with no rounding (Shewchuk 1997). */
+#include "geometry/triangle_exact.h"
 
-/* Four determinants of six products of four terms each; zeros are dropped, so few are used. */
+/* The longest sum is four determinants of six products of four terms each. Zeros are dropped, so
+ * most sums are far shorter. */
 enum { MAX_TERMS = 96 };
 
 typedef struct expansion {
@@ -20,8 +21,8 @@ static pair exact_sum(double a, double b) {
     return (pair){sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
-/* Two halves of 26 bits, whose products are exact (Dekker 1971). */
-static pair halves(double a) {
+/* Splits a double into two halves of 26 bits, whose products are exact (Dekker 1971). */
+static pair split_double(double a) {
     const double scaled = (0x1p27 + 1) * a;
     const double high = scaled - (scaled - a);
     return (pair){high, a - high};
@@ -29,8 +30,8 @@ static pair halves(double a) {
 
 static pair exact_product(double a, double b) {
     const double product = a * b;
-    const pair x = halves(a);
-    const pair y = halves(b);
+    const pair x = split_double(a);
+    const pair y = split_double(b);
     const double rest = product - x.rounded * y.rounded - x.error * y.rounded - x.rounded * y.error;
     return (pair){product, x.error * y.error - rest};
 }
@@ -53,7 +54,7 @@ static void add(expansion *sum, double term) {
     sum->count = count;
 }
 
-/* The value to double precision, with the exact sign. */
+/* Returns the sum to double precision, with the exact sign. */
 static double estimate(const expansion *sum) {
     double total = 0;
     for (uint32_t i = sum->count; i-- > 0;) {
@@ -91,7 +92,8 @@ static void add_projected_area(expansion *sum, vec3d along, vec3d a, vec3d b, ve
     add_determinant(sum, along, c, a);
 }
 
-/* The weight of the corner that faces the edge from a to b; positive on a front face. */
+/* Returns the unnormalised barycentric weight of the corner opposite the edge from a to b. It is
+ * positive for a hit on a front face. */
 static double corner_weight(const fpki_ray3d *ray, vec3d a, vec3d b) {
     expansion sum;
     sum.count = 0;
@@ -99,8 +101,8 @@ static double corner_weight(const fpki_ray3d *ray, vec3d a, vec3d b) {
     return estimate(&sum);
 }
 
-/* (origin - a) . ((b - a) x (c - a)) */
-static double height_above(vec3d origin, vec3d a, vec3d b, vec3d c) {
+/* Returns (origin - a) . ((b - a) x (c - a)). */
+static double orient3d(vec3d origin, vec3d a, vec3d b, vec3d c) {
     expansion sum;
     sum.count = 0;
     add_projected_area(&sum, origin, a, b, c);
@@ -108,8 +110,9 @@ static double height_above(vec3d origin, vec3d a, vec3d b, vec3d c) {
     return estimate(&sum);
 }
 
-/* Twice the signed area of a triangle in two dimensions. Products of floats are exact. */
-static double flat_area(double ax, double ay, double bx, double by, double cx, double cy) {
+/* Returns twice the signed area of a 2D triangle. The inputs are floats, whose products are exact
+ * in double. */
+static double orient2d(double ax, double ay, double bx, double by, double cx, double cy) {
     const double products[] = {ax * by, -ay * bx, bx * cy, -by * cx, cx * ay, -cy * ax};
     expansion sum;
     sum.count = 0;
@@ -127,9 +130,9 @@ bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corne
     if (!isfinite(vec3d_sum_norm(a) + vec3d_sum_norm(b) + vec3d_sum_norm(c))) {
         return false;
     }
-    const vec3d normal = {flat_area(a.y, a.z, b.y, b.z, c.y, c.z),
-                          flat_area(a.z, a.x, b.z, b.x, c.z, c.x),
-                          flat_area(a.x, a.y, b.x, b.y, c.x, c.y)};
+    const vec3d normal = {orient2d(a.y, a.z, b.y, b.z, c.y, c.z),
+                          orient2d(a.z, a.x, b.z, b.x, c.z, c.x),
+                          orient2d(a.x, a.y, b.x, b.y, c.x, c.y)};
     if (vec3d_sum_norm(normal) == 0) {
         return false;
     }
@@ -142,7 +145,7 @@ bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corne
         return false;
     }
     const double det = u + v + w;
-    const double t = height_above(ray->origin, a, b, c) / det;
+    const double t = orient3d(ray->origin, a, b, c) / det;
     const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
     *intersection = (fpki_intersection){normal, t, tuv, 0, front};
     return t >= 0;

@@ -1,8 +1,9 @@
-/* Vectors of four and eight floats over SIMDe. Eight lanes are one register with AVX2, and two
- * halves elsewhere. Comparisons give one bit a lane. min and max give b if either is a NaN.
+/* SIMD vectors of four and eight floats, over SIMDe. An f32x8 is one register with AVX2, and two
+ * halves elsewhere. Comparisons return a mask with one bit per lane. min and max return b if either
+ * is a NaN.
  *
- * The layout of f32x8 differs between ISAs, so none may cross from a kernel to baseline code.
- * madd and its kin are fused on some ISAs only: use them to cull, never for an answer. */
+ * The type f32x8 differs between ISAs, so none may be passed between per-ISA and baseline code.
+ * madd and msub are fused on some ISAs only, so use them to cull and never for an answer. */
 #ifndef FPK_MATH_SIMD_F32_H
 #define FPK_MATH_SIMD_F32_H
 
@@ -21,7 +22,11 @@
 #undef near
 #undef far
 
+#include <float.h>
+#include <stdbool.h>
 #include <string.h>
+
+enum { FPKI_LANES = 8 };
 
 typedef simde__m128 f32x4;
 
@@ -56,7 +61,7 @@ FPKI_LANEWISE(and)
 FPKI_LANEWISE(andnot) /* ~a & b */
 FPKI_LANEWISE(or)
 FPKI_LANEWISE(xor)
-/* These two interleave the low or the high pairs of each group of four. */
+/* unpacklo and unpackhi interleave the low or the high pairs of each group of four lanes. */
 FPKI_LANEWISE(unpacklo)
 FPKI_LANEWISE(unpackhi)
 
@@ -89,7 +94,7 @@ FPKI_INLINE void f32x4_store(void *target, f32x4 v) {
     memcpy(target, &v, sizeof v);
 }
 
-/* Every lane set to that of v. `lane` is a constant. */
+/* Copies one lane of v to all four. `lane` must be a constant. */
 #define F32X4_BROADCAST(v, lane) simde_mm_shuffle_ps(v, v, (lane)*0x55)
 
 FPKI_INLINE float f32x4_x(f32x4 v) {
@@ -114,21 +119,25 @@ FPKI_INLINE uint32_t f32x4_le(f32x4 a, f32x4 b) {
     return f32x4_signs(simde_mm_cmple_ps(a, b));
 }
 
+FPKI_INLINE bool f32x4_is_finite(f32x4 v) {
+    return f32x4_le(f32x4_abs(v), f32x4_splat(FLT_MAX)) == 0xF;
+}
+
 FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
     return simde_mm_shuffle_ps(v, v, 0xC9);
 }
 
-/* The last lane set to 0. */
+/* Sets the last lane to 0. */
 FPKI_INLINE f32x4 f32x4_xyz(f32x4 v) {
     return f32x4_and(v, simde_mm_castsi128_ps(simde_mm_setr_epi32(-1, -1, -1, 0)));
 }
 
-/* x, y and z from `xyz`, and the last lane from `w`. */
+/* Takes x, y and z from `xyz`, and the last lane from `w`. */
 FPKI_INLINE f32x4 f32x4_with_w(f32x4 xyz, f32x4 w) {
     return simde_mm_shuffle_ps(xyz, f32x4_unpackhi(xyz, w), 0xC4);
 }
 
-/* The largest of x, y and z, in every lane. */
+/* Returns the largest of x, y and z, in every lane. */
 FPKI_INLINE f32x4 f32x4_max3(f32x4 v) {
     return f32x4_max(f32x4_max(F32X4_BROADCAST(v, 0), F32X4_BROADCAST(v, 1)),
                      F32X4_BROADCAST(v, 2));
@@ -140,7 +149,7 @@ FPKI_INLINE void f32x4_store_integers(int32_t *target, f32x4 v) {
     memcpy(target, &integers, sizeof integers);
 }
 
-/* ceil(counts[i] / 8) */
+/* Returns ceil(counts / 8), for whole numbers. */
 FPKI_INLINE f32x4 f32x4_ceil_div8(f32x4 counts) {
     const f32x4 above = f32x4_mul(f32x4_add(counts, f32x4_splat(7)), f32x4_splat(0.125F));
     return simde_mm_cvtepi32_ps(simde_mm_cvttps_epi32(above));
@@ -187,7 +196,7 @@ FPKI_INLINE uint32_t f32x8_signs(f32x8 v) {
     return (uint32_t)simde_mm256_movemask_ps(v);
 }
 
-/* a * b + c, and a * b - c */
+/* madd is a * b + c, and msub is a * b - c. */
 FPKI_INLINE f32x8 f32x8_madd(f32x8 a, f32x8 b, f32x8 c) {
     return simde_mm256_fmadd_ps(a, b, c);
 }
@@ -261,6 +270,9 @@ FPKI_INLINE f32x8 f32x8_negate(f32x8 v) {
 FPKI_INLINE f32x8 f32x8_sign(f32x8 v) {
     return f32x8_and(f32x8_splat(-0.0F), v);
 }
+FPKI_INLINE uint32_t f32x8_negative_lanes(f32x8 v) {
+    return f32x8_lt(v, f32x8_splat(0));
+}
 FPKI_INLINE f32x8 f32x8_min3(f32x8 a, f32x8 b, f32x8 c) {
     return f32x8_min(f32x8_min(a, b), c);
 }
@@ -268,7 +280,7 @@ FPKI_INLINE f32x8 f32x8_max3(f32x8 a, f32x8 b, f32x8 c) {
     return f32x8_max(f32x8_max(a, b), c);
 }
 
-/* max(|a|, |b|, |c|), of numbers that are not NaN. */
+/* Returns max(|a|, |b|, |c|). No input may be a NaN. */
 FPKI_INLINE f32x8 f32x8_max_norm(f32x8 a, f32x8 b, f32x8 c) {
 #if defined(FPK_ISA_AVX512)
     enum { LARGER_MAGNITUDE_NO_SIGN = 0xB };
@@ -279,7 +291,8 @@ FPKI_INLINE f32x8 f32x8_max_norm(f32x8 a, f32x8 b, f32x8 c) {
 #endif
 }
 
-/* NaN in each lane whose `bits` share none with `wanted`, else 0. */
+/* Returns NaN (all bits set) in each lane whose `bits` share none with `wanted`, and 0 in the
+ * others. */
 FPKI_INLINE f32x8 f32x8_nan_unless(const uint32_t bits[8], uint32_t wanted) {
     f32x4 halves[2];
     for (size_t i = 0; i < 2; i++) {
@@ -290,7 +303,7 @@ FPKI_INLINE f32x8 f32x8_nan_unless(const uint32_t bits[8], uint32_t wanted) {
     return f32x8_join(halves[0], halves[1]);
 }
 
-/* Transposes the low halves, and the high halves. */
+/* Transposes the 4x4 matrix of the low halves, and that of the high halves. */
 FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
     const f32x8 xy02 = f32x8_unpacklo(rows[0], rows[2]);
     const f32x8 xy13 = f32x8_unpacklo(rows[1], rows[3]);
@@ -302,7 +315,7 @@ FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
     rows[3] = f32x8_unpackhi(zw02, zw13);
 }
 
-/* The largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
+/* Returns the largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
 FPKI_INLINE f32x4 f32x8_reduce_max3(f32x8 x, f32x8 y, f32x8 z) {
     f32x4 rows[4] = {f32x4_max(f32x8_low(x), f32x8_high(x)), f32x4_max(f32x8_low(y), f32x8_high(y)),
                      f32x4_max(f32x8_low(z), f32x8_high(z))};

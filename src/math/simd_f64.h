@@ -1,5 +1,5 @@
-/* Vectors of four doubles. Nothing here is fused, so results have the same bits on every ISA.
- * As with f32x8, the layout differs between ISAs: none may cross from a kernel to baseline code. */
+/* SIMD vectors of four doubles. Nothing here is fused, so results have the same bits on every ISA.
+ * The type f64x4 differs between ISAs, so none may be passed between per-ISA and baseline code. */
 #ifndef FPK_MATH_SIMD_F64_H
 #define FPK_MATH_SIMD_F64_H
 
@@ -33,11 +33,11 @@ FPKI_INLINE double f64x4_x(f64x4 v) {
     return simde_mm_cvtsd_f64(simde_mm256_castpd256_pd128(v));
 }
 
-/* The lanes of v in that order. They are constants. */
+/* Returns lanes a, b, c and d of v. All four must be constants. */
 #define F64X4_SHUFFLE(v, a, b, c, d)                                                               \
     simde_mm256_permute4x64_pd(v, (a) | (b) << 2 | (c) << 4 | (d) << 6)
 
-/* The first lane from `x`, and the others from `rest`. */
+/* Takes the first lane from `x`, and the others from `rest`. */
 FPKI_INLINE f64x4 f64x4_with_x(f64x4 rest, f64x4 x) {
     return simde_mm256_blend_pd(rest, x, 1);
 }
@@ -121,13 +121,13 @@ FPKI_INLINE vec3d f64x4_xyz(f64x4 v) {
     return (vec3d){lanes[0], lanes[1], lanes[2]};
 }
 
-/* ---- Four vectors in space, one in each lane; or the columns of a matrix. */
+/* ---- Four 3D vectors, one per lane; or the three columns of a matrix. */
 
 typedef struct vec3d4 {
     f64x4 x, y, z;
 } vec3d4;
 
-/* The same vector in every lane. */
+/* Copies the x, y and z of v to every lane. */
 FPKI_INLINE vec3d4 vec3d4_broadcast(f64x4 v) {
     return (vec3d4){F64X4_SHUFFLE(v, 0, 0, 0, 0), F64X4_SHUFFLE(v, 1, 1, 1, 1),
                     F64X4_SHUFFLE(v, 2, 2, 2, 2)};
@@ -137,7 +137,7 @@ FPKI_INLINE f64x4 vec3d4_dot(vec3d4 a, vec3d4 b) {
     return f64x4_add(f64x4_add(f64x4_mul(a.x, b.x), f64x4_mul(a.y, b.y)), f64x4_mul(a.z, b.z));
 }
 
-/* In each of the first three lanes, the cross product of the vectors in the next two. */
+/* Returns, in each of the first three lanes, the cross product of the vectors in the other two. */
 FPKI_INLINE vec3d4 vec3d4_cofactors(vec3d4 v) {
     const vec3d4 a = {f64x4_yzx(v.x), f64x4_yzx(v.y), f64x4_yzx(v.z)};
     const vec3d4 b = {f64x4_zxy(v.x), f64x4_zxy(v.y), f64x4_zxy(v.z)};

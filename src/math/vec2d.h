@@ -1,10 +1,10 @@
-/* Places on the screen, in double. */
+/* Points on the screen, in double. */
 #ifndef FPK_MATH_VEC2D_H
 #define FPK_MATH_VEC2D_H
 
 #include "math/vec3d.h"
 
-/* In the cursor's pixels. */
+/* The unit is the pixel of fpk_camera.viewport. */
 typedef struct vec2d {
     double x, y;
 } vec2d;
@@ -21,7 +21,7 @@ FPKI_INLINE double vec2d_length(vec2d v) {
     return sqrt(v.x * v.x + v.y * v.y);
 }
 
-/* Twice the signed area of the triangle. */
+/* Returns twice the signed area of the triangle, whose sign says which side of ab holds p. */
 FPKI_INLINE double vec2d_orient(vec2d a, vec2d b, vec2d p) {
     return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
 }

@@ -1,5 +1,5 @@
-/* Vectors in double. Every value that reaches the caller is computed with these, unfused, so it
- * has the same bits on every ISA. */
+/* 3D vectors in double. Every value that reaches the caller is computed without fused
+ * multiply-adds, so it has the same bits on every ISA. */
 #ifndef FPK_MATH_VEC3D_H
 #define FPK_MATH_VEC3D_H
 
@@ -13,7 +13,7 @@ typedef struct vec3d {
     double x, y, z;
 } vec3d;
 
-/* Unlike fmin and fmax, one instruction each. With a NaN they give b. */
+/* Unlike fmin and fmax, these compile to one instruction each. They return b if either is a NaN. */
 FPKI_INLINE double fpki_min(double a, double b) {
     return a < b ? a : b;
 }
@@ -30,6 +30,10 @@ FPKI_INLINE fpk_vec3 vec3d_round(vec3d v) {
     return (fpk_vec3){(float)v.x + 0.0F, (float)v.y + 0.0F, (float)v.z + 0.0F};
 }
 
+FPKI_INLINE bool vec3d_equal(vec3d a, vec3d b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 FPKI_INLINE vec3d vec3d_add(vec3d a, vec3d b) {
     return (vec3d){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -40,9 +44,9 @@ FPKI_INLINE vec3d vec3d_scale(vec3d v, double s) {
     return (vec3d){v.x * s, v.y * s, v.z * s};
 }
 
-/* origin + t * direction */
-FPKI_INLINE vec3d vec3d_add_scaled(vec3d origin, vec3d direction, double t) {
-    return vec3d_add(origin, vec3d_scale(direction, t));
+/* Returns a + s * b. */
+FPKI_INLINE vec3d vec3d_add_scaled(vec3d a, vec3d b, double s) {
+    return vec3d_add(a, vec3d_scale(b, s));
 }
 
 FPKI_INLINE double vec3d_dot(vec3d a, vec3d b) {

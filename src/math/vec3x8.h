@@ -1,4 +1,4 @@
-/* Eight vectors in space, one in each lane. Products may be fused: they are for culling. */
+/* Eight 3D vectors, one per lane. Products may be fused, so use them only for culling. */
 #ifndef FPK_MATH_VEC3X8_H
 #define FPK_MATH_VEC3X8_H
 
@@ -16,7 +16,7 @@ FPKI_INLINE vec3x8 vec3x8_mul(vec3x8 a, vec3x8 b) {
     return (vec3x8){f32x8_mul(a.x, b.x), f32x8_mul(a.y, b.y), f32x8_mul(a.z, b.z)};
 }
 
-/* a * b + c, axis by axis */
+/* Returns a * b + c on each axis. */
 FPKI_INLINE vec3x8 vec3x8_madd(vec3x8 a, vec3x8 b, vec3x8 c) {
     return (vec3x8){f32x8_madd(a.x, b.x, c.x), f32x8_madd(a.y, b.y, c.y),
                     f32x8_madd(a.z, b.z, c.z)};
@@ -36,7 +36,7 @@ FPKI_INLINE f32x8 vec3x8_max_norm(vec3x8 v) {
     return f32x8_max_norm(v.x, v.y, v.z);
 }
 
-/* The lanes in which one value is above `error` and another below minus it. */
+/* Returns the lanes in which one of a, b and c is above `error` and another is below -error. */
 FPKI_INLINE uint32_t fpki_signs_disagree(f32x8 a, f32x8 b, f32x8 c, f32x8 error) {
     return f32x8_lt(error, f32x8_min(f32x8_negate(f32x8_min3(a, b, c)), f32x8_max3(a, b, c)));
 }

@@ -1,27 +1,56 @@
-/* The size of a mesh. */
-#include "math/vec3d.h"
-#include "mesh/build.h"
+#include "mesh/bounds.h"
 
-/* It looks only in the boxes that reach past what it has found. */
-static fpki_aabb widen_to_corners(const fpk_mesh *mesh, fpki_node_ref ref, fpki_aabb found) {
-    if (!fpki_is_node(ref)) {
-        const fpki_leaf leaf = fpki_leaf_at(mesh->storage.leaves, mesh->corners, ref);
-        for (size_t lane = 0; lane < leaf.count; lane++) {
-            found = f32x8_max(found, fpki_leaf_bounds(leaf, mesh->corners, lane));
-        }
-        return found;
+#include "mesh/traverse.h"
+
+typedef struct aabb_query {
+    fpki_aabb found;
+    fpki_aabb threshold; /* a child that can hold an extreme corner reaches this on some side */
+} aabb_query;
+
+/* Padding can round neighbouring floats to one value, so comparing a child with the padded result
+ * could miss a corner one ulp further out. The threshold is the padding of that next float. */
+static fpki_aabb threshold_beyond(fpki_aabb found) {
+    float sides[8];
+    f32x8_store(sides, found);
+    for (size_t i = 0; i < 8; i++) {
+        sides[i] = nextafterf(sides[i], INFINITY);
     }
-    const fpki_bvh_node *node = fpki_node_at(mesh->storage.nodes, ref);
-    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH && node->children[lane] != FPKI_EMPTY_REF;
-         lane++) {
-        if (!fpki_aabb_contains(fpki_aabb_pad(found), fpki_child_aabb(node, lane))) {
-            found = widen_to_corners(mesh, node->children[lane], found);
-        }
-    }
-    return found;
+    return fpki_aabb_pad(f32x8_load(sides));
 }
 
-static double farthest_squared(fpk_box box, vec3d center) {
+static uint32_t test_outside_aabb(void *data, const fpki_bvh_node *node, uint32_t lanes,
+                                  float limit, float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    (void)keys;
+    const aabb_query *query = data;
+    float threshold[8];
+    f32x8_store(threshold, query->threshold);
+    uint32_t outside = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        outside |= f32x8_le(f32x8_load(node->planes[axis][0]), f32x8_splat(-threshold[axis])) |
+                   f32x8_le(f32x8_splat(threshold[4 + axis]), f32x8_load(node->planes[axis][1]));
+    }
+    return lanes & outside;
+}
+
+static float extend_aabb(void *data, fpki_leaf leaf, float limit) {
+    aabb_query *query = data;
+    const fpki_aabb before = query->found;
+    for (size_t lane = 0; lane < leaf.count; lane++) {
+        query->found = f32x8_max(query->found, fpki_leaf_primitive_aabb(leaf, lane));
+    }
+    if (!fpki_aabb_contains(before, query->found)) {
+        query->threshold = f32x8_max(query->threshold, threshold_beyond(query->found));
+    }
+    return limit;
+}
+
+typedef struct sphere_query {
+    vec3d center;
+    double radius_squared;
+} sphere_query;
+
+static double farthest_distance_squared(fpk_box box, vec3d center) {
     const vec3d below = vec3d_sub(center, vec3d_from(box.min));
     const vec3d above = vec3d_sub(vec3d_from(box.max), center);
     const vec3d offset = {fpki_max(below.x, above.x), fpki_max(below.y, above.y),
@@ -29,41 +58,52 @@ static double farthest_squared(fpk_box box, vec3d center) {
     return vec3d_dot(offset, offset);
 }
 
-/* The squared radius of a ball that holds the subtree, or `found` if that is larger. */
-static double widen_ball(const fpk_mesh *mesh, fpki_node_ref ref, vec3d center, double found) {
-    if (!fpki_is_node(ref)) {
-        const fpki_leaf leaf = fpki_leaf_at(mesh->storage.leaves, mesh->corners, ref);
-        for (size_t corner = 0; corner < mesh->corners; corner++) {
-            for (size_t lane = 0; lane < leaf.count; lane++) {
-                const vec3d offset =
-                    vec3d_sub(vec3d_from(fpki_leaf_corner(leaf, lane, corner)), center);
-                found = fpki_max(found, vec3d_dot(offset, offset));
-            }
-        }
-        return found;
+static uint32_t test_outside_sphere(void *data, const fpki_bvh_node *node, uint32_t lanes,
+                                    float limit, float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    (void)keys;
+    const sphere_query *query = data;
+    uint32_t outside = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        const double farthest =
+            farthest_distance_squared(fpki_child_box(node, lane), query->center);
+        outside |= (uint32_t)(farthest > query->radius_squared) << lane;
     }
-    const fpki_bvh_node *node = fpki_node_at(mesh->storage.nodes, ref);
-    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH && node->children[lane] != FPKI_EMPTY_REF;
-         lane++) {
-        if (farthest_squared(fpki_child_box(node, lane), center) > found) {
-            found = widen_ball(mesh, node->children[lane], center, found);
-        }
-    }
-    return found;
+    return outside;
 }
 
-void fpki_mesh_measure(fpk_mesh *mesh) {
+static float extend_sphere(void *data, fpki_leaf leaf, float limit) {
+    sphere_query *query = data;
+    double radius_squared = query->radius_squared;
+    for (size_t corner = 0; corner < leaf.corner_count; corner++) {
+        for (size_t lane = 0; lane < leaf.count; lane++) {
+            const vec3d offset =
+                vec3d_sub(vec3d_from(fpki_leaf_corner(leaf, lane, corner)), query->center);
+            radius_squared = fpki_max(radius_squared, vec3d_dot(offset, offset));
+        }
+    }
+    query->radius_squared = radius_squared;
+    return limit;
+}
+
+void fpki_mesh_compute_bounds(fpk_mesh *mesh) {
     const fpki_bvh *bvh = &mesh->storage.bvh;
     if (bvh->root == FPKI_EMPTY_REF) {
         mesh->bounds = bvh->bounds;
         mesh->local_bounds = (fpki_box_sphere){.radius = 0};
         return;
     }
-    mesh->bounds = fpki_aabb_to_box(widen_to_corners(mesh, bvh->root, fpki_aabb_empty()));
+    /* Only the children that touch the root's padded AABB can hold an extreme corner. */
+    aabb_query aabb = {fpki_aabb_empty(), fpki_aabb_from_box(&bvh->bounds)};
+    (void)fpki_mesh_traverse(mesh, FPKI_UNORDERED, INFINITY, test_outside_aabb, extend_aabb, &aabb);
+    mesh->bounds = fpki_aabb_to_box(aabb.found);
     mesh->local_bounds = fpki_box_sphere_of_box(bvh->bounds);
-    /* A tight ball would cost a deforming mesh more at each update than it saves. */
+    /* A tight sphere would cost a deformable mesh more at each update than it saves in queries. */
     if (!mesh->deformable) {
-        mesh->local_bounds.radius =
-            (float)sqrt(widen_ball(mesh, bvh->root, vec3d_from(mesh->local_bounds.center), 0));
+        sphere_query sphere = {vec3d_from(mesh->local_bounds.center), 0};
+        (void)fpki_mesh_traverse(mesh, FPKI_UNORDERED, INFINITY, test_outside_sphere, extend_sphere,
+                                 &sphere);
+        mesh->local_bounds.radius = (float)sqrt(sphere.radius_squared);
     }
 }

@@ -1,10 +1,11 @@
-/* The quality of a mesh's tree: the area of its boxes against that of its primitives. Squared
- * girths stand in for areas. A few huge primitives, such as a ground, must not hide what happens to
- * the rest, so sizes are geometric means, and no box counts for more than all typical ones. */
-#include "math/vec3d.h"
-#include "mesh/build.h"
+/* Squared extent sums stand in for surface areas. A few huge primitives, such as a ground plane,
+ * must not mask what happens to the rest, so typical sizes are geometric means, and no AABB counts
+ * for more than all the typical ones together. */
+#include "mesh/cost.h"
 
-/* Nodes that make a sample. */
+#include "mesh/leaf.h"
+
+/* The typical sizes are estimated from about this many nodes. */
 enum { SAMPLE_SIZE = 1024 };
 
 typedef struct geometric_mean {
@@ -12,7 +13,7 @@ typedef struct geometric_mean {
     uint32_t count;
 } geometric_mean;
 
-static void include(geometric_mean *mean, fpki_aabb bounds) {
+static void add_sample(geometric_mean *mean, fpki_aabb bounds) {
     const float extent_sum = fpki_aabb_extent_sum(bounds);
     if (extent_sum > 0) {
         mean->log_sum += log2f(extent_sum);
@@ -20,7 +21,7 @@ static void include(geometric_mean *mean, fpki_aabb bounds) {
     }
 }
 
-static double area_of(geometric_mean mean) {
+static double typical_area(geometric_mean mean) {
     return exp2(2 * mean.log_sum / mean.count);
 }
 
@@ -31,7 +32,7 @@ static double capped_areas(const fpki_bvh_node *node, double cap) {
             sums, f32x8_sub(f32x8_load(node->planes[axis][1]), f32x8_load(node->planes[axis][0])));
     }
     float extent_sums[FPKI_BVH_WIDTH];
-    f32x8_store(extent_sums, f32x8_max(sums, f32x8_splat(0))); /* an unused lane's is negative */
+    f32x8_store(extent_sums, f32x8_max(sums, f32x8_splat(0))); /* an empty lane's sum is negative */
     double total = 0;
     for (size_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
         total += fpki_min((double)extent_sums[lane] * extent_sums[lane], cap);
@@ -39,27 +40,27 @@ static double capped_areas(const fpki_bvh_node *node, double cap) {
     return total;
 }
 
-double fpki_mesh_storage_cost(const fpki_mesh_storage *storage, uint32_t corners) {
-    geometric_mean boxes = {0};
+double fpki_mesh_cost(const fpki_mesh_storage *storage, uint32_t corner_count) {
+    geometric_mean aabbs = {0};
     geometric_mean primitives = {0};
     for (uint32_t i = 0; i < storage->node_count; i += storage->node_count / SAMPLE_SIZE + 1) {
         const fpki_bvh_node *node = &storage->nodes[i];
-        include(&boxes, fpki_node_aabb(node));
+        add_sample(&aabbs, fpki_node_aabb(node));
         if (fpki_is_leaf(node->children[0])) {
-            const fpki_leaf leaf = fpki_leaf_at(storage->leaves, corners, node->children[0]);
-            include(&primitives, fpki_leaf_bounds(leaf, corners, 0));
+            const fpki_leaf leaf = fpki_leaf_at(storage, corner_count, node->children[0]);
+            add_sample(&primitives, fpki_leaf_primitive_aabb(leaf, 0));
         }
     }
-    if (primitives.count == 0) { /* points have no size, so their yardstick is the whole mesh */
-        include(&primitives, fpki_node_aabb(storage->nodes));
+    if (primitives.count == 0) { /* points have no size, so the whole mesh stands in for one */
+        add_sample(&primitives, fpki_node_aabb(storage->nodes));
     }
-    if (boxes.count == 0) {
+    if (aabbs.count == 0) {
         return 0;
     }
-    const double cap = area_of(boxes) * storage->node_count;
+    const double cap = typical_area(aabbs) * storage->node_count;
     double total = 0;
     for (uint32_t i = 0; i < storage->node_count; i++) {
         total += capped_areas(&storage->nodes[i], cap);
     }
-    return total / area_of(primitives);
+    return total / typical_area(primitives);
 }

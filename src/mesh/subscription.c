@@ -1,4 +1,4 @@
-/* Scenes that share a mesh may be edited on separate threads, so its list has a lock. */
+/* Scenes that share a mesh may be edited on separate threads, so the mesh's list has a lock. */
 #include "mesh/subscription.h"
 
 fpki_subscription *fpki_subscription_find(fpk_mesh *mesh, const fpki_update_queue *updates) {
@@ -20,11 +20,11 @@ void fpki_subscription_attach(fpk_mesh *mesh, fpki_subscription *subscription) {
 
 void fpki_subscription_detach(fpk_mesh *mesh, const fpki_subscription *subscription) {
     fpki_spin_lock_acquire(&mesh->subscriptions_lock);
-    fpki_subscription **ref = &mesh->subscriptions;
-    while (*ref != subscription) {
-        ref = &(*ref)->next_of_mesh;
+    fpki_subscription **link = &mesh->subscriptions;
+    while (*link != subscription) {
+        link = &(*link)->next_of_mesh;
     }
-    *ref = subscription->next_of_mesh;
+    *link = subscription->next_of_mesh;
     fpki_spin_lock_release(&mesh->subscriptions_lock);
 }
 

@@ -1,4 +1,5 @@
-/* How a scene learns that a deformable mesh has changed, without asking every mesh. */
+/* Subscriptions tell a scene which of its deformable meshes have changed, so that a commit need not
+ * poll them all. */
 #ifndef FPK_MESH_SUBSCRIPTION_H
 #define FPK_MESH_SUBSCRIPTION_H
 
@@ -6,27 +7,27 @@
 
 typedef struct fpki_subscription fpki_subscription;
 
-/* A scene's list of watches whose meshes were updated. */
+/* A scene's list of the subscriptions whose meshes were updated. */
 typedef struct fpki_update_queue {
     fpki_subscription *first;
-    fpki_atomic lock; /* several meshes may be updated at once */
+    fpki_spin_lock lock; /* several meshes may be updated at once */
 } fpki_update_queue;
 
-/* One scene's interest in one mesh. The scene owns it. */
+/* Links one scene to one mesh. The scene owns it. */
 struct fpki_subscription {
     fpki_update_queue *updates;
     fpki_subscription *next_of_mesh;
     fpki_subscription *next_in_queue;
-    uint32_t first_slot; /* of the scene's instances of the mesh */
+    uint32_t first_slot; /* the head of the scene's list of instances of the mesh */
     bool is_queued;
 };
 
-/* The mesh's watch that reports to `inbox`, or NULL. */
+/* Returns the mesh's subscription that reports to `updates`, or NULL. */
 fpki_subscription *fpki_subscription_find(fpk_mesh *mesh, const fpki_update_queue *updates);
 void fpki_subscription_attach(fpk_mesh *mesh, fpki_subscription *subscription);
 void fpki_subscription_detach(fpk_mesh *mesh, const fpki_subscription *subscription);
 
-/* Puts each of the mesh's watches in its inbox. */
+/* Appends each of the mesh's subscriptions to its scene's queue. */
 void fpki_subscription_notify(fpk_mesh *mesh);
 
 #endif

@@ -26,9 +26,9 @@ struct fpk_pool {
     bool stopping;
 };
 
-/* A claim is one task until there are this many a worker. Tasks of uneven cost then balance, and
- * a great many tiny ones do not queue for the lock. */
-enum { CLAIMS_A_WORKER = 64 };
+/* A worker claims one task at a time until there are more than this many tasks per worker. Tasks of
+ * uneven cost then balance, and a great many tiny ones do not queue for the lock. */
+enum { CLAIMS_PER_WORKER = 64 };
 
 static void close_loop(fpk_pool *pool, const parallel_loop *loop) {
     parallel_loop **ref = &pool->open_loops;
@@ -45,9 +45,9 @@ static void run_tasks(const parallel_loop *loop, uint32_t begin, uint32_t end) {
 }
 
 /* Claims and runs the next tasks of an open loop. The lock is held, except while they run. */
-static void work_on(fpk_pool *pool, parallel_loop *loop) {
+static void run_next_tasks(fpk_pool *pool, parallel_loop *loop) {
     const uint32_t begin = loop->claimed;
-    const uint32_t share = (loop->count - begin) / (pool->worker_count * CLAIMS_A_WORKER);
+    const uint32_t share = (loop->count - begin) / (pool->worker_count * CLAIMS_PER_WORKER);
     const uint32_t end = begin + (share > 0 ? share : 1);
     loop->claimed = end;
     if (end == loop->count) {
@@ -64,12 +64,12 @@ static void work_on(fpk_pool *pool, parallel_loop *loop) {
     }
 }
 
-static void serve(void *context) {
+static void run_worker(void *context) {
     fpk_pool *pool = context;
     fpki_monitor_lock(&pool->monitor);
     while (!pool->stopping) {
         if (pool->open_loops != NULL) {
-            work_on(pool, pool->open_loops);
+            run_next_tasks(pool, pool->open_loops);
         } else {
             fpki_monitor_wait(&pool->monitor, FPKI_WORK_POSTED);
         }
@@ -101,7 +101,7 @@ static void parallel_for(void *context, uint32_t count, void (*task)(void *data,
     pool->open_loops = &loop;
     wake_threads(pool, count - 1);
     while (loop.claimed < count) {
-        work_on(pool, &loop);
+        run_next_tasks(pool, &loop);
     }
     while (loop.finished < count) {
         fpki_monitor_wait(&pool->monitor, FPKI_WORK_DONE);
@@ -117,7 +117,7 @@ static bool start_threads(fpk_pool *pool) {
     }
     for (; pool->thread_count < wanted; pool->thread_count++) {
         fpki_thread *thread = &pool->threads[pool->thread_count];
-        *thread = (fpki_thread){.run = serve, .context = pool};
+        *thread = (fpki_thread){.run = run_worker, .context = pool};
         if (!fpki_thread_start(thread)) {
             return false;
         }

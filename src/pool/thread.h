@@ -1,4 +1,5 @@
-/* The little that the pool needs from the system: threads, and a lock with two conditions. */
+/* What the pool needs from the system: threads, and a monitor (a mutex with two condition
+ * variables). */
 #ifndef FPK_POOL_THREAD_H
 #define FPK_POOL_THREAD_H
 
@@ -38,7 +39,7 @@ typedef struct fpki_thread {
     fpki_thread_handle handle;
 } fpki_thread;
 
-/* The logical CPUs that this process may use; 1 at least. */
+/* Returns the number of logical CPUs that this process may use, which is 1 at least. */
 uint32_t fpki_cpu_count(void);
 
 /* Calls thread->run on a new thread. `thread` must stay where it is until it is joined. */
@@ -50,7 +51,7 @@ void fpki_monitor_destroy(fpki_monitor *monitor);
 void fpki_monitor_lock(fpki_monitor *monitor);
 void fpki_monitor_unlock(fpki_monitor *monitor);
 
-/* Gives up the lock while it sleeps. It may wake for no reason. */
+/* Releases the lock while the thread sleeps. The wake-up may be spurious. */
 void fpki_monitor_wait(fpki_monitor *monitor, fpki_condition condition);
 void fpki_monitor_wake_one(fpki_monitor *monitor, fpki_condition condition);
 void fpki_monitor_wake_all(fpki_monitor *monitor, fpki_condition condition);

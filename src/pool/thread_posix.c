@@ -29,14 +29,14 @@ static void *enter_thread(void *argument) {
 
 bool fpki_thread_start(fpki_thread *thread) {
     /* Tasks call the user's callbacks, and musl's default stack is only 128 KiB. */
-    const size_t least_stack = (size_t)1 << 20;
+    const size_t min_stack_size = (size_t)1 << 20;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
     }
     size_t stack = 0;
-    if (pthread_attr_getstacksize(&attributes, &stack) == 0 && stack < least_stack) {
-        pthread_attr_setstacksize(&attributes, least_stack);
+    if (pthread_attr_getstacksize(&attributes, &stack) == 0 && stack < min_stack_size) {
+        pthread_attr_setstacksize(&attributes, min_stack_size);
     }
     const bool started = pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;
     pthread_attr_destroy(&attributes);

@@ -1,7 +1,9 @@
-/* Sorts a batch into packets of neighbouring rays, and waves of the rest. */
-#include "raycast/kernels.h"
+
+#include "raycast/batch.h"
 
 #include "raycast/coherence.h"
+#include "raycast/packet_traversal.h"
+#include "raycast/ray_stream.h"
 
 static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit *hits) {
     bool all_valid = true;
@@ -12,8 +14,8 @@ static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit 
     return all_valid;
 }
 
-/* Tiles make far better packets than parts of a row do. The last of a band may overlap the one
- * before it. */
+/* Traces an image in square tiles, which are far more coherent than parts of one row. The last tile
+ * of a band may overlap the one before it. */
 static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                        uint32_t width, fpk_hit *hits) {
     bool all_valid = true;
@@ -27,25 +29,28 @@ static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t
     return all_valid;
 }
 
+/* Traces each coherent run of 64 consecutive rays as a packet, and the rays between such runs as
+ * streams. */
 static bool trace_runs(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                        fpk_hit *hits) {
     const fpk_box *bounds = &fpki_request_bvh(request)->bounds;
     bool all_valid = true;
-    uint32_t unserved = begin;
-    for (uint32_t first = begin; first + FPKI_TILE_SIDE <= end; first += FPKI_PACKET_SIZE) {
+    uint32_t untraced = begin;
+    for (uint32_t first = begin; first + FPKI_TILE_SIDE <= end;
+         first += FPKI_TILE_SIDE * FPKI_TILE_SIDE) {
         const uint32_t left = (end - first) / FPKI_TILE_SIDE;
         const fpki_tile run = {first, left < FPKI_TILE_SIDE ? left : FPKI_TILE_SIDE,
                                FPKI_TILE_SIDE};
         if (fpki_rays_are_coherent(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
-            if (unserved < first) {
-                all_valid &= fpki_trace_ray_stream(request, unserved, first, hits);
+            if (untraced < first) {
+                all_valid &= fpki_trace_ray_stream(request, untraced, first, hits);
             }
             all_valid &= fpki_trace_packet(request, run, hits);
-            unserved = first + run.rows * FPKI_TILE_SIDE;
+            untraced = first + run.rows * FPKI_TILE_SIDE;
         }
     }
-    if (unserved < end) {
-        all_valid &= fpki_trace_ray_stream(request, unserved, end, hits);
+    if (untraced < end) {
+        all_valid &= fpki_trace_ray_stream(request, untraced, end, hits);
     }
     return all_valid;
 }

@@ -1,4 +1,5 @@
-/* One ray against the caller's arrays of boxes, spheres or triangles, as the kernels take it. */
+/* A flat query: one ray against the caller's struct-of-arrays boxes, spheres or triangles, with no
+ * BVH. */
 #ifndef FPK_RAYCAST_FLAT_SHAPES_H
 #define FPK_RAYCAST_FLAT_SHAPES_H
 
@@ -18,11 +19,11 @@ typedef struct fpki_flat_query {
     size_t count;
     const float *rows[FPKI_MAX_FLAT_ROWS];
     const fpk_ray *ray;
-    float *distances;     /* the output: this, */
-    fpk_nearest *nearest; /* or this */
+    float *distances;     /* the output is either every distance, */
+    fpk_nearest *nearest; /* or the nearest hit; the other is NULL */
 } fpki_flat_query;
 
-/* Tests one shape in full, and records it if it is hit. */
+/* Tests one shape in double, as a scene would, and records a hit in the output. */
 void fpki_flat_confirm(const fpki_flat_query *flat, size_t index);
 
 #endif

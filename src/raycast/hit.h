@@ -1,8 +1,9 @@
-/* From a crossing to the caller's fpk_hit, in two halves: the rays that hit one triangle share
- * the first. */
+/* Fills in an fpk_hit from an intersection. The face and the point are set separately, since the
+ * rays of a packet that hit one triangle share the face. */
 #ifndef FPK_RAYCAST_HIT_H
 #define FPK_RAYCAST_HIT_H
 
+#include "geometry/intersection.h"
 #include "scene/scene.h"
 
 /* Adding zero turns -0 into 0. */
@@ -10,7 +11,7 @@ FPKI_INLINE f32x4 fpki_round_for_caller(f64x4 v) {
     return f32x4_add(f64x4_round(v), f32x4_splat(0));
 }
 
-/* The crossing's normal is in world space. `scene` is NULL in a mesh query. */
+/* The intersection's normal must be in world space. `scene` is NULL in a mesh query. */
 FPKI_INLINE void fpki_hit_set_face(fpk_hit *hit, const fpki_intersection *intersection,
                                    const fpk_scene *scene, uint32_t slot) {
     const f64x4 length = f64x4_splat(vec3d_length(intersection->normal));
@@ -24,7 +25,7 @@ FPKI_INLINE void fpki_hit_set_face(fpk_hit *hit, const fpki_intersection *inters
     hit->front_face = intersection->front;
 }
 
-/* The ray is the caller's. */
+/* The ray is the caller's, in world space. */
 FPKI_INLINE void fpki_hit_set_point(fpk_hit *hit, fpki_ray_f64 ray, double t_f64, f32x4 tuv) {
     const f64x4 position = f64x4_add(ray.origin, f64x4_mul(ray.direction, f64x4_splat(t_f64)));
     f32x4_store((char *)hit + offsetof(fpk_hit, position), fpki_round_for_caller(position));

@@ -1,5 +1,8 @@
-/* The public queries of one ray that give one answer. */
-#include "raycast/dispatch.h"
+/* The queries of one ray that give one answer. */
+#include "raycast/pick.h"
+
+#include "raycast/kernels.h"
+#include "raycast/ranked_objects.h"
 
 #include <fastpick/inspect.h>
 
@@ -34,7 +37,7 @@ fpk_status fpk_mesh_pick(const fpk_mesh *mesh, const fpk_ray *ray, const fpk_que
     if (status != FPK_OK) {
         return fail(status, hit);
     }
-    fpki_kernels_in_use()->pick_mesh(&request, hit);
+    fpki_ray_kernels_in_use()->mesh_closest(&request, hit);
     return FPK_OK;
 }
 
@@ -45,8 +48,22 @@ fpk_status fpk_mesh_occluded(const fpk_mesh *mesh, const fpk_ray *ray, const fpk
     }
     fpki_ray_request request = {mesh, NULL, query, ray};
     const fpk_status status = check_mesh_request(&request);
-    *occluded = status == FPK_OK && fpki_kernels_in_use()->mesh_occluded(&request);
+    *occluded = status == FPK_OK && fpki_ray_kernels_in_use()->mesh_occluded(&request);
     return status;
+}
+
+FPKI_INLINE fpk_cost pick_closest(const fpki_ray_request *request, fpk_hit *hit) {
+    fpki_ray_search search;
+    fpki_search_start(&search, request, request->rays);
+    if (fpki_scene_has_overlays(request->scene)) {
+        fpki_search_overlays(&search);
+    }
+    if (search.found) {
+        fpki_search_finish(&search, hit);
+    } else {
+        fpki_ray_kernels_in_use()->scene_closest(&search, hit);
+    }
+    return (fpk_cost){.nodes = search.nodes, .leaves = search.leaves, .objects = search.objects};
 }
 
 FPKI_INLINE fpk_status pick_scene(fpki_ray_request request, fpk_hit *hit, fpk_cost *cost) {
@@ -55,17 +72,7 @@ FPKI_INLINE fpk_status pick_scene(fpki_ray_request request, fpk_hit *hit, fpk_co
     if (status != FPK_OK) {
         return fail(status, hit);
     }
-    fpki_ray_search search;
-    fpki_search_start(&search, &request, request.rays);
-    if (request.scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
-        fpki_search_overlays(&search);
-    }
-    if (search.found) {
-        fpki_search_finish(&search, hit);
-    } else {
-        fpki_kernels_in_use()->pick_scene(&search, hit);
-    }
-    *cost = (fpk_cost){.nodes = search.nodes, .leaves = search.leaves, .objects = search.objects};
+    *cost = pick_closest(&request, hit);
     return FPK_OK;
 }
 
@@ -91,6 +98,31 @@ fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const 
     }
     fpki_ray_request request = {NULL, scene, query, ray};
     const fpk_status status = check_scene_request(&request);
-    *occluded = status == FPK_OK && fpki_kernels_in_use()->scene_occluded(&request);
+    *occluded = status == FPK_OK && fpki_ray_kernels_in_use()->scene_occluded(&request);
     return status;
+}
+
+void fpki_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                     fpk_hit *hit) {
+    if (fpki_ray_is_valid(ray)) {
+        (void)pick_closest(&(fpki_ray_request){NULL, scene, query, ray}, hit);
+    } else {
+        memset(hit, 0, sizeof *hit);
+    }
+}
+
+bool fpki_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
+    const fpki_ray_request request = {NULL, scene, query, ray};
+    return fpki_ray_is_valid(ray) && fpki_ray_kernels_in_use()->scene_occluded(&request);
+}
+
+bool fpki_scene_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
+    if (!fpki_scene_has_overlays(scene) || !fpki_ray_is_valid(ray)) {
+        return false;
+    }
+    const fpki_ray_request request = {NULL, scene, query, ray};
+    fpki_ray_search search;
+    fpki_search_start(&search, &request, ray);
+    fpki_search_overlays(&search);
+    return search.found;
 }

@@ -1,10 +1,13 @@
-/* The public batch queries: they cut a batch into jobs for the kernels. */
+
+#include "raycast/pick_batch.h"
+
 #include "core/jobs.h"
 #include "raycast/coherence.h"
-#include "raycast/dispatch.h"
+#include "raycast/kernels.h"
+#include "raycast/ranked_objects.h"
 
-/* A multiple of the kernels' packet, so that no job cuts one of the caller's tiles. */
-enum { RAYS_A_JOB = 256 };
+/* This is a multiple of the packet size, so that no job divides one of the caller's tiles. */
+enum { RAYS_PER_JOB = 256 };
 
 typedef struct batch {
     fpki_ray_request request;
@@ -28,19 +31,29 @@ static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
 
 static void pick_range(void *data, uint32_t begin, uint32_t end) {
     batch *work = data;
-    if (!fpki_kernels_in_use()->trace_batch(&work->request, begin, end, work->row_length,
-                                            work->hits)) {
+    if (!fpki_ray_kernels_in_use()->batch(&work->request, begin, end, work->row_length,
+                                          work->hits)) {
         (void)fpki_atomic_exchange(&work->has_invalid_ray, 1);
     }
     const fpk_scene *scene = work->request.scene;
-    if (scene != NULL && scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
+    if (scene != NULL && fpki_scene_has_overlays(scene)) {
         apply_overlays(work, begin, end);
     }
 }
 
-/* `status` is that of the checks on the mesh or scene, and on the query. */
-static fpk_status pick_batch(fpki_ray_request request, fpk_status status, size_t count,
-                             fpk_hit *hits) {
+bool fpki_pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *hits) {
+    const uint32_t row_length =
+        fpki_row_length(request->rays, count, &fpki_request_bvh(request)->bounds);
+    batch work = {*request, hits, row_length, 0};
+    fpki_for_ranges(&request->query->jobs, count,
+                    row_length != 0 ? row_length * FPKI_TILE_SIDE : RAYS_PER_JOB, pick_range,
+                    &work);
+    return fpki_atomic_load(&work.has_invalid_ray) == 0;
+}
+
+/* `status` is the result of the checks on the mesh or scene, and on the query. */
+static fpk_status check_and_pick(fpki_ray_request request, fpk_status status, size_t count,
+                                 fpk_hit *hits) {
     if (count > FPK_MAX_BATCH || count > SIZE_MAX / sizeof *hits) {
         return FPK_ERROR_TOO_LARGE;
     }
@@ -54,23 +67,17 @@ static fpk_status pick_batch(fpki_ray_request request, fpk_status status, size_t
         memset(hits, 0, count * sizeof *hits);
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }
-    const uint32_t row_length =
-        fpki_row_length(request.rays, (uint32_t)count, &fpki_request_bvh(&request)->bounds);
-
-    batch work = {request, hits, row_length, 0};
-    fpki_for_ranges(&request.query->jobs, (uint32_t)count,
-                    row_length != 0 ? row_length * FPKI_TILE_SIDE : RAYS_A_JOB, pick_range, &work);
-    return fpki_atomic_load(&work.has_invalid_ray) != 0 ? FPK_ERROR_INVALID_RAY : FPK_OK;
+    return fpki_pick_batch(&request, (uint32_t)count, hits) ? FPK_OK : FPK_ERROR_INVALID_RAY;
 }
 
 fpk_status fpk_mesh_pick_batch(const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
                                const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = mesh == NULL ? FPK_ERROR_INVALID_ARGUMENT : fpki_query_check(&query);
-    return pick_batch((fpki_ray_request){mesh, NULL, query, rays}, status, count, hits);
+    return check_and_pick((fpki_ray_request){mesh, NULL, query, rays}, status, count, hits);
 }
 
 fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
                                 const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = fpki_scene_check(scene, &query);
-    return pick_batch((fpki_ray_request){NULL, scene, query, rays}, status, count, hits);
+    return check_and_pick((fpki_ray_request){NULL, scene, query, rays}, status, count, hits);
 }

@@ -1,5 +1,7 @@
-/* The queries that rank whole objects: pick_all, and the overlays of any pick. */
-#include "raycast/dispatch.h"
+
+#include "raycast/ranked_objects.h"
+
+#include "raycast/kernels.h"
 
 typedef struct rank {
     uint8_t priority;
@@ -33,16 +35,16 @@ static void keep_best(void *context, const fpki_ray_search *candidate) {
 void fpki_search_overlays(fpki_ray_search *search) {
     const fpki_t_range clipped = search->range;
     search->range = fpki_ray_range(search->ray);
-    fpki_kernels_in_use()->each_object(search, FPKI_OVERLAY_BVH,
-                                       (fpki_hit_callback){keep_best, search});
+    fpki_ray_kernels_in_use()->each_object(search, FPKI_OVERLAY_BVH,
+                                           (fpki_hit_callback){keep_best, search});
     search->range = clipped;
 }
 
-/* The best hits so far, as a heap with the worst of them first. */
+/* The best hits so far, as a binary heap with the worst of them at the root. */
 typedef struct hit_heap {
     const fpk_scene *scene;
     fpk_hit *hits;
-    size_t capacity, count; /* count goes on past capacity */
+    size_t capacity, count; /* count includes the hits that did not fit */
 } hit_heap;
 
 static rank rank_at(const hit_heap *heap, size_t i) {
@@ -50,12 +52,12 @@ static rank rank_at(const hit_heap *heap, size_t i) {
 }
 
 static void swap_hits(hit_heap *heap, size_t i, size_t j) {
-    const fpk_hit held = heap->hits[i];
+    const fpk_hit swapped = heap->hits[i];
     heap->hits[i] = heap->hits[j];
-    heap->hits[j] = held;
+    heap->hits[j] = swapped;
 }
 
-static void sink_first(hit_heap *heap, size_t size) {
+static void sift_down(hit_heap *heap, size_t size) {
     for (size_t parent = 0, child = 1; child < size; parent = child, child = 2 * child + 1) {
         if (child + 1 < size && outranks(rank_at(heap, child), rank_at(heap, child + 1))) {
             child++;
@@ -80,7 +82,7 @@ static void keep_ranked(void *context, const fpki_ray_search *candidate) {
                    rank_of(heap->scene, fpki_intersection_t(&candidate->best), candidate->slot),
                    rank_at(heap, 0))) {
         fpki_search_finish(candidate, &heap->hits[0]);
-        sink_first(heap, heap->capacity);
+        sift_down(heap, heap->capacity);
     }
 }
 
@@ -104,13 +106,13 @@ fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray, const 
     const fpki_hit_callback callback = {keep_ranked, &heap};
     fpki_ray_search search;
     fpki_search_start(&search, &request, ray);
-    fpki_kernels_in_use()->each_object(&search, FPKI_MAIN_BVH, callback);
+    fpki_ray_kernels_in_use()->each_object(&search, FPKI_MAIN_BVH, callback);
     search.range = fpki_ray_range(ray);
-    fpki_kernels_in_use()->each_object(&search, FPKI_OVERLAY_BVH, callback);
+    fpki_ray_kernels_in_use()->each_object(&search, FPKI_OVERLAY_BVH, callback);
 
     for (size_t size = heap.count < capacity ? heap.count : capacity; size > 1; size--) {
         swap_hits(&heap, 0, size - 1);
-        sink_first(&heap, size - 1);
+        sift_down(&heap, size - 1);
     }
     *count = heap.count;
     return FPK_OK;

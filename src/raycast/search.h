@@ -1,10 +1,13 @@
-/* One ray's search for its best hit. The kernels offer it crossings; it filters and ranks them. */
+/* The state of one ray's search for its closest hit. The traversals offer it intersections, and it
+ * filters and ranks them. */
 #ifndef FPK_RAYCAST_SEARCH_H
 #define FPK_RAYCAST_SEARCH_H
 
+#include "mesh/leaf.h"
 #include "raycast/hit.h"
+#include "scene/transform.h"
 
-/* What the rays of one call have in common. It has a mesh or a scene. */
+/* The arguments that the rays of one call share. Either `mesh` or `scene` is NULL. */
 typedef struct fpki_ray_request {
     const fpk_mesh *mesh;
     const fpk_scene *scene;
@@ -12,31 +15,32 @@ typedef struct fpki_ray_request {
     const fpk_ray *rays;
 } fpki_ray_request;
 
-/* The mesh's tree, or that of the scene's plain objects. */
+/* Returns the mesh's BVH, or the scene's main one. */
 FPKI_INLINE const fpki_bvh *fpki_request_bvh(const fpki_ray_request *request) {
-    return request->scene != NULL ? &request->scene->bvhs[FPKI_MAIN_BVH].bvh
+    return request->scene != NULL ? fpki_scene_bvh(request->scene, FPKI_MAIN_BVH)
                                   : &request->mesh->storage.bvh;
 }
 
-/* What a ray is searching: an object of the request's scene, or the request's mesh. */
+/* The shape that a ray is being tested against: an object of the scene, or the mesh of a mesh
+ * query, which has no transform. */
 typedef struct fpki_ray_instance {
     const fpk_mesh *mesh; /* NULL for the other shapes */
-    uint32_t slot;        /* 0 for the request's mesh */
-    bool front_only;
+    uint32_t slot;        /* 0 in a mesh query */
+    bool culls_back_faces;
     bool is_object;
-    fpki_inverse inverse; /* of an object */
+    fpki_inverse inverse; /* set only if is_object */
 } fpki_ray_instance;
 
-FPKI_INLINE void fpki_ray_instance_of_mesh(fpki_ray_instance *target,
+FPKI_INLINE void fpki_ray_instance_of_mesh(fpki_ray_instance *instance,
                                            const fpki_ray_request *request) {
-    target->mesh = request->mesh;
-    target->slot = 0;
-    target->front_only = request->query->cull_back_faces;
-    target->is_object = false;
+    instance->mesh = request->mesh;
+    instance->slot = 0;
+    instance->culls_back_faces = request->query->cull_back_faces;
+    instance->is_object = false;
 }
 
-/* False if no ray of the request can hit the object. */
-FPKI_INLINE bool fpki_ray_instance_of_object(fpki_ray_instance *target,
+/* Returns false if no ray of the request can hit the object. */
+FPKI_INLINE bool fpki_ray_instance_of_object(fpki_ray_instance *instance,
                                              const fpki_ray_request *request, uint32_t slot) {
     const fpki_object *object = &request->scene->objects[slot];
     fpki_prefetch(&request->scene->details[slot]);
@@ -44,28 +48,28 @@ FPKI_INLINE bool fpki_ray_instance_of_object(fpki_ray_instance *target,
         fpki_query_ignores(request->query, fpki_handle_of(request->scene, slot))) {
         return false;
     }
-    target->mesh = object->mesh;
-    target->slot = slot;
-    target->front_only = request->query->cull_back_faces && !object->two_sided;
-    target->is_object = true;
+    instance->mesh = object->mesh;
+    instance->slot = slot;
+    instance->culls_back_faces = request->query->cull_back_faces && !object->two_sided;
+    instance->is_object = true;
     return (object->mesh == NULL || fpki_mesh_has_surface(object->mesh)) &&
-           fpki_affine_invert(&object->transform, &target->inverse);
+           fpki_object_inverse(request->scene, slot, &instance->inverse);
 }
 
-/* The caller's ray in the target's space. */
-FPKI_INLINE fpki_ray_f64 fpki_local_ray(const fpki_ray_instance *target, const fpk_ray *ray) {
-    const fpki_ray_f64 fine = fpki_ray_f64_from(ray);
-    return target->is_object ? fpki_ray_to_local(&target->inverse, fine) : fine;
+/* Returns the caller's ray in the instance's local space. */
+FPKI_INLINE fpki_ray_f64 fpki_local_ray(const fpki_ray_instance *instance, const fpk_ray *ray) {
+    const fpki_ray_f64 ray_f64 = fpki_ray_f64_from(ray);
+    return instance->is_object ? fpki_ray_to_local(&instance->inverse, ray_f64) : ray_f64;
 }
 
-FPKI_INLINE vec3d fpki_world_normal(const fpki_ray_instance *target, vec3d normal) {
-    return target->is_object ? fpki_inverse_normal(&target->inverse, normal) : normal;
+FPKI_INLINE vec3d fpki_world_normal(const fpki_ray_instance *instance, vec3d normal) {
+    return instance->is_object ? fpki_normal_to_world(&instance->inverse, normal) : normal;
 }
 
 typedef struct fpki_ray_search {
     const fpki_ray_request *request;
     const fpk_ray *ray; /* one of the request's */
-    fpki_t_range range; /* it ends at the best hit so far */
+    fpki_t_range range; /* shortened to the closest hit so far */
     uint32_t slot;      /* of the best hit's object; 0 in a mesh */
     bool found;
 
@@ -77,12 +81,9 @@ FPKI_INLINE void fpki_search_start(fpki_ray_search *search, const fpki_ray_reque
                                    const fpk_ray *ray) {
     search->request = request;
     search->ray = ray;
-    search->range = FPKI_UNLIKELY(request->query->clip_plane_count > 0)
-                        ? fpki_clipped_range(ray, request->query)
-                        : fpki_ray_range(ray);
+    search->range = fpki_query_ray_range(request->query, ray);
     search->slot = 0;
     search->found = false;
-
     search->nodes = search->leaves = search->objects = 0;
 }
 
@@ -101,43 +102,42 @@ FPKI_INLINE void fpki_search_finish(const fpki_ray_search *search, fpk_hit *hit)
     }
 }
 
-/* Settles a tie with the best hit, and asks the query's callback. */
-bool fpki_search_admits(const fpki_ray_search *search, fpki_intersection intersection,
-                        uint32_t slot);
+/* Breaks a tie with the closest hit so far, by slot and then by primitive, and asks the query's
+ * `accept` callback. */
+bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection intersection,
+                         uint32_t slot);
 
-/* True if the crossing is the new best. */
-FPKI_INLINE bool fpki_search_offer(fpki_ray_search *search, const fpki_ray_instance *target,
+/* Returns true if the intersection becomes the closest hit. Its normal is in local space. */
+FPKI_INLINE bool fpki_search_offer(fpki_ray_search *search, const fpki_ray_instance *instance,
                                    fpki_intersection intersection) {
     const float t = fpki_intersection_t(&intersection);
     if (t < search->range.min || t > search->range.max ||
-        (target->front_only && !intersection.front)) {
+        (instance->culls_back_faces && !intersection.front)) {
         return false;
     }
-    intersection.normal = fpki_world_normal(target, intersection.normal);
+    intersection.normal = fpki_world_normal(instance, intersection.normal);
     if (FPKI_UNLIKELY(t >= search->range.max || search->request->query->accept != NULL) &&
-        !fpki_search_admits(search, intersection, target->slot)) {
+        !fpki_search_accepts(search, intersection, instance->slot)) {
         return false;
     }
     search->best = intersection;
-    search->slot = target->slot;
+    search->slot = instance->slot;
     search->range.max = t;
     search->found = true;
     return true;
 }
 
-/* These offer the crossings of a box, sphere or capsule, and of one triangle of a leaf. True if
- * one is the new best. */
-bool fpki_search_convex(fpki_ray_search *search, const fpki_ray_instance *target);
-bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *target, fpki_leaf leaf,
-                          uint32_t lane);
+/* fpki_search_convex offers the intersections with a box, sphere or capsule, and
+ * fpki_search_triangle that with one triangle of a leaf. Both return true if they found a closer
+ * hit. */
+bool fpki_search_convex(fpki_ray_search *search, const fpki_ray_instance *instance);
+bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *instance,
+                          fpki_leaf leaf, uint32_t lane);
 
-/* Receives each object's own best hit. */
+/* Receives a finished search for each object that the ray hits. */
 typedef struct fpki_hit_callback {
-    void (*take)(void *context, const fpki_ray_search *search);
+    void (*receive)(void *context, const fpki_ray_search *search);
     void *context;
 } fpki_hit_callback;
-
-/* Replaces the search's hit with the best overlay's, if the ray meets any. */
-void fpki_search_overlays(fpki_ray_search *search);
 
 #endif

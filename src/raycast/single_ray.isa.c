@@ -1,50 +1,52 @@
-/* One ray at a time, through a mesh or a scene. */
-#include "raycast/visit.h"
+
+#include "raycast/single_ray.h"
+
+#include "raycast/ray_traversal.h"
 
 FPKI_INLINE fpki_node_ref next_leaf(fpki_ray_traversal *traversal, fpki_node_ref ref,
-                                    fpki_hit_mode wanted, uint32_t *node_count) {
-    return wanted == FPKI_ANY_HIT ? fpki_ray_next_leaf_unordered(traversal, ref)
-                                  : fpki_ray_next_leaf(traversal, ref, node_count);
+                                    fpki_hit_mode mode, uint32_t *node_count) {
+    return mode == FPKI_ANY_HIT ? fpki_ray_next_leaf_unordered(traversal, ref)
+                                : fpki_ray_next_leaf(traversal, ref, node_count);
 }
 
-FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *target,
+FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *instance,
                                  const fpki_ray_f32 *ray_f32, const fpki_ray_f64 *ray,
-                                 fpki_hit_mode wanted) {
+                                 fpki_hit_mode mode) {
     fpki_ray_stack stack;
-    fpki_mesh_ray_traversal visit;
-    fpki_enter_mesh(&visit, &stack, target->mesh, ray_f32, search->range);
+    fpki_mesh_ray_traversal in_mesh;
+    fpki_enter_mesh(&in_mesh, &stack, instance->mesh, ray_f32, search->range);
     bool improved = false;
     uint32_t node_count = 0;
-    fpki_node_ref ref = target->mesh->storage.bvh.root;
-    while ((ref = next_leaf(&visit.traversal, ref, wanted, &node_count)) != FPKI_EMPTY_REF) {
-        const fpki_leaf leaf = fpki_ray_leaf(&visit, ref);
-        const uint32_t lanes = fpki_ray_filter_leaf(&visit, leaf);
+    fpki_node_ref ref = instance->mesh->storage.bvh.root;
+    while ((ref = next_leaf(&in_mesh.traversal, ref, mode, &node_count)) != FPKI_EMPTY_REF) {
+        const fpki_leaf leaf = fpki_ray_leaf(&in_mesh, ref);
+        const uint32_t lanes = fpki_ray_filter_leaf(&in_mesh, leaf);
         search->leaves++;
-        if (lanes != 0 && fpki_leaf_confirm(search, target, ray, leaf, lanes, wanted)) {
-            if (wanted == FPKI_ANY_HIT) {
+        if (lanes != 0 && fpki_leaf_confirm(search, instance, ray, leaf, lanes, mode)) {
+            if (mode == FPKI_ANY_HIT) {
                 return true;
             }
             improved = true;
-            fpki_ray_shorten(&visit.traversal, search->range.max);
+            fpki_ray_shorten(&in_mesh.traversal, search->range.max);
         }
-        ref = fpki_ray_pop(&visit.traversal);
+        ref = fpki_ray_pop(&in_mesh.traversal);
     }
     search->nodes += node_count;
     return improved;
 }
 
 FPKI_INLINE bool trace_mesh(fpki_ray_search *search, const fpki_ray_request *request,
-                            fpki_hit_mode wanted) {
+                            fpki_hit_mode mode) {
     fpki_search_start(search, request, request->rays);
     if (!fpki_mesh_has_surface(request->mesh)) {
         return false;
     }
-    fpki_ray_instance target;
-    fpki_ray_instance_of_mesh(&target, request);
+    fpki_ray_instance instance;
+    fpki_ray_instance_of_mesh(&instance, request);
     const fpki_ray_f64 ray = fpki_ray_f64_from(request->rays);
     const fpki_ray_f32 ray_f32 =
         fpki_ray_f32_from_world(request->rays, &request->mesh->storage.bvh);
-    return trace_triangles(search, &target, &ray_f32, &ray, wanted);
+    return trace_triangles(search, &instance, &ray_f32, &ray, mode);
 }
 
 void fpki_trace_mesh_closest(const fpki_ray_request *request, fpk_hit *hit) {
@@ -58,40 +60,41 @@ bool fpki_trace_mesh_occluded(const fpki_ray_request *request) {
     return trace_mesh(&search, request, FPKI_ANY_HIT);
 }
 
-FPKI_INLINE bool trace_target(fpki_ray_search *search, const fpki_ray_instance *target,
-                              fpki_hit_mode wanted) {
-    if (target->mesh == NULL) {
-        return fpki_search_convex(search, target);
+FPKI_INLINE bool trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance,
+                                fpki_hit_mode mode) {
+    if (instance->mesh == NULL) {
+        return fpki_search_convex(search, instance);
     }
-    const fpki_ray_f64 ray = fpki_local_ray(target, search->ray);
-    const fpki_ray_f32 ray_f32 = fpki_ray_f32_from_f64(ray, &target->mesh->storage.bvh);
-    return trace_triangles(search, target, &ray_f32, &ray, wanted);
+    const fpki_ray_f64 ray = fpki_local_ray(instance, search->ray);
+    const fpki_ray_f32 ray_f32 = fpki_ray_f32_from_f64(ray, &instance->mesh->storage.bvh);
+    return trace_triangles(search, instance, &ray_f32, &ray, mode);
 }
 
-FPKI_NOINLINE bool fpki_trace_instance(fpki_ray_search *search, const fpki_ray_instance *target) {
-    return trace_target(search, target, FPKI_CLOSEST_HIT);
+FPKI_NOINLINE bool fpki_trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance) {
+    return trace_instance(search, instance, FPKI_CLOSEST_HIT);
 }
 
-FPKI_INLINE bool trace_object(fpki_ray_search *search, fpki_node_ref ref, fpki_hit_mode wanted) {
-    fpki_ray_instance target;
-    if (!fpki_ray_instance_of_object(&target, search->request, fpki_proxy_slot(ref))) {
+FPKI_INLINE bool trace_object(fpki_ray_search *search, fpki_node_ref ref, fpki_hit_mode mode) {
+    fpki_ray_instance instance;
+    if (!fpki_ray_instance_of_object(&instance, search->request, fpki_proxy_slot(ref))) {
         return false;
     }
     search->objects++;
-    return trace_target(search, &target, wanted);
+    return trace_instance(search, &instance, mode);
 }
 
-FPKI_INLINE bool trace_scene(fpki_ray_search *search, fpki_hit_mode wanted) {
-    const fpki_bvh *bvh = &search->request->scene->bvhs[FPKI_MAIN_BVH].bvh;
+FPKI_INLINE bool trace_scene(fpki_ray_search *search, fpki_hit_mode mode) {
+    const fpki_bvh *bvh = &search->request->scene->bvhs[FPKI_MAIN_BVH].committed;
     fpki_ray_stack stack;
     fpki_ray_traversal traversal;
     fpki_enter_scene(&traversal, &stack, search, bvh);
     uint32_t node_count = 0;
     fpki_node_ref ref = bvh->root;
-    /* Near objects go first for any hit too: a ray in a crowd is stopped by one of them. */
+    /* An any-hit query of a scene also goes nearest first, since in a dense scene a near object
+     * usually stops the ray. */
     while ((ref = fpki_ray_next_leaf(&traversal, ref, &node_count)) != FPKI_EMPTY_REF) {
-        if (trace_object(search, ref, wanted)) {
-            if (wanted == FPKI_ANY_HIT) {
+        if (trace_object(search, ref, mode)) {
+            if (mode == FPKI_ANY_HIT) {
                 return true;
             }
             fpki_ray_shorten(&traversal, search->range.max);
@@ -115,21 +118,21 @@ bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
 
 void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
                             fpki_hit_callback callback) {
-    const fpki_bvh *bvh = &search->request->scene->bvhs[kind].bvh;
+    const fpki_bvh *bvh = &search->request->scene->bvhs[kind].committed;
     fpki_ray_stack stack;
     fpki_ray_traversal traversal;
     fpki_enter_scene(&traversal, &stack, search, bvh);
     fpki_node_ref ref = bvh->root;
     while ((ref = fpki_ray_next_leaf(&traversal, ref, &search->nodes)) != FPKI_EMPTY_REF) {
-        fpki_ray_instance target;
-        if (fpki_ray_instance_of_object(&target, search->request, fpki_proxy_slot(ref))) {
-            fpki_ray_search alone = {
+        fpki_ray_instance instance;
+        if (fpki_ray_instance_of_object(&instance, search->request, fpki_proxy_slot(ref))) {
+            fpki_ray_search object_search = {
                 .request = search->request, .ray = search->ray, .range = search->range};
-            if (fpki_trace_instance(&alone, &target)) {
-                callback.take(callback.context, &alone);
+            if (fpki_trace_instance(&object_search, &instance)) {
+                callback.receive(callback.context, &object_search);
             }
-            search->nodes += alone.nodes;
-            search->leaves += alone.leaves;
+            search->nodes += object_search.nodes;
+            search->leaves += object_search.leaves;
             search->objects++;
         }
         ref = fpki_ray_pop(&traversal);

@@ -1,26 +1,28 @@
-/* A ray in floats, against the eight boxes of a node. The test only culls: it may pass a box that
- * the ray misses, but never drops one that the exact ray meets (after Ize 2013). */
+/* The slab test of a ray against a node's eight AABBs, in floats. It is conservative: it may pass
+ * an AABB that the ray misses, but never culls one that the exact ray hits (after Ize 2013). */
 #ifndef FPK_RAYCAST_SLAB_TEST_H
 #define FPK_RAYCAST_SLAB_TEST_H
 
 #include "bvh/aabb.h"
-#include "geometry/intersection.h"
+#include "geometry/ray.h"
 
-/* Sizes between these two keep every product in the test within a float's range. */
+/* Directions and coordinates between these magnitudes keep every product in a float's range. Other
+ * rays are rescaled. */
 #define FPKI_MIN_UNSCALED 0x1p-40F
 #define FPKI_MAX_UNSCALED 0x1p40F
 
-/* A smaller part of an ordinary direction is raised to this, so that no inverse is infinite. That
- * bends the ray by less than FPKI_CLAMP_MARGIN of the distances involved. */
+/* A smaller component of an unscaled direction is clamped to this, so that no inverse is infinite.
+ * That moves the ray by less than FPKI_CLAMP_MARGIN times the distances involved. */
 #define FPKI_MIN_DIRECTION 0x1p-82F
 #define FPKI_CLAMP_MARGIN 0x1p-40F
 
-/* What the culling tests know of a ray. Its t is t_scale times the caller's. */
+/* A ray in floats, for the culling tests. Its t is t_scale times the caller's. */
 typedef struct fpki_ray_f32 {
-    f32x4 origin, direction;   /* the last lanes are 0 */
-    f32x4 longest;             /* the direction's max norm, in every lane */
-    f32x4 least, clamp_margin; /* FPKI_MIN_DIRECTION and its margin, likewise */
-    float origin_size;         /* its max norm; infinite if floats cannot place the ray at all */
+    f32x4 origin, direction; /* the last lanes are 0 */
+    f32x4 direction_norm;    /* the direction's max norm, in every lane */
+    f32x4 min_direction,
+        clamp_margin;  /* the clamp on the direction and its margin, in every lane */
+    float origin_norm; /* the origin's max norm; infinite if the origin overflows a float */
     double t_scale;
 } fpki_ray_f32;
 
@@ -28,10 +30,11 @@ typedef struct fpki_ray_f32 {
 typedef struct fpki_slab {
     float inverse[4], near_offset[4], far_offset[4];
     float t_min, t_max;
-    uint32_t near_rows[3]; /* bytes from a node to the planes that the ray meets first */
+    uint32_t near_rows[3]; /* the byte offsets in a node of the planes that the ray enters by */
 } fpki_slab;
 
-/* Trades t for the length of the direction, so that tiny and huge worlds work too. */
+/* Rescales the direction to the size of the scene, and t by the inverse, so that tiny and huge
+ * worlds stay in a float's range. */
 FPKI_INLINE void fpki_rescale(fpki_ray_f32 *ray, fpki_ray3d exact, float bvh_max_abs_coord) {
     const double max_abs_coord =
         fpki_max(vec3d_max_norm(exact.origin) + bvh_max_abs_coord, 0x1p-60);
@@ -39,36 +42,38 @@ FPKI_INLINE void fpki_rescale(fpki_ray_f32 *ray, fpki_ray3d exact, float bvh_max
         ray->t_scale = vec3d_max_norm(exact.direction) / (max_abs_coord * 0x1p-8);
         ray->direction = f64x4_round(f64x4_from(vec3d_scale(exact.direction, 1 / ray->t_scale)));
         ray->clamp_margin = f32x4_splat((float)max_abs_coord * FPKI_CLAMP_MARGIN);
-    } else { /* every box will pass, at a t of 0 */
+    } else { /* every AABB will pass, at a t of 0 */
         ray->t_scale = 0;
         ray->origin = f32x4_splat(0);
         ray->direction = f32x4_set(0x1p120F, 0x1p120F, 0x1p120F, 0);
         ray->clamp_margin = f32x4_splat(0x1p122F);
-        ray->origin_size = INFINITY;
+        ray->origin_norm = INFINITY;
     }
-    ray->longest = f32x4_max3(f32x4_abs(ray->direction));
-    ray->least = f32x4_mul(ray->longest, f32x4_splat(FPKI_MIN_DIRECTION / FPKI_MIN_UNSCALED));
+    ray->direction_norm = f32x4_max3(f32x4_abs(ray->direction));
+    ray->min_direction =
+        f32x4_mul(ray->direction_norm, f32x4_splat(FPKI_MIN_DIRECTION / FPKI_MIN_UNSCALED));
 }
 
-/* `origin` and `direction` are the exact ray's, rounded. */
+/* `origin` and `direction` are those of `exact`, rounded to floats. */
 FPKI_INLINE fpki_ray_f32 fpki_ray_f32_make(f32x4 origin, f32x4 direction, fpki_ray_f64 exact,
                                            float bvh_max_abs_coord) {
     fpki_ray_f32 ray = {.origin = origin, .direction = direction, .t_scale = 1};
-    const f32x4 origin_size = f32x4_max3(f32x4_abs(origin));
-    const f32x4 max_abs_coord = f32x4_add(origin_size, f32x4_splat(bvh_max_abs_coord));
-    ray.longest = f32x4_max3(f32x4_abs(direction));
-    ray.least = f32x4_splat(FPKI_MIN_DIRECTION);
+    const f32x4 origin_norm = f32x4_max3(f32x4_abs(origin));
+    const f32x4 max_abs_coord = f32x4_add(origin_norm, f32x4_splat(bvh_max_abs_coord));
+    ray.direction_norm = f32x4_max3(f32x4_abs(direction));
+    ray.min_direction = f32x4_splat(FPKI_MIN_DIRECTION);
     ray.clamp_margin = f32x4_mul(max_abs_coord, f32x4_splat(FPKI_CLAMP_MARGIN));
-    ray.origin_size = f32x4_x(origin_size);
-    if (FPKI_UNLIKELY(f32x4_x(f32x4_min(ray.longest, max_abs_coord)) < FPKI_MIN_UNSCALED ||
-                      f32x4_x(f32x4_max(ray.longest, max_abs_coord)) > FPKI_MAX_UNSCALED)) {
+    ray.origin_norm = f32x4_x(origin_norm);
+    if (FPKI_UNLIKELY(f32x4_x(f32x4_min(ray.direction_norm, max_abs_coord)) < FPKI_MIN_UNSCALED ||
+                      f32x4_x(f32x4_max(ray.direction_norm, max_abs_coord)) > FPKI_MAX_UNSCALED)) {
         fpki_rescale(&ray, fpki_ray3d_from(exact), bvh_max_abs_coord);
     }
     return ray;
 }
 
-/* A hit's t is rounded before it is ranked. The boxes' margins leave room for that, but not for
- * the underflow of a t that has been rescaled. */
+/* fpki_slab_start and fpki_slab_end convert the ends of a range to the slab test's t. A hit's t is
+ * rounded before it is ranked; the AABBs' padding covers that, but not the underflow of a rescaled
+ * t. */
 FPKI_INLINE float fpki_slab_start(float t, double t_scale) {
     return FPKI_UNLIKELY(t_scale != 1) ? (float)fpki_max((t * (1 - 0x1p-21) - FLT_MIN) * t_scale, 0)
                                        : fabsf(t); /* -0 would sort among the misses */
@@ -87,20 +92,20 @@ FPKI_INLINE void fpki_slab_set_rows(fpki_slab *slab, uint32_t backward_axes) {
 
 FPKI_INLINE void fpki_slab_init(fpki_slab *slab, const fpki_ray_f32 *ray, fpki_t_range range) {
     const f32x4 sign = f32x4_sign(ray->direction);
-    const f32x4 inverse =
-        f32x4_div(f32x4_or(f32x4_splat(1), sign), f32x4_max(f32x4_abs(ray->direction), ray->least));
+    const f32x4 inverse = f32x4_div(f32x4_or(f32x4_splat(1), sign),
+                                    f32x4_max(f32x4_abs(ray->direction), ray->min_direction));
     const f32x4 rounding = f32x4_mul(f32x4_abs(ray->origin), f32x4_splat(FPKI_SLAB_MARGIN));
     const f32x4 margin = f32x4_or(f32x4_add(rounding, ray->clamp_margin), sign);
-    const f32x4 back = f32x4_negate(ray->origin);
+    const f32x4 negated_origin = f32x4_negate(ray->origin);
     f32x4_store(slab->inverse, inverse);
-    f32x4_store(slab->near_offset, f32x4_mul(f32x4_sub(back, margin), inverse));
-    f32x4_store(slab->far_offset, f32x4_mul(f32x4_add(back, margin), inverse));
+    f32x4_store(slab->near_offset, f32x4_mul(f32x4_sub(negated_origin, margin), inverse));
+    f32x4_store(slab->far_offset, f32x4_mul(f32x4_add(negated_origin, margin), inverse));
     slab->t_min = fpki_slab_start(range.min, ray->t_scale);
     slab->t_max = fpki_slab_end(range.max, ray->t_scale);
     fpki_slab_set_rows(slab, f32x4_signs(sign));
 }
 
-/* A lane is hit where near <= far. */
+/* A ray's entry and exit distances for eight AABBs. A lane is hit where near <= far. */
 typedef struct fpki_t_intervals {
     f32x8 near, far;
 } fpki_t_intervals;
@@ -111,7 +116,8 @@ FPKI_INLINE f32x8 fpki_plane_distances(const fpki_bvh_node *node, uint32_t row, 
                       f32x8_splat(offset));
 }
 
-/* One ray leaves by its own inverse. A bundle of rays leaves by that of its slowest. */
+/* Exit distances use far_inverse: 1 / direction for one ray, and the inverse of largest magnitude
+ * on each axis for a packet. */
 FPKI_INLINE fpki_t_intervals fpki_slab_test(const fpki_slab *slab, const float far_inverse[4],
                                             const fpki_bvh_node *node, uint32_t ignored_layers) {
     f32x8 near[3];

@@ -1,4 +1,4 @@
-/* Orders the children that a ray has hit, for its stack. */
+/* Sorts the children that a ray hits by entry distance, for its stack. */
 #ifndef FPK_RAYCAST_SORT_CHILDREN_H
 #define FPK_RAYCAST_SORT_CHILDREN_H
 
@@ -6,12 +6,12 @@
 
 #if FPKI_HAS_256_BIT
 
-/* One stage of a sorting network. The lanes in `lower` take the smaller of a pair. */
+/* One stage of a sorting network. The lanes in the mask `lower` take the smaller of their pair. */
 #define FPKI_EXCHANGE(keys, partners, lower)                                                       \
     simde_mm256_blend_epi32(simde_mm256_max_epi32(keys, partners),                                 \
                             simde_mm256_min_epi32(keys, partners), lower)
 
-/* Batcher's bitonic network, largest first. */
+/* Sorts eight keys by Batcher's bitonic network, largest first. */
 FPKI_INLINE simde__m256i fpki_sort_descending(simde__m256i keys) {
     enum { NEIGHBOURS = 0xB1, MIRRORED = 0x1B, TWO_APART = 0x4E };
     const simde__m256i reversed = simde_mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
@@ -25,12 +25,14 @@ FPKI_INLINE simde__m256i fpki_sort_descending(simde__m256i keys) {
 
 #endif
 
-/* Writes the lanes with near <= far, farthest first, and returns their number. No `near` is
- * negative, and the distances written may be a few ulps short. Both outputs have room for eight. */
+/* Writes the values of the lanes with near <= far, farthest first, and returns their number. No
+ * `near` may be negative. The distances written may be a few ulps short. Both outputs need room for
+ * eight. */
 FPKI_INLINE uint32_t fpki_store_far_to_near(f32x8 near, f32x8 far, const uint32_t values[8],
                                             float *distances, uint32_t *sorted) {
 #if FPKI_HAS_256_BIT
-    /* Positive floats sort as integers. A key carries its lane in its low bits; a miss is -1. */
+    /* Non-negative floats sort as integers. Each key carries its lane in its low three bits, and a
+     * miss is -1. */
     const f32x8 misses = simde_mm256_cmp_ps(near, far, SIMDE_CMP_NLE_UQ);
     const f32x8 low_bits = simde_mm256_castsi256_ps(simde_mm256_set1_epi32(7));
     const f32x8 lanes = simde_mm256_castsi256_ps(simde_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));

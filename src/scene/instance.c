@@ -1,49 +1,33 @@
 #include "scene/instance.h"
 
+#include "mesh/lookup.h"
 #include "scene/object_bounds.h"
 
-fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *camera,
-                                    const fpk_query *query, fpki_select_context *view) {
-    fpk_status status = fpki_scene_check(scene, &query);
-    if (status == FPK_OK) {
-        status = fpki_camera_frame_make(camera, &view->frame);
-    }
-    if (status != FPK_OK) {
-        return status;
-    }
-    view->scene = scene;
-    view->query = query;
-    view->viewport = camera->viewport;
-    const double side = fpki_max(camera->viewport.width, camera->viewport.height);
-    return side <= FPK_MAX_VIEWPORT ? FPK_OK : FPK_ERROR_TOO_LARGE;
-}
-
-bool fpki_instance_make(const fpki_select_context *view, uint32_t slot, fpki_instance *instance) {
-    const fpki_object *object = &view->scene->objects[slot];
+bool fpki_instance_make(const fpk_scene *scene, const fpk_query *query, uint32_t slot,
+                        fpki_instance *instance) {
+    const fpki_object *object = &scene->objects[slot];
+    instance->scene = scene;
     instance->object = object;
-    instance->detail = &view->scene->details[slot];
-    instance->local_bounds = fpki_object_local_bounds(object, instance->detail);
-    instance->frame = &view->frame;
+    instance->details = &scene->details[slot];
     instance->slot = slot;
-    instance->corners = fpki_object_corners(object);
-    instance->culled = view->query->cull_back_faces && !object->two_sided && instance->corners == 3;
-    for (size_t i = 0; i < 3; i++) {
-        instance->axes[i] = vec3d_from(object->transform.axes[i]);
-    }
-    instance->translation = vec3d_from(object->transform.translation);
-    return !fpki_object_is_collapsed(object) &&
+    instance->corner_count = fpki_object_corner_count(object);
+    instance->culls_back_faces =
+        query->cull_back_faces && !object->two_sided && instance->corner_count == 3;
+    instance->transform = fpki_object_transform_f64(scene, slot);
+    instance->local_bounds = fpki_object_local_bounds(object, instance->details);
+    return !fpki_object_is_collapsed(scene, slot) &&
            (!fpki_object_is_round(object) || fpki_instance_capsule(instance).radius > 0);
 }
 
 fpk_capsule fpki_instance_capsule(const fpki_instance *instance) {
     if (instance->object->shape == FPK_SHAPE_CAPSULE) {
-        return instance->detail->capsule;
+        return instance->details->capsule;
     }
-    const fpk_sphere sphere = instance->detail->sphere;
+    const fpk_sphere sphere = instance->details->sphere;
     return (fpk_capsule){sphere.center, sphere.center, sphere.radius};
 }
 
-static fpki_interval box_heights(const fpk_box *box, plane3d plane) {
+static fpki_interval box_plane_range(const fpk_box *box, plane3d plane) {
     const vec3d n = plane.normal;
     const vec3d a = {n.x * box->min.x, n.y * box->min.y, n.z * box->min.z};
     const vec3d b = {n.x * box->max.x, n.y * box->max.y, n.z * box->max.z};
@@ -55,27 +39,45 @@ static fpki_interval box_heights(const fpk_box *box, plane3d plane) {
 fpki_interval fpki_instance_plane_range(const fpki_instance *instance, plane3d plane) {
     const fpk_mesh *mesh = instance->object->mesh;
     if (mesh != NULL) {
-        const fpki_interval box = box_heights(&mesh->bounds, plane);
-        const double middle = plane3d_eval(plane, vec3d_from(mesh->local_bounds.center));
-        const double swing = fpki_instance_radius(instance) * vec3d_length(plane.normal);
-        return (fpki_interval){fpki_max(box.low, middle - swing),
-                               fpki_min(box.high, middle + swing)};
+        const fpki_interval box = box_plane_range(&mesh->bounds, plane);
+        const double center = plane3d_eval(plane, vec3d_from(mesh->local_bounds.center));
+        const double radius =
+            fpki_box_sphere_padded_radius(&mesh->local_bounds) * vec3d_length(plane.normal);
+        return (fpki_interval){fpki_max(box.low, center - radius),
+                               fpki_min(box.high, center + radius)};
     }
     if (!fpki_object_is_round(instance->object)) {
-        return box_heights(&instance->detail->box, plane);
+        return box_plane_range(&instance->details->box, plane);
     }
     const fpk_capsule capsule = fpki_instance_capsule(instance);
     const double a = plane3d_eval(plane, vec3d_from(capsule.a));
     const double b = plane3d_eval(plane, vec3d_from(capsule.b));
-    const double lift = capsule.radius * vec3d_length(plane.normal);
-    return (fpki_interval){fpki_min(a, b) - lift, fpki_max(a, b) + lift};
+    const double radius = capsule.radius * vec3d_length(plane.normal);
+    return (fpki_interval){fpki_min(a, b) - radius, fpki_max(a, b) + radius};
 }
 
-fpki_eye fpki_instance_eye(const fpki_instance *instance) {
-    const fpki_camera_frame *frame = instance->frame;
-    const vec3d eye = frame->perspective ? vec3d_sub(frame->origin, instance->translation)
-                                         : vec3d_scale(frame->direction, -1);
+fpki_eye fpki_instance_local_eye(const fpki_instance *instance, fpki_eye eye) {
     fpki_inverse inverse;
-    (void)fpki_affine_invert(&instance->object->transform, &inverse);
-    return (fpki_eye){fpki_inverse_direction(&inverse, eye), frame->perspective ? 1 : 0};
+    (void)fpki_object_inverse(instance->scene, instance->slot, &inverse);
+    return (fpki_eye){fpki_point_to_local(&inverse, eye.position, eye.weight), eye.weight};
+}
+
+bool fpki_instance_find_face(const fpki_instance *instance, const fpk_hit *hit,
+                             fpki_primitive *face) {
+    const fpk_mesh *mesh = instance->object->mesh;
+    if (fpki_object_is_round(instance->object)) {
+        return false;
+    }
+    if (mesh == NULL) {
+        *face = fpki_box_face(&instance->details->box, hit->primitive);
+        return true;
+    }
+    fpki_inverse inverse;
+    (void)fpki_object_inverse(instance->scene, instance->slot, &inverse);
+    const vec3d position = vec3d_from(hit->position);
+    const double tolerance = FLT_EPSILON * vec3d_sum_norm(position) * fpki_inverse_norm(&inverse);
+    /* A flattened object has lost a coordinate, so the search would cover most of the mesh. */
+    return tolerance <= mesh->local_bounds.radius / 16 &&
+           fpki_mesh_find_primitive(mesh, hit->primitive,
+                                    fpki_point_to_local(&inverse, position, 1), tolerance, face);
 }

@@ -1,5 +1,6 @@
 #include "scene/mesh_use.h"
 
+#include "bvh/dynamic_bvh.h"
 #include "core/memory.h"
 #include "scene/object_bounds.h"
 
@@ -35,8 +36,8 @@ void fpki_retain_mesh(fpk_scene *scene, uint32_t slot, fpki_subscription *subscr
     }
 }
 
-/* A watch lives until it has no followers and is out of the inbox. */
-static void free_if_idle(fpk_scene *scene, fpki_subscription *subscription) {
+/* A subscription lives until it has no instances and is out of the update queue. */
+static void free_if_unused(fpk_scene *scene, fpki_subscription *subscription) {
     if (subscription->first_slot == FPKI_NONE && !subscription->is_queued) {
         fpki_release(&scene->allocator, subscription, 1, sizeof *subscription);
         scene->subscription_count--;
@@ -57,28 +58,28 @@ void fpki_release_mesh(fpk_scene *scene, uint32_t slot) {
         }
         if (self.subscription->first_slot == FPKI_NONE) {
             fpki_subscription_detach(mesh, self.subscription);
-            free_if_idle(scene, self.subscription);
+            free_if_unused(scene, self.subscription);
         }
     }
     fpk_mesh_release(mesh);
     scene->objects[slot].mesh = NULL;
 }
 
-/* The mesh may also have lost its last finite primitive, or gained its first. */
-static fpk_status follow(fpk_scene *scene, uint32_t slot) {
+/* An update may also have taken the mesh's last finite primitive, or given it its first. */
+static fpk_status update_instance(fpk_scene *scene, uint32_t slot) {
     const fpki_object *object = &scene->objects[slot];
-    fpki_dynamic_bvh *bvh = fpki_scene_bvh_for(scene, object);
-    const bool in_tree = scene->locations[slot] != FPKI_NO_LOCATION;
+    fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(object)];
+    const bool has_proxy = scene->locations[slot] != FPKI_NO_LOCATION;
     fpki_aabb bounds;
     if (!fpki_belongs_in_bvh(object)) {
-        if (in_tree) {
+        if (has_proxy) {
             fpki_dynamic_bvh_remove(bvh, slot);
         }
-    } else if (!fpki_object_bounds(object, &scene->details[slot], &bounds)) {
+    } else if (!fpki_object_world_bounds(scene, slot, &bounds)) {
         return FPK_ERROR_TOO_LARGE;
-    } else if (in_tree) {
+    } else if (has_proxy) {
         fpki_dynamic_bvh_move(bvh, slot, bounds);
-    } else if (fpki_dynamic_bvh_reserve(bvh, 1)) {
+    } else if (fpki_reserve_pending(bvh, 1)) {
         fpki_dynamic_bvh_add(bvh, bounds, fpki_proxy_id(slot, object->layer));
     } else {
         return FPK_ERROR_OUT_OF_MEMORY;
@@ -91,14 +92,14 @@ fpk_status fpki_apply_mesh_updates(fpk_scene *scene) {
         fpki_subscription *subscription = scene->updates.first;
         for (uint32_t slot = subscription->first_slot; slot != FPKI_NONE;
              slot = scene->details[slot].instance_link.next) {
-            const fpk_status status = follow(scene, slot);
+            const fpk_status status = update_instance(scene, slot);
             if (status != FPK_OK) {
                 return status;
             }
         }
         scene->updates.first = subscription->next_in_queue;
         subscription->is_queued = false;
-        free_if_idle(scene, subscription);
+        free_if_unused(scene, subscription);
     }
     return FPK_OK;
 }

@@ -1,34 +1,35 @@
-/* The edits that only move objects. They are the ones that a frame makes by the thousand. */
+/* The edits that only move objects, which a frame makes by the thousand. */
+#include "bvh/dynamic_bvh.h"
 #include "scene/object_bounds.h"
 
-/* A bulk call works in blocks. While it places one block's objects, their nodes and the next
- * block's records are fetched. */
+/* A bulk call works in blocks. While it computes one block's bounds, it prefetches their BVH nodes
+ * and the next block's objects. */
 enum { BLOCK_SIZE = 32 };
 
-typedef enum payload { MATRICES, POSITIONS } payload;
+typedef enum input_kind { MATRICES, POSITIONS } input_kind;
 
-/* An object whose tree has yet to hear of its move. */
-typedef struct move {
+/* A new AABB that has yet to be written to its BVH. */
+typedef struct proxy_move {
     fpki_aabb bounds;
     fpki_dynamic_bvh *bvh;
     uint32_t slot;
-} move;
+} proxy_move;
 
-/* Stores the transform, and adds to the moves if the object is in a tree. */
-FPKI_INLINE fpk_status place_object(fpk_scene *scene, fpk_object handle, const void *data,
-                                    payload kind, move **end) {
+/* Stores the transform and, if the object has a proxy, appends its new AABB at *end. */
+FPKI_INLINE fpk_status set_object_transform(fpk_scene *scene, fpk_object handle, const void *data,
+                                            input_kind kind, proxy_move **end) {
     const fpk_status status = fpki_check_handle(scene, handle);
     if (status != FPK_OK) {
         return status;
     }
     const uint32_t slot = fpki_slot_of(handle);
-    fpki_object *object = &scene->objects[slot];
+    const fpki_object *object = &scene->objects[slot];
     fpki_affine_f32 matrix;
     if (kind == POSITIONS) {
-        matrix = fpki_affine_f32_load(&object->transform);
+        matrix = fpki_object_transform_f32(scene, slot);
         matrix.columns[3] = f32x4_load3(data);
     }
-    if (kind == POSITIONS ? !fpki_is_finite(matrix.columns[3])
+    if (kind == POSITIONS ? !f32x4_is_finite(matrix.columns[3])
                           : !fpki_affine_f32_read(data, &matrix)) {
         return FPK_ERROR_INVALID_TRANSFORM;
     }
@@ -37,18 +38,18 @@ FPKI_INLINE fpk_status place_object(fpk_scene *scene, fpk_object handle, const v
     if (!fpki_world_bounds(&matrix, &local_bounds, &bounds)) {
         return FPK_ERROR_TOO_LARGE;
     }
-    fpki_affine_f32_store(&matrix, &object->transform);
-    const fpki_location place = scene->locations[slot];
-    if (place != FPKI_NO_LOCATION) {
-        fpki_dynamic_bvh *bvh = fpki_scene_bvh_for(scene, object);
-        fpki_dynamic_bvh_prefetch(bvh, place);
-        *(*end)++ = (move){bounds, bvh, slot};
+    fpki_object_set_transform(scene, slot, &matrix);
+    const fpki_location location = scene->locations[slot];
+    if (location != FPKI_NO_LOCATION) {
+        fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(object)];
+        fpki_dynamic_bvh_prefetch(bvh, location);
+        *(*end)++ = (proxy_move){bounds, bvh, slot};
     }
     scene->edited = true;
     return FPK_OK;
 }
 
-FPKI_INLINE void prefetch_record(const fpk_scene *scene, fpk_object handle) {
+FPKI_INLINE void prefetch_object(const fpk_scene *scene, fpk_object handle) {
     const uint32_t slot = fpki_slot_of(handle);
     if (slot < scene->slot_end) {
         fpki_prefetch(&scene->objects[slot]);
@@ -57,7 +58,7 @@ FPKI_INLINE void prefetch_record(const fpk_scene *scene, fpk_object handle) {
 }
 
 FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles, size_t count,
-                                    const void *data, size_t stride, payload kind) {
+                                    const void *data, size_t stride, input_kind kind) {
     const size_t size = (kind == POSITIONS ? 3 : 16) * sizeof(float);
     stride = stride != 0 ? stride : size;
     if (count > FPK_MAX_OBJECTS || (count > 0 && stride > PTRDIFF_MAX / count)) {
@@ -68,18 +69,18 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
     }
     fpk_status first_error = FPK_OK;
     for (size_t first = 0; first < count; first += BLOCK_SIZE) {
-        move moves[BLOCK_SIZE];
-        move *end = moves;
+        proxy_move moves[BLOCK_SIZE];
+        proxy_move *end = moves;
         for (size_t i = first; i < first + BLOCK_SIZE && i < count; i++) {
             if (i + BLOCK_SIZE < count) {
-                prefetch_record(scene, handles[i + BLOCK_SIZE]);
+                prefetch_object(scene, handles[i + BLOCK_SIZE]);
                 fpki_prefetch((const char *)data + (i + BLOCK_SIZE) * stride);
             }
-            const fpk_status status =
-                place_object(scene, handles[i], (const char *)data + i * stride, kind, &end);
+            const fpk_status status = set_object_transform(
+                scene, handles[i], (const char *)data + i * stride, kind, &end);
             first_error = first_error != FPK_OK ? first_error : status;
         }
-        for (const move *next = moves; next < end; next++) {
+        for (const proxy_move *next = moves; next < end; next++) {
             fpki_dynamic_bvh_move(next->bvh, next->slot, next->bounds);
         }
     }
@@ -87,9 +88,9 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
 }
 
 fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const float *transform) {
-    move only;
-    move *end = &only;
-    const fpk_status status = place_object(scene, object, transform, MATRICES, &end);
+    proxy_move only;
+    proxy_move *end = &only;
+    const fpk_status status = set_object_transform(scene, object, transform, MATRICES, &end);
     if (end != &only) {
         fpki_dynamic_bvh_move(only.bvh, only.slot, only.bounds);
     }

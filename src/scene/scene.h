@@ -1,32 +1,32 @@
-/* A scene: objects in slots, and two trees over those that are not hidden. */
+/* The data of a scene: objects in numbered slots, and two dynamic BVHs over them. */
 #ifndef FPK_SCENE_SCENE_H
 #define FPK_SCENE_SCENE_H
 
-#include "bvh/dynamic_bvh.h"
-#include "math/affine.h"
+#include "bvh/dynamic_data.h"
 #include "mesh/subscription.h"
+#include "scene/filter.h"
 
 #include <fastpick/scene.h>
 
 /* All that a ray needs of a mesh instance, in one cache line. */
 typedef struct fpki_object {
-    fpki_affine transform;
-    fpk_mesh *mesh;      /* NULL for the other shapes */
-    uint32_t generation; /* odd while the slot is in use */
-    uint8_t shape;       /* an fpk_shape */
+    fpki_affine stored_transform; /* only scene/transform.h reads or writes it */
+    fpk_mesh *mesh;               /* NULL for the other shapes */
+    uint32_t generation;          /* odd while the slot is in use */
+    uint8_t shape;                /* an fpk_shape */
     uint8_t layer;
     uint8_t priority;
     bool two_sided : 1;
     bool hidden : 1;
 } fpki_object;
 
-/* The instances of a deformable mesh form a list of slots. */
+/* The instances of one deformable mesh form a doubly linked list of slots. */
 typedef struct fpki_instance_link {
     fpki_subscription *subscription;
     uint32_t previous, next;
 } fpki_instance_link;
 
-/* The rest of an object. */
+/* The rest of an object, which a ray reads only for a hit or for a shape that is not a mesh. */
 typedef struct fpki_object_details {
     uint64_t user_data;
     union {
@@ -38,16 +38,18 @@ typedef struct fpki_object_details {
     };
 } fpki_object_details;
 
-/* Overlays have a tree of their own: they win at any distance, so no hit may cull them. */
+/* Overlays, the objects with a priority above 0, have a BVH of their own: they win at any distance,
+ * so a hit on another object must not cull them. */
 typedef enum fpki_bvh_kind { FPKI_MAIN_BVH, FPKI_OVERLAY_BVH, FPKI_BVH_KINDS } fpki_bvh_kind;
 
 struct fpk_scene {
-    fpki_object *objects; /* these three by slot */
+    /* These three arrays are indexed by slot, and share one allocation. */
+    fpki_object *objects;
     fpki_object_details *details;
     fpki_location *locations;
-    bool edited;
-    fpki_update_queue updates; /* the meshes that were updated since the last commit */
-    /* Leaves name slots: see fpki_proxy_slot. Hidden objects and empty meshes are in neither. */
+    bool edited;               /* since the last commit that succeeded */
+    fpki_update_queue updates; /* the meshes that were updated since then */
+    /* A proxy is an object: see fpki_proxy_slot. Hidden objects and empty meshes have none. */
     fpki_dynamic_bvh bvhs[FPKI_BVH_KINDS];
     uint32_t slot_capacity, slot_end, free_slot;
     uint32_t object_count;
@@ -55,15 +57,33 @@ struct fpk_scene {
     fpk_allocator allocator;
 };
 
-/* The three arrays share one block. */
-enum {
-    FPKI_SLOT_BYTES = sizeof(fpki_object) + sizeof(fpki_object_details) + sizeof(fpki_location)
-};
+FPKI_INLINE const fpki_bvh *fpki_scene_bvh(const fpk_scene *scene, fpki_bvh_kind kind) {
+    return &scene->bvhs[kind].committed;
+}
 
-/* Makes sure that one more object has a slot. */
-fpk_status fpki_scene_reserve_slot(fpk_scene *scene);
+FPKI_INLINE bool fpki_scene_has_overlays(const fpk_scene *scene) {
+    return fpki_scene_bvh(scene, FPKI_OVERLAY_BVH)->root != FPKI_EMPTY_REF;
+}
 
-/* Handles sort as their slots do. */
+FPKI_INLINE fpki_bvh_kind fpki_object_bvh_kind(const fpki_object *object) {
+    return object->priority > 0 ? FPKI_OVERLAY_BVH : FPKI_MAIN_BVH;
+}
+
+/* Returns whether a query could find anything of the object. */
+FPKI_INLINE bool fpki_belongs_in_bvh(const fpki_object *object) {
+    return !object->hidden && (object->mesh == NULL || object->mesh->storage.count > 0);
+}
+
+/* Returns 1 for a mesh of points, 2 for one of lines, and 3 for any surface. */
+FPKI_INLINE uint32_t fpki_object_corner_count(const fpki_object *object) {
+    return object->mesh != NULL ? object->mesh->corner_count : 3;
+}
+
+FPKI_INLINE bool fpki_object_is_round(const fpki_object *object) {
+    return object->shape == FPK_SHAPE_SPHERE || object->shape == FPK_SHAPE_CAPSULE;
+}
+
+/* A handle is the slot plus one, then the generation, so handles sort as their slots do. */
 FPKI_INLINE fpk_object fpki_handle_of(const fpk_scene *scene, uint32_t slot) {
     return (uint64_t)(slot + 1) << 32 | scene->objects[slot].generation;
 }
@@ -82,7 +102,7 @@ FPKI_INLINE fpk_status fpki_check_handle(const fpk_scene *scene, fpk_object obje
     return generation == scene->objects[slot].generation ? FPK_OK : FPK_ERROR_STALE_OBJECT;
 }
 
-/* The checks that open every query. It replaces a NULL query with the defaults. */
+/* Makes the checks that begin every scene query, and replaces a NULL query with the defaults. */
 FPKI_INLINE fpk_status fpki_scene_check(const fpk_scene *scene, const fpk_query **query) {
     if (scene == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;

@@ -1,22 +1,22 @@
 #include "select/occluder_cache.h"
 
-#include "mesh/adjacency.h"
+#include "geometry/polygon.h"
 
-/* The face that was hit, in the world. */
-static bool find_face(const fpki_select_context *view, const fpk_hit *blocker,
-                      fpki_primitive *face) {
+/* Finds the face that was hit, in world space. */
+static bool find_world_face(const fpki_select_context *view, const fpk_hit *hit,
+                            fpki_primitive *face) {
     fpki_instance instance;
-    if (!fpki_instance_make(view, fpki_slot_of(blocker->object), &instance) ||
-        !fpki_instance_find_face(&instance, blocker, face)) {
+    if (!fpki_instance_make(view->scene, view->query, fpki_slot_of(hit->object), &instance) ||
+        !fpki_instance_find_face(&instance, hit, face)) {
         return false;
     }
     for (uint32_t i = 0; i < face->count; i++) {
-        face->corners[i] = fpki_point_to_world(&instance, face->corners[i]);
+        face->corners[i] = fpki_point_to_world(&instance.transform, face->corners[i]);
     }
     return true;
 }
 
-static double farthest_corner(const fpki_polygon *polygon) {
+static double max_abs_coord_of(const fpki_polygon *polygon) {
     double max_abs_coord = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
         max_abs_coord = fpki_max(max_abs_coord, vec3d_max_norm(polygon->corners[i]));
@@ -24,53 +24,55 @@ static double farthest_corner(const fpki_polygon *polygon) {
     return max_abs_coord;
 }
 
-static void clip_short_of(fpki_polygon *face, plane3d plane, double margin) {
+static void clip_with_margin(fpki_polygon *face, plane3d plane, double margin) {
     plane.offset -= margin * vec3d_length(plane.normal);
     (void)fpki_polygon_clip(face, &plane, 1, NULL);
 }
 
-/* Leaves the part in or just around the window that rays are sure to hit. Returns how far they may
- * stray there, in the world. */
-static double keep_sure_part(const fpki_occluder_cache *occluders, fpki_polygon *face) {
+/* Clips the face to the part, in or just around the window, that rays are certain to hit. Returns
+ * the rays' error there, in world units. */
+static double clip_to_certain_part(const fpki_occluder_cache *occluders, fpki_polygon *face) {
     const fpki_select_context *view = occluders->view;
     const fpki_window around = {{occluders->window.min.x - 1, occluders->window.min.y - 1},
                                 {occluders->window.max.x + 1, occluders->window.max.y + 1}};
     plane3d sides[4];
-    fpki_camera_frame_side_planes(&around, &view->frame, sides);
+    fpki_camera_frame_side_planes(&view->frame, &around, sides);
     (void)fpki_polygon_clip(face, sides, 4, NULL);
     const double ray_error =
-        FPKI_RAY_ROUNDING * (farthest_corner(face) + vec3d_max_norm(view->frame.origin));
-    clip_short_of(face, view->frame.near_plane, ray_error);
-    clip_short_of(face, view->frame.far_plane, ray_error);
+        FPKI_RAY_ROUNDING * (max_abs_coord_of(face) + vec3d_max_norm(view->frame.origin));
+    clip_with_margin(face, view->frame.near_plane, ray_error);
+    clip_with_margin(face, view->frame.far_plane, ray_error);
     for (size_t i = 0; i < view->query->clip_plane_count; i++) {
-        clip_short_of(face, plane3d_from(view->query->clip_planes[i]), ray_error);
+        clip_with_margin(face, plane3d_from(view->query->clip_planes[i]), ray_error);
     }
     return ray_error;
 }
 
-/* Adds the side that keeps what is more than `stray` to the left of the edge from a to b on the
- * screen, unless it keeps the whole window. False if the shadow has no room for it. */
+/* Adds the side plane that keeps what is more than `ray_error` to the left of the screen edge from
+ * a to b, unless it would keep the whole window. Returns false if the occluder has no room for it.
+ */
 static bool add_side(const fpki_occluder_cache *occluders, vec2d a, vec2d b, double ray_error,
                      fpki_occluder *occluder) {
     const fpki_camera_frame *frame = &occluders->view->frame;
     const vec2d inwards = {a.y - b.y, b.x - a.x};
-    const plane3d across =
+    const plane3d edge_plane =
         plane3d_add_scaled(plane3d_scale(frame->x, inwards.x), frame->y, inwards.y);
     const double at_edge = inwards.x * a.x + inwards.y * a.y;
     const double margin =
-        ray_error * vec3d_length(plane3d_add_scaled(across, frame->w, -at_edge).normal);
-    double least = INFINITY;
+        ray_error * vec3d_length(plane3d_add_scaled(edge_plane, frame->w, -at_edge).normal);
+    double min = INFINITY;
     for (uint32_t i = 0; i < 4; i++) {
         const vec2d corner = fpki_window_corner(&occluders->window, i);
-        least = fpki_min(least, inwards.x * corner.x + inwards.y * corner.y);
+        min = fpki_min(min, inwards.x * corner.x + inwards.y * corner.y);
     }
-    if (least >= at_edge + margin) {
+    if (min >= at_edge + margin) {
         return true;
     }
     if (occluder->count == FPKI_OCCLUDER_PLANES) {
         return false;
     }
-    occluder->planes[occluder->count++] = plane3d_add_scaled(across, frame->w, -at_edge - margin);
+    occluder->planes[occluder->count++] =
+        plane3d_add_scaled(edge_plane, frame->w, -at_edge - margin);
     return true;
 }
 
@@ -79,8 +81,8 @@ static bool add_sides(const fpki_occluder_cache *occluders, const fpki_primitive
     const fpki_camera_frame *frame = &occluders->view->frame;
     fpki_polygon face;
     fpki_polygon_set(&face, primitive);
-    const double ray_error =
-        keep_sure_part(occluders, &face) / fpki_polygon_plane_range(&face, frame->w, NULL).low;
+    const double ray_error = clip_to_certain_part(occluders, &face) /
+                             fpki_polygon_plane_range(&face, frame->w, NULL).low;
     vec2d pixels[FPKI_MAX_CORNERS];
     double area = 0;
     for (uint32_t i = 0; i < face.count; i++) {
@@ -96,77 +98,79 @@ static bool add_sides(const fpki_occluder_cache *occluders, const fpki_primitive
     return fits;
 }
 
-/* A height that is no less than a point's distance along its ray, anywhere in the window. */
+/* Returns a plane whose value is at least a point's t along its camera ray, anywhere in the window.
+ */
 static plane3d distance_bound(const fpki_occluder_cache *occluders) {
     const fpki_camera_frame *frame = &occluders->view->frame;
     if (!frame->perspective) {
         return plane3d_scale(frame->near_plane,
                              1 / vec3d_dot(frame->near_plane.normal, frame->direction));
     }
-    double least_climb = INFINITY;
+    double min_slope = INFINITY;
     for (uint32_t i = 0; i < 4; i++) {
         const fpki_ray3d line =
             fpki_camera_frame_ray3d(frame, fpki_window_corner(&occluders->window, i));
-        least_climb = fpki_min(least_climb, vec3d_dot(frame->w.normal, line.direction));
+        min_slope = fpki_min(min_slope, vec3d_dot(frame->w.normal, line.direction));
     }
-    return plane3d_scale(frame->w, 1 / least_climb);
+    return plane3d_scale(frame->w, 1 / min_slope);
 }
 
-/* The shadow's planes for an object of that reach. */
-static plane3d plane_for(const fpki_occluder *occluder, uint32_t i, double max_abs_coord) {
+/* Returns one of the occluder's planes, with the tolerance for an object whose coordinates reach
+ * `max_abs_coord`. */
+static plane3d padded_plane(const fpki_occluder *occluder, uint32_t i, double max_abs_coord) {
     plane3d plane = occluder->planes[i];
     plane.offset -= i == 0 ? 2 * FPKI_COORDINATE_TOLERANCE * max_abs_coord : 0;
     return plane;
 }
 
-static void remember(fpki_occluder_cache *occluders, const fpki_occluder *occluder) {
-    const double max_abs_coord = occluders->view->scene->bvhs[FPKI_MAIN_BVH].bvh.max_abs_coord;
-    fpki_occluder *prim = &occluders->prims[occluders->next];
-    prim->count = occluder->count;
-    prim->local_slot = FPKI_NONE;
+static void insert(fpki_occluder_cache *occluders, const fpki_occluder *occluder) {
+    const double max_abs_coord =
+        fpki_scene_bvh(occluders->view->scene, FPKI_MAIN_BVH)->max_abs_coord;
+    fpki_occluder *entry = &occluders->entries[occluders->next];
+    entry->count = occluder->count;
+    entry->local_slot = FPKI_NONE;
     for (uint32_t i = 0; i < occluder->count; i++) {
-        prim->planes[i] = occluder->planes[i];
-        prim->world[i] = fpki_cull_plane_make(plane_for(occluder, i, 4 * max_abs_coord));
+        entry->planes[i] = occluder->planes[i];
+        entry->world[i] = fpki_cull_plane_make(padded_plane(occluder, i, 4 * max_abs_coord));
     }
-    occluders->next =
-        occluders->next + 1 < FPKI_OCCLUDER_CACHE_SIZE ? occluders->next + 1 : occluders->kept;
+    occluders->next = occluders->next + 1 < FPKI_OCCLUDER_CACHE_SIZE ? occluders->next + 1
+                                                                     : occluders->pinned_count;
     occluders->count += occluders->count < FPKI_OCCLUDER_CACHE_SIZE;
 }
 
-void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *blocker) {
+void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *hit) {
     const fpki_select_context *view = occluders->view;
     fpki_primitive face;
     fpki_occluder occluder;
     occluder.count = 1;
-
-    if (!find_face(view, blocker, &face) || !add_sides(occluders, &face, &occluder)) {
+    if (!find_world_face(view, hit, &face) || !add_sides(occluders, &face, &occluder)) {
         return;
     }
     const fpki_camera_frame *frame = &view->frame;
     const vec3d normal = vec3d_normalize(fpki_primitive_normal(&face));
-    const vec3d sight =
+    const vec3d view_direction =
         frame->perspective ? vec3d_sub(face.corners[0], frame->origin) : frame->direction;
     const plane3d behind = plane3d_scale((plane3d){normal, -vec3d_dot(normal, face.corners[0])},
-                                         vec3d_dot(normal, sight) > 0 ? 1 : -1);
+                                         vec3d_dot(normal, view_direction) > 0 ? 1 : -1);
     occluder.planes[0] =
         plane3d_add_scaled(behind, distance_bound(occluders), -2 * FPKI_DEPTH_TOLERANCE);
-    occluder.planes[0].offset -= FPKI_RAY_ROUNDING * vec3d_max_norm(vec3d_from(blocker->position));
-    remember(occluders, &occluder);
+    occluder.planes[0].offset -= FPKI_RAY_ROUNDING * vec3d_max_norm(vec3d_from(hit->position));
+    insert(occluders, &occluder);
 }
 
-void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d floor) {
+void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d plane) {
     occluders->count = occluders->next = 0;
-    remember(occluders, &(fpki_occluder){.count = 1, .planes = {floor}});
-    occluders->kept = 1;
+    insert(occluders, &(fpki_occluder){.count = 1, .planes = {plane}});
+    occluders->pinned_count = 1;
 }
 
 bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,
                                double max_abs_coord) {
-    for (const fpki_occluder *occluder = occluders->prims;
-         occluder < occluders->prims + occluders->count; occluder++) {
+    for (const fpki_occluder *occluder = occluders->entries;
+         occluder < occluders->entries + occluders->count; occluder++) {
         uint32_t i = 0;
         while (i < occluder->count &&
-               plane3d_eval(plane_for(occluder, i, max_abs_coord), point) > 0) {
+               plane3d_eval(padded_plane(occluder, i, max_abs_coord), point) > 0) {
             i++;
         }
         if (i == occluder->count) {
@@ -176,7 +180,8 @@ bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point
     return false;
 }
 
-static const fpki_cull_plane *sieves_for(fpki_occluder *occluder, const fpki_instance *instance) {
+static const fpki_cull_plane *cull_planes_for(fpki_occluder *occluder,
+                                              const fpki_instance *instance) {
     if (instance == NULL) {
         return occluder->world;
     }
@@ -184,8 +189,8 @@ static const fpki_cull_plane *sieves_for(fpki_occluder *occluder, const fpki_ins
         occluder->local_slot = instance->slot;
         const double max_abs_coord = fpki_instance_max_abs_coord(instance);
         for (uint32_t i = 0; i < occluder->count; i++) {
-            occluder->local[i] = fpki_cull_plane_make(
-                fpki_plane_to_local(instance, plane_for(occluder, i, max_abs_coord)));
+            occluder->local[i] = fpki_cull_plane_make(fpki_plane_to_local(
+                &instance->transform, padded_plane(occluder, i, max_abs_coord)));
         }
     }
     return occluder->local;
@@ -193,10 +198,10 @@ static const fpki_cull_plane *sieves_for(fpki_occluder *occluder, const fpki_ins
 
 uint32_t fpki_occluders_cull_aabbs(fpki_occluder_cache *occluders, const fpki_instance *instance,
                                    const fpki_bvh_node *node, uint32_t lanes) {
-    for (uint32_t prim = 0; prim < occluders->count && lanes != 0; prim++) {
-        const fpki_cull_plane *cull_planes = sieves_for(&occluders->prims[prim], instance);
+    for (uint32_t entry = 0; entry < occluders->count && lanes != 0; entry++) {
+        const fpki_cull_plane *cull_planes = cull_planes_for(&occluders->entries[entry], instance);
         uint32_t hidden = lanes;
-        for (uint32_t i = 0; i < occluders->prims[prim].count && hidden != 0; i++) {
+        for (uint32_t i = 0; i < occluders->entries[entry].count && hidden != 0; i++) {
             hidden &= f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_planes[i], node));
         }
         lanes &= ~hidden;

@@ -3,10 +3,11 @@
 #include "mesh/adjacency.h"
 #include "select/occluder_cache.h"
 
-/* A point far behind a face that is seen nearly edge on may still count as lying on it. */
-#define LEAST_SLANT 0x1p-7
+/* Faces seen more nearly edge on than this are not used, since a point far behind one may still
+ * count as lying on it. */
+#define MIN_COSINE 0x1p-7
 
-static bool is_clear_of_cuts(const fpki_clip_planes *clip, vec3d point, double margin) {
+static bool is_inside_planes(const fpki_clip_planes *clip, vec3d point, double margin) {
     for (uint32_t i = 0; i < clip->count; i++) {
         const plane3d plane = clip->planes[i];
         if (!(plane3d_eval(plane, point) > margin * vec3d_sum_norm(plane.normal))) {
@@ -16,44 +17,46 @@ static bool is_clear_of_cuts(const fpki_clip_planes *clip, vec3d point, double m
     return true;
 }
 
-/* Widens the patch's bounds to a face in the world. False if the face is of no use. */
-static bool take_in(fpki_occluder_patch *patch, const fpki_primitive *face) {
+/* Extends the patch's bounds by a world-space face. Returns false if the face cannot be part of the
+ * patch. */
+static bool extend_bounds(fpki_occluder_patch *patch, const fpki_primitive *face) {
     fpki_occluder_patch_bounds *bounds = &patch->bounds;
-    const fpki_cursor_space *cursor_space = patch->cursor_space;
-    const fpki_camera_frame *frame = patch->instance->frame;
+    const fpki_cursor_space *space = patch->space;
+    const fpki_camera_frame *frame = patch->frame;
     for (size_t i = 0; i < 3; i++) {
         const vec3d corner = face->corners[i];
         const double ray_error =
             FPKI_RAY_ROUNDING * (vec3d_max_norm(corner) + vec3d_max_norm(frame->origin));
-        if (!is_clear_of_cuts(patch->clip, corner, ray_error)) {
+        if (!is_inside_planes(patch->clip, corner, ray_error)) {
             return false;
         }
         bounds->ray_error = fpki_max(bounds->ray_error, ray_error);
-        bounds->least_w = fpki_min(bounds->least_w, plane3d_eval(cursor_space->w, corner));
-        bounds->top = fpki_max(bounds->top, plane3d_eval(cursor_space->depth, corner));
-        bounds->farthest = fpki_max(bounds->farthest, fpki_camera_frame_distance(frame, corner));
+        bounds->min_w = fpki_min(bounds->min_w, plane3d_eval(space->w, corner));
+        bounds->max_depth = fpki_max(bounds->max_depth, plane3d_eval(space->depth, corner));
+        bounds->max_t = fpki_max(bounds->max_t, fpki_camera_frame_distance(frame, corner));
     }
     const vec3d normal = fpki_primitive_normal(face);
     const double facing =
         frame->perspective
-            ? vec3d_dot(normal, vec3d_sub(frame->origin, face->corners[0])) / bounds->farthest
+            ? vec3d_dot(normal, vec3d_sub(frame->origin, face->corners[0])) / bounds->max_t
             : -vec3d_dot(normal, frame->direction);
     if (patch->face_count++ == 0) {
         patch->faces_eye = facing > 0;
     }
-    const double slant = (patch->faces_eye ? facing : -facing) / vec3d_length(normal);
-    bounds->least_slant = fpki_min(slant, bounds->least_slant);
-    return slant >= LEAST_SLANT;
+    const double cosine = (patch->faces_eye ? facing : -facing) / vec3d_length(normal);
+    bounds->min_cosine = fpki_min(cosine, bounds->min_cosine);
+    return cosine >= MIN_COSINE;
 }
 
 static double distance_to_segment(vec2d a, vec2d b) {
-    const vec2d way = {b.x - a.x, b.y - a.y};
-    const double along = -(a.x * way.x + a.y * way.y) / (way.x * way.x + way.y * way.y);
-    const double share = fpki_min(fpki_max(along, 0), 1);
-    return vec2d_length((vec2d){a.x + share * way.x, a.y + share * way.y});
+    const vec2d step = {b.x - a.x, b.y - a.y};
+    const double along = -(a.x * step.x + a.y * step.y) / (step.x * step.x + step.y * step.y);
+    const double fraction = fpki_min(fpki_max(along, 0), 1);
+    return vec2d_length((vec2d){a.x + fraction * step.x, a.y + fraction * step.y});
 }
 
-/* An edge that the border has the other way round lies between two faces, and leaves it. */
+/* If the border has this edge in reverse, the edge is now between two faces of the patch, and is
+ * removed. */
 static bool cancel_edge(fpki_occluder_patch *patch, vec3d from, vec3d to) {
     for (fpki_border_edge *edge = patch->border; edge < patch->border + patch->edge_count; edge++) {
         if (vec3d_equal(edge->from, to) && vec3d_equal(edge->to, from)) {
@@ -73,19 +76,19 @@ static const fpki_border_edge *nearest_edge(const fpki_occluder_patch *patch) {
 }
 
 static bool add_face(fpki_occluder_patch *patch, const fpki_primitive *face) {
-    fpki_primitive placed = {.count = 3};
+    fpki_primitive world_face = {.count = 3};
     for (size_t i = 0; i < 3; i++) {
-        placed.corners[i] = fpki_point_to_world(patch->instance, face->corners[i]);
+        world_face.corners[i] = fpki_point_to_world(&patch->instance->transform, face->corners[i]);
     }
-    if (!take_in(patch, &placed)) {
+    if (!extend_bounds(patch, &world_face)) {
         return false;
     }
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t next = fpki_next_corner(i, 3);
         if (!cancel_edge(patch, face->corners[i], face->corners[next])) {
             const double distance =
-                distance_to_segment(fpki_cursor_offset(patch->cursor_space, placed.corners[i]),
-                                    fpki_cursor_offset(patch->cursor_space, placed.corners[next]));
+                distance_to_segment(fpki_cursor_offset(patch->space, world_face.corners[i]),
+                                    fpki_cursor_offset(patch->space, world_face.corners[next]));
             patch->border[patch->edge_count++] =
                 (fpki_border_edge){face->corners[i], face->corners[next], distance};
         }
@@ -96,7 +99,7 @@ static bool add_face(fpki_occluder_patch *patch, const fpki_primitive *face) {
 bool fpki_occluder_patch_start(fpki_occluder_patch *patch, const fpk_hit *pick,
                                fpki_primitive *face) {
     patch->face_count = patch->edge_count = 0;
-    patch->bounds = (fpki_occluder_patch_bounds){.least_slant = 1, .least_w = INFINITY};
+    patch->bounds = (fpki_occluder_patch_bounds){.min_cosine = 1, .min_w = INFINITY};
     return fpki_instance_find_face(patch->instance, pick, face) && add_face(patch, face);
 }
 
@@ -108,20 +111,20 @@ bool fpki_occluder_patch_grow(fpki_occluder_patch *patch, fpki_primitive *face) 
 }
 
 double fpki_occluder_patch_radius(const fpki_occluder_patch *patch) {
-    const fpki_cursor_space *cursor_space = patch->cursor_space;
+    const fpki_cursor_space *space = patch->space;
     const double distance = nearest_edge(patch)->distance;
-    const double pixel_rate = vec3d_sum_norm(cursor_space->x.normal) +
-                              vec3d_sum_norm(cursor_space->y.normal) +
-                              distance * vec3d_sum_norm(cursor_space->w.normal);
-    return distance - patch->bounds.ray_error * pixel_rate / patch->bounds.least_w;
+    const double pixels_per_unit = vec3d_sum_norm(space->x.normal) +
+                                   vec3d_sum_norm(space->y.normal) +
+                                   distance * vec3d_sum_norm(space->w.normal);
+    return distance - patch->bounds.ray_error * pixels_per_unit / patch->bounds.min_w;
 }
 
-/* A point some way above the top is at least as far beyond the patch along its ray, and that times
- * the slant behind the plane of the face that it passed. */
+/* A point at some distance past max_depth is at least that far beyond the patch along its ray, and
+ * so at least min_cosine times as far behind the plane of the face that the ray hit. */
 plane3d fpki_occluder_patch_back_plane(const fpki_occluder_patch *patch) {
-    const plane3d depth = patch->cursor_space->depth;
-    const plane3d beyond = {depth.normal, depth.offset - patch->bounds.top};
-    plane3d floor = plane3d_scale(beyond, patch->bounds.least_slant / vec3d_length(depth.normal));
-    floor.offset -= 2 * FPKI_DEPTH_TOLERANCE * patch->bounds.farthest + patch->bounds.ray_error;
-    return floor;
+    const plane3d depth = patch->space->depth;
+    const plane3d beyond = {depth.normal, depth.offset - patch->bounds.max_depth};
+    plane3d plane = plane3d_scale(beyond, patch->bounds.min_cosine / vec3d_length(depth.normal));
+    plane.offset -= 2 * FPKI_DEPTH_TOLERANCE * patch->bounds.max_t + patch->bounds.ray_error;
+    return plane;
 }

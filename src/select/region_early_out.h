@@ -1,16 +1,16 @@
-/* A first look at a mesh instance on a rectangle's border, in floats and at all the cuts at once.
- * The mesh's ball and its known witnesses settle most, at a third of the cost of a search. */
+/* A quick test of a mesh instance on a rectangle's boundary, in floats and against all clip planes
+ * at once. The mesh's bounding sphere and cached vertices decide most instances, at a third of the
+ * cost of region_test.h. */
 #ifndef FPK_SELECT_REGION_EARLY_OUT_H
 #define FPK_SELECT_REGION_EARLY_OUT_H
 
-#include "select/region_test.h"
+#include "select/region_query.h"
+#include "select/vertex_cache.h"
 
-#include <fastpick/select.h>
-
-/* A cut a lane. */
+/* Up to eight clip planes, one per SIMD lane. */
 typedef struct fpki_region_early_out {
-    float normals[3][FPKI_BVH_WIDTH], offsets[FPKI_BVH_WIDTH];
-    uint32_t lanes; /* 0 if a glance can settle nothing */
+    float normals[3][FPKI_LANES], offsets[FPKI_LANES];
+    uint32_t lanes; /* 0 if the test does not apply to this query */
     fpk_select_mode mode;
 } fpki_region_early_out;
 
@@ -20,12 +20,11 @@ typedef enum fpki_early_out_result {
     FPKI_UNDECIDED
 } fpki_early_out_result;
 
-void fpki_region_early_out_make(const fpki_select_context *view, const fpki_region_volume *world,
-                                fpk_select_mode mode, fpki_region_early_out *early_out);
+void fpki_region_early_out_make(const fpki_region_query *query, fpki_region_early_out *early_out);
 
-/* It may take an object that has no geometry. */
+/* It may accept an object that has no geometry, which fpki_object_bitsets_list leaves out. */
 fpki_early_out_result fpki_region_early_out_test(const fpki_region_early_out *early_out,
-                                                 const fpki_object *object,
+                                                 const fpk_scene *scene, uint32_t slot,
                                                  const fpki_vertex_cache *cache);
 
 #endif

@@ -2,8 +2,8 @@
 
 enum { SCREEN_X, SCREEN_Y, SCREEN_W };
 
-/* The three sieves share a scale, so that their heights can be divided by each other. */
-static void make_screen_sieves(fpki_region_volume *volume) {
+/* The three cull planes share one scale, so that their values can be divided by each other. */
+static void make_screen_cull_planes(fpki_region_volume *volume) {
     double largest = 0;
     for (size_t i = 0; i < 3; i++) {
         largest = fpki_max(largest, vec3d_max_norm(volume->screen[i].normal));
@@ -23,7 +23,7 @@ void fpki_volume_make(const fpki_select_context *view, fpki_bvh_kind kind,
     volume->screen[SCREEN_X] = plane3d_add_scaled(frame->x, frame->w, -frame->center.x);
     volume->screen[SCREEN_Y] = plane3d_add_scaled(frame->y, frame->w, -frame->center.y);
     volume->screen[SCREEN_W] = frame->w;
-    make_screen_sieves(volume);
+    make_screen_cull_planes(volume);
 }
 
 bool fpki_volume_to_local(const fpki_region_volume *world, const fpki_instance *instance,
@@ -35,23 +35,23 @@ bool fpki_volume_to_local(const fpki_region_volume *world, const fpki_instance *
     if (world->lasso != NULL) {
         local->center = world->center;
         for (size_t i = 0; i < 3; i++) {
-            local->screen[i] = fpki_plane_to_local(instance, world->screen[i]);
+            local->screen[i] = fpki_plane_to_local(&instance->transform, world->screen[i]);
         }
-        make_screen_sieves(local);
+        make_screen_cull_planes(local);
     }
     return true;
 }
 
-static fpki_interval quotients(fpki_interval x, fpki_interval w) {
+static fpki_interval divide_intervals(fpki_interval x, fpki_interval w) {
     return (fpki_interval){x.low / (x.low < 0 ? w.low : w.high),
                            x.high / (x.high < 0 ? w.high : w.low)};
 }
 
-/* For something whose heights above the screen's planes lie in these spans. */
-static fpki_overlap overlap_of_spans(const fpki_region_volume *volume,
-                                     const fpki_interval intervals[3]) {
-    const fpki_interval x = quotients(intervals[SCREEN_X], intervals[SCREEN_W]);
-    const fpki_interval y = quotients(intervals[SCREEN_Y], intervals[SCREEN_W]);
+/* Classifies the screen AABB of a shape whose x, y and w lie in these intervals. */
+static fpki_overlap lasso_overlap_of_intervals(const fpki_region_volume *volume,
+                                               const fpki_interval intervals[3]) {
+    const fpki_interval x = divide_intervals(intervals[SCREEN_X], intervals[SCREEN_W]);
+    const fpki_interval y = divide_intervals(intervals[SCREEN_Y], intervals[SCREEN_W]);
     if (!(intervals[SCREEN_W].low > 0 && isfinite(x.high - x.low + y.high - y.low))) {
         return FPKI_STRADDLING;
     }
@@ -75,7 +75,7 @@ fpki_classification fpki_volume_classify_by_lasso(const fpki_region_volume *volu
         const fpki_interval intervals[3] = {{lows[0][lane], highs[0][lane]},
                                             {lows[1][lane], highs[1][lane]},
                                             {lows[2][lane], highs[2][lane]}};
-        const fpki_overlap overlap = overlap_of_spans(volume, intervals);
+        const fpki_overlap overlap = lasso_overlap_of_intervals(volume, intervals);
         classes.touching &= ~((uint32_t)(overlap == FPKI_OUTSIDE) << lane);
         classes.inside &= ~((uint32_t)(overlap != FPKI_INSIDE) << lane);
     }
@@ -84,14 +84,14 @@ fpki_classification fpki_volume_classify_by_lasso(const fpki_region_volume *volu
 
 fpki_overlap fpki_volume_lasso_overlap(const fpki_region_volume *volume,
                                        const fpki_polygon *polygon,
-                                       const fpki_tessellation_error *tessellation_error) {
+                                       const fpki_tessellation_error *error) {
     const plane3d *screen = volume->screen;
-    if (tessellation_error != NULL) {
+    if (error != NULL) {
         fpki_interval intervals[3];
         for (size_t i = 0; i < 3; i++) {
-            intervals[i] = fpki_polygon_plane_range(polygon, screen[i], tessellation_error);
+            intervals[i] = fpki_polygon_plane_range(polygon, screen[i], error);
         }
-        return overlap_of_spans(volume, intervals);
+        return lasso_overlap_of_intervals(volume, intervals);
     }
     vec2d pixels[FPKI_MAX_CORNERS];
     for (uint32_t i = 0; i < polygon->count; i++) {

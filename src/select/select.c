@@ -1,31 +1,33 @@
-/* Marquee and lasso selection. */
+/* The public marquee and lasso selections. */
 #include "select/region_early_out.h"
+#include "select/region_test.h"
 #include "select/visible_lines.h"
 #include "select/visible_surfaces.h"
 
-static bool geometry_belongs(const fpki_sweep *sweep, const fpki_region_volume *world,
-                             uint32_t slot, fpki_vertex_cache *cache) {
+static bool passes_region_test(const fpki_region_query *query, uint32_t slot,
+                               fpki_vertex_cache *cache) {
+    const fpki_select_context *view = query->view;
     fpki_instance instance;
-    fpki_region_volume volume;
-    return fpki_instance_make(sweep->bitsets->view, slot, &instance) &&
-           fpki_volume_to_local(world, &instance, &volume) &&
-           (sweep->mode == FPK_SELECT_TOUCHING
-                ? fpki_instance_touches(&instance, &volume, cache)
-                : fpki_instance_is_enclosed(&instance, &volume, cache));
+    fpki_region_volume local;
+    return fpki_instance_make(view->scene, view->query, slot, &instance) &&
+           fpki_volume_to_local(query->volume, &instance, &local) &&
+           (query->mode == FPK_SELECT_TOUCHING
+                ? fpki_instance_touches(view, &instance, &local, cache)
+                : fpki_instance_is_enclosed(view, &instance, &local, cache));
 }
 
-static void judge_geometry(const fpki_sweep *sweep, const fpki_region_volume *world,
-                           fpki_slot_reader *doubtful) {
+static void test_candidates(void *context, fpki_slot_reader *candidates) {
+    const fpki_region_query *query = context;
     fpki_vertex_cache cache;
     fpki_vertex_cache_init(&cache);
     fpki_region_early_out early_out;
-    fpki_region_early_out_make(sweep->bitsets->view, world, sweep->mode, &early_out);
-    for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
+    fpki_region_early_out_make(query, &early_out);
+    for (uint32_t slot = 0; fpki_read_slot(candidates, &slot);) {
         const fpki_early_out_result result =
-            fpki_region_early_out_test(&early_out, &doubtful->objects[slot], &cache);
-        if (result == FPKI_UNDECIDED ? geometry_belongs(sweep, world, slot, &cache)
+            fpki_region_early_out_test(&early_out, query->view->scene, slot, &cache);
+        if (result == FPKI_UNDECIDED ? passes_region_test(query, slot, &cache)
                                      : result == FPKI_ACCEPT) {
-            fpki_bitset_set(sweep->bitsets->selected, slot);
+            fpki_bitset_set(query->bitsets->selected, slot);
         }
     }
 }
@@ -41,22 +43,22 @@ static fpki_window window_of(fpk_rect rect) {
                          {fpki_max(a.x, b.x), fpki_max(a.y, b.y)}};
 }
 
-static fpki_window common_part(fpki_window a, fpki_window b) {
+static fpki_window intersect_windows(fpki_window a, fpki_window b) {
     return (fpki_window){{fpki_max(a.min.x, b.min.x), fpki_max(a.min.y, b.min.y)},
                          {fpki_min(a.max.x, b.max.x), fpki_min(a.max.y, b.max.y)}};
 }
 
-/* What the two public calls have in common. */
-typedef struct request {
+/* The arguments that both public functions take. */
+typedef struct select_request {
     fpki_select_context view;
     fpk_select_mode mode;
     fpk_object *objects;
     size_t capacity;
     size_t *count;
-} request;
+} select_request;
 
-static fpk_status check_request(request *call, const fpk_scene *scene, const fpk_camera *camera,
-                                const fpk_query *query) {
+static fpk_status check_request(select_request *call, const fpk_scene *scene,
+                                const fpk_camera *camera, const fpk_query *query) {
     if (call->count == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
@@ -68,27 +70,27 @@ static fpk_status check_request(request *call, const fpk_scene *scene, const fpk
     return fpki_select_context_make(scene, camera, query, &call->view);
 }
 
-static fpk_status select_region(const request *call, fpki_region region) {
+static fpk_status select_region(const select_request *call, fpki_region region) {
     const fpki_select_context *view = &call->view;
     if (call->mode == FPK_SELECT_VISIBLE) {
-        region.window = common_part(region.window, window_of(view->viewport));
+        region.window = intersect_windows(region.window, window_of(view->viewport));
     }
     if (!has_area(&region.window)) {
         return FPK_OK;
     }
     fpki_object_bitsets bitsets;
-    if (!fpki_object_bitsets_make(view, &bitsets)) {
+    if (!fpki_object_bitsets_make(view->scene, &bitsets)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
+    const fpki_region_query query = {view, &region, call->mode, &bitsets, NULL};
     if (call->mode == FPK_SELECT_VISIBLE) {
-        fpki_select_visible_surfaces(&bitsets, &region);
-        fpki_select_visible_lines(&bitsets, &region);
+        fpki_select_visible_surfaces(&query);
+        fpki_select_visible_lines(&query);
     } else {
-        const fpki_sweep sweep = {&bitsets, &region, call->mode, judge_geometry,
-                                  !view->query->cull_back_faces};
-        fpki_sweep_scene(&sweep);
+        /* With back-face culling, an object inside the volume may have no face that counts. */
+        fpki_region_query_run(query, test_candidates, !view->query->cull_back_faces);
     }
-    *call->count = fpki_object_bitsets_list(&bitsets, call->objects, call->capacity);
+    *call->count = fpki_object_bitsets_list(&bitsets, view->query, call->objects, call->capacity);
     fpki_object_bitsets_release(&bitsets);
     return FPK_OK;
 }
@@ -96,7 +98,7 @@ static fpk_status select_region(const request *call, fpki_region region) {
 fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera, fpk_rect rect,
                                  fpk_select_mode mode, const fpk_query *query, fpk_object *objects,
                                  size_t capacity, size_t *count) {
-    request call = {.mode = mode, .capacity = capacity};
+    select_request call = {.mode = mode, .capacity = capacity};
     call.objects = objects;
     call.count = count;
     const fpk_status status = check_request(&call, scene, camera, query);
@@ -125,7 +127,7 @@ fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_camera *came
                                   const fpk_vec2 *points, size_t point_count, fpk_select_mode mode,
                                   const fpk_query *query, fpk_object *objects, size_t capacity,
                                   size_t *count) {
-    request call = {.mode = mode, .capacity = capacity};
+    select_request call = {.mode = mode, .capacity = capacity};
     call.objects = objects;
     call.count = count;
     fpk_status status = check_request(&call, scene, camera, query);

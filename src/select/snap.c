@@ -1,26 +1,27 @@
-/* Forgiving clicks and snapping. */
+/* The public forgiving click and snap. */
+#include "raycast/pick.h"
 #include "select/snap_search.h"
 
 enum { ALL_KINDS = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE };
 
-static fpk_status check_wish(const fpk_scene *scene, const fpk_camera *camera,
-                             const fpk_query *query, const fpki_snap_params *params,
-                             fpki_select_context *view) {
+static fpk_status check_params(const fpk_scene *scene, const fpk_camera *camera,
+                               const fpk_query *query, const fpki_snap_params *params,
+                               fpki_select_context *view) {
     const fpk_status status = fpki_select_context_make(scene, camera, query, view);
     if (status != FPK_OK) {
         return status;
     }
-    const bool sound =
+    const bool is_valid =
         vec2d_is_finite(params->cursor) && params->radius >= 0 && params->radius < INFINITY;
-    return sound ? FPK_OK : FPK_ERROR_INVALID_ARGUMENT;
+    return is_valid ? FPK_OK : FPK_ERROR_INVALID_ARGUMENT;
 }
 
 static fpki_snap_candidate pick_at_cursor(const fpki_snap_params *params) {
     const fpki_select_context *view = params->view;
     const fpk_ray ray = fpki_camera_frame_ray(&view->frame, params->cursor);
     fpki_snap_candidate candidate = {.kind = FPK_SNAP_SURFACE, .distance = -1};
-    /* It can fail only for a ray whose origin overflows, which then has no hit. */
-    (void)fpk_scene_pick(view->scene, &ray, view->query, &candidate.hit);
+    /* The ray is invalid only if its origin overflows, and it then has no hit. */
+    fpki_scene_pick(view->scene, &ray, view->query, &candidate.hit);
     if (candidate.hit.found) {
         candidate.priority = view->scene->objects[fpki_slot_of(candidate.hit.object)].priority;
     }
@@ -36,7 +37,7 @@ fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
     fpki_select_context view;
     const fpki_snap_params params = {&view, vec2d_from(cursor), radius,
                                      true,  FPK_SNAP_SURFACE,   NULL};
-    const fpk_status status = check_wish(scene, camera, query, &params, &view);
+    const fpk_status status = check_params(scene, camera, query, &params, &view);
     if (status == FPK_OK) {
         fpki_snap_candidate best = pick_at_cursor(&params);
         fpki_snap_search(&params, &best);
@@ -57,7 +58,7 @@ fpk_status fpk_scene_snap(const fpk_scene *scene, const fpk_camera *camera, fpk_
     memset(hit, 0, sizeof *hit);
     fpki_select_context view;
     fpki_snap_params params = {&view, vec2d_from(cursor), radius, false, FPK_SNAP_VERTEX, NULL};
-    const fpk_status status = check_wish(scene, camera, query, &params, &view);
+    const fpk_status status = check_params(scene, camera, query, &params, &view);
     if (status != FPK_OK || kinds > ALL_KINDS) {
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }

@@ -1,26 +1,29 @@
 #include "select/visibility.h"
 
-#include "select/point_hit.h"
+#include "raycast/pick.h"
 
-/* Remembering a face costs about a ray, which is lost where the next point is in plain view. */
-enum { RAYS_BEFORE_SHADOWS = 2 };
+/* Caching a face costs about one ray, which is wasted if the next point is visible, so it starts
+ * after this many occluded rays. */
+enum { RAYS_BEFORE_CACHING = 2 };
 
-void fpki_visibility_init(fpki_visibility *sight, const fpki_select_context *view,
+void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *view,
                           fpki_window window) {
-    sight->occluders.view = view;
-    sight->occluders.window = window;
-    sight->occluders.count = sight->occluders.next = sight->occluders.kept = 0;
-    sight->blocked_rays = 0;
+    visibility->occluders.view = view;
+    visibility->occluders.window = window;
+    visibility->occluders.count = visibility->occluders.next = visibility->occluders.pinned_count =
+        0;
+    visibility->occluded_ray_count = 0;
     for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
-        sight->recent[i].slot = FPKI_NONE;
+        visibility->recent[i].slot = FPKI_NONE;
     }
 }
 
-/* The share of an orthographic distance that a ray's own rounding needs. */
+/* A ray's own rounding needs this fraction of an orthographic distance. */
 #define ORTHOGRAPHIC_TOLERANCE 0x1p-21
 
-/* In perspective, the distance also stands for the size of the faces in view, whose rounding a wire
- * on them must get past. An orthographic near plane can be anywhere, so the view's size does. */
+/* In perspective, the distance also stands for the size of the faces in view, whose rounding a line
+ * on them must get past. An orthographic near plane can be anywhere, so there the view's size
+ * stands for it. */
 double fpki_visibility_tolerance(const fpki_select_context *view, double max_abs_coord,
                                  double distance) {
     const fpki_camera_frame *frame = &view->frame;
@@ -34,86 +37,81 @@ double fpki_visibility_tolerance(const fpki_select_context *view, double max_abs
     return tolerance + FPKI_COORDINATE_TOLERANCE * max_abs_coord;
 }
 
-typedef struct target {
+typedef struct occlusion_test {
     const fpki_select_context *view;
     vec3d point;
     double distance, tolerance;
     uint32_t priority;
-    uint32_t
-        round_slot; /* its own, if it is round: a rim's point lies a little under the surface */
-    fpk_hit blocker;
-} target;
+    /* The point's own slot if its object is round, else FPKI_NONE. A point on a flat patch lies
+     * just under the surface, which must not hide it. */
+    uint32_t round_slot;
+    fpk_hit occluder_hit;
+} occlusion_test;
 
-/* The gap is measured across the surface and not along the ray, where a grazing view would magnify
- * every rounding. */
-static bool blocks(void *context, const fpk_hit *hit, size_t ray) {
+/* An `accept` callback that takes only the hits that hide the point. The gap is measured along the
+ * surface's normal, since along the ray a grazing view would magnify every rounding. */
+static bool occludes_point(void *context, const fpk_hit *hit, size_t ray) {
     (void)ray;
-    target *goal = context;
+    occlusion_test *test = context;
     const uint32_t slot = fpki_slot_of(hit->object);
-    const uint32_t priority = goal->view->scene->objects[slot].priority;
+    const uint32_t priority = test->view->scene->objects[slot].priority;
     const double gap =
-        vec3d_dot(vec3d_from(hit->normal), vec3d_sub(goal->point, vec3d_from(hit->position)));
-    const bool in_front = priority != goal->priority
-                              ? priority > goal->priority
-                              : hit->t < goal->distance && fabs(gap) > goal->tolerance;
-    if (!in_front || slot == goal->round_slot || !fpki_select_accepts(goal->view, hit)) {
+        vec3d_dot(vec3d_from(hit->normal), vec3d_sub(test->point, vec3d_from(hit->position)));
+    const bool in_front = priority != test->priority
+                              ? priority > test->priority
+                              : hit->t < test->distance && fabs(gap) > test->tolerance;
+    if (!in_front || slot == test->round_slot || !fpki_select_accepts(test->view, hit)) {
         return false;
     }
-    goal->blocker = *hit;
+    test->occluder_hit = *hit;
     return true;
 }
 
-static bool ray_is_blocked(fpki_visibility *sight, target *goal) {
-    const fpki_select_context *view = goal->view;
+static bool is_occluded_by_ray(fpki_visibility *visibility, occlusion_test *test) {
+    const fpki_select_context *view = test->view;
     const fpk_ray ray =
-        fpki_camera_frame_ray(&view->frame, fpki_camera_frame_project(&view->frame, goal->point));
+        fpki_camera_frame_ray(&view->frame, fpki_camera_frame_project(&view->frame, test->point));
     fpk_query query = *view->query;
-    query.accept = blocks;
-    query.context = goal;
-    bool blocked = false;
-    if (goal->priority == 0) {
-        fpk_ray short_of_it = ray;
-        short_of_it.t_max = (float)(goal->distance - 0.5 * goal->tolerance);
-        (void)fpk_scene_occluded(view->scene, &short_of_it, &query, &blocked);
-        /* A callback may let a ray through any part of a face, so then no face casts a shadow. */
-        if (blocked && ++sight->blocked_rays > RAYS_BEFORE_SHADOWS && view->query->accept == NULL) {
-            fpki_occluder_cache_add_face(&sight->occluders, &goal->blocker);
+    query.accept = occludes_point;
+    query.context = test;
+    bool occluded = false;
+    if (test->priority == 0) {
+        fpk_ray shortened = ray;
+        shortened.t_max = (float)(test->distance - 0.5 * test->tolerance);
+        occluded = fpki_scene_occluded(view->scene, &shortened, &query);
+        /* A callback may let a ray through any part of a face, so with one no face is cached. */
+        if (occluded && ++visibility->occluded_ray_count > RAYS_BEFORE_CACHING &&
+            view->query->accept == NULL) {
+            fpki_occluder_cache_add_face(&visibility->occluders, &test->occluder_hit);
         }
     }
-    if (!blocked && view->scene->bvhs[FPKI_OVERLAY_BVH].bvh.root != FPKI_EMPTY_REF) {
-        static const fpk_plane all_but_overlays = {{0, 0, 0}, -1};
-        query.clip_planes = &all_but_overlays;
-        query.clip_plane_count = 1;
-        fpk_hit overlay;
-        (void)fpk_scene_pick(view->scene, &ray, &query, &overlay);
-        blocked = overlay.found;
-    }
-    return blocked;
+    return occluded || fpki_scene_hits_overlay(view->scene, &ray, &query);
 }
 
-static fpki_cached_visibility *sighting_of(fpki_visibility *sight, vec3d point) {
+static fpki_cached_visibility *cache_entry(fpki_visibility *visibility, vec3d point) {
     const double mix = point.x + 3 * point.y + 7 * point.z;
     uint64_t bits = 0;
     memcpy(&bits, &mix, sizeof bits);
-    return &sight->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_VISIBILITY_CACHE_SIZE];
+    return &visibility->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_VISIBILITY_CACHE_SIZE];
 }
 
-bool fpki_point_is_hidden(fpki_visibility *sight, const fpki_instance *instance, vec3d point) {
-    fpki_cached_visibility *seen = sighting_of(sight, point);
-    if (seen->slot == instance->slot && vec3d_equal(seen->point, point)) {
-        return seen->hidden;
+bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *instance, vec3d point) {
+    fpki_cached_visibility *cached = cache_entry(visibility, point);
+    if (cached->slot == instance->slot && vec3d_equal(cached->point, point)) {
+        return cached->hidden;
     }
     const double max_abs_coord = fpki_instance_max_abs_coord(instance);
-    target goal = {.view = sight->occluders.view,
-                   .point = fpki_point_to_world(instance, point),
-                   .priority = instance->object->priority,
-                   .round_slot =
-                       fpki_object_is_round(instance->object) ? instance->slot : FPKI_NONE};
-    goal.distance = fpki_camera_frame_distance(instance->frame, goal.point);
-    goal.tolerance = fpki_visibility_tolerance(goal.view, max_abs_coord, goal.distance);
-    const bool hidden = (goal.priority == 0 &&
-                         fpki_occluders_hide_point(&sight->occluders, goal.point, max_abs_coord)) ||
-                        ray_is_blocked(sight, &goal);
-    *seen = (fpki_cached_visibility){point, instance->slot, hidden};
+    occlusion_test test = {.view = visibility->occluders.view,
+                           .point = fpki_point_to_world(&instance->transform, point),
+                           .priority = instance->object->priority,
+                           .round_slot =
+                               fpki_object_is_round(instance->object) ? instance->slot : FPKI_NONE};
+    test.distance = fpki_camera_frame_distance(&test.view->frame, test.point);
+    test.tolerance = fpki_visibility_tolerance(test.view, max_abs_coord, test.distance);
+    const bool hidden =
+        (test.priority == 0 &&
+         fpki_occluders_hide_point(&visibility->occluders, test.point, max_abs_coord)) ||
+        is_occluded_by_ray(visibility, &test);
+    *cached = (fpki_cached_visibility){point, instance->slot, hidden};
     return hidden;
 }

@@ -1,90 +1,85 @@
-/* The lines and points that show in a region. No ray hits them, so each is tried in turn, a line
- * once a pixel, until one is found that nothing hides. */
+/* Each point is tested, and each line once per pixel, until one sample turns out to be visible. */
 #include "select/visible_lines.h"
 
 #include "select/cursor_space.h"
 #include "select/point_hit.h"
 #include "select/visibility.h"
+#include "spatial/instance_traverse.h"
 
-typedef struct wire_search {
-    fpki_guide guide;
+typedef struct line_search {
     const fpki_select_context *view;
     fpki_instance instance;
     fpki_region_volume volume;
-    fpki_cursor_space cursor_space; /* with the cursor at (0, 0), so that its offsets are pixels */
-    fpki_visibility sight;
-} wire_search;
+    fpki_cursor_space screen; /* with the cursor at (0, 0), so that its offsets are pixels */
+    fpki_visibility visibility;
+} line_search;
 
-static uint32_t rank_wires(fpki_guide *guide, const fpki_bvh_node *node, uint32_t lanes,
-                           float *keys) {
-    wire_search *search = (wire_search *)guide;
-    f32x8_store(keys, f32x8_splat(0));
-    fpki_plane_subset clip = fpki_plane_subset_from(&search->volume.clip, 0);
-    lanes = fpki_volume_classify_aabbs(&search->volume, &clip, node, lanes).touching;
-    return fpki_occluders_cull_aabbs(&search->sight.occluders, &search->instance, node, lanes);
+static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                          float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    (void)keys;
+    line_search *search = query;
+    lanes = fpki_volume_classify_aabbs(&search->volume, 0, node, lanes).touching;
+    return fpki_occluders_cull_aabbs(&search->visibility.occluders, &search->instance, node, lanes);
 }
 
-static bool shows_at(wire_search *search, const fpki_primitive *primitive, vec3d point) {
+static bool is_visible_at(line_search *search, const fpki_primitive *primitive, vec3d point) {
     const fpki_lasso *lasso = search->volume.lasso;
-    if (lasso != NULL &&
-        !fpki_lasso_contains(lasso, fpki_cursor_offset(&search->cursor_space, point))) {
+    if (lasso != NULL && !fpki_lasso_contains(lasso, fpki_cursor_offset(&search->screen, point))) {
         return false;
     }
     fpk_hit hit;
     fpki_hit_from_point(search->view, &search->instance, primitive, point, &hit);
     return fpki_select_accepts(search->view, &hit) &&
-           !fpki_point_is_hidden(&search->sight, &search->instance, point);
+           !fpki_point_is_hidden(&search->visibility, &search->instance, point);
 }
 
-static void try_wire(fpki_guide *guide, const fpki_primitive *primitive) {
-    wire_search *search = (wire_search *)guide;
+static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
+    line_search *search = query;
     fpki_polygon kept;
     fpki_polygon_set(&kept, primitive);
     if (!fpki_polygon_clip(&kept, search->volume.clip.planes, search->volume.clip.count, NULL)) {
-        return;
+        return limit;
     }
-    const fpki_screen_segment line = fpki_screen_segment_make(
-        &search->cursor_space, kept.corners[0], kept.corners[kept.count - 1]);
+    const fpki_screen_segment line =
+        fpki_screen_segment_make(&search->screen, kept.corners[0], kept.corners[kept.count - 1]);
     const uint32_t samples = (uint32_t)fpki_min(line.length, 2.0 * FPK_MAX_VIEWPORT) + 1;
     for (uint32_t i = 0; i < samples; i++) {
-        if (shows_at(search, primitive,
-                     fpki_screen_segment_point(&line, (i + 0.5) / samples * line.length))) {
-            guide->limit = -INFINITY;
-            return;
+        const vec3d point = fpki_screen_segment_point(&line, (i + 0.5) / samples * line.length);
+        if (is_visible_at(search, primitive, point)) {
+            return FPKI_STOP;
         }
     }
+    return limit;
 }
 
-static bool wires_show(const fpki_select_context *view, const fpki_region_volume *world,
-                       uint32_t slot, const fpki_region *region) {
-    wire_search search;
-    if (!fpki_instance_make(view, slot, &search.instance) ||
-        !fpki_volume_to_local(world, &search.instance, &search.volume)) {
+static bool has_visible_point(const fpki_region_query *query, uint32_t slot) {
+    const fpki_select_context *view = query->view;
+    line_search search;
+    if (!fpki_instance_make(view->scene, view->query, slot, &search.instance) ||
+        !fpki_volume_to_local(query->volume, &search.instance, &search.volume)) {
         return false;
     }
-    search.guide =
-        (fpki_guide){.rank_boxes = rank_wires, .visit_piece = try_wire, .limit = INFINITY};
     search.view = view;
-    fpki_cursor_space_make(&view->frame, (vec2d){0, 0}, &search.cursor_space);
-    fpki_cursor_space_to_local(&search.cursor_space, &search.instance, &search.cursor_space);
-    fpki_visibility_init(&search.sight, view, region->window);
-    fpki_descend_body(&search.guide, &search.instance);
-    return search.guide.limit < 0;
+    fpki_cursor_space_make(&view->frame, (vec2d){0, 0}, &search.screen);
+    fpki_cursor_space_to_local(&search.screen, &search.instance, &search.screen);
+    fpki_visibility_init(&search.visibility, view, query->region->window);
+    return fpki_instance_traverse(&search.instance, &view->eye, NULL, FPKI_UNORDERED, INFINITY,
+                                  test_node, visit_primitive, &search) == FPKI_STOP;
 }
 
-static void judge_wires(const fpki_sweep *sweep, const fpki_region_volume *world,
-                        fpki_slot_reader *doubtful) {
-    const fpki_select_context *view = sweep->bitsets->view;
-    for (uint32_t slot = 0; fpki_read_slot(doubtful, &slot);) {
-        if (fpki_object_corners(&view->scene->objects[slot]) < 3 &&
-            !fpki_query_ignores(view->query, fpki_handle_of(view->scene, slot)) &&
-            wires_show(view, world, slot, sweep->region)) {
-            fpki_bitset_set(sweep->bitsets->selected, slot);
+static void test_candidates(void *context, fpki_slot_reader *candidates) {
+    const fpki_region_query *query = context;
+    const fpk_scene *scene = query->view->scene;
+    for (uint32_t slot = 0; fpki_read_slot(candidates, &slot);) {
+        if (fpki_object_corner_count(&scene->objects[slot]) < 3 &&
+            !fpki_query_ignores(query->view->query, fpki_handle_of(scene, slot)) &&
+            has_visible_point(query, slot)) {
+            fpki_bitset_set(query->bitsets->selected, slot);
         }
     }
 }
 
-void fpki_select_visible_lines(fpki_object_bitsets *bitsets, const fpki_region *region) {
-    const fpki_sweep sweep = {bitsets, region, FPK_SELECT_VISIBLE, judge_wires, false};
-    fpki_sweep_scene(&sweep);
+void fpki_select_visible_lines(const fpki_region_query *query) {
+    fpki_region_query_run(*query, test_candidates, false);
 }

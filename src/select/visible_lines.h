@@ -1,10 +1,10 @@
-/* FPK_SELECT_VISIBLE, for lines and points. */
+/* FPK_SELECT_VISIBLE for meshes of lines and points, which no ray can hit. */
 #ifndef FPK_SELECT_VISIBLE_LINES_H
 #define FPK_SELECT_VISIBLE_LINES_H
 
-#include "spatial/frustum_query.h"
+#include "select/region_query.h"
 
-/* Takes each object of lines or points that shows somewhere in a region within the viewport. */
-void fpki_select_visible_lines(fpki_object_bitsets *bitsets, const fpki_region *region);
+/* Selects each such object that has a visible point in the region, which is within the viewport. */
+void fpki_select_visible_lines(const fpki_region_query *query);
 
 #endif

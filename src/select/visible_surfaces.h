@@ -1,10 +1,11 @@
-/* FPK_SELECT_VISIBLE, for surfaces. */
+/* FPK_SELECT_VISIBLE for surfaces: a pick at each pixel centre, one square tile at a time. */
 #ifndef FPK_SELECT_VISIBLE_SURFACES_H
 #define FPK_SELECT_VISIBLE_SURFACES_H
 
-#include "spatial/frustum_query.h"
+#include "select/region_query.h"
 
-/* Takes each surface that is the pick at a pixel centre of a region within the viewport. */
-void fpki_select_visible_surfaces(fpki_object_bitsets *bitsets, const fpki_region *region);
+/* Selects each object that is the pick at a pixel centre of the region, which is within the
+ * viewport. */
+void fpki_select_visible_surfaces(const fpki_region_query *query);
 
 #endif

@@ -1,20 +1,30 @@
-/* The half-spaces that bound a query, in the world or in one object's space. */
+/* The half-spaces that bound a query, in world space or in one instance's local space. */
 #ifndef FPK_SPATIAL_CLIP_PLANES_H
 #define FPK_SPATIAL_CLIP_PLANES_H
 
 #include "bvh/cull_plane.h"
 #include "scene/instance.h"
 
-/* The section planes, the near and far planes, and four sides. */
+/* There is room for the section planes and the six planes of a view frustum. */
 enum { FPKI_MAX_QUERY_PLANES = FPK_MAX_CLIP_PLANES + 6 };
 
 typedef struct fpki_clip_planes {
     uint32_t count;
-    uint32_t section_count; /* these come first */
+    uint32_t section_count; /* the query's section planes come first */
     plane3d planes[FPKI_MAX_QUERY_PLANES];
-    fpki_cull_plane cull_planes[FPKI_MAX_QUERY_PLANES];
+    fpki_cull_plane cull_planes[FPKI_MAX_QUERY_PLANES]; /* the same planes, in floats */
 } fpki_clip_planes;
 
+/* Starts with the section planes that apply to one of a scene's BVHs: overlays have none. */
+void fpki_clip_planes_init(fpki_clip_planes *clip, const fpk_query *query, fpki_bvh_kind kind);
+void fpki_clip_planes_add(fpki_clip_planes *clip, plane3d plane);
+
+/* Takes the planes that may cross the instance to its local space, and drops the others. Returns
+ * false if one plane clips all of the instance away. */
+bool fpki_clip_planes_to_local(const fpki_clip_planes *world, const fpki_instance *instance,
+                               fpki_clip_planes *local);
+
+/* The planes from `begin` up to, but not including, `end`. */
 typedef struct fpki_plane_subset {
     uint8_t begin, end;
 } fpki_plane_subset;
@@ -23,43 +33,44 @@ FPKI_INLINE fpki_plane_subset fpki_plane_subset_from(const fpki_clip_planes *cli
     return (fpki_plane_subset){(uint8_t)first, (uint8_t)clip->count};
 }
 
-/* A rectangle on the screen, with its edges. */
-typedef struct fpki_window {
-    vec2d min, max;
-} fpki_window;
-
-FPKI_INLINE bool fpki_window_contains(const fpki_window *window, vec2d p) {
-    return p.x >= window->min.x && p.x <= window->max.x && p.y >= window->min.y &&
-           p.y <= window->max.y;
-}
-
-FPKI_INLINE vec2d fpki_window_corner(const fpki_window *window, uint32_t corner) {
-    return (vec2d){corner == 1 || corner == 2 ? window->max.x : window->min.x,
-                   corner >= 2 ? window->max.y : window->min.y};
-}
-
-void fpki_camera_frame_side_planes(const fpki_window *window, const fpki_camera_frame *frame,
-                                   plane3d sides[4]);
-
-/* In the world, for the objects of one tree. `window` may be NULL, for no sides. */
-void fpki_view_clip_planes(const fpki_select_context *view, fpki_bvh_kind kind,
-                           const fpki_window *window, fpki_clip_planes *clip);
-
-/* Keeps the planes that may cut the body, in its space. False if one cuts all of it away. */
-bool fpki_clip_planes_to_local(const fpki_clip_planes *world, const fpki_instance *instance,
-                               fpki_clip_planes *local);
-
-/* For each box, the least over some of the cuts of its lowest or its highest point's height. It is
- * negative if a cut may take some of the box, or takes all of it. */
+/* Returns, for each child's AABB, the minimum of `bound` over some of the planes. It is negative
+ * with fpki_cull_plane_min if a plane may clip some of the AABB, and with fpki_cull_plane_max if a
+ * plane clips all of it. */
 FPKI_INLINE f32x8 fpki_clip_planes_min(const fpki_clip_planes *clip, uint32_t begin, uint32_t end,
                                        const fpki_bvh_node *node,
-                                       f32x8 (*height)(const fpki_cull_plane *,
-                                                       const fpki_bvh_node *)) {
-    f32x8 least = f32x8_splat(FLT_MAX);
+                                       f32x8 (*bound)(const fpki_cull_plane *,
+                                                      const fpki_bvh_node *)) {
+    f32x8 min = f32x8_splat(FLT_MAX);
     for (uint32_t i = begin; i < end; i++) {
-        least = f32x8_min(height(&clip->cull_planes[i], node), least);
+        min = f32x8_min(bound(&clip->cull_planes[i], node), min);
     }
-    return least;
+    return min;
+}
+
+/* How a node's children lie against a volume, as lane masks. */
+typedef struct fpki_classification {
+    uint32_t touching; /* may have contents inside the volume */
+    uint32_t inside;   /* the part of `touching` that is wholly inside */
+} fpki_classification;
+
+/* Classifies `lanes` against a subset of the planes. It narrows the subset to the planes that cross
+ * some child, since only those need testing further down. */
+FPKI_INLINE fpki_classification fpki_classify_aabbs(const fpki_clip_planes *clip,
+                                                    fpki_plane_subset *subset,
+                                                    const fpki_bvh_node *node, uint32_t lanes) {
+    const fpki_plane_subset tested = *subset;
+    uint32_t crossed = 0;
+    for (uint8_t i = tested.begin; i < tested.end; i++) {
+        const fpki_cull_plane *plane = &clip->cull_planes[i];
+        lanes &= ~f32x8_negative_lanes(fpki_cull_plane_max(plane, node));
+        const uint32_t crossed_here =
+            lanes & f32x8_negative_lanes(fpki_cull_plane_min(plane, node));
+        subset->begin = crossed == 0 ? i : subset->begin;
+        subset->end =
+            crossed_here != 0 || crossed == 0 ? (uint8_t)(i + (crossed_here != 0)) : subset->end;
+        crossed |= crossed_here;
+    }
+    return (fpki_classification){lanes, lanes & ~crossed};
 }
 
 #endif

@@ -1,23 +1,26 @@
-/* Marks the objects in a region's volume: whole subtrees by their boxes, the rest by a judge. */
+/* Finds the objects in a frustum, or in any convex volume of planes. Subtrees wholly inside are
+ * accepted by their AABBs, and the objects on the boundary go to a test of their geometry. */
 #ifndef FPK_SPATIAL_FRUSTUM_QUERY_H
 #define FPK_SPATIAL_FRUSTUM_QUERY_H
 
-#include "select/region_volume.h"
+#include "spatial/clip_planes.h"
 #include "spatial/object_bitset.h"
 
-#include <fastpick/select.h>
+typedef struct fpki_frustum_query {
+    const fpk_query *filter;
+    fpki_bvh_kind kind;
+    const fpki_clip_planes *clip;
+    /* If not NULL, narrows the planes' classification to a smaller volume, such as a lasso's. */
+    fpki_classification (*refine)(void *context, const fpki_bvh_node *node,
+                                  fpki_classification classes);
+    /* Sets the `selected` bit of each candidate that belongs. It runs on any worker, and each call
+     * has whole words of the bitsets to itself. */
+    void (*test_candidates)(void *context, fpki_slot_reader *candidates);
+    void *context;
+    bool accepts_inside; /* an object whose AABB is inside the volume needs no further test */
+} fpki_frustum_query;
 
-typedef struct fpki_sweep fpki_sweep;
-struct fpki_sweep {
-    fpki_object_bitsets *bitsets;
-    const fpki_region *region;
-    fpk_select_mode mode;
-    /* Takes those of the doubtful slots that belong. It runs on any worker. */
-    void (*judge)(const fpki_sweep *sweep, const fpki_region_volume *world,
-                  fpki_slot_reader *doubtful);
-    bool takes_inside; /* an object whose box is inside the volume needs no judge */
-};
-
-void fpki_sweep_scene(const fpki_sweep *sweep);
+/* Adds the objects of one BVH of the bitsets' scene to bitsets->selected. */
+void fpki_frustum_query_run(const fpki_frustum_query *query, fpki_object_bitsets *bitsets);
 
 #endif

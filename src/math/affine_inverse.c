@@ -1,12 +1,12 @@
-#include "math/affine.h"
+#include "math/affine_inverse.h"
 
 static double largest_entry(const vec3d columns[3]) {
     return fpki_max(fpki_max(vec3d_max_norm(columns[0]), vec3d_max_norm(columns[1])),
                     vec3d_max_norm(columns[2]));
 }
 
-/* Whether an axis lies all but in the plane of the other two. An axis that is merely short does no
- * harm: the inverse's errors along it shrink with it. */
+/* Returns whether an axis lies almost in the plane of the other two. An axis that is merely short
+ * is harmless, since the inverse's errors along it shrink with it. */
 static bool is_flattened(const vec3d axes[3], const vec3d cofactors[3]) {
     const double det = fabs(vec3d_dot(axes[0], cofactors[0]));
     bool flattened = false;
@@ -17,8 +17,9 @@ static bool is_flattened(const vec3d axes[3], const vec3d cofactors[3]) {
     return flattened;
 }
 
-/* The cofactors of a matrix of rank 2 map the direction that it loses to the normal of the plane
- * that it keeps. A trace of them makes it invertible, and moves nothing within that plane. */
+/* The cofactor matrix of a rank-2 matrix maps the direction that is lost to the normal of the plane
+ * that remains. Adding a small multiple of it makes the matrix invertible, and moves nothing within
+ * that plane. */
 bool fpki_affine_invert_near_singular(const fpki_affine *transform, fpki_inverse *inverse) {
     vec3d axes[3] = {vec3d_from(transform->axes[0]), vec3d_from(transform->axes[1]),
                      vec3d_from(transform->axes[2])};
@@ -32,10 +33,10 @@ bool fpki_affine_invert_near_singular(const fpki_affine *transform, fpki_inverse
     if (area <= 0x1p-40 * size * size) {
         return false;
     }
-    const double side = vec3d_dot(axes[0], cofactors[0]) < 0 ? -1 : 1;
+    const double sign = vec3d_dot(axes[0], cofactors[0]) < 0 ? -1 : 1;
     for (size_t i = 0; i < 3; i++) {
         axes[i] =
-            vec3d_add_scaled(axes[i], cofactors[i], side * FPKI_FLATTENED_THICKNESS * size / area);
+            vec3d_add_scaled(axes[i], cofactors[i], sign * FPKI_FLATTENED_THICKNESS * size / area);
     }
     const vec3d4 rows = {f64x4_from((vec3d){axes[0].x, axes[1].x, axes[2].x}),
                          f64x4_from((vec3d){axes[0].y, axes[1].y, axes[2].y}),

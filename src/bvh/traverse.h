@@ -1,0 +1,116 @@
+/* The general BVH traversal, which serves every query but the tuned ray loops.
+ *
+ * A query does not use this iterator directly. It passes a node test and a visitor to
+ * fpki_mesh_traverse or fpki_scene_traverse, which inline into one loop with no indirect call. */
+#ifndef FPK_BVH_TRAVERSE_H
+#define FPK_BVH_TRAVERSE_H
+
+#include "bvh/node.h"
+#include "core/assert.h"
+#include "math/simd_f32.h"
+
+#include <math.h>
+
+typedef enum fpki_order {
+    FPKI_UNORDERED,    /* visits every child that passes the node test; keys are unused */
+    FPKI_NEAREST_FIRST /* visits smaller keys first, and skips keys that are not below the limit */
+} fpki_order;
+
+/* A traversal has a limit, which each visitor call returns anew. It starts at INFINITY or at the
+ * query's range, and this value ends the traversal, in either order. */
+#define FPKI_STOP (-INFINITY)
+
+/* Returns those of `lanes` whose children are worth entering. `lanes` leaves out empty and
+ * filtered children. In FPKI_NEAREST_FIRST order the test also writes each returned lane's key: a
+ * lower bound, which may be negative, on the keys of everything in that child. */
+typedef uint32_t fpki_node_test(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                                float keys[FPKI_BVH_WIDTH]);
+
+typedef struct fpki_stack_entry {
+    fpki_node_ref ref;
+    float key;
+} fpki_stack_entry;
+
+/* Writes an entry for each lane that passes the test, and returns their number. In
+ * FPKI_NEAREST_FIRST order the smallest key is last, so that it is popped first. */
+FPKI_INLINE uint32_t fpki_test_children(const fpki_bvh_node *node, uint32_t lanes, fpki_order order,
+                                        float limit, fpki_node_test *test, void *query,
+                                        fpki_stack_entry *entries) {
+    float keys[FPKI_BVH_WIDTH];
+    uint32_t count = 0;
+    for (lanes = test(query, node, lanes, limit, keys); lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        const float key = order == FPKI_NEAREST_FIRST ? keys[lane] : -FLT_MAX;
+        uint32_t i = count++;
+        for (; order == FPKI_NEAREST_FIRST && i > 0 && entries[i - 1].key < key; i--) {
+            entries[i] = entries[i - 1];
+        }
+        entries[i] = (fpki_stack_entry){node->children[lane], key};
+    }
+    return count;
+}
+
+/* Returns the lanes that are not empty. */
+FPKI_INLINE uint32_t fpki_occupied_lanes(const fpki_bvh_node *node) {
+    return f32x8_le(f32x8_load(node->planes[0][0]), f32x8_load(node->planes[0][1]));
+}
+
+/* Returns the lanes of a scene's node whose subtrees hold a layer that is not ignored. */
+FPKI_INLINE uint32_t fpki_lanes_on_layers(const fpki_bvh_node *node, uint32_t ignore_layers) {
+    return f32x8_signs(f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers)) ^ 0xFF;
+}
+
+/* Starts loading a leaf's data. `owner` is the mesh or the scene. */
+typedef void fpki_leaf_prefetch(const void *owner, fpki_node_ref leaf);
+
+typedef struct fpki_bvh_iterator {
+    const void *nodes;
+    const void *owner;
+    uint32_t ignore_layers; /* 0 in a mesh, whose nodes have no layers */
+    uint32_t size;
+    fpki_stack_entry stack[FPKI_BVH_STACK_SIZE];
+} fpki_bvh_iterator;
+
+FPKI_INLINE void fpki_bvh_iterator_init(fpki_bvh_iterator *it, const fpki_bvh *bvh,
+                                        const void *owner, uint32_t ignore_layers) {
+    it->nodes = bvh->nodes;
+    it->owner = owner;
+    it->ignore_layers = ignore_layers;
+    it->size = bvh->root != FPKI_EMPTY_REF;
+    it->stack[0] = (fpki_stack_entry){bvh->root, -FLT_MAX};
+}
+
+/* Advances to the next leaf, and returns false if there is none. Most children that are pushed get
+ * entered, so each is prefetched, and their cache misses overlap. */
+FPKI_INLINE bool fpki_bvh_next_leaf(fpki_bvh_iterator *it, fpki_order order, float limit,
+                                    fpki_node_test *test, void *query,
+                                    fpki_leaf_prefetch *prefetch_leaf, fpki_node_ref *leaf) {
+    while (it->size > 0) {
+        const fpki_stack_entry next = it->stack[--it->size];
+        if (!(next.key < limit)) {
+            continue;
+        }
+        if (!fpki_is_node(next.ref)) {
+            *leaf = next.ref;
+            return true;
+        }
+        FPKI_ASSERT(it->size + FPKI_BVH_WIDTH <= FPKI_BVH_STACK_SIZE);
+        const fpki_bvh_node *node = fpki_node_at(it->nodes, next.ref);
+        const uint32_t lanes = it->ignore_layers != 0
+                                   ? fpki_lanes_on_layers(node, it->ignore_layers)
+                                   : fpki_occupied_lanes(node);
+        fpki_stack_entry *pushed = it->stack + it->size;
+        const uint32_t count = fpki_test_children(node, lanes, order, limit, test, query, pushed);
+        for (uint32_t i = 0; i < count; i++) {
+            if (fpki_is_node(pushed[i].ref)) {
+                fpki_prefetch_bytes(fpki_node_at(it->nodes, pushed[i].ref), sizeof *node);
+            } else {
+                prefetch_leaf(it->owner, pushed[i].ref);
+            }
+        }
+        it->size += count;
+    }
+    return false;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* The caller's ray, its range of t, and its forms in double. */
+#ifndef FPK_GEOMETRY_RAY_H
+#define FPK_GEOMETRY_RAY_H
+
+#include "math/affine_inverse.h"
+
+FPKI_INLINE bool fpki_ray_is_valid(const fpk_ray *ray) {
+    const f32x4 origin_t_min = f32x4_abs(f32x4_load(ray));
+    const f32x4 direction_t_max =
+        f32x4_abs(f32x4_load((const char *)ray + offsetof(fpk_ray, direction)));
+    const f32x4 limits = f32x4_set(FLT_MAX, FLT_MAX, FLT_MAX, INFINITY);
+    const uint32_t within = f32x4_le(origin_t_min, limits) & f32x4_le(direction_t_max, limits);
+    return within == 0xF && (f32x4_le(direction_t_max, f32x4_splat(0)) & 7) != 7 && ray->t_min >= 0;
+}
+
+/* The values of t at which a hit counts, ends included. The range is empty if min > max. */
+typedef struct fpki_t_range {
+    float min, max;
+} fpki_t_range;
+
+/* The range ends at FLT_MAX, since a hit whose t overflows a float is a miss. */
+FPKI_INLINE fpki_t_range fpki_ray_range(const fpk_ray *ray) {
+    return (fpki_t_range){ray->t_min, ray->t_max < FLT_MAX ? ray->t_max : FLT_MAX};
+}
+
+/* Returns the part of the ray's range that is on the kept side of every plane. */
+fpki_t_range fpki_clip_ray(const fpk_ray *ray, const fpk_plane *planes, size_t plane_count);
+
+/* A ray in scalar doubles. In local space its direction is not normalised, so that its t stays
+ * that of the caller's ray. */
+typedef struct fpki_ray3d {
+    vec3d origin, direction;
+} fpki_ray3d;
+
+/* The same ray in SIMD vectors, whose last lanes are 0. */
+typedef struct fpki_ray_f64 {
+    f64x4 origin, direction;
+} fpki_ray_f64;
+
+FPKI_INLINE fpki_ray_f64 fpki_ray_f64_from(const fpk_ray *ray) {
+    return (fpki_ray_f64){f64x4_widen(f32x4_xyz(f32x4_load(&ray->origin))),
+                          f64x4_widen(f32x4_xyz(f32x4_load(&ray->direction)))};
+}
+
+FPKI_INLINE fpki_ray3d fpki_ray3d_from(fpki_ray_f64 ray) {
+    return (fpki_ray3d){f64x4_xyz(ray.origin), f64x4_xyz(ray.direction)};
+}
+
+FPKI_INLINE fpki_ray_f64 fpki_ray_to_local(const fpki_inverse *inverse, fpki_ray_f64 ray) {
+    const f64x4 offset = f64x4_sub(ray.origin, f64x4_load(inverse->translation));
+    return (fpki_ray_f64){fpki_vector_to_local(inverse, offset),
+                          fpki_vector_to_local(inverse, ray.direction)};
+}
+
+#endif

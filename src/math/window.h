@@ -1,0 +1,23 @@
+/* A window: an axis-aligned rectangle on the screen, in pixels. */
+#ifndef FPK_MATH_WINDOW_H
+#define FPK_MATH_WINDOW_H
+
+#include "math/vec2d.h"
+
+/* The edges belong to the window. */
+typedef struct fpki_window {
+    vec2d min, max;
+} fpki_window;
+
+FPKI_INLINE bool fpki_window_contains(const fpki_window *window, vec2d p) {
+    return p.x >= window->min.x && p.x <= window->max.x && p.y >= window->min.y &&
+           p.y <= window->max.y;
+}
+
+/* Corners 0 to 3 go round the window, starting at `min`. */
+FPKI_INLINE vec2d fpki_window_corner(const fpki_window *window, uint32_t corner) {
+    return (vec2d){corner == 1 || corner == 2 ? window->max.x : window->min.x,
+                   corner >= 2 ? window->max.y : window->min.y};
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* A mesh's statistics and BVH levels, for profilers and debug views. */
+#include "bvh/level.h"
+#include "mesh/leaf.h"
+
+#include <fastpick/inspect.h>
+
+static size_t mesh_bytes(const fpk_mesh *mesh) {
+    const fpki_mesh_storage *storage = &mesh->storage;
+    return sizeof *mesh + storage->node_count * sizeof(fpki_bvh_node) +
+           (storage->count > 0 ? fpki_leaf_array_bytes(storage, mesh->corner_count) : 0) +
+           (mesh->indices != NULL ? fpki_mesh_index_count(mesh) * sizeof(uint32_t) : 0);
+}
+
+fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {
+    if (stats != NULL) {
+        memset(stats, 0, sizeof *stats);
+    }
+    if (mesh == NULL || stats == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    stats->count = mesh->primitive_count;
+    stats->node_count = mesh->storage.node_count;
+    stats->bytes = mesh_bytes(mesh);
+    stats->bounds = mesh->bounds;
+    return FPK_OK;
+}
+
+fpk_status fpk_mesh_get_tree_level(const fpk_mesh *mesh, uint32_t level, fpk_box *boxes,
+                                   size_t capacity, size_t *count) {
+    if (count != NULL) {
+        *count = 0;
+    }
+    if (mesh == NULL || count == NULL || (boxes == NULL && capacity > 0)) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    fpki_bvh_append_level(&mesh->storage.bvh, level, boxes, capacity, count);
+    return FPK_OK;
+}

@@ -1,0 +1,62 @@
+#include "mesh/lookup.h"
+
+#include "mesh/traverse.h"
+
+typedef struct lookup_query {
+    float min[3], max[3];
+    fpki_primitive_predicate *accepts;
+    void *context;
+} lookup_query;
+
+static uint32_t test_overlap(void *data, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                             float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    (void)keys;
+    const lookup_query *query = data;
+    for (size_t axis = 0; axis < 3; axis++) {
+        lanes &= f32x8_le(f32x8_load(node->planes[axis][0]), f32x8_splat(query->max[axis])) &
+                 f32x8_le(f32x8_splat(query->min[axis]), f32x8_load(node->planes[axis][1]));
+    }
+    return lanes;
+}
+
+static float stop_if_accepted(void *data, const fpki_primitive *primitive, float limit) {
+    const lookup_query *query = data;
+    return query->accepts(primitive, query->context) ? FPKI_STOP : limit;
+}
+
+bool fpki_mesh_any_near(const fpk_mesh *mesh, vec3d point, double tolerance,
+                        fpki_primitive_predicate *accepts, void *context) {
+    const vec3d margin = {tolerance, tolerance, tolerance};
+    const fpk_vec3 min = vec3d_round(vec3d_sub(point, margin));
+    const fpk_vec3 max = vec3d_round(vec3d_add(point, margin));
+    lookup_query query = {{min.x, min.y, min.z}, {max.x, max.y, max.z}, accepts, context};
+    return fpki_mesh_traverse_primitives(mesh, (fpki_primitive_filter){0}, FPKI_UNORDERED, INFINITY,
+                                         test_overlap, stop_if_accepted, &query) == FPKI_STOP;
+}
+
+static bool accept_any(const fpki_primitive *primitive, void *context) {
+    (void)primitive;
+    (void)context;
+    return true;
+}
+
+bool fpki_mesh_has_primitives(const fpk_mesh *mesh) {
+    return fpki_mesh_any_near(mesh, (vec3d){0, 0, 0}, INFINITY, accept_any, NULL);
+}
+
+/* The context is a primitive that holds the wanted ID, and that receives the match. */
+static bool copy_if_same_id(const fpki_primitive *primitive, void *context) {
+    fpki_primitive *wanted = context;
+    if (primitive->id != wanted->id) {
+        return false;
+    }
+    *wanted = *primitive;
+    return true;
+}
+
+bool fpki_mesh_find_primitive(const fpk_mesh *mesh, uint32_t id, vec3d point, double tolerance,
+                              fpki_primitive *primitive) {
+    primitive->id = id;
+    return fpki_mesh_any_near(mesh, point, tolerance, copy_if_same_id, primitive);
+}

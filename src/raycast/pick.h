@@ -1,0 +1,17 @@
+/* Single-ray scene queries for the layers above, which have already run fpki_scene_check. Each
+ * treats an invalid ray as a miss. */
+#ifndef FPK_RAYCAST_PICK_H
+#define FPK_RAYCAST_PICK_H
+
+#include "scene/scene.h"
+
+void fpki_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                     fpk_hit *hit);
+
+/* Returns whether the ray hits any object of priority 0. */
+bool fpki_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
+
+/* Returns whether the ray hits any overlay. */
+bool fpki_scene_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
+
+#endif

@@ -1,0 +1,30 @@
+/* Traces one valid ray through a mesh or a scene. A scene's overlays are left to the caller. */
+#ifndef FPK_RAYCAST_SINGLE_RAY_H
+#define FPK_RAYCAST_SINGLE_RAY_H
+
+#include "core/isa.h"
+#include "raycast/search.h"
+
+#define fpki_trace_mesh_closest FPKI_PER_ISA(fpki_trace_mesh_closest)
+#define fpki_trace_scene_closest FPKI_PER_ISA(fpki_trace_scene_closest)
+#define fpki_trace_mesh_occluded FPKI_PER_ISA(fpki_trace_mesh_occluded)
+#define fpki_trace_scene_occluded FPKI_PER_ISA(fpki_trace_scene_occluded)
+#define fpki_trace_instance FPKI_PER_ISA(fpki_trace_instance)
+#define fpki_trace_each_object FPKI_PER_ISA(fpki_trace_each_object)
+
+/* The closest-hit queries write *hit, for a miss too. */
+void fpki_trace_mesh_closest(const fpki_ray_request *request, fpk_hit *hit);
+void fpki_trace_scene_closest(fpki_ray_search *search, fpk_hit *hit);
+
+/* The any-hit queries stop at the first hit. */
+bool fpki_trace_mesh_occluded(const fpki_ray_request *request);
+bool fpki_trace_scene_occluded(const fpki_ray_request *request);
+
+/* Continues a search inside one instance, and returns true if it found a closer hit there. */
+bool fpki_trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance);
+
+/* Reports the closest hit on each object of one BVH, within the search's range. */
+void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
+                            fpki_hit_callback callback);
+
+#endif
