@@ -5,6 +5,7 @@
 #include "support/allocator.h"
 #include "support/audit.h"
 #include "support/cameras.h"
+#include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/stage.h"
@@ -182,7 +183,7 @@ static void set_transform(session *run) {
 
 static bool is_in_place(const fpk_scene *scene, const model_object *object) {
     matrix read;
-    succeed(fpk_scene_get_transform(scene, object->handle, read.m));
+    require_ok(fpk_scene_get_transform(scene, object->handle, read.m));
     return memcmp(&read.m[12], &object->transform.m[12], sizeof(fpk_vec3)) == 0;
 }
 
@@ -318,7 +319,7 @@ static void compare_visible_with_picks(session *run, const fpk_camera *camera,
     fpk_ray *rays = camera_pixel_rays(camera, 1, &pixels);
     for (size_t i = 0; i < pixels; i++) {
         fpk_hit hit;
-        succeed(fpk_scene_pick(world->scene, &rays[i], query, &hit));
+        require_ok(fpk_scene_pick(world->scene, &rays[i], query, &hit));
         size_t place = 0;
         while (place < count && selected[place] != hit.object) {
             place++;
@@ -406,6 +407,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     model_free(&run.world);
     require(run.memory.live_blocks == 0, "the library leaked");
-    succeed(fpk_isa_select(NULL));
+    require_ok(fpk_isa_select(NULL));
     return 0;
 }

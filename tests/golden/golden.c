@@ -3,9 +3,9 @@
  * no fused multiply-add.
  *
  * A deliberate change to an answer's bits, or to tests/support, needs a new EXPECTED_HASH; the
- * oracle in tests/library says whether the new answers are right. */
-#include "support/allocator.h"
+ * suites in tests/oracle say whether the new answers are right. */
 #include "support/cameras.h"
+#include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/jobs.h"
@@ -45,7 +45,7 @@ static uint64_t hash_flat_kernels(rng *random) {
 /* Half the rays are aimed at vertices, which takes them down the exact path. Frees the shape. */
 static uint64_t hash_mesh(uint64_t hash, rng *random, geometry shape, float scale) {
     geometry_move(&shape, scale, vec(0, 0, 0));
-    succeed(geometry_build(&shape, &(fpk_mesh_desc){.deformable = true}));
+    require_ok(geometry_build(&shape, &(fpk_mesh_desc){.deformable = true}));
     fpk_ray *rays = rng_rays(random, RAYS, scale);
     for (size_t i = 0; i < RAYS; i += 2) {
         const fpk_vec3 eye = vec_scale(vec(3, 4, 5), i % 4 ? scale : 0);
@@ -56,7 +56,7 @@ static uint64_t hash_mesh(uint64_t hash, rng *random, geometry shape, float scal
     filter some;
     random_filter(random, NULL, scale, &some);
     geometry_move(&shape, 0.75F, rng_point(random, 0.1F * scale));
-    succeed(geometry_update(&shape));
+    require_ok(geometry_update(&shape));
     hash = digest_mesh(hash, shape.mesh, rays, RAYS, &some.query);
     free(rays);
     geometry_free(&shape);
@@ -84,9 +84,9 @@ static uint64_t hash_scenes(rng *random) {
         hash = digest_scene(hash, set->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL);
         free(rays);
         for (size_t i = 0; i < 200; i++) {
-            succeed(stage_edit(set, rng_next(random)));
+            require_ok(stage_edit(set, rng_next(random)));
         }
-        succeed(fpk_scene_commit(set->world.scene));
+        require_ok(fpk_scene_commit(set->world.scene));
     }
     for (uint32_t tile = 1; tile <= 8; tile *= 8) {
         const fpk_camera camera = random_camera(random, set->extent);
@@ -112,11 +112,11 @@ static uint64_t hash_cameras_and_gizmos(rng *random) {
             float along;
         } answers;
         bool found[3];
-        succeed(fpk_camera_ray(&camera, random_cursor(random, viewport), &answers.ray));
-        succeed(fpk_camera_project(&camera, point, &answers.cursor, &found[0]));
-        succeed(fpk_ray_meet_plane(&answers.ray, (fpk_plane){axis, point.x}, &answers.on_plane,
-                                   &found[1]));
-        succeed(fpk_ray_nearest_on_axis(&answers.ray, point, axis, &answers.along, &found[2]));
+        require_ok(fpk_camera_ray(&camera, random_cursor(random, viewport), &answers.ray));
+        require_ok(fpk_camera_project(&camera, point, &answers.cursor, &found[0]));
+        require_ok(fpk_ray_meet_plane(&answers.ray, (fpk_plane){axis, point.x}, &answers.on_plane,
+                                      &found[1]));
+        require_ok(fpk_ray_nearest_on_axis(&answers.ray, point, axis, &answers.along, &found[2]));
         hash = digest_bytes(hash, &answers, sizeof answers);
         hash = digest_number(hash, found[0] + 2U * found[1] + 4U * found[2]);
     }
@@ -129,10 +129,10 @@ static uint64_t hash_selection(rng *random) {
     for (size_t i = 0; i < COUNT_OF(sketches); i++) {
         sketches[i] = geometry_soup(random, i == 0 ? FPK_LINES : FPK_POINTS, 60, 0.3F);
         geometry_move(&sketches[i], set->extent, vec(0, 0, 0));
-        succeed(geometry_build(&sketches[i], NULL));
-        succeed(model_add(&set->world, mesh_object(&sketches[i])));
+        require_ok(geometry_build(&sketches[i], NULL));
+        require_ok(model_add(&set->world, mesh_object(&sketches[i])));
     }
-    succeed(fpk_scene_commit(set->world.scene));
+    require_ok(fpk_scene_commit(set->world.scene));
     uint64_t hash = 0;
     for (size_t i = 0; i < 8; i++) {
         const fpk_camera camera = random_camera(random, set->extent);

@@ -1,10 +1,7 @@
 find_package(Threads REQUIRED)
 
 fastpick_add_suite(test_library
-  SOURCES
-    bad_edits.c bad_meshes.c bad_queries.c batches.c decay.c deforming.c edits.c expect.c filters.c
-    flat_kernels.c hosts.c inspecting.c judging.c meshes.c objects.c out_of_memory.c pictures.c
-    pitfalls.c watertight.c
+  SOURCES bad_edits.c bad_meshes.c bad_queries.c decay.c hosts.c inspecting.c out_of_memory.c
   LIBRARIES fastpick_test_support Threads::Threads)
 target_compile_definitions(test_library PRIVATE _DEFAULT_SOURCE)
 

@@ -1,6 +1,8 @@
 /* A bad edit gets the status that names its cause, and changes nothing: not even the need to
  * commit. */
-#include "expect.h"
+#include "support/expect.h"
+
+#include <criterion/criterion.h>
 
 static model world;
 static fpk_object handle;

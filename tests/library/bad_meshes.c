@@ -1,5 +1,7 @@
 /* A bad mesh gets the status that names its cause, and leaves nothing behind. */
-#include "expect.h"
+#include "support/expect.h"
+
+#include <criterion/criterion.h>
 
 static const fpk_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
 static const uint32_t in_order[] = {0, 1, 2};

@@ -1,5 +1,7 @@
 /* A bad ray or query gets the status that names its cause from every entry point, and no hit. */
-#include "expect.h"
+#include "support/expect.h"
+
+#include <criterion/criterion.h>
 
 #include <stdio.h>
 

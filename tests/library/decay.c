@@ -1,6 +1,8 @@
 /* However a scene came to be, a ray does about as much work in it as in one built at once. Work is
  * counted, not timed. */
-#include "expect.h"
+#include "support/expect.h"
+
+#include <criterion/criterion.h>
 
 #define MOST_DECAY 1.5
 

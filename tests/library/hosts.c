@@ -1,10 +1,11 @@
 /* What an engine imposes: flush-to-zero, a fiber's small stack, and its own allocator. */
-#include "expect.h"
-
 #include "support/cameras.h"
 #include "support/digest.h"
+#include "support/expect.h"
 #include "support/jobs.h"
 #include "support/sanitizer.h"
+
+#include <criterion/criterion.h>
 
 #include <pthread.h>
 

@@ -1,4 +1,6 @@
-#include "expect.h"
+#include "support/expect.h"
+
+#include <criterion/criterion.h>
 
 #include <stdio.h>
 

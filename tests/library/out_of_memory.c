@@ -1,9 +1,10 @@
 /* Each script runs once for each of its allocations, with that one failing. The call that it hits
  * reports it or gets by without; nothing leaks or is lost; and the same call then succeeds. */
-#include "expect.h"
-
 #include "support/digest.h"
+#include "support/expect.h"
 #include "support/jobs.h"
+
+#include <criterion/criterion.h>
 
 typedef struct ordeal {
     heap memory;

@@ -2,6 +2,7 @@
  * program, since Criterion does not start under TSan. */
 #include "support/allocator.h"
 #include "support/cameras.h"
+#include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/stage.h"
@@ -45,8 +46,8 @@ static void compare_with_one_thread(uint64_t (*work)(stage *shared, size_t index
     for (size_t i = 0; i < THREADS; i++) {
         require(workers[i].digest == work(own, i), "a thread got other answers");
     }
-    succeed(fpk_scene_commit(shared->world.scene));
-    succeed(fpk_scene_commit(own->world.scene));
+    require_ok(fpk_scene_commit(shared->world.scene));
+    require_ok(fpk_scene_commit(own->world.scene));
     fpk_ray *rays = stage_rays(own, &(rng){1}, RAYS);
     require(digest_scene(0, shared->world.scene, rays, RAYS, NULL) ==
                 digest_scene(0, own->world.scene, rays, RAYS, NULL),
@@ -74,10 +75,10 @@ static uint64_t read_everything(stage *shared, size_t index) {
     fpk_hit hit;
     fpk_cost cost;
     size_t count = 0;
-    succeed(fpk_scene_get_stats(scene, &stats));
-    succeed(fpk_scene_get_bounds(scene, shared->world.objects[0].handle, &bounds));
-    succeed(fpk_scene_get_tree_level(scene, 2, NULL, 0, &count));
-    succeed(fpk_scene_pick_cost(scene, rays, NULL, &hit, &cost));
+    require_ok(fpk_scene_get_stats(scene, &stats));
+    require_ok(fpk_scene_get_bounds(scene, shared->world.objects[0].handle, &bounds));
+    require_ok(fpk_scene_get_tree_level(scene, 2, NULL, 0, &count));
+    require_ok(fpk_scene_pick_cost(scene, rays, NULL, &hit, &cost));
     free(rays);
     return digest_bytes(digest_number(digest, stats.count), &hit, sizeof hit);
 }
@@ -98,10 +99,10 @@ static uint64_t edit_own_scenes_of_shared_meshes(stage *shared, size_t index) {
         model world = model_create(NULL);
         for (size_t i = 0; i < 60; i++) {
             const model_object object = random_object(&random, shared->shapes, STAGE_SHAPES, 3);
-            succeed(i % 3 < 2 ? model_add(&world, object) : model_replace(&world, 0, object));
+            require_ok(i % 3 < 2 ? model_add(&world, object) : model_replace(&world, 0, object));
             if (i % 4 == 3) {
-                succeed(model_remove(&world, 0));
-                succeed(fpk_scene_commit(world.scene));
+                require_ok(model_remove(&world, 0));
+                require_ok(fpk_scene_commit(world.scene));
             }
         }
         digest = digest_scene(digest, world.scene, rays, 20, NULL);
@@ -117,7 +118,7 @@ static uint64_t update_own_mesh_of_a_shared_scene(stage *shared, size_t index) {
     uint64_t digest = 0;
     for (size_t frame = 0; frame < 100; frame++) {
         geometry_move(shape, 1.004F, vec(0.01F, 0, 0));
-        succeed(geometry_update(shape));
+        require_ok(geometry_update(shape));
         digest = digest_mesh(digest, shape->mesh, rays, 20, NULL);
     }
     free(rays);
@@ -131,21 +132,21 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
     const fpk_query query = {.jobs = jobs};
     rng random = {2};
     geometry blob = geometry_blob(&random, 60, 0.05F);
-    succeed(geometry_build(
+    require_ok(geometry_build(
         &blob, &(fpk_mesh_desc){.deformable = true, .allocator = allocator, .jobs = jobs}));
     geometry_move(&blob, 20, vec(1, 0, 0));
-    succeed(geometry_update(&blob));
+    require_ok(geometry_update(&blob));
 
     stage *set = stage_create(2, 15000, &(fpk_scene_desc){.allocator = allocator, .jobs = jobs});
     for (uint64_t i = 1; i <= 6000; i++) {
-        succeed(stage_edit(set, i));
+        require_ok(stage_edit(set, i));
         if (i % 3000 == 0) {
-            succeed(fpk_scene_commit(set->world.scene));
+            require_ok(fpk_scene_commit(set->world.scene));
         }
     }
     for (uint64_t i = 0; i < 4; i++) {
-        succeed(stage_move_all(set, i, i < 2 ? 0.15F : set->extent / 4, i % 2 == 1));
-        succeed(fpk_scene_commit(set->world.scene));
+        require_ok(stage_move_all(set, i, i < 2 ? 0.15F : set->extent / 4, i % 2 == 1));
+        require_ok(fpk_scene_commit(set->world.scene));
     }
     fpk_ray *rays = stage_rays(set, &random, 2000);
     uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query);
@@ -163,7 +164,7 @@ static void compare_pools_with_no_jobs(void) {
     const uint64_t expected = digest_of_large_work((fpk_jobs){0});
     for (uint32_t worker_count = 2; worker_count <= 5; worker_count += 3) {
         fpk_pool *pool = NULL;
-        succeed(fpk_pool_create(worker_count, NULL, &pool));
+        require_ok(fpk_pool_create(worker_count, NULL, &pool));
         require(digest_of_large_work(fpk_pool_jobs(pool)) == expected, "a pool got other answers");
         fpk_pool_destroy(pool);
     }

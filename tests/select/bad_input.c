@@ -141,7 +141,7 @@ Test(bad_input, a_bad_scene_camera_or_query_gets_the_status_that_names_it) {
         EXPECT(&d, all_give(c, FPK_ERROR_UNSUPPORTED));
         d.query = (fpk_query){0};
 
-        succeed(model_set_transform(&d.world, 0, matrix_translation(vec(1, 0, 0))));
+        require_ok(model_set_transform(&d.world, 0, matrix_translation(vec(1, 0, 0))));
         EXPECT(&d, all_give(c, FPK_ERROR_NOT_COMMITTED));
     }
 }
@@ -166,7 +166,7 @@ Test(bad_input, missing_arrays_and_unknown_values_are_refused) {
             EXPECT(&d, refused[i] == FPK_ERROR_INVALID_ARGUMENT);
         }
         EXPECT(&d, lasso_gives(c, wedge, FPK_MAX_LASSO_POINTS + 1, FPK_ERROR_TOO_LARGE));
-        succeed(fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, &hit, NULL));
+        require_ok(fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, &hit, NULL));
         EXPECT(&d, hit.found);
     }
 }

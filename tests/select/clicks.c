@@ -16,7 +16,7 @@ Test(clicks, a_line_gives_its_point_nearest_the_cursor) {
         EXPECT(&d, is_at(hit, point) && fabsf(hit.u - u) < 1e-6F);
 
         fpk_ray ray;
-        succeed(fpk_camera_ray(&d.camera, (fpk_vec2){50, 40}, &ray));
+        require_ok(fpk_camera_ray(&d.camera, (fpk_vec2){50, 40}, &ray));
         EXPECT(&d, is_at(hit, vec_add(ray.origin, vec_scale(ray.direction, hit.t))));
         EXPECT(&d, wide_length(widen(vec_add(hit.normal, ray.direction))) < 1e-6L);
         EXPECT(&d, clicked(&d, 17, 40, 5).u == 0 && clicked(&d, 83, 40, 5).u == 1);
@@ -91,7 +91,7 @@ Test(clicks, a_wire_on_a_face_is_found_and_one_behind_it_is_not) {
             const fpk_vec3 point =
                 vec_add(from, vec_scale(vec_sub(c, from), rng_range(&random, 0.3F, 0.7F)));
             bool in_front = false;
-            succeed(fpk_camera_project(&d.camera, point, &cursors[i], &in_front));
+            require_ok(fpk_camera_project(&d.camera, point, &cursors[i], &in_front));
             const fpk_hit hit = clicked(&d, cursors[i].x, cursors[i].y, 0.5F);
             EXPECT(&d, hit.object == wire);
         }
@@ -216,8 +216,8 @@ Test(clicks, on_a_surface_or_with_no_radius_it_is_the_plain_pick) {
             const fpk_vec2 cursor = {(float)i + 0.3F, 45.2F};
             fpk_ray ray;
             fpk_hit plain;
-            succeed(fpk_camera_ray(&d.camera, cursor, &ray));
-            succeed(fpk_scene_pick(d.world.scene, &ray, NULL, &plain));
+            require_ok(fpk_camera_ray(&d.camera, cursor, &ray));
+            require_ok(fpk_scene_pick(d.world.scene, &ray, NULL, &plain));
             const fpk_hit hit = clicked(&d, cursor.x, cursor.y, plain.found ? 8 : 0);
             EXPECT(&d, same_hit(&hit, &plain));
         }

@@ -45,8 +45,8 @@ fpk_vec3 at(const desk *d, float x, float y, float depth) {
 fpk_object put(desk *d, model_object object) {
     require(d->world.count < DESK_OBJECTS, "the desk is full");
     object.desc.user_data = 'a' + d->world.count;
-    succeed(model_add(&d->world, object));
-    succeed(fpk_scene_commit(d->world.scene));
+    require_ok(model_add(&d->world, object));
+    require_ok(fpk_scene_commit(d->world.scene));
     return newest(d).handle;
 }
 
@@ -54,7 +54,7 @@ fpk_object put_mesh(desk *d, geometry shape, matrix transform) {
     require(d->shape_count < DESK_OBJECTS, "the desk is full");
     geometry *kept = &d->shapes[d->shape_count++];
     *kept = shape;
-    succeed(geometry_build(kept, NULL));
+    require_ok(geometry_build(kept, NULL));
     return put(d, object_under(mesh_object(kept), transform));
 }
 
@@ -86,8 +86,8 @@ model_object newest(const desk *d) {
 void amend(desk *d, model_object object) {
     const model_object *old = model_find(&d->world, object.handle);
     require(old != NULL, "no such object is on the desk");
-    succeed(model_replace(&d->world, (size_t)(old - d->world.objects), object));
-    succeed(fpk_scene_commit(d->world.scene));
+    require_ok(model_replace(&d->world, (size_t)(old - d->world.objects), object));
+    require_ok(fpk_scene_commit(d->world.scene));
 }
 
 static const char *names_of(desk *d, const fpk_object *objects, size_t count) {
@@ -104,30 +104,30 @@ static const char *names_of(desk *d, const fpk_object *objects, size_t count) {
 const char *in_rect(desk *d, fpk_rect rect, fpk_select_mode mode) {
     fpk_object objects[DESK_OBJECTS];
     size_t count = 0;
-    succeed(fpk_scene_select_rect(d->world.scene, &d->camera, rect, mode, &d->query, objects,
-                                  DESK_OBJECTS, &count));
+    require_ok(fpk_scene_select_rect(d->world.scene, &d->camera, rect, mode, &d->query, objects,
+                                     DESK_OBJECTS, &count));
     return names_of(d, objects, count);
 }
 
 const char *in_lasso(desk *d, const fpk_vec2 *points, size_t count, fpk_select_mode mode) {
     fpk_object objects[DESK_OBJECTS];
     size_t found = 0;
-    succeed(fpk_scene_select_lasso(d->world.scene, &d->camera, points, count, mode, &d->query,
-                                   objects, DESK_OBJECTS, &found));
+    require_ok(fpk_scene_select_lasso(d->world.scene, &d->camera, points, count, mode, &d->query,
+                                      objects, DESK_OBJECTS, &found));
     return names_of(d, objects, found);
 }
 
 fpk_hit clicked(const desk *d, float x, float y, float radius) {
     fpk_hit hit;
-    succeed(
+    require_ok(
         fpk_scene_pick_near(d->world.scene, &d->camera, (fpk_vec2){x, y}, radius, &d->query, &hit));
     return hit;
 }
 
 snapped snap(const desk *d, float x, float y, float radius, uint32_t kinds) {
     snapped result;
-    succeed(fpk_scene_snap(d->world.scene, &d->camera, (fpk_vec2){x, y}, radius, kinds, &d->query,
-                           &result.hit, &result.kind));
+    require_ok(fpk_scene_snap(d->world.scene, &d->camera, (fpk_vec2){x, y}, radius, kinds,
+                              &d->query, &result.hit, &result.kind));
     return result;
 }
 

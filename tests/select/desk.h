@@ -7,8 +7,8 @@
 #ifndef SELECT_DESK_H
 #define SELECT_DESK_H
 
-#include "support/allocator.h"
 #include "support/cameras.h"
+#include "support/check.h"
 #include "support/model.h"
 #include "support/vec.h"
 

@@ -47,7 +47,7 @@ Test(filters, an_ignored_layer_is_gone) {
 Test(filters, an_ignored_object_is_gone_and_a_stale_handle_ignores_nothing) {
     for (desk d = {0}; desk_next(&d);) {
         const fpk_object stale = put_point(&d, vec(0, 0, 0));
-        succeed(model_remove(&d.world, 0));
+        require_ok(model_remove(&d.world, 0));
         put_screened(&d);
         const fpk_object ignored[] = {stale, 0, UINT64_MAX, d.world.objects[0].handle};
         d.query.ignore_objects = ignored;

@@ -2,6 +2,7 @@
 #include "trial.h"
 
 #include "support/allocator.h"
+#include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/jobs.h"
@@ -21,14 +22,14 @@ static bool same_selection(const selection *a, const selection *b) {
 static void starve(const trial *test, heap *memory, const region *area, fpk_select_mode mode) {
     const size_t live = memory->live_blocks, before = memory->calls;
     selection expected, result;
-    succeed(trial_select(test, area, mode, &expected));
+    require_ok(trial_select(test, area, mode, &expected));
     const size_t calls = memory->calls - before;
     for (size_t call = 1; call <= calls; call++) {
         memory->fail_at = memory->calls + call;
         cr_assert(trial_select(test, area, mode, &result) == FPK_ERROR_OUT_OF_MEMORY);
         cr_assert(result.count == 0 && memory->live_blocks == live);
     }
-    succeed(trial_select(test, area, mode, &result));
+    require_ok(trial_select(test, area, mode, &result));
     cr_assert(same_selection(&result, &expected) && memory->live_blocks == live);
 }
 
@@ -56,9 +57,10 @@ Test(hosts, clicks_and_snaps_never_allocate) {
         trial_look(&test);
         const fpk_vec2 cursor = trial_cursor(&test);
         fpk_hit hit;
-        succeed(fpk_scene_pick_near(test.world.scene, &test.camera, cursor, 8, &test.query, &hit));
-        succeed(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 16, &test.query, &hit,
-                               NULL));
+        require_ok(
+            fpk_scene_pick_near(test.world.scene, &test.camera, cursor, 8, &test.query, &hit));
+        require_ok(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 16, &test.query,
+                                  &hit, NULL));
         found += hit.found;
     }
     cr_expect(found > 30 && memory.calls == calls);

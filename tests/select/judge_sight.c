@@ -1,7 +1,7 @@
 /* What can be seen, by rays against every object. */
 #include "judge.h"
 
-#include "support/allocator.h"
+#include "support/check.h"
 #include "support/oracle_space.h"
 
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 /* Seeded random scenes, cameras and filters against the judges. FASTPICK_TRIALS multiplies them. */
 #include "judge.h"
 
-#include "support/allocator.h"
+#include "support/check.h"
 #include "support/oracle.h"
+#include "support/runner.h"
 #include "support/vec.h"
-
-#include <criterion/criterion.h>
 
 #include <stdlib.h>
 
@@ -20,26 +19,26 @@ static uint64_t trial_count(uint64_t usual) {
 static void expect_selection(const trial *test, const region *area, fpk_select_mode mode,
                              const answer *expected, uint64_t seed, size_t tally[3]) {
     selection result;
-    cr_assert(trial_select(test, area, mode, &result) == FPK_OK);
+    ASSERT(trial_select(test, area, mode, &result) == FPK_OK);
     for (size_t i = 1; i < result.count; i++) {
-        cr_assert(result.objects[i - 1] < result.objects[i]);
+        ASSERT(result.objects[i - 1] < result.objects[i]);
     }
     size_t known = 0;
     for (size_t i = 0; i < test->world.count; i++) {
         const bool selected = selection_has(&result, test->world.objects[i].handle);
         if (expected[i] == (selected ? NO : YES)) {
-            cr_expect_fail("seed %d, mode %d: object %zu is wrongly %s", (int)seed, mode, i,
-                           selected ? "selected" : "left out");
+            fail("seed %d, mode %d: object %zu is wrongly %s", (int)seed, mode, i,
+                 selected ? "selected" : "left out");
         }
         known += selected;
         tally[expected[i]]++;
     }
-    cr_assert(known == result.count);
+    ASSERT(known == result.count);
 }
 
 static void expect_decided(const size_t tally[3]) {
-    cr_expect(tally[YES] > 50 && tally[YES] > 3 * tally[MAYBE], "%zu yes, %zu maybe, %zu no",
-              tally[YES], tally[MAYBE], tally[NO]);
+    ASSERT_MSG(tally[YES] > 50 && tally[YES] > 3 * tally[MAYBE], "%zu yes, %zu maybe, %zu no",
+               tally[YES], tally[MAYBE], tally[NO]);
 }
 
 static void judge_region(trial *test, uint64_t seed, size_t tallies[2][3]) {
@@ -50,7 +49,7 @@ static void judge_region(trial *test, uint64_t seed, size_t tallies[2][3]) {
     expect_selection(test, &area, FPK_SELECT_ENCLOSED, enclosed, seed, tallies[1]);
 }
 
-Test(random, touching_and_enclosed) {
+static void touching_and_enclosed(void) {
     size_t tallies[2][3] = {{0}};
     for (uint64_t seed = 0; seed < trial_count(250); seed++) {
         trial test;
@@ -63,7 +62,7 @@ Test(random, touching_and_enclosed) {
 }
 
 /* Small instances of a few meshes: whole subtrees lie in the region, and many on its border. */
-Test(random, touching_and_enclosed_in_a_crowd) {
+static void touching_and_enclosed_in_a_crowd(void) {
     size_t tallies[2][3] = {{0}};
     for (uint64_t seed = 0; seed < trial_count(3); seed++) {
         trial test;
@@ -73,10 +72,10 @@ Test(random, touching_and_enclosed_in_a_crowd) {
             const matrix placed = random_transform(
                 &test.random, (transform_kind)(i / TRIAL_SHAPES % TRANSFORM_KIND_COUNT), 4);
             const matrix small = matrix_then(matrix_scaling(vec(0.2F, 0.2F, 0.2F)), placed);
-            succeed(model_add(&test.world,
-                              object_under(mesh_object(&test.shapes[i % TRIAL_SHAPES]), small)));
+            require_ok(model_add(&test.world,
+                                 object_under(mesh_object(&test.shapes[i % TRIAL_SHAPES]), small)));
         }
-        succeed(fpk_scene_commit(test.world.scene));
+        require_ok(fpk_scene_commit(test.world.scene));
         for (int look = 0; look < 8; look++) {
             trial_look(&test);
             judge_region(&test, seed, tallies);
@@ -87,7 +86,7 @@ Test(random, touching_and_enclosed_in_a_crowd) {
     expect_decided(tallies[1]);
 }
 
-Test(random, visible) {
+static void visible(void) {
     size_t tally[3] = {0};
     for (uint64_t seed = 0; seed < trial_count(150); seed++) {
         trial test;
@@ -103,10 +102,10 @@ Test(random, visible) {
 
 static click perform(const trial *test, click made) {
     const fpk_scene *scene = test->world.scene;
-    succeed(made.kinds == 0 ? fpk_scene_pick_near(scene, &test->camera, made.cursor, made.radius,
-                                                  &test->query, &made.hit)
-                            : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
-                                             made.kinds, &test->query, &made.hit, &made.kind));
+    require_ok(made.kinds == 0 ? fpk_scene_pick_near(scene, &test->camera, made.cursor, made.radius,
+                                                     &test->query, &made.hit)
+                               : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
+                                                made.kinds, &test->query, &made.hit, &made.kind));
     return made;
 }
 
@@ -117,7 +116,7 @@ static click random_click(trial *test) {
     return perform(test, made);
 }
 
-Test(random, clicks_and_snaps) {
+static void clicks_and_snaps(void) {
     size_t found[FPK_SNAP_SURFACE + 1] = {0}; /* by kind; 0 for a click */
     for (uint64_t seed = 0; seed < trial_count(100); seed++) {
         trial test;
@@ -130,7 +129,7 @@ Test(random, clicks_and_snaps) {
             const click made = random_click(&test);
             const char *fault = judge_click(&test, figures, &made);
             if (fault != NULL) {
-                cr_expect_fail("seed %d, click %d, kinds %u: %s", (int)seed, i, made.kinds, fault);
+                fail("seed %d, click %d, kinds %u: %s", (int)seed, i, made.kinds, fault);
             }
             found[made.kind] += made.hit.found;
         }
@@ -140,7 +139,7 @@ Test(random, clicks_and_snaps) {
         trial_free(&test);
     }
     for (size_t kind = 0; kind <= FPK_SNAP_SURFACE; kind += kind + (kind == 0)) {
-        cr_expect(found[kind] > 50, "only %zu of kind %zu", found[kind], kind);
+        ASSERT_MSG(found[kind] > 50, "only %zu of kind %zu", found[kind], kind);
     }
 }
 
@@ -155,33 +154,44 @@ static void add_crowd(trial *test, const geometry *blob, float offset) {
         const matrix transform =
             random_transform(&test->random, (transform_kind)(i % TRANSFORM_KIND_COUNT), 4);
         const matrix moved = matrix_then(transform, matrix_translation(vec(offset, 0, 0)));
-        succeed(model_add(&test->world, object_under(mesh_object(blob), moved)));
+        require_ok(model_add(&test->world, object_under(mesh_object(blob), moved)));
     }
-    succeed(fpk_scene_commit(test->world.scene));
+    require_ok(fpk_scene_commit(test->world.scene));
     test->spec.eye.x += offset;
     test->spec.target.x += offset;
     test->camera = camera_from_spec(&test->spec);
 }
 
 /* With a callback, no face is trusted to hide anything, and every candidate gets a ray. */
-Test(random, passing_over_what_is_behind_known_faces_changes_no_snap) {
+static void passing_over_what_is_behind_known_faces_changes_no_snap(void) {
     size_t found = 0;
     for (uint64_t seed = 0; seed < trial_count(60); seed++) {
         trial test;
         trial_start(&test, seed, OBJECTS, NULL);
         geometry blob = geometry_blob(&test.random, 2 + (uint32_t)seed % 7, seed % 2 ? 0.3F : 0);
-        succeed(geometry_build(&blob, NULL));
+        require_ok(geometry_build(&blob, NULL));
         add_crowd(&test, &blob, seed % 3 ? 0 : 3000);
         for (int i = 0; i < 60; i++) {
             test.query.accept = NULL;
             const click made = random_click(&test);
             test.query.accept = accept_all;
             const click by_rays = perform(&test, made);
-            cr_assert(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
+            ASSERT_MSG(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
             found += made.hit.found;
         }
         trial_free(&test);
         geometry_free(&blob);
     }
-    cr_expect(found > 1000);
+    ASSERT(found > 1000);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(touching_and_enclosed),
+        TEST_CASE(touching_and_enclosed_in_a_crowd),
+        TEST_CASE(visible),
+        TEST_CASE(clicks_and_snaps),
+        TEST_CASE(passing_over_what_is_behind_known_faces_changes_no_snap),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

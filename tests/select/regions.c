@@ -271,11 +271,11 @@ Test(regions, a_short_list_gets_the_first_objects_and_the_whole_count) {
         for (fpk_select_mode mode = 0; mode <= FPK_SELECT_VISIBLE; mode++) {
             fpk_object objects[3] = {0};
             size_t count = 0;
-            succeed(fpk_scene_select_rect(d.world.scene, &d.camera, middle, mode, NULL, NULL, 0,
-                                          &count));
+            require_ok(fpk_scene_select_rect(d.world.scene, &d.camera, middle, mode, NULL, NULL, 0,
+                                             &count));
             EXPECT(&d, count == 3);
-            succeed(fpk_scene_select_rect(d.world.scene, &d.camera, middle, mode, NULL, objects, 2,
-                                          &count));
+            require_ok(fpk_scene_select_rect(d.world.scene, &d.camera, middle, mode, NULL, objects,
+                                             2, &count));
             EXPECT(&d, count == 3 && objects[2] == 0);
             EXPECT(&d, objects[0] == d.world.objects[0].handle &&
                            objects[1] == d.world.objects[1].handle);

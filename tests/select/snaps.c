@@ -194,12 +194,12 @@ Test(snaps, a_deformed_mesh_snaps_to_its_new_shape) {
         geometry *sheet = &d.shapes[d.shape_count++];
         *sheet = flat_square(0);
         geometry_move(sheet, 6, vec(0, 0, -10));
-        succeed(geometry_build(sheet, &(fpk_mesh_desc){.deformable = true}));
+        require_ok(geometry_build(sheet, &(fpk_mesh_desc){.deformable = true}));
         put(&d, mesh_object(sheet));
         EXPECT(&d, !snap(&d, 50, 50, 8, ON_EDGES).hit.found);
         sheet->vertices[5].z -= 3;
-        succeed(geometry_update(sheet));
-        succeed(fpk_scene_commit(d.world.scene));
+        require_ok(geometry_update(sheet));
+        require_ok(fpk_scene_commit(d.world.scene));
         EXPECT(&d, snap(&d, 50, 50, 8, ON_EDGES).kind == FPK_SNAP_MIDPOINT);
     }
 }

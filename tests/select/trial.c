@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "support/allocator.h"
+#include "support/check.h"
 #include "support/vec.h"
 
 #define EXTENT 4.0F

@@ -1,8 +1,8 @@
 #include "allocator.h"
 
+#include "check.h"
 #include "sanitizer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,11 +19,6 @@ typedef struct block_header {
     size_t size;
     const heap *owner;
 } block_header;
-
-_Noreturn void give_up(const char *message) {
-    fprintf(stderr, "%s\n", message);
-    abort();
-}
 
 void *test_array(size_t count, size_t size) {
     void *memory = count > 0 ? calloc(count, size) : calloc(1, 1);

@@ -4,19 +4,6 @@
 
 #include <fastpick/types.h>
 
-_Noreturn void give_up(const char *message);
-
-/* Ends the program with `message` unless `condition` holds. For set-up that cannot go on. */
-static inline void require(bool condition, const char *message) {
-    if (!condition) {
-        give_up(message);
-    }
-}
-
-static inline void succeed(fpk_status status) {
-    require(status == FPK_OK, fpk_status_string(status));
-}
-
 /* Zeroed, of exactly that size so that ASan sees an over-read, and never NULL. Goes to free(). */
 void *test_array(size_t count, size_t size);
 

@@ -1,6 +1,7 @@
 #include "audit.h"
 
 #include "allocator.h"
+#include "check.h"
 #include "isa.h"
 #include "oracle.h"
 #include "vec.h"

@@ -1,6 +1,7 @@
 #include "cameras.h"
 
 #include "allocator.h"
+#include "check.h"
 #include "vec.h"
 
 #include <math.h>

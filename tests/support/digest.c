@@ -2,6 +2,7 @@
 
 #include "allocator.h"
 #include "cameras.h"
+#include "check.h"
 #include "vec.h"
 
 #include <stdlib.h>
@@ -85,7 +86,7 @@ static uint64_t digest_regions(uint64_t digest, rng *random, const fpk_scene *sc
     for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_VISIBLE; mode++) {
         fpk_object objects[2][256] = {{0}};
         size_t counts[2];
-        succeed(
+        require_ok(
             fpk_scene_select_rect(scene, camera, rect, mode, query, objects[0], 256, &counts[0]));
         digest =
             digest_number(digest, fpk_scene_select_lasso(scene, camera, points, COUNT_OF(points),

@@ -1,6 +1,6 @@
 #include "isa.h"
 
-#include "allocator.h"
+#include "check.h"
 #include "vec.h"
 
 bool isa_next(isa_cursor *cursor) {

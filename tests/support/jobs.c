@@ -1,6 +1,7 @@
 #include "jobs.h"
 
 #include "allocator.h"
+#include "check.h"
 
 #include <stdlib.h>
 

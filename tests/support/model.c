@@ -1,6 +1,6 @@
 #include "model.h"
 
-#include "allocator.h"
+#include "check.h"
 #include "vec.h"
 
 #include <stdlib.h>

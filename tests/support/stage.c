@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include "allocator.h"
+#include "check.h"
 #include "vec.h"
 
 #include <stdlib.h>

@@ -8,14 +8,14 @@ static char text[256];
 
 void assert_status(fpk_status given, fpk_status expected, const char *file, int line) {
     if (given != expected) {
-        cr_assert_fail("%s:%d: \"%s\" instead of \"%s\"", file, line, fpk_status_string(given),
-                       fpk_status_string(expected));
+        fail("%s:%d: \"%s\" instead of \"%s\"", file, line, fpk_status_string(given),
+             fpk_status_string(expected));
     }
 }
 
 void assert_passes(const char *fault, const char *file, int line) {
     if (fault != NULL) {
-        cr_assert_fail("%s:%d: %s", file, line, fault);
+        fail("%s:%d: %s", file, line, fault);
     }
 }
 

@@ -1,5 +1,6 @@
 /* An edited scene answers as the oracle and a new scene do. */
-#include "expect.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 static void assert_reads_back(const model *world) {
     for (size_t i = 0; i < world->count; i++) {
@@ -67,21 +68,21 @@ static void run_frames(uint64_t seed, size_t object_count, size_t frames) {
     stage_free(set);
 }
 
-Test(edits, long_runs_on_small_scenes) {
+static void long_runs_on_small_scenes(void) {
     run_frames(1, 1, 1500);
     run_frames(2, 30, 1500);
 }
 
-Test(edits, long_runs_on_middling_scenes) {
+static void long_runs_on_middling_scenes(void) {
     run_frames(3, 300, 800);
     run_frames(4, 2500, 400);
 }
 
-Test(edits, a_long_run_on_a_large_scene) {
+static void a_long_run_on_a_large_scene(void) {
     run_frames(5, 30000, 100);
 }
 
-Test(edits, everything_moves_in_one_call_frame_after_frame) {
+static void everything_moves_in_one_call_frame_after_frame(void) {
     const float steps[] = {0.15F, 0.15F, 0, 1, 0.15F, 10, 0.15F};
     rng random = {10};
     for (size_t count = 90; count <= 9000; count *= 10) {
@@ -98,7 +99,7 @@ Test(edits, everything_moves_in_one_call_frame_after_frame) {
     }
 }
 
-Test(edits, growing_from_nothing_and_shrinking_back_twice) {
+static void growing_from_nothing_and_shrinking_back_twice(void) {
     rng random = {6};
     stage *set = stage_create(6, 0, NULL);
     model *world = &set->world;
@@ -121,7 +122,7 @@ Test(edits, growing_from_nothing_and_shrinking_back_twice) {
     stage_free(set);
 }
 
-Test(edits, whole_regions_vanish_and_return) {
+static void whole_regions_vanish_and_return(void) {
     rng random = {7};
     stage *set = stage_create(7, 6000, NULL);
     model *world = &set->world;
@@ -141,7 +142,7 @@ Test(edits, whole_regions_vanish_and_return) {
     stage_free(set);
 }
 
-Test(edits, null_is_the_identity_except_in_set_object) {
+static void null_is_the_identity_except_in_set_object(void) {
     model world = model_create(NULL);
     fpk_object_desc desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {.radius = 1}};
     const fpk_ray ray = ray_down(0, 0, 10);
@@ -186,7 +187,7 @@ static void move_all_at_stride(stage *set, rng *random, bool positions_alone, si
     free(buffer);
 }
 
-Test(edits, bulk_edits_at_any_stride_on_every_isa) {
+static void bulk_edits_at_any_stride_on_every_isa(void) {
     const size_t gaps[] = {0, 1, 4, 100};
     rng random = {8};
     stage *set = stage_create(8, 333, NULL);
@@ -199,7 +200,7 @@ Test(edits, bulk_edits_at_any_stride_on_every_isa) {
     stage_free(set);
 }
 
-Test(edits, endless_churn_takes_no_more_memory) {
+static void endless_churn_takes_no_more_memory(void) {
     heap memory = {0};
     rng random = {9};
     stage *set = stage_create(9, 2000, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
@@ -214,7 +215,22 @@ Test(edits, endless_churn_takes_no_more_memory) {
         ASSERT_OK(fpk_scene_commit(set->world.scene));
         settled = frame == 100 ? memory.live_bytes : settled;
     }
-    cr_assert_leq(memory.live_bytes, 2 * settled, "%zu after %zu", memory.live_bytes, settled);
+    ASSERT_MSG(memory.live_bytes <= 2 * settled, "%zu after %zu", memory.live_bytes, settled);
     stage_free(set);
-    cr_assert_eq(memory.live_blocks, 0);
+    ASSERT(memory.live_blocks == 0);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(long_runs_on_small_scenes),
+        TEST_CASE(long_runs_on_middling_scenes),
+        TEST_CASE(a_long_run_on_a_large_scene),
+        TEST_CASE(everything_moves_in_one_call_frame_after_frame),
+        TEST_CASE(growing_from_nothing_and_shrinking_back_twice),
+        TEST_CASE(whole_regions_vanish_and_return),
+        TEST_CASE(null_is_the_identity_except_in_set_object),
+        TEST_CASE(bulk_edits_at_any_stride_on_every_isa),
+        TEST_CASE(endless_churn_takes_no_more_memory),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

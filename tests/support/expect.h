@@ -1,18 +1,17 @@
 /* What every test here uses. A pick made through these helpers is audited: it runs on every ISA,
  * through every query, and before the oracle. */
-#ifndef LIBRARY_EXPECT_H
-#define LIBRARY_EXPECT_H
+#ifndef SUPPORT_EXPECT_H
+#define SUPPORT_EXPECT_H
 
-#include "support/allocator.h"
-#include "support/audit.h"
-#include "support/isa.h"
-#include "support/oracle.h"
-#include "support/stage.h"
-#include "support/vec.h"
+#include "allocator.h"
+#include "audit.h"
+#include "check.h"
+#include "isa.h"
+#include "oracle.h"
+#include "stage.h"
+#include "vec.h"
 
 #include <fastpick/fastpick.h>
-
-#include <criterion/criterion.h>
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Picks that other libraries are known to get wrong, each with its right answer. The other files
  * cover the kinds that these belong to. */
-#include "expect.h"
-
 #include "support/cameras.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 static fpk_ray center_ray(float near_plane, float far_plane, fpk_depth_range depth_range) {
     const camera_spec spec = {.target = {0, 0, -1},
@@ -17,7 +17,7 @@ static fpk_ray center_ray(float near_plane, float far_plane, fpk_depth_range dep
     return ray;
 }
 
-Test(pitfalls, every_depth_range_picks_the_nearer_sphere) {
+static void every_depth_range_picks_the_nearer_sphere(void) {
     const model_object spheres[] = {unit_sphere_at(0, 0, -9), unit_sphere_at(0, 0, -4)};
     model world = scene_of(spheres, 2);
     for (uint32_t i = 0; i < 6; i++) {
@@ -27,7 +27,7 @@ Test(pitfalls, every_depth_range_picks_the_nearer_sphere) {
     model_free(&world);
 }
 
-Test(pitfalls, what_the_near_or_far_plane_cuts_is_not_picked) {
+static void what_the_near_or_far_plane_cuts_is_not_picked(void) {
     geometry quad = built(geometry_grid(1));
     const model_object large = object_under(mesh_object(&quad), matrix_scaling(vec(50, 50, 1)));
     const model_object quads[] = {object_at(large, 0, 0, -1), object_at(large, 0, 0, -6)};
@@ -41,7 +41,7 @@ Test(pitfalls, what_the_near_or_far_plane_cuts_is_not_picked) {
     geometry_free(&quad);
 }
 
-Test(pitfalls, a_mirror_keeps_the_front_in_front) {
+static void a_mirror_keeps_the_front_in_front(void) {
     geometry triangle = built(geometry_triangle());
     for (uint32_t axes = 0; axes < 8; axes++) {
         const fpk_vec3 signs = vec(axes & 1U ? -1 : 1, axes & 2U ? -1 : 1, axes & 4U ? -1 : 1);
@@ -52,13 +52,13 @@ Test(pitfalls, a_mirror_keeps_the_front_in_front) {
             pick_object(mirrored, fpk_ray_make(front, vec(0, 0, -signs.z)), &culling);
         ASSERT_HIT_AT(hit, 3);
         ASSERT_NEAR(hit.normal, vec(0, 0, signs.z));
-        cr_assert(hit.front_face);
+        ASSERT(hit.front_face);
         ASSERT_MISS(pick_object(mirrored, fpk_ray_make(back, vec(0, 0, signs.z)), &culling));
     }
     geometry_free(&triangle);
 }
 
-Test(pitfalls, distance_is_in_the_units_of_the_ray) {
+static void distance_is_in_the_units_of_the_ray(void) {
     geometry quad = built(geometry_grid(1));
     const float scales[] = {0.1F, 10, 1e-20F, 1e20F};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
@@ -69,14 +69,14 @@ Test(pitfalls, distance_is_in_the_units_of_the_ray) {
         model world = scene_of(quads, 2);
         const fpk_hit hit = pick(&world, ray_down(0, 0, 0), NULL);
         ASSERT_HIT_AT(hit, 4);
-        cr_assert_eq(hit.object, world.objects[0].handle);
+        ASSERT(hit.object == world.objects[0].handle);
         ASSERT_HIT_AT(pick(&world, fpk_ray_make(vec(0, 0, 0), vec(0, 0, -8)), NULL), 0.5F);
         model_free(&world);
     }
     geometry_free(&quad);
 }
 
-Test(pitfalls, a_collapsed_object_is_never_hit_and_hides_nothing) {
+static void a_collapsed_object_is_never_hit_and_hides_nothing(void) {
     geometry cube = built(geometry_cube(1));
     const model_object shapes[] = {centered_box(), mesh_object(&cube), unit_sphere_at(0, 0, 0),
                                    capsule_object(vec(0, 0, -1), vec(0, 0, 1), 1)};
@@ -92,7 +92,7 @@ Test(pitfalls, a_collapsed_object_is_never_hit_and_hides_nothing) {
     geometry_free(&cube);
 }
 
-Test(pitfalls, a_flattened_object_is_hit) {
+static void a_flattened_object_is_hit(void) {
     geometry triangle = built(geometry_triangle());
     const model_object shapes[] = {mesh_object(&triangle), centered_box(), unit_sphere_at(0, 0, 0),
                                    capsule_object(vec(0, 0, -1), vec(1, 0, 1), 1)};
@@ -106,7 +106,7 @@ Test(pitfalls, a_flattened_object_is_hit) {
     geometry_free(&triangle);
 }
 
-Test(pitfalls, bounds_follow_a_rotation) {
+static void bounds_follow_a_rotation(void) {
     const float half = sqrtf(0.5F);
     const matrix turn = {{half, half, 0, 0, -half, half, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     const model_object box = object_under(centered_box(), turn);
@@ -131,7 +131,7 @@ static float flat_box_distance(fpk_box box, fpk_ray ray) {
     return t;
 }
 
-Test(pitfalls, a_ray_in_a_face_or_along_an_edge_hits_the_box) {
+static void a_ray_in_a_face_or_along_an_edge_hits_the_box(void) {
     const model_object box = box_object(vec(0, 0, 0), vec(2, 2, 2));
     geometry cube = geometry_cube(2);
     geometry_move(&cube, 1, vec(1, 1, 1));
@@ -149,12 +149,12 @@ Test(pitfalls, a_ray_in_a_face_or_along_an_edge_hits_the_box) {
         for (size_t k = 0; k < 2; k++) {
             ASSERT_PASSES(hits ? check_hit_at(answers[k], 3) : check_miss(answers[k]));
         }
-        cr_assert_eq(flat_box_distance(box.desc.box, ray), hits ? 3 : INFINITY);
+        ASSERT(flat_box_distance(box.desc.box, ray) == (hits ? 3 : INFINITY));
     }
     geometry_free(&cube);
 }
 
-Test(pitfalls, a_box_of_no_thickness_is_hit_from_both_sides) {
+static void a_box_of_no_thickness_is_hit_from_both_sides(void) {
     for (uint32_t i = 0; i < 6; i++) {
         const size_t axis = i / 2;
         const float side = i % 2 ? 1 : -1;
@@ -164,12 +164,12 @@ Test(pitfalls, a_box_of_no_thickness_is_hit_from_both_sides) {
                                          turned_to(vec(0, 0, -side), axis));
         const fpk_hit hit = pick_object(box, ray, &culling);
         ASSERT_HIT_AT(hit, 5);
-        cr_assert_eq(hit.primitive, i);
-        cr_assert_eq(flat_box_distance(box.desc.box, ray), 5);
+        ASSERT(hit.primitive == i);
+        ASSERT(flat_box_distance(box.desc.box, ray) == 5);
     }
 }
 
-Test(pitfalls, a_shared_edge_does_not_leak_in_any_vertex_order) {
+static void a_shared_edge_does_not_leak_in_any_vertex_order(void) {
     const fpk_vec3 corners[] = {{3, 0, 0}, {3, 3, 0}, {0, 0, 0}, {0, 3, 0}, {0, 0, 0}, {3, 3, 0}};
     const fpk_ray ray = fpk_ray_make(vec(1, 1, 7), vec(-0.75F, -0.75F, -7));
     for (uint32_t turn = 0; turn < 9; turn++) {
@@ -181,13 +181,13 @@ Test(pitfalls, a_shared_edge_does_not_leak_in_any_vertex_order) {
         quad = built(quad);
         const fpk_hit hit = pick_mesh(&quad, ray, NULL);
         ASSERT_HIT_AT(hit, 1);
-        cr_assert_eq(hit.primitive, 0);
+        ASSERT(hit.primitive == 0);
         ASSERT_HIT_AT(pick_object(mesh_object(&quad), ray, NULL), 1);
         geometry_free(&quad);
     }
 }
 
-Test(pitfalls, a_tiny_triangle_is_hit) {
+static void a_tiny_triangle_is_hit(void) {
     const float sizes[] = {1e-4F, 1e-8F, 1e-16F, 1e-24F, 1e-36F};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         geometry triangle = geometry_triangle();
@@ -202,7 +202,7 @@ Test(pitfalls, a_tiny_triangle_is_hit) {
     }
 }
 
-Test(pitfalls, one_surface_is_listed_once) {
+static void one_surface_is_listed_once(void) {
     geometry quad = built(geometry_grid(1));
     geometry fan = built(geometry_grid(2)); /* six triangles meet in its middle */
     const model_object shapes[] = {mesh_object(&quad), mesh_object(&fan),
@@ -213,7 +213,7 @@ Test(pitfalls, one_surface_is_listed_once) {
         const fpk_ray ray = ray_down(1, 1, 4);
         size_t count = 0;
         ASSERT_OK(fpk_scene_pick_all(world.scene, &ray, NULL, NULL, 0, &count));
-        cr_assert_eq(count, 1);
+        ASSERT(count == 1);
         ASSERT_HIT_AT(pick(&world, ray, NULL), 4);
         model_free(&world);
     }
@@ -221,7 +221,7 @@ Test(pitfalls, one_surface_is_listed_once) {
     geometry_free(&fan);
 }
 
-Test(pitfalls, a_ray_from_inside_hits_the_back_face) {
+static void a_ray_from_inside_hits_the_back_face(void) {
     const model_object shapes[] = {sphere_object(vec(0, 0, 0), 5),
                                    capsule_object(vec(0, 0, -2), vec(0, 0, 2), 5),
                                    box_object(vec(-4, -4, -4), vec(4, 4, 4))};
@@ -231,12 +231,12 @@ Test(pitfalls, a_ray_from_inside_hits_the_back_face) {
         const fpk_hit hit = pick_object(shapes[i], ray, NULL);
         ASSERT_HIT_AT(hit, 4);
         ASSERT_NEAR(hit.normal, normals[i]);
-        cr_assert_not(hit.front_face);
+        ASSERT(!hit.front_face);
         ASSERT_MISS(pick_object(shapes[i], ray, &culling));
     }
 }
 
-Test(pitfalls, a_moved_object_is_never_picked_in_its_old_place) {
+static void a_moved_object_is_never_picked_in_its_old_place(void) {
     model world = scene_with(unit_sphere_at(0, 0, -5));
     const fpk_ray ray = ray_down(50, 0, 0);
     fpk_hit hit;
@@ -248,7 +248,7 @@ Test(pitfalls, a_moved_object_is_never_picked_in_its_old_place) {
     model_free(&world);
 }
 
-Test(pitfalls, a_deformed_mesh_is_picked_where_it_is_now) {
+static void a_deformed_mesh_is_picked_where_it_is_now(void) {
     geometry triangle = built_deformable(geometry_triangle());
     model world = scene_with(mesh_object(&triangle));
     geometry_move(&triangle, 1, vec(3, 0, 1));
@@ -260,7 +260,7 @@ Test(pitfalls, a_deformed_mesh_is_picked_where_it_is_now) {
     geometry_free(&triangle);
 }
 
-Test(pitfalls, empty_input_is_valid) {
+static void empty_input_is_valid(void) {
     geometry nothing = {0};
     ASSERT_OK(fpk_mesh_create(&(fpk_mesh_desc){0}, &nothing.mesh));
     ASSERT_MISS(pick_mesh(&nothing, ray_down(0, 0, 0), NULL));
@@ -276,7 +276,7 @@ Test(pitfalls, empty_input_is_valid) {
     geometry_free(&nothing);
 }
 
-Test(pitfalls, a_tie_goes_to_the_higher_priority_then_the_smaller_handle) {
+static void a_tie_goes_to_the_higher_priority_then_the_smaller_handle(void) {
     geometry quad = built(geometry_grid(1));
     const size_t counts[] = {2, 9, 3000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -288,14 +288,37 @@ Test(pitfalls, a_tie_goes_to_the_higher_priority_then_the_smaller_handle) {
         }
         ASSERT_OK(fpk_scene_commit(world.scene));
         const fpk_ray ray = fpk_ray_make(vec(0.3F, 0.1F, 2), vec(0.1F, 0.2F, -0.7F));
-        cr_assert_eq(pick(&world, ray, NULL).object, smallest);
+        ASSERT(pick(&world, ray, NULL).object == smallest);
 
         model_object last = world.objects[counts[i] - 1];
         last.desc.priority = 1;
         ASSERT_OK(model_replace(&world, counts[i] - 1, last));
         ASSERT_OK(fpk_scene_commit(world.scene));
-        cr_assert_eq(pick(&world, ray, NULL).object, last.handle);
+        ASSERT(pick(&world, ray, NULL).object == last.handle);
         model_free(&world);
     }
     geometry_free(&quad);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(every_depth_range_picks_the_nearer_sphere),
+        TEST_CASE(what_the_near_or_far_plane_cuts_is_not_picked),
+        TEST_CASE(a_mirror_keeps_the_front_in_front),
+        TEST_CASE(distance_is_in_the_units_of_the_ray),
+        TEST_CASE(a_collapsed_object_is_never_hit_and_hides_nothing),
+        TEST_CASE(a_flattened_object_is_hit),
+        TEST_CASE(bounds_follow_a_rotation),
+        TEST_CASE(a_ray_in_a_face_or_along_an_edge_hits_the_box),
+        TEST_CASE(a_box_of_no_thickness_is_hit_from_both_sides),
+        TEST_CASE(a_shared_edge_does_not_leak_in_any_vertex_order),
+        TEST_CASE(a_tiny_triangle_is_hit),
+        TEST_CASE(one_surface_is_listed_once),
+        TEST_CASE(a_ray_from_inside_hits_the_back_face),
+        TEST_CASE(a_moved_object_is_never_picked_in_its_old_place),
+        TEST_CASE(a_deformed_mesh_is_picked_where_it_is_now),
+        TEST_CASE(empty_input_is_valid),
+        TEST_CASE(a_tie_goes_to_the_higher_priority_then_the_smaller_handle),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,5 +1,6 @@
 /* The fields of fpk_query, the attributes of objects, and pick_all. */
-#include "expect.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 /* Unit spheres down the z axis: ray_down(0, 0, 0) meets number i, on layer i % 32, at 2 + 3 i. */
 static model row_of_spheres(size_t count) {
@@ -24,7 +25,7 @@ static fpk_hit pick_down(const model *world, fpk_query query) {
     return pick(world, ray_down(0, 0, 0), &query);
 }
 
-Test(filters, random_filters_on_random_scenes) {
+static void random_filters_on_random_scenes(void) {
     const size_t sizes[] = {3, 12, 100, 1500};
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -40,18 +41,18 @@ Test(filters, random_filters_on_random_scenes) {
     }
 }
 
-Test(filters, each_of_the_32_layers) {
+static void each_of_the_32_layers(void) {
     model world = row_of_spheres(32);
     for (uint32_t layer = 0; layer < 32; layer++) {
         const fpk_hit hit = pick_down(&world, (fpk_query){.ignore_layers = ~(1U << layer)});
         ASSERT_HIT_AT(hit, (float)(2 + 3 * layer));
-        cr_assert_eq(hit.user_data, UINT64_MAX - layer);
+        ASSERT(hit.user_data == UINT64_MAX - layer);
     }
     ASSERT_MISS(pick_down(&world, (fpk_query){.ignore_layers = UINT32_MAX}));
     model_free(&world);
 }
 
-Test(filters, an_ignored_layer_prunes_whole_subtrees) {
+static void an_ignored_layer_prunes_whole_subtrees(void) {
     model world = model_create(NULL);
     for (size_t i = 0; i < 20000; i++) {
         model_object sphere = unit_sphere_at(0, 0, -3 * (float)(i + 1));
@@ -62,7 +63,7 @@ Test(filters, an_ignored_layer_prunes_whole_subtrees) {
     const fpk_query query = {.ignore_layers = 1U << 5U};
     const fpk_ray ray = ray_down(0, 0, 0);
     ASSERT_HIT_AT(pick_down(&world, query), 59999);
-    cr_assert_lt(mean_work(&world, (probe){&ray, 1, &query, 0}), 30);
+    ASSERT(mean_work(&world, (probe){&ray, 1, &query, 0}) < 30);
 
     world.objects[777].desc.layer = 1;
     apply(&world, 777);
@@ -70,7 +71,7 @@ Test(filters, an_ignored_layer_prunes_whole_subtrees) {
     model_free(&world);
 }
 
-Test(filters, ignored_objects_in_any_order_and_number) {
+static void ignored_objects_in_any_order_and_number(void) {
     model world = row_of_spheres(300);
     fpk_object ignored[300];
     for (size_t count = 0; count < 300; count += 1 + count / 4) {
@@ -83,7 +84,7 @@ Test(filters, ignored_objects_in_any_order_and_number) {
     model_free(&world);
 }
 
-Test(filters, a_stale_handle_does_not_hide_the_object_that_took_its_slot) {
+static void a_stale_handle_does_not_hide_the_object_that_took_its_slot(void) {
     model world = row_of_spheres(1);
     const fpk_object ignored[] = {world.objects[0].handle, 0, UINT64_MAX};
     ASSERT_OK(model_remove(&world, 0));
@@ -104,7 +105,7 @@ static bool accept_back_faces(void *context, const fpk_hit *hit, size_t ray) {
     return ray == 0 && !hit->front_face;
 }
 
-Test(filters, the_far_side_is_offered_when_the_near_side_is_cut_or_rejected) {
+static void the_far_side_is_offered_when_the_near_side_is_cut_or_rejected(void) {
     geometry cube = built(geometry_cube(1));
     const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
                                    capsule_object(vec(-1, 0, 0), vec(1, 0, 0), 1)};
@@ -114,7 +115,7 @@ Test(filters, the_far_side_is_offered_when_the_near_side_is_cut_or_rejected) {
         fpk_query section = clipped_by(&below_the_middle, 1);
         const fpk_hit hit = pick_down(&world, section);
         ASSERT_HIT_AT(hit, 4);
-        cr_assert_not(hit.front_face);
+        ASSERT(!hit.front_face);
         ASSERT_HIT_AT(pick_down(&world, (fpk_query){.accept = accept_back_faces}), 4);
 
         section.cull_back_faces = true;
@@ -122,13 +123,13 @@ Test(filters, the_far_side_is_offered_when_the_near_side_is_cut_or_rejected) {
         world.objects[0].desc.two_sided = true;
         apply(&world, 0);
         const fpk_hit two_sided = pick_down(&world, section);
-        cr_assert(same_hit(&hit, &two_sided));
+        ASSERT(same_hit(&hit, &two_sided));
         model_free(&world);
     }
     geometry_free(&cube);
 }
 
-Test(filters, a_section_plane_keeps_what_lies_on_it) {
+static void a_section_plane_keeps_what_lies_on_it(void) {
     model world = row_of_spheres(3);
     const fpk_plane slice[] = {{{0, 0, 1}, 5}, {{0, 0, -1}, -5}};
     ASSERT_HIT_AT(pick_down(&world, clipped_by(slice, 2)), 5);
@@ -138,7 +139,7 @@ Test(filters, a_section_plane_keeps_what_lies_on_it) {
     model_free(&world);
 }
 
-Test(filters, the_last_of_the_most_planes_counts_whatever_its_scale) {
+static void the_last_of_the_most_planes_counts_whatever_its_scale(void) {
     model world = row_of_spheres(3);
     fpk_plane planes[FPK_MAX_CLIP_PLANES];
     for (size_t i = 0; i < FPK_MAX_CLIP_PLANES; i++) {
@@ -163,7 +164,7 @@ static bool watch_for_hit(void *context, const fpk_hit *hit, size_t ray) {
     return true;
 }
 
-Test(filters, the_callback_sees_the_hit_that_is_returned) {
+static void the_callback_sees_the_hit_that_is_returned(void) {
     rng random = {2};
     stage *set = stage_create(2, 200, NULL);
     fpk_ray *rays = stage_rays(set, &random, 400);
@@ -173,13 +174,13 @@ Test(filters, the_callback_sees_the_hit_that_is_returned) {
         fpk_hit hit;
         ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], NULL, &state.wanted));
         ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], &query, &hit));
-        cr_assert(same_hit(&hit, &state.wanted) && state.seen == hit.found, "ray %zu", i);
+        ASSERT_MSG(same_hit(&hit, &state.wanted) && state.seen == hit.found, "ray %zu", i);
     }
     free(rays);
     stage_free(set);
 }
 
-Test(filters, a_mesh_query_passes_over_layers_and_objects) {
+static void a_mesh_query_passes_over_layers_and_objects(void) {
     geometry quad = built(geometry_grid(1));
     const fpk_object none = 0;
     const fpk_query query = {
@@ -188,7 +189,7 @@ Test(filters, a_mesh_query_passes_over_layers_and_objects) {
     geometry_free(&quad);
 }
 
-Test(filters, an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude) {
+static void an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude(void) {
     model world = row_of_spheres(600);
     world.objects[599].desc.priority = 1;
     apply(&world, 599);
@@ -202,14 +203,14 @@ Test(filters, an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude) {
     fpk_ray ray = ray_down(0, 0, 0);
     bool occluded = true;
     ASSERT_OK(fpk_scene_occluded(world.scene, &ray, &section, &occluded));
-    cr_assert_not(occluded);
+    ASSERT(!occluded);
     ray.t_max = 100;
     ASSERT_HIT_AT(pick(&world, ray, NULL), 2);
     ASSERT_HIT_AT(pick_down(&world, (fpk_query){.ignore_layers = 1U << (300U % 32)}), 2 + 3 * 599);
     model_free(&world);
 }
 
-Test(filters, a_hidden_object_can_move_and_come_back) {
+static void a_hidden_object_can_move_and_come_back(void) {
     model world = row_of_spheres(2);
     world.objects[0].desc.hidden = true;
     apply(&world, 0);
@@ -223,7 +224,7 @@ Test(filters, a_hidden_object_can_move_and_come_back) {
     model_free(&world);
 }
 
-Test(filters, pick_all_keeps_the_best_that_fit_and_counts_them_all) {
+static void pick_all_keeps_the_best_that_fit_and_counts_them_all(void) {
     enum { COUNT = 700 };
     rng random = {3};
     model world = model_create(NULL);
@@ -241,10 +242,29 @@ Test(filters, pick_all_keeps_the_best_that_fit_and_counts_them_all) {
     for (size_t capacity = 0; capacity < 2 * COUNT; capacity += 1 + capacity / 2) {
         fpk_hit *best = test_array(capacity, sizeof *best);
         ASSERT_OK(fpk_scene_pick_all(world.scene, &ray, NULL, best, capacity, &count));
-        cr_assert_eq(count, COUNT);
-        cr_assert_eq(memcmp(best, all, (capacity < COUNT ? capacity : COUNT) * sizeof *all), 0);
+        ASSERT(count == COUNT);
+        ASSERT(memcmp(best, all, (capacity < COUNT ? capacity : COUNT) * sizeof *all) == 0);
         free(best);
     }
     free(all);
     model_free(&world);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(random_filters_on_random_scenes),
+        TEST_CASE(each_of_the_32_layers),
+        TEST_CASE(an_ignored_layer_prunes_whole_subtrees),
+        TEST_CASE(ignored_objects_in_any_order_and_number),
+        TEST_CASE(a_stale_handle_does_not_hide_the_object_that_took_its_slot),
+        TEST_CASE(the_far_side_is_offered_when_the_near_side_is_cut_or_rejected),
+        TEST_CASE(a_section_plane_keeps_what_lies_on_it),
+        TEST_CASE(the_last_of_the_most_planes_counts_whatever_its_scale),
+        TEST_CASE(the_callback_sees_the_hit_that_is_returned),
+        TEST_CASE(a_mesh_query_passes_over_layers_and_objects),
+        TEST_CASE(an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude),
+        TEST_CASE(a_hidden_object_can_move_and_come_back),
+        TEST_CASE(pick_all_keeps_the_best_that_fit_and_counts_them_all),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,19 +1,18 @@
 /* The oracle is worth something only if it refuses wrong answers. */
-#include "expect.h"
-
 #include "support/exact.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
-Test(judging, exact_sums_keep_what_long_double_loses) {
+static void exact_sums_keep_what_long_double_loses(void) {
     const fpk_vec3 a = {-1e30F, -1e30F, 0};
     const fpk_vec3 b = {1e30F, 1e30F, 0};
     const fpk_vec3 up = {0, 0, 1};
-    cr_assert_eq(exact_facing(up, a, b, vec(0, FLT_TRUE_MIN, 0)), 2.0L * 1e30F * FLT_TRUE_MIN);
-    cr_assert_eq(exact_facing(up, a, b, vec(FLT_TRUE_MIN, 0, 0)), -2.0L * 1e30F * FLT_TRUE_MIN);
-    cr_assert_eq(exact_facing(up, a, b, vec(0.1F, 0.1F, 0)), 0);
-    cr_assert_eq(exact_height(vec(7, 7, -3), vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 0)), 12);
-    cr_assert_gt(exact_facing(vec(0, 0, FLT_MAX), vec(-FLT_MAX, 0, 0), vec(FLT_MAX, 0, 0),
-                              vec(0, FLT_MAX, 0)),
-                 0);
+    ASSERT(exact_facing(up, a, b, vec(0, FLT_TRUE_MIN, 0)) == 2.0L * 1e30F * FLT_TRUE_MIN);
+    ASSERT(exact_facing(up, a, b, vec(FLT_TRUE_MIN, 0, 0)) == -2.0L * 1e30F * FLT_TRUE_MIN);
+    ASSERT(exact_facing(up, a, b, vec(0.1F, 0.1F, 0)) == 0);
+    ASSERT(exact_height(vec(7, 7, -3), vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 0)) == 12);
+    ASSERT(exact_facing(vec(0, 0, FLT_MAX), vec(-FLT_MAX, 0, 0), vec(FLT_MAX, 0, 0),
+                        vec(0, FLT_MAX, 0)) > 0);
 }
 
 enum { SPOILS = 9 };
@@ -49,7 +48,7 @@ static fpk_hit spoiled(fpk_hit hit, size_t way) {
     return hit;
 }
 
-Test(judging, any_spoiled_field_is_refused) {
+static void any_spoiled_field_is_refused(void) {
     geometry cube = built(geometry_cube(2));
     const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
                                    capsule_object(vec(0, 0, -1), vec(0, 0, 1), 0.5F)};
@@ -59,17 +58,17 @@ Test(judging, any_spoiled_field_is_refused) {
         model world = scene_with(object_under(shapes[i % 4], transform));
         const fpk_ray ray = ray_towards(vec(3, 4, 5), vec(0.01F, 0.02F, 0.03F));
         const fpk_hit hit = pick(&world, ray, NULL);
-        cr_assert(hit.found);
+        ASSERT(hit.found);
         for (size_t way = 0; way < SPOILS; way++) {
             const fpk_hit wrong = spoiled(hit, way);
-            cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &wrong), "%u, %zu", i, way);
+            ASSERT_MSG(oracle_check_pick(&world, &ray, NULL, &wrong) != NULL, "%u, %zu", i, way);
         }
         model_free(&world);
     }
     geometry_free(&cube);
 }
 
-Test(judging, true_hits_in_the_wrong_rank_are_refused) {
+static void true_hits_in_the_wrong_rank_are_refused(void) {
     const model_object spheres[] = {unit_sphere_at(0, 0, -3), unit_sphere_at(0, 0, -6)};
     model world = scene_of(spheres, 2);
     const fpk_ray ray = ray_down(0.1F, 0.2F, 0);
@@ -79,22 +78,22 @@ Test(judging, true_hits_in_the_wrong_rank_are_refused) {
     hits[2] = hits[0];
     ASSERT_PASSES(oracle_check_pick(&world, &ray, NULL, &hits[0]));
     ASSERT_PASSES(oracle_check_occluded(&world, &ray, NULL, true));
-    cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &hits[1]));
-    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits, 1));
-    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits, 3));
-    cr_assert_not_null(oracle_check_pick_all(&world, &ray, NULL, hits + 1, 2));
-    cr_assert_not_null(oracle_check_occluded(&world, &ray, NULL, false));
+    ASSERT(oracle_check_pick(&world, &ray, NULL, &hits[1]) != NULL);
+    ASSERT(oracle_check_pick_all(&world, &ray, NULL, hits, 1) != NULL);
+    ASSERT(oracle_check_pick_all(&world, &ray, NULL, hits, 3) != NULL);
+    ASSERT(oracle_check_pick_all(&world, &ray, NULL, hits + 1, 2) != NULL);
+    ASSERT(oracle_check_occluded(&world, &ray, NULL, false) != NULL);
 
     const fpk_plane plane = {{0, 0, -1}, -4.5F};
     const fpk_query clipping = {.clip_planes = &plane, .clip_plane_count = 1};
-    cr_assert_not_null(oracle_check_pick(&world, &ray, &clipping, &hits[0]));
-    cr_assert_not_null(oracle_check_occluded(&world, &ray, &(fpk_query){.ignore_layers = 1}, true));
+    ASSERT(oracle_check_pick(&world, &ray, &clipping, &hits[0]) != NULL);
+    ASSERT(oracle_check_occluded(&world, &ray, &(fpk_query){.ignore_layers = 1}, true) != NULL);
     world.objects[1].desc.priority = 1;
-    cr_assert_not_null(oracle_check_pick(&world, &ray, NULL, &hits[0]));
+    ASSERT(oracle_check_pick(&world, &ray, NULL, &hits[0]) != NULL);
     model_free(&world);
 }
 
-Test(judging, an_edge_is_judged_to_the_last_bit) {
+static void an_edge_is_judged_to_the_last_bit(void) {
     geometry triangle = geometry_triangle();
     triangle.reach = 1;
     const model_object object = mesh_object(&triangle);
@@ -102,7 +101,17 @@ Test(judging, an_edge_is_judged_to_the_last_bit) {
     const fpk_ray outside = ray_down(-FLT_TRUE_MIN, 0.5F, 1);
     ASSERT_PASSES(oracle_check_distance(&object, &on_edge, 1));
     ASSERT_PASSES(oracle_check_distance(&object, &outside, INFINITY));
-    cr_assert_not_null(oracle_check_distance(&object, &on_edge, INFINITY));
-    cr_assert_not_null(oracle_check_distance(&object, &outside, 1));
+    ASSERT(oracle_check_distance(&object, &on_edge, INFINITY) != NULL);
+    ASSERT(oracle_check_distance(&object, &outside, 1) != NULL);
     geometry_free(&triangle);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(exact_sums_keep_what_long_double_loses),
+        TEST_CASE(any_spoiled_field_is_refused),
+        TEST_CASE(true_hits_in_the_wrong_rank_are_refused),
+        TEST_CASE(an_edge_is_judged_to_the_last_bit),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,5 +1,6 @@
 /* Each shape under each kind of transform, and scenes of them. */
-#include "expect.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 static void audit_object(rng *random, model_object object, float extent) {
     model world = scene_with(object);
@@ -15,7 +16,7 @@ static void audit_object(rng *random, model_object object, float extent) {
     model_free(&world);
 }
 
-Test(objects, every_shape_under_every_kind_of_transform_at_any_scale) {
+static void every_shape_under_every_kind_of_transform_at_any_scale(void) {
     rng random = {1};
     stage *set = stage_create(1, 0, NULL);
     for (int i = 0; i < 1300; i++) {
@@ -27,7 +28,7 @@ Test(objects, every_shape_under_every_kind_of_transform_at_any_scale) {
     stage_free(set);
 }
 
-Test(objects, thin_and_nearly_flat_transforms) {
+static void thin_and_nearly_flat_transforms(void) {
     const float thicknesses[] = {1e-2F, 1e-4F, 1e-6F, 1e-12F, 1e-30F, 0};
     rng random = {2};
     stage *set = stage_create(2, 0, NULL);
@@ -43,7 +44,7 @@ Test(objects, thin_and_nearly_flat_transforms) {
     stage_free(set);
 }
 
-Test(objects, one_axis_scaled_to_almost_nothing_or_almost_everything) {
+static void one_axis_scaled_to_almost_nothing_or_almost_everything(void) {
     const float factors[] = {1e-43F, 1e-20F, 1e-12F, 1e-8F, 1e8F};
     rng random = {8};
     stage *set = stage_create(8, 0, NULL);
@@ -55,7 +56,7 @@ Test(objects, one_axis_scaled_to_almost_nothing_or_almost_everything) {
     stage_free(set);
 }
 
-Test(objects, a_box_with_no_area_is_never_hit) {
+static void a_box_with_no_area_is_never_hit(void) {
     const fpk_vec3 far_corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 1, 0}};
     for (size_t i = 0; i < COUNT_OF(far_corners); i++) {
         model_object box = centered_box();
@@ -65,7 +66,7 @@ Test(objects, a_box_with_no_area_is_never_hit) {
     }
 }
 
-Test(objects, a_vast_thin_ground_keeps_its_thickness) {
+static void a_vast_thin_ground_keeps_its_thickness(void) {
     for (int power = 3; power <= 30; power += 3) {
         const float width = powf(10, (float)power);
         const model_object ground =
@@ -74,7 +75,7 @@ Test(objects, a_vast_thin_ground_keeps_its_thickness) {
     }
 }
 
-Test(objects, small_shapes_seen_from_afar) {
+static void small_shapes_seen_from_afar(void) {
     rng random = {3};
     stage *set = stage_create(3, 0, NULL);
     size_t hits = 0;
@@ -83,25 +84,25 @@ Test(objects, small_shapes_seen_from_afar) {
         const fpk_vec3 eye = vec_scale(rng_direction(&random), powf(10, (float)(i % 8)));
         hits += pick_object(object, ray_towards(eye, rng_point(&random, 0.5F)), NULL).found;
     }
-    cr_assert_gt(hits, 300);
+    ASSERT(hits > 300);
     stage_free(set);
 }
 
-Test(objects, a_box_names_its_faces) {
+static void a_box_names_its_faces(void) {
     const fpk_vec3 normals[] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                 {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     for (uint32_t face = 0; face < 6; face++) {
         const fpk_vec3 outside = vec_scale(normals[face], 4);
         const fpk_hit front = pick_object(centered_box(), ray_towards(outside, vec(0, 0, 0)), NULL);
         const fpk_hit back = pick_object(centered_box(), ray_towards(vec(0, 0, 0), outside), NULL);
-        cr_assert(front.primitive == face && front.front_face);
-        cr_assert(back.primitive == face && !back.front_face);
+        ASSERT(front.primitive == face && front.front_face);
+        ASSERT(back.primitive == face && !back.front_face);
         ASSERT_NEAR(front.normal, normals[face]);
         ASSERT_NEAR(back.normal, normals[face]);
     }
 }
 
-Test(objects, a_capsule_along_its_axis_and_on_its_seam) {
+static void a_capsule_along_its_axis_and_on_its_seam(void) {
     const model_object upright = capsule_object(vec(0, 0, -2), vec(0, 0, 2), 5);
     ASSERT_HIT_AT(pick_object(upright, ray_down(0, 0, 10), NULL), 3);
     ASSERT_HIT_AT(pick_object(upright, ray_down(3, 0, 10), NULL), 4);
@@ -112,18 +113,18 @@ Test(objects, a_capsule_along_its_axis_and_on_its_seam) {
     ASSERT_HIT_AT(pick_object(ball, ray_down(3, 0, 10), NULL), 5);
 }
 
-Test(objects, capsules_that_are_long_and_thin_or_nearly_round) {
+static void capsules_that_are_long_and_thin_or_nearly_round(void) {
     rng random = {4};
     for (int i = 0; i < 300; i++) {
         const fpk_vec3 end = vec_scale(rng_direction(&random), powf(10, (float)(i % 15 - 9)));
         const model_object capsule = capsule_object(vec_scale(end, -1), end, 0.7F);
         audit_object(&random, capsule, 1);
         const fpk_vec3 start = vec_add(vec_scale(end, -2), rng_point(&random, 0.3F));
-        cr_assert(pick_object(capsule, fpk_ray_make(start, end), NULL).found);
+        ASSERT(pick_object(capsule, fpk_ray_make(start, end), NULL).found);
     }
 }
 
-Test(objects, a_range_closed_on_the_hit_keeps_it) {
+static void a_range_closed_on_the_hit_keeps_it(void) {
     rng random = {5};
     stage *set = stage_create(5, 300, NULL);
     fpk_ray *rays = stage_rays(set, &random, 300);
@@ -132,14 +133,14 @@ Test(objects, a_range_closed_on_the_hit_keeps_it) {
         if (hit.found) {
             rays[i].t_min = rays[i].t_max = hit.t;
             const fpk_hit again = pick(&set->world, rays[i], NULL);
-            cr_assert(same_hit(&hit, &again), "ray %zu", i);
+            ASSERT_MSG(same_hit(&hit, &again), "ray %zu", i);
         }
     }
     free(rays);
     stage_free(set);
 }
 
-Test(objects, a_range_may_start_or_end_at_negative_zero) {
+static void a_range_may_start_or_end_at_negative_zero(void) {
     rng random = {9};
     stage *set = stage_create(9, 300, NULL);
     fpk_ray *rays = rng_rays(&random, 192, 1);
@@ -159,7 +160,7 @@ Test(objects, a_range_may_start_or_end_at_negative_zero) {
     stage_free(set);
 }
 
-Test(objects, scenes_of_every_size) {
+static void scenes_of_every_size(void) {
     const size_t sizes[] = {1, 2, 7, 8, 9, 63, 65, 255, 257, 513, 1100, 5000, 40000};
     rng random = {6};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -167,13 +168,13 @@ Test(objects, scenes_of_every_size) {
         fpk_ray *rays = stage_rays(set, &random, 300);
         const probe all = {rays, 300, NULL, 1 + sizes[i] / 2000};
         ASSERT_PASSES(audit_scene(&set->world, all));
-        cr_assert(sizes[i] < 7 || count_scene_hits(&set->world, all) > 30);
+        ASSERT(sizes[i] < 7 || count_scene_hits(&set->world, all) > 30);
         free(rays);
         stage_free(set);
     }
 }
 
-Test(objects, a_detailed_scene_on_a_huge_ground_far_from_the_origin) {
+static void a_detailed_scene_on_a_huge_ground_far_from_the_origin(void) {
     rng random = {7};
     stage *set = stage_create(7, 1500, NULL);
     const fpk_vec3 offset = {3e5F, -2e4F, 7e5F};
@@ -193,4 +194,23 @@ Test(objects, a_detailed_scene_on_a_huge_ground_far_from_the_origin) {
     ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 400}));
     free(rays);
     stage_free(set);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(every_shape_under_every_kind_of_transform_at_any_scale),
+        TEST_CASE(thin_and_nearly_flat_transforms),
+        TEST_CASE(one_axis_scaled_to_almost_nothing_or_almost_everything),
+        TEST_CASE(a_box_with_no_area_is_never_hit),
+        TEST_CASE(a_vast_thin_ground_keeps_its_thickness),
+        TEST_CASE(small_shapes_seen_from_afar),
+        TEST_CASE(a_box_names_its_faces),
+        TEST_CASE(a_capsule_along_its_axis_and_on_its_seam),
+        TEST_CASE(capsules_that_are_long_and_thin_or_nearly_round),
+        TEST_CASE(a_range_closed_on_the_hit_keeps_it),
+        TEST_CASE(a_range_may_start_or_end_at_negative_zero),
+        TEST_CASE(scenes_of_every_size),
+        TEST_CASE(a_detailed_scene_on_a_huge_ground_far_from_the_origin),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,11 +1,11 @@
 /* A batch answers as its rays do alone, in any order and on any number of workers. */
-#include "expect.h"
-
 #include "support/cameras.h"
 #include "support/digest.h"
+#include "support/expect.h"
 #include "support/jobs.h"
+#include "support/runner.h"
 
-Test(batches, camera_rays_in_rows_and_tiles) {
+static void camera_rays_in_rows_and_tiles(void) {
     const uint32_t tiles[] = {1, 4, 8, 16};
     rng random = {1};
     stage *set = stage_create(1, 700, NULL);
@@ -29,7 +29,7 @@ Test(batches, camera_rays_in_rows_and_tiles) {
     stage_free(set);
 }
 
-Test(batches, neighbouring_rays_that_run_along_axes_and_edges) {
+static void neighbouring_rays_that_run_along_axes_and_edges(void) {
     geometry cube = built(geometry_cube(16));
     model world = scene_with(mesh_object(&cube));
     fpk_ray parallel[40 * 40];
@@ -51,7 +51,7 @@ Test(batches, neighbouring_rays_that_run_along_axes_and_edges) {
     geometry_free(&cube);
 }
 
-Test(batches, any_count) {
+static void any_count(void) {
     rng random = {2};
     stage *set = stage_create(2, 40, NULL);
     for (size_t count = 0; count <= 70; count++) {
@@ -73,7 +73,7 @@ static bool accept_even_rays(void *context, const fpk_hit *hit, size_t ray) {
     return ray % 2 == 0;
 }
 
-Test(batches, the_callback_is_told_which_ray) {
+static void the_callback_is_told_which_ray(void) {
     enum { COUNT = 6000 };
     geometry sheet = built(geometry_grid(8));
     model world = scene_with(mesh_object(&sheet));
@@ -92,7 +92,7 @@ Test(batches, the_callback_is_told_which_ray) {
             ASSERT_PASSES(i % 2 == 0 ? check_hit_at(hits[i], 2) : check_miss(hits[i]));
         }
     }
-    cr_assert_gt(workers.tasks, 0);
+    ASSERT(workers.tasks > 0);
     free(rays);
     free(hits);
     model_free(&world);
@@ -139,16 +139,28 @@ static void compare_workers(uint64_t (*digest_of)(fpk_jobs jobs)) {
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         shuffler workers = {.random = {isa.next}};
         const uint32_t count = worker_counts[isa.next - 1];
-        cr_assert_eq(digest_of(shuffler_jobs(&workers, count)), expected, "%s, %u", isa.name,
-                     count);
-        cr_assert_gt(workers.tasks, 0);
+        ASSERT_MSG(digest_of(shuffler_jobs(&workers, count)) == expected, "%s, %u", isa.name,
+                   count);
+        ASSERT(workers.tasks > 0);
     }
 }
 
-Test(batches, any_number_of_workers_on_a_mesh) {
+static void any_number_of_workers_on_a_mesh(void) {
     compare_workers(digest_of_a_large_mesh);
 }
 
-Test(batches, any_number_of_workers_on_a_scene) {
+static void any_number_of_workers_on_a_scene(void) {
     compare_workers(digest_of_a_large_scene);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(camera_rays_in_rows_and_tiles),
+        TEST_CASE(neighbouring_rays_that_run_along_axes_and_edges),
+        TEST_CASE(any_count),
+        TEST_CASE(the_callback_is_told_which_ray),
+        TEST_CASE(any_number_of_workers_on_a_mesh),
+        TEST_CASE(any_number_of_workers_on_a_scene),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,6 +1,6 @@
-#include "expect.h"
-
 #include "support/digest.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 /* With no filter and with a few. It frees the shape. */
 static void audit_shape(rng *random, geometry shape, float extent, size_t ray_count) {
@@ -8,7 +8,7 @@ static void audit_shape(rng *random, geometry shape, float extent, size_t ray_co
     fpk_ray *rays = rng_rays(random, ray_count, extent);
     const probe plain = {.rays = rays, .count = ray_count};
     ASSERT_PASSES(audit_mesh(&shape, plain));
-    cr_assert(shape.index_count < 60 || count_mesh_hits(&shape, plain) > 0);
+    ASSERT(shape.index_count < 60 || count_mesh_hits(&shape, plain) > 0);
     for (size_t i = 0; i < 4; i++) {
         filter some;
         random_filter(random, NULL, extent, &some);
@@ -18,14 +18,14 @@ static void audit_shape(rng *random, geometry shape, float extent, size_t ray_co
     geometry_free(&shape);
 }
 
-Test(meshes, every_small_size) {
+static void every_small_size(void) {
     rng random = {1};
     for (size_t count = 0; count <= 140; count++) {
         audit_shape(&random, geometry_soup(&random, FPK_TRIANGLES, count, 0.8F), 1, 32);
     }
 }
 
-Test(meshes, surfaces_soups_and_needles) {
+static void surfaces_soups_and_needles(void) {
     rng random = {2};
     audit_shape(&random, geometry_blob(&random, 14, 0.3F), 1, 400);
     audit_shape(&random, geometry_cube(9), 1, 400);
@@ -34,7 +34,7 @@ Test(meshes, surfaces_soups_and_needles) {
     audit_shape(&random, geometry_needles(&random, 2000), 1, 400);
 }
 
-Test(meshes, a_large_one) {
+static void a_large_one(void) {
     rng random = {3};
     geometry shape = built(geometry_blob(&random, 100, 0.05F));
     fpk_ray *rays = rng_rays(&random, 3000, 1);
@@ -43,7 +43,7 @@ Test(meshes, a_large_one) {
     geometry_free(&shape);
 }
 
-Test(meshes, any_scale) {
+static void any_scale(void) {
     rng random = {4};
     for (int power = -35; power <= 35; power += 5) {
         const float scale = powf(10, (float)power);
@@ -53,7 +53,7 @@ Test(meshes, any_scale) {
     }
 }
 
-Test(meshes, sizes_of_many_magnitudes_in_one_mesh) {
+static void sizes_of_many_magnitudes_in_one_mesh(void) {
     rng random = {5};
     geometry shape = geometry_soup(&random, FPK_TRIANGLES, 1200, 0.7F);
     for (size_t i = 0; i < shape.vertex_count; i++) {
@@ -68,7 +68,7 @@ Test(meshes, sizes_of_many_magnitudes_in_one_mesh) {
     geometry_free(&shape);
 }
 
-Test(meshes, a_direction_of_any_length) {
+static void a_direction_of_any_length(void) {
     rng random = {6};
     geometry shape = built(geometry_blob(&random, 4, 0.3F));
     fpk_ray *rays = rng_rays(&random, 1000, 1);
@@ -81,7 +81,7 @@ Test(meshes, a_direction_of_any_length) {
     geometry_free(&shape);
 }
 
-Test(meshes, a_t_too_large_for_a_float_is_a_miss) {
+static void a_t_too_large_for_a_float_is_a_miss(void) {
     geometry quad = built(geometry_grid(1));
     ASSERT_HIT_AT(pick_mesh(&quad, fpk_ray_make(vec(0, 0, 0x1p27F), vec(0, 0, -0x1p-100F)), NULL),
                   0x1p127F);
@@ -89,7 +89,7 @@ Test(meshes, a_t_too_large_for_a_float_is_a_miss) {
     geometry_free(&quad);
 }
 
-Test(meshes, edges_vertices_and_ties_on_a_lattice) {
+static void edges_vertices_and_ties_on_a_lattice(void) {
     rng random = {7};
     for (uint32_t round = 0; round < 12; round++) {
         geometry shape = built(geometry_lattice(&random, 4 + 12 * round, 2));
@@ -105,7 +105,7 @@ Test(meshes, edges_vertices_and_ties_on_a_lattice) {
     }
 }
 
-Test(meshes, a_ray_in_the_plane_of_a_triangle_misses_it) {
+static void a_ray_in_the_plane_of_a_triangle_misses_it(void) {
     const fpk_vec3 corners[] = {{3, 0, 0}, {0, 3, 0}, {0, 0, 3}};
     geometry slope = built(geometry_from(corners, 3, FPK_TRIANGLES));
     ASSERT_MISS(pick_mesh(&slope, ray_towards(vec(5, -1, -1), vec(1, 1, 1)), NULL));
@@ -114,16 +114,16 @@ Test(meshes, a_ray_in_the_plane_of_a_triangle_misses_it) {
     geometry_free(&slope);
 }
 
-Test(meshes, a_range_closed_on_the_hit_keeps_it_and_one_float_less_loses_it) {
+static void a_range_closed_on_the_hit_keeps_it_and_one_float_less_loses_it(void) {
     rng random = {8};
     geometry shape = built(geometry_blob(&random, 8, 0.2F));
     for (size_t i = 0; i < 200; i++) {
         fpk_ray ray = ray_towards(vec_scale(rng_direction(&random), 30), rng_point(&random, 0.3F));
         const fpk_hit hit = pick_mesh(&shape, ray, NULL);
-        cr_assert(hit.found);
+        ASSERT(hit.found);
         ray.t_min = ray.t_max = hit.t;
         const fpk_hit again = pick_mesh(&shape, ray, NULL);
-        cr_assert(same_hit(&hit, &again));
+        ASSERT(same_hit(&hit, &again));
         ray.t_min = 0;
         ray.t_max = nextafterf(hit.t, 0);
         ASSERT_MISS(pick_mesh(&shape, ray, NULL));
@@ -131,7 +131,7 @@ Test(meshes, a_range_closed_on_the_hit_keeps_it_and_one_float_less_loses_it) {
     geometry_free(&shape);
 }
 
-Test(meshes, of_equal_triangles_the_first_wins) {
+static void of_equal_triangles_the_first_wins(void) {
     geometry pile = geometry_blank(3, 3 * 5000);
     memcpy(pile.vertices, (fpk_vec3[3]){{0, 0, 0}, {1, 0, 0.3F}, {0, 1, 0.7F}},
            3 * sizeof(fpk_vec3));
@@ -139,11 +139,11 @@ Test(meshes, of_equal_triangles_the_first_wins) {
         pile.indices[i] = i < 3 * 17 ? 0 : i % 3;
     }
     pile = built(pile);
-    cr_assert_eq(pick_mesh(&pile, ray_down(0.3F, 0.3F, 2), NULL).primitive, 17);
+    ASSERT(pick_mesh(&pile, ray_down(0.3F, 0.3F, 2), NULL).primitive == 17);
     geometry_free(&pile);
 }
 
-Test(meshes, a_non_finite_vertex_spoils_its_own_triangles_alone) {
+static void a_non_finite_vertex_spoils_its_own_triangles_alone(void) {
     const float poisons[] = {NAN, INFINITY, -INFINITY};
     rng random = {9};
     for (uint32_t odds = 1; odds <= 16; odds *= 4) {
@@ -163,7 +163,7 @@ Test(meshes, a_non_finite_vertex_spoils_its_own_triangles_alone) {
     }
 }
 
-Test(meshes, rays_pass_through_lines_and_points) {
+static void rays_pass_through_lines_and_points(void) {
     const fpk_vec3 ends[] = {{-1, 0, 0}, {1, 0, 0}, {0, 0, 0}, {0, 1, 0}, {0, -1, 0}, {1, 1, 0}};
     for (fpk_topology topology = FPK_LINES; topology <= FPK_POINTS; topology++) {
         geometry shape = built(geometry_from(ends, COUNT_OF(ends), topology));
@@ -208,7 +208,7 @@ static fpk_mesh *mesh_in_layout(const geometry *shape, layout form) {
     return mesh;
 }
 
-Test(meshes, interleaved_vertices_with_16_bit_indices) {
+static void interleaved_vertices_with_16_bit_indices(void) {
     geometry triangle = geometry_triangle();
     triangle.reach = 1;
     triangle.mesh = mesh_in_layout(&triangle, (layout){20, 0, FPK_INDEX_U16, true});
@@ -216,7 +216,7 @@ Test(meshes, interleaved_vertices_with_16_bit_indices) {
     geometry_free(&triangle);
 }
 
-Test(meshes, every_layout_gives_the_same_answers) {
+static void every_layout_gives_the_same_answers(void) {
     const size_t strides[] = {12, 13, 16, 20, 100};
     rng random = {10};
     geometry shape = built(geometry_blob(&random, 5, 0.3F));
@@ -226,23 +226,23 @@ Test(meshes, every_layout_gives_the_same_answers) {
         const layout form = {strides[i % 5], i / 5 % 4, i / 20 == 1 ? FPK_INDEX_U16 : FPK_INDEX_U32,
                              i / 20 < 2};
         fpk_mesh *mesh = mesh_in_layout(&shape, form);
-        cr_assert_eq(digest_mesh(0, mesh, rays, 300, NULL), expected, "layout %zu", i);
+        ASSERT_MSG(digest_mesh(0, mesh, rays, 300, NULL) == expected, "layout %zu", i);
         fpk_mesh_release(mesh);
     }
     free(rays);
     geometry_free(&shape);
 }
 
-Test(meshes, the_top_16_bit_index_is_a_vertex_like_any_other) {
+static void the_top_16_bit_index_is_a_vertex_like_any_other(void) {
     geometry sheet = geometry_grid(255);
     sheet.reach = 2;
-    cr_assert_eq(sheet.vertex_count, 65536);
+    ASSERT(sheet.vertex_count == 65536);
     sheet.mesh = mesh_in_layout(&sheet, (layout){12, 0, FPK_INDEX_U16, true});
     ASSERT_HIT_AT(pick_mesh(&sheet, ray_down(1, 1, 2), NULL), 2);
     geometry_free(&sheet);
 }
 
-Test(meshes, a_scene_keeps_a_released_mesh_alive_and_then_frees_it) {
+static void a_scene_keeps_a_released_mesh_alive_and_then_frees_it(void) {
     heap memory = {0};
     geometry quad = geometry_grid(4);
     ASSERT_OK(geometry_build(&quad, &(fpk_mesh_desc){.allocator = heap_allocator(&memory)}));
@@ -256,7 +256,30 @@ Test(meshes, a_scene_keeps_a_released_mesh_alive_and_then_frees_it) {
     ASSERT_HIT_AT(pick(&second, ray_down(0, 0, 3), NULL), 3);
     ASSERT_OK(model_remove(&second, 1));
     ASSERT_OK(fpk_scene_commit(second.scene));
-    cr_assert_eq(memory.live_blocks, 0);
+    ASSERT(memory.live_blocks == 0);
     model_free(&second);
     geometry_free(&quad);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(every_small_size),
+        TEST_CASE(surfaces_soups_and_needles),
+        TEST_CASE(a_large_one),
+        TEST_CASE(any_scale),
+        TEST_CASE(sizes_of_many_magnitudes_in_one_mesh),
+        TEST_CASE(a_direction_of_any_length),
+        TEST_CASE(a_t_too_large_for_a_float_is_a_miss),
+        TEST_CASE(edges_vertices_and_ties_on_a_lattice),
+        TEST_CASE(a_ray_in_the_plane_of_a_triangle_misses_it),
+        TEST_CASE(a_range_closed_on_the_hit_keeps_it_and_one_float_less_loses_it),
+        TEST_CASE(of_equal_triangles_the_first_wins),
+        TEST_CASE(a_non_finite_vertex_spoils_its_own_triangles_alone),
+        TEST_CASE(rays_pass_through_lines_and_points),
+        TEST_CASE(interleaved_vertices_with_16_bit_indices),
+        TEST_CASE(every_layout_gives_the_same_answers),
+        TEST_CASE(the_top_16_bit_index_is_a_vertex_like_any_other),
+        TEST_CASE(a_scene_keeps_a_released_mesh_alive_and_then_frees_it),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,6 +1,6 @@
-#include "expect.h"
-
 #include "support/digest.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 static geometry copy_of(const geometry *shape) {
     geometry copy = geometry_blank(shape->vertex_count, shape->index_count);
@@ -14,13 +14,13 @@ static void update_and_audit(geometry *shape, rng *random, float extent) {
     geometry fresh = built(copy_of(shape));
     fpk_ray *rays = rng_rays(random, 100, extent);
     ASSERT_PASSES(audit_mesh(shape, (probe){rays, 100, NULL, 5}));
-    cr_assert_eq(digest_mesh(0, shape->mesh, rays, 100, NULL),
-                 digest_mesh(0, fresh.mesh, rays, 100, NULL));
+    ASSERT(digest_mesh(0, shape->mesh, rays, 100, NULL) ==
+           digest_mesh(0, fresh.mesh, rays, 100, NULL));
     free(rays);
     geometry_free(&fresh);
 }
 
-Test(deforming, frame_after_frame_at_every_size) {
+static void frame_after_frame_at_every_size(void) {
     const uint32_t cells[] = {1, 2, 5, 14};
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
@@ -35,7 +35,7 @@ Test(deforming, frame_after_frame_at_every_size) {
     }
 }
 
-Test(deforming, triangles_that_start_collapsed_or_non_finite_come_to_life) {
+static void triangles_that_start_collapsed_or_non_finite_come_to_life(void) {
     const float starts[] = {0, NAN, INFINITY};
     rng random = {2};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
@@ -49,7 +49,7 @@ Test(deforming, triangles_that_start_collapsed_or_non_finite_come_to_life) {
             geometry_move(&shape, frame % 2 ? starts[i] : 1, vec(0, 0, 0));
             update_and_audit(&shape, &random, 1);
             ASSERT_OK(fpk_scene_commit(world.scene));
-            cr_assert_eq(pick(&world, ray_down(5, 0, 3), NULL).found, frame % 2 == 0);
+            ASSERT(pick(&world, ray_down(5, 0, 3), NULL).found == (frame % 2 == 0));
         }
         model_free(&world);
         geometry_free(&shape);
@@ -57,7 +57,7 @@ Test(deforming, triangles_that_start_collapsed_or_non_finite_come_to_life) {
     }
 }
 
-Test(deforming, vertices_that_start_in_one_place_may_part) {
+static void vertices_that_start_in_one_place_may_part(void) {
     rng random = {3};
     geometry sheet = geometry_grid(12);
     geometry loose = geometry_blank(sheet.index_count, sheet.index_count);
@@ -73,7 +73,7 @@ Test(deforming, vertices_that_start_in_one_place_may_part) {
     geometry_free(&sheet);
 }
 
-Test(deforming, jumps_in_scale) {
+static void jumps_in_scale(void) {
     const float factors[] = {1e30F, 1e-30F, 1e-30F, 1e30F};
     rng random = {4};
     geometry shape = built_deformable(geometry_blob(&random, 5, 0.2F));
@@ -86,7 +86,7 @@ Test(deforming, jumps_in_scale) {
     geometry_free(&shape);
 }
 
-Test(deforming, an_update_takes_any_stride_on_every_isa) {
+static void an_update_takes_any_stride_on_every_isa(void) {
     enum { STRIDE = 21 };
     rng random = {5};
     geometry shape = built_deformable(geometry_blob(&random, 4, 0.2F));
@@ -126,7 +126,7 @@ static void scramble(float ground) {
         memcpy(shape.vertices + done, scrambled.vertices + done, 1200 * sizeof(fpk_vec3));
         ASSERT_OK(geometry_update(&shape));
         ASSERT_OK(fpk_scene_commit(deformed.scene));
-        cr_assert_lt(mean_work(&deformed, all), 2 * mean_work(&fresh, all));
+        ASSERT(mean_work(&deformed, all) < 2 * mean_work(&fresh, all));
     }
     free(rays);
     model_free(&deformed);
@@ -135,13 +135,13 @@ static void scramble(float ground) {
     geometry_free(&scrambled);
 }
 
-Test(deforming, a_scrambled_mesh_is_rebuilt_however_large_its_ground) {
+static void a_scrambled_mesh_is_rebuilt_however_large_its_ground(void) {
     scramble(0.01F);
     scramble(100);
     scramble(1e6F);
 }
 
-Test(deforming, scaling_and_an_unused_nan_need_no_rebuild) {
+static void scaling_and_an_unused_nan_need_no_rebuild(void) {
     rng random = {8};
     heap memory = {0};
     geometry shape = geometry_soup(&random, FPK_TRIANGLES, 500, 0.1F);
@@ -152,14 +152,14 @@ Test(deforming, scaling_and_an_unused_nan_need_no_rebuild) {
     const size_t calls = memory.calls;
     geometry_move(&shape, 3, vec(1, 0, 0));
     ASSERT_OK(geometry_update(&shape));
-    cr_assert_eq(memory.calls, calls);
+    ASSERT(memory.calls == calls);
     fpk_ray *rays = rng_rays(&random, 100, 3);
     ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 100}));
     free(rays);
     geometry_free(&shape);
 }
 
-Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) {
+static void the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up(void) {
     rng random = {7};
     stage *set = stage_create(7, 2000, NULL);
     geometry *shape = &set->shapes[1];
@@ -178,7 +178,7 @@ Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) 
     fpk_hit hit;
     ASSERT_STATUS(fpk_scene_pick(second.scene, rays, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
     ASSERT_OK(fpk_scene_commit(second.scene));
-    cr_assert(pick(&second, ray_down(0, 6, 9), NULL).found);
+    ASSERT(pick(&second, ray_down(0, 6, 9), NULL).found);
     model_free(&second);
     ASSERT_OK(geometry_update(shape));
     free(rays);
@@ -186,7 +186,7 @@ Test(deforming, the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up) 
     stage_free(set);
 }
 
-Test(deforming, an_update_that_takes_an_object_past_the_limit_fails_commits_until_it_is_mended) {
+static void an_update_that_takes_an_object_past_the_limit_fails_commits_until_it_is_mended(void) {
     for (size_t remedy = 0; remedy < 3; remedy++) {
         geometry sheet = built_deformable(geometry_grid(1));
         const model_object plain = mesh_object(&sheet);
@@ -215,7 +215,7 @@ Test(deforming, an_update_that_takes_an_object_past_the_limit_fails_commits_unti
     }
 }
 
-Test(deforming, a_mesh_for_each_of_many_objects) {
+static void a_mesh_for_each_of_many_objects(void) {
     enum { COUNT = 600 };
     rng random = {8};
     geometry *shapes = test_array(COUNT, sizeof *shapes);
@@ -240,4 +240,20 @@ Test(deforming, a_mesh_for_each_of_many_objects) {
     }
     model_free(&world);
     free(shapes);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(frame_after_frame_at_every_size),
+        TEST_CASE(triangles_that_start_collapsed_or_non_finite_come_to_life),
+        TEST_CASE(vertices_that_start_in_one_place_may_part),
+        TEST_CASE(jumps_in_scale),
+        TEST_CASE(an_update_takes_any_stride_on_every_isa),
+        TEST_CASE(a_scrambled_mesh_is_rebuilt_however_large_its_ground),
+        TEST_CASE(scaling_and_an_unused_nan_need_no_rebuild),
+        TEST_CASE(the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up),
+        TEST_CASE(an_update_that_takes_an_object_past_the_limit_fails_commits_until_it_is_mended),
+        TEST_CASE(a_mesh_for_each_of_many_objects),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,5 +1,6 @@
 /* No ray aimed at a vertex or an edge gets through a closed mesh. */
-#include "expect.h"
+#include "support/expect.h"
+#include "support/runner.h"
 
 typedef struct siege {
     fpk_ray *outward; /* from the middle */
@@ -42,7 +43,7 @@ static void besiege_mesh(rng *random, geometry shape, float scale, fpk_vec3 offs
     const probe sides[] = {{rays.outward, rays.count, NULL, 23},
                            {rays.inward, rays.count, &culling, 23}};
     for (size_t i = 0; i < 2; i++) {
-        cr_assert_eq(count_mesh_hits(&shape, sides[i]), rays.count, "scale %g", scale);
+        ASSERT_MSG(count_mesh_hits(&shape, sides[i]) == rays.count, "scale %g", scale);
         ASSERT_PASSES(audit_mesh(&shape, sides[i]));
     }
     lift(rays);
@@ -55,14 +56,14 @@ static void besiege_object(rng *random, const geometry *seams, model_object obje
     const probe sides[] = {{rays.outward, rays.count, NULL, 23},
                            {rays.inward, rays.count, &culling, 23}};
     for (size_t i = 0; i < 2; i++) {
-        cr_assert_eq(count_scene_hits(&world, sides[i]), rays.count);
+        ASSERT(count_scene_hits(&world, sides[i]) == rays.count);
         ASSERT_PASSES(audit_scene(&world, sides[i]));
     }
     lift(rays);
     model_free(&world);
 }
 
-Test(watertight, meshes_at_any_scale) {
+static void meshes_at_any_scale(void) {
     rng random = {1};
     for (int power = -30; power <= 30; power += 5) {
         const float scale = powf(10, (float)power);
@@ -71,7 +72,7 @@ Test(watertight, meshes_at_any_scale) {
     }
 }
 
-Test(watertight, meshes_far_from_the_origin) {
+static void meshes_far_from_the_origin(void) {
     rng random = {2};
     for (int power = -24; power <= 12; power += 18) {
         for (int bits = 4; bits <= 20; bits += 8) {
@@ -84,20 +85,19 @@ Test(watertight, meshes_far_from_the_origin) {
     }
 }
 
-Test(watertight, a_fine_mesh) {
+static void a_fine_mesh(void) {
     rng random = {3};
     geometry shape = built(geometry_blob(&random, 30, 0.02F));
     const matrix identity = matrix_identity();
     const siege rays = aim_at_seams(&random, &shape, &identity, (wide){0, 0, 0});
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        cr_assert_eq(count_mesh_hits(&shape, (probe){rays.outward, rays.count, NULL, 0}),
-                     rays.count);
+        ASSERT(count_mesh_hits(&shape, (probe){rays.outward, rays.count, NULL, 0}) == rays.count);
     }
     lift(rays);
     geometry_free(&shape);
 }
 
-Test(watertight, instances_and_boxes_under_any_transform) {
+static void instances_and_boxes_under_any_transform(void) {
     rng random = {4};
     geometry blob = built(geometry_blob(&random, 2, 0.3F));
     geometry cube = built(geometry_cube(1));
@@ -118,7 +118,7 @@ Test(watertight, instances_and_boxes_under_any_transform) {
     geometry_free(&cube);
 }
 
-Test(watertight, a_mesh_far_from_its_own_origin_that_a_transform_brings_back) {
+static void a_mesh_far_from_its_own_origin_that_a_transform_brings_back(void) {
     rng random = {5};
     const fpk_vec3 offset = {40000, -70000, 20000};
     geometry shape = geometry_blob(&random, 4, 0.3F);
@@ -130,7 +130,7 @@ Test(watertight, a_mesh_far_from_its_own_origin_that_a_transform_brings_back) {
         model world = scene_with(object_under(mesh_object(&shape), transform));
         const siege rays = aim_at_seams(&random, &shape, &transform, widen(offset));
         const probe inward = {rays.inward, rays.count, &culling, 7};
-        cr_assert_eq(count_scene_hits(&world, inward), rays.count);
+        ASSERT(count_scene_hits(&world, inward) == rays.count);
         ASSERT_PASSES(audit_scene(&world, inward));
         lift(rays);
         model_free(&world);
@@ -138,7 +138,7 @@ Test(watertight, a_mesh_far_from_its_own_origin_that_a_transform_brings_back) {
     geometry_free(&shape);
 }
 
-Test(watertight, a_floor_of_instanced_tiles) {
+static void a_floor_of_instanced_tiles(void) {
     geometry tile = built(geometry_grid(1));
     model world = model_create(NULL);
     for (int y = -15; y <= 15; y++) {
@@ -156,8 +156,20 @@ Test(watertight, a_floor_of_instanced_tiles) {
         rays[i] = ray_towards(eye, vec(seam.x, seam.y, 0));
     }
     const probe all = {rays, COUNT_OF(rays), NULL, 20};
-    cr_assert_eq(count_scene_hits(&world, all), COUNT_OF(rays));
+    ASSERT(count_scene_hits(&world, all) == COUNT_OF(rays));
     ASSERT_PASSES(audit_scene(&world, all));
     model_free(&world);
     geometry_free(&tile);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(meshes_at_any_scale),
+        TEST_CASE(meshes_far_from_the_origin),
+        TEST_CASE(a_fine_mesh),
+        TEST_CASE(instances_and_boxes_under_any_transform),
+        TEST_CASE(a_mesh_far_from_its_own_origin_that_a_transform_brings_back),
+        TEST_CASE(a_floor_of_instanced_tiles),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

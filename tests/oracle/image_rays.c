@@ -1,7 +1,7 @@
 /* Batches that are a picture's rows. They are traced in tiles, and share their origin's work. */
-#include "expect.h"
-
+#include "support/expect.h"
 #include "support/jobs.h"
+#include "support/runner.h"
 
 /* From `eye` through points of the plane z = 1, a 16th apart: half a cell of a cube of 16. */
 static fpk_ray *picture(fpk_vec3 eye, int width, int height) {
@@ -14,7 +14,7 @@ static fpk_ray *picture(fpk_vec3 eye, int width, int height) {
     return rays;
 }
 
-Test(pictures, any_width_and_height) {
+static void any_width_and_height(void) {
     const int sizes[][2] = {{15, 9}, {16, 3}, {16, 4}, {17, 8}, {23, 9}, {24, 15}, {47, 17}};
     geometry cube = built(geometry_cube(2));
     model world = scene_with(mesh_object(&cube));
@@ -23,14 +23,14 @@ Test(pictures, any_width_and_height) {
         const probe all = {rays, (size_t)sizes[i][0] * (size_t)sizes[i][1], NULL, 31};
         ASSERT_PASSES(audit_mesh(&cube, all));
         ASSERT_PASSES(audit_scene(&world, all));
-        cr_assert_gt(count_mesh_hits(&cube, all), all.count / 2);
+        ASSERT(count_mesh_hits(&cube, all) > all.count / 2);
         free(rays);
     }
     model_free(&world);
     geometry_free(&cube);
 }
 
-Test(pictures, seams_seen_from_one_point_at_any_scale) {
+static void seams_seen_from_one_point_at_any_scale(void) {
     rng random = {1};
     for (int power = -100; power <= 100; power += 10) {
         const float scale = ldexpf(1, power);
@@ -45,14 +45,14 @@ Test(pictures, seams_seen_from_one_point_at_any_scale) {
             rays[i].direction = vec_scale(rays[i].direction, length);
         }
         ASSERT_PASSES(audit_mesh(&cube, all));
-        cr_assert_eq(count_mesh_hits(&cube, all), all.count);
+        ASSERT(count_mesh_hits(&cube, all) == all.count);
         free(rays);
         geometry_free(&cube);
     }
 }
 
 /* Each ray passes within rounding of an edge, where only the error bounds keep it from leaking. */
-Test(pictures, fans_along_crooked_edges) {
+static void fans_along_crooked_edges(void) {
     enum { COUNT = 64 };
     rng random = {3};
     geometry blob = built(geometry_blob(&random, 2, 0.3F));
@@ -70,7 +70,7 @@ Test(pictures, fans_along_crooked_edges) {
     geometry_free(&blob);
 }
 
-Test(pictures, instances_under_every_kind_of_transform) {
+static void instances_under_every_kind_of_transform(void) {
     rng random = {2};
     geometry cube = built(geometry_cube(2));
     fpk_ray *rays = picture(vec(0, 0, 12), 20, 12);
@@ -85,7 +85,7 @@ Test(pictures, instances_under_every_kind_of_transform) {
         hits += count_scene_hits(&world, all);
         model_free(&world);
     }
-    cr_assert_gt(hits, 1000);
+    ASSERT(hits > 1000);
     free(rays);
     geometry_free(&cube);
 }
@@ -96,7 +96,7 @@ static bool accept_most_rays(void *context, const fpk_hit *hit, size_t ray) {
     return ray % 3 != 0;
 }
 
-Test(pictures, invalid_rays_and_the_callback_keep_their_places) {
+static void invalid_rays_and_the_callback_keep_their_places(void) {
     enum { WIDTH = 21, HEIGHT = 19, COUNT = WIDTH * HEIGHT };
     geometry cube = built(geometry_cube(2));
     fpk_ray *rays = picture(vec(0, 0, 5), WIDTH, HEIGHT);
@@ -117,7 +117,18 @@ Test(pictures, invalid_rays_and_the_callback_keep_their_places) {
             ASSERT_PASSES(invalid || i % 3 == 0 ? check_miss(hits[i]) : check_hit_at(hits[i], 1));
         }
     }
-    cr_assert_gt(workers.tasks, 0);
+    ASSERT(workers.tasks > 0);
     free(rays);
     geometry_free(&cube);
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(any_width_and_height),
+        TEST_CASE(seams_seen_from_one_point_at_any_scale),
+        TEST_CASE(fans_along_crooked_edges),
+        TEST_CASE(instances_under_every_kind_of_transform),
+        TEST_CASE(invalid_rays_and_the_callback_keep_their_places),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

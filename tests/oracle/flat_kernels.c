@@ -1,7 +1,5 @@
-#include "expect.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "support/expect.h"
+#include "support/runner.h"
 
 static void audit_random_set(rng *random, flat_kind kind, size_t count, float extent) {
     flat_set set = flat_random(random, kind, count, extent);
@@ -11,7 +9,7 @@ static void audit_random_set(rng *random, flat_kind kind, size_t count, float ex
     flat_free(&set);
 }
 
-Test(flat_kernels, any_count) {
+static void any_count(void) {
     rng random = {1};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         for (size_t count = 0; count <= 50; count++) {
@@ -21,7 +19,7 @@ Test(flat_kernels, any_count) {
     }
 }
 
-Test(flat_kernels, any_scale) {
+static void any_scale(void) {
     rng random = {2};
     for (int power = -35; power <= 35; power += 5) {
         for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
@@ -30,7 +28,7 @@ Test(flat_kernels, any_scale) {
     }
 }
 
-Test(flat_kernels, small_shapes_far_from_the_origin_of_the_ray) {
+static void small_shapes_far_from_the_origin_of_the_ray(void) {
     rng random = {3};
     for (uint32_t i = 0; i < 600; i++) {
         flat_set set = flat_random(&random, (flat_kind)(i % 3), 19, 1);
@@ -41,7 +39,7 @@ Test(flat_kernels, small_shapes_far_from_the_origin_of_the_ray) {
     }
 }
 
-Test(flat_kernels, edges_corners_and_degenerate_shapes_on_a_lattice) {
+static void edges_corners_and_degenerate_shapes_on_a_lattice(void) {
     rng random = {4};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         flat_set set = flat_blank(kind, 61);
@@ -61,7 +59,7 @@ Test(flat_kernels, edges_corners_and_degenerate_shapes_on_a_lattice) {
     }
 }
 
-Test(flat_kernels, a_non_finite_number_spoils_its_own_shape_alone) {
+static void a_non_finite_number_spoils_its_own_shape_alone(void) {
     const float poisons[] = {NAN, INFINITY, -INFINITY};
     rng random = {5};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
@@ -80,7 +78,7 @@ Test(flat_kernels, a_non_finite_number_spoils_its_own_shape_alone) {
 static const fpk_vec3 at_four[FLAT_KIND_COUNT][3] = {
     {{-1, -1, -1}, {1, 1, 1}}, {{0, 0, 0}, {1, 0, 0}}, {{-1, -1, 1}, {1, -1, 1}, {0, 1, 1}}};
 
-Test(flat_kernels, a_tie_goes_to_the_smallest_index_in_any_lane) {
+static void a_tie_goes_to_the_smallest_index_in_any_lane(void) {
     const fpk_ray ray = ray_down(0, 0, 5);
     const fpk_vec3 aside[3] = {{9, 9, 9}, {9, 9, 9}, {9, 9, 9}};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
@@ -92,14 +90,14 @@ Test(flat_kernels, a_tie_goes_to_the_smallest_index_in_any_lane) {
             flat_put(&set, first, at_four[kind]);
             fpk_nearest nearest;
             ASSERT_OK(flat_nearest(&set, &ray, &nearest));
-            cr_assert(nearest.found && nearest.index == first && nearest.t == 4);
+            ASSERT(nearest.found && nearest.index == first && nearest.t == 4);
             ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
         }
         flat_free(&set);
     }
 }
 
-Test(flat_kernels, both_ends_of_the_range_count) {
+static void both_ends_of_the_range_count(void) {
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         flat_set set = flat_blank(kind, 1);
         flat_put(&set, 0, at_four[kind]);
@@ -112,61 +110,14 @@ Test(flat_kernels, both_ends_of_the_range_count) {
             const fpk_ray ray = {{0, 0, 5}, ranges[i][0], {0, 0, -1}, ranges[i][1]};
             float t = 0;
             ASSERT_OK(flat_distances(&set, &ray, &t));
-            cr_assert_eq(t, ranges[i][2]);
+            ASSERT(t == ranges[i][2]);
             ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
         }
         flat_free(&set);
     }
 }
 
-enum { FENCED_ARRAYS = FLAT_COLUMNS + 1 };
-
-/* Every other page is closed, so that a vector load which ASan cannot see still faults. */
-static char *map_fenced_pages(size_t page) {
-    char *pages =
-        mmap(NULL, (2 * FENCED_ARRAYS + 1) * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    cr_assert_neq(pages, MAP_FAILED); // NOLINT(performance-no-int-to-ptr): POSIX's own macro
-    for (size_t i = 0; i < FENCED_ARRAYS; i++) {
-        cr_assert_eq(mprotect(pages + (2 * i + 1) * page, page, PROT_READ | PROT_WRITE), 0);
-    }
-    return pages;
-}
-
-static void compare_fenced(const flat_set *set, const fpk_ray *ray, char *first, size_t stride) {
-    const size_t bytes = set->count * sizeof(float);
-    flat_set fenced = *set;
-    for (size_t i = 0; i < FLAT_COLUMNS; i++) {
-        fenced.columns[i] = memcpy(first + i * stride, set->columns[i], bytes);
-    }
-    void *t = first + FLAT_COLUMNS * stride;
-    float expected[40];
-    fpk_nearest nearest[2];
-    ASSERT_OK(flat_distances(set, ray, expected));
-    ASSERT_OK(flat_nearest(set, ray, &nearest[0]));
-    for (isa_cursor isa = {0}; isa_next(&isa);) {
-        ASSERT_OK(flat_distances(&fenced, ray, t));
-        ASSERT_OK(flat_nearest(&fenced, ray, &nearest[1]));
-        cr_assert_eq(memcmp(t, expected, bytes), 0);
-        cr_assert(nearest[0].index == nearest[1].index && nearest[0].t == nearest[1].t);
-    }
-}
-
-Test(flat_kernels, arrays_need_no_alignment_and_no_padding) {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *pages = map_fenced_pages(page);
-    rng random = {6};
-    for (uint32_t i = 0; i < 3 * 40; i++) {
-        flat_set set = flat_random(&random, (flat_kind)(i % 3), i / 3, 1);
-        const fpk_ray ray = rng_ray(&random, 1);
-        compare_fenced(&set, &ray, pages + page, 2 * page);
-        compare_fenced(&set, &ray, pages + 2 * page - set.count * sizeof(float), 2 * page);
-        compare_fenced(&set, &ray, pages + page + 1 + i % 7, 2 * page);
-        flat_free(&set);
-    }
-    munmap(pages, (2 * FENCED_ARRAYS + 1) * page);
-}
-
-Test(flat_kernels, bad_arguments) {
+static void bad_arguments(void) {
     const fpk_ray ray = ray_down(0, 0, 5);
     static const size_t last_column[FLAT_KIND_COUNT] = {5, 3, 8};
     float t = 0;
@@ -191,7 +142,7 @@ Test(flat_kernels, bad_arguments) {
         const flat_set empty = {.kind = kind};
         ASSERT_OK(flat_distances(&empty, &ray, NULL));
         ASSERT_OK(flat_nearest(&empty, &ray, &nearest));
-        cr_assert_not(nearest.found);
+        ASSERT(!nearest.found);
     }
     ASSERT_INVALID(fpk_ray_boxes(&ray, NULL, &t));
     ASSERT_INVALID(fpk_ray_spheres(&ray, NULL, &t));
@@ -199,4 +150,18 @@ Test(flat_kernels, bad_arguments) {
     ASSERT_INVALID(fpk_ray_boxes_nearest(&ray, NULL, &nearest));
     ASSERT_INVALID(fpk_ray_spheres_nearest(&ray, NULL, &nearest));
     ASSERT_INVALID(fpk_ray_triangles_nearest(&ray, NULL, &nearest));
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(any_count),
+        TEST_CASE(any_scale),
+        TEST_CASE(small_shapes_far_from_the_origin_of_the_ray),
+        TEST_CASE(edges_corners_and_degenerate_shapes_on_a_lattice),
+        TEST_CASE(a_non_finite_number_spoils_its_own_shape_alone),
+        TEST_CASE(a_tie_goes_to_the_smallest_index_in_any_lane),
+        TEST_CASE(both_ends_of_the_range_count),
+        TEST_CASE(bad_arguments),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -1,0 +1,11 @@
+# The suites that check the library's answers against the brute-force oracle in tests/support.
+foreach(suite
+    batches deforming edits filters flat_kernels image_rays meshes objects pitfalls self_check
+    watertight)
+  fastpick_add_oracle_suite(${suite} ${suite}.c)
+endforeach()
+
+if(UNIX AND NOT EMSCRIPTEN)
+  fastpick_add_oracle_suite(guard_pages guard_pages.c)
+  target_compile_definitions(test_oracle_guard_pages PRIVATE _DEFAULT_SOURCE)
+endif()
