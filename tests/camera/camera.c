@@ -48,8 +48,8 @@ Test(camera, an_infinite_far_plane_gives_an_endless_ray) {
 
 Test(camera, reversed_z_picks_the_nearer_sphere) {
     model world = model_create(NULL);
-    model_add(&world, sphere_object(vec(0, 0, -9), 1));
-    model_add(&world, sphere_object(vec(0, 0, -4), 1));
+    cr_assert(model_add(&world, sphere_object(vec(0, 0, -9), 1)) == FPK_OK);
+    cr_assert(model_add(&world, sphere_object(vec(0, 0, -4), 1)) == FPK_OK);
     const camera_spec finite = plain_spec(0.5F, 100, FPK_DEPTH_ONE_TO_ZERO);
     const camera_spec endless = plain_spec(0.5F, INFINITY, FPK_DEPTH_ONE_TO_ZERO);
     cr_expect(picked_z(&world, &finite) == -3);
@@ -59,8 +59,8 @@ Test(camera, reversed_z_picks_the_nearer_sphere) {
 
 Test(camera, the_near_plane_cuts_off_what_is_before_it) {
     model world = model_create(NULL);
-    model_add(&world, box_object(vec(-50, -50, -1), vec(50, 50, -1)));
-    model_add(&world, box_object(vec(-50, -50, -6), vec(50, 50, -6)));
+    cr_assert(model_add(&world, box_object(vec(-50, -50, -1), vec(50, 50, -1))) == FPK_OK);
+    cr_assert(model_add(&world, box_object(vec(-50, -50, -6), vec(50, 50, -6))) == FPK_OK);
     for (uint32_t i = 0; i < 6; i++) {
         camera_spec spec = plain_spec(2, 100, (fpk_depth_range)(i % 3));
         spec.orthographic = i >= 3;

@@ -348,9 +348,11 @@ static void select_on_screen(session *run) {
         spec.up = vec(0, 1, 0);
     }
     const fpk_camera camera = camera_from_spec(&spec);
+    /* Only the input's own eye and target, or an extreme scale, can make the camera invalid. */
+    const bool surely_valid = form % 2 == 1 && run->bytes.scale == 1;
     fpk_ray ray;
     if (!settle(run, fpk_camera_ray(&camera, (fpk_vec2){0, 0}, &ray),
-                only(FPK_OK) | only(FPK_ERROR_INVALID_CAMERA))) {
+                only(FPK_OK) | (surely_valid ? 0 : only(FPK_ERROR_INVALID_CAMERA)))) {
         return;
     }
     filter some;
@@ -363,11 +365,11 @@ static void select_on_screen(session *run) {
         return;
     }
     run->memory.fail_at = 0;
-    const uint64_t expected = digest_selection(0, run->world.scene, &camera, query, form);
+    const uint64_t expected = digest_selection(0, run->world.scene, &camera, query, form, MAY_MISS);
     isa_cursor isa = {0};
     for (size_t i = 0; isa_next(&isa); i++) {
-        require(i != form / 2 % 3 ||
-                    digest_selection(0, run->world.scene, &camera, query, form) == expected,
+        require(i != form / 2 % 3 || digest_selection(0, run->world.scene, &camera, query, form,
+                                                      MAY_MISS) == expected,
                 "a selection differs between ISAs");
     }
 }

@@ -35,7 +35,7 @@ static uint64_t hash_flat_kernels(rng *random) {
     for (size_t i = 0; i < COUNT_OF(scales) * FLAT_KIND_COUNT; i++) {
         flat_set set = flat_random(random, (flat_kind)(i % 3), 45, scales[i / 3]);
         fpk_ray *rays = rng_rays(random, RAYS / 4, scales[i / 3]);
-        hash = digest_flat(hash, &set, rays, RAYS / 4);
+        hash = digest_flat(hash, &set, rays, RAYS / 4, MUST_HIT);
         free(rays);
         flat_free(&set);
     }
@@ -51,13 +51,13 @@ static uint64_t hash_mesh(uint64_t hash, rng *random, geometry shape, float scal
         const fpk_vec3 eye = vec_scale(vec(3, 4, 5), i % 4 ? scale : 0);
         rays[i] = ray_towards(eye, shape.vertices[rng_below(random, shape.vertex_count)]);
     }
-    hash = digest_mesh(hash, shape.mesh, rays, RAYS, NULL);
+    hash = digest_mesh(hash, shape.mesh, rays, RAYS, NULL, MUST_HIT);
 
     filter some;
     random_filter(random, NULL, scale, &some);
     geometry_move(&shape, 0.75F, rng_point(random, 0.1F * scale));
     require_ok(geometry_update(&shape));
-    hash = digest_mesh(hash, shape.mesh, rays, RAYS, &some.query);
+    hash = digest_mesh(hash, shape.mesh, rays, RAYS, &some.query, MUST_HIT);
     free(rays);
     geometry_free(&shape);
     return hash;
@@ -81,7 +81,8 @@ static uint64_t hash_scenes(rng *random) {
         filter some;
         random_filter(random, &set->world, set->extent, &some);
         fpk_ray *rays = stage_rays(set, random, RAYS);
-        hash = digest_scene(hash, set->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL);
+        hash = digest_scene(hash, set->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL,
+                            MUST_HIT);
         free(rays);
         for (size_t i = 0; i < 200; i++) {
             require_ok(stage_edit(set, rng_next(random)));
@@ -92,7 +93,7 @@ static uint64_t hash_scenes(rng *random) {
         const fpk_camera camera = random_camera(random, set->extent);
         size_t count = 0;
         fpk_ray *rays = camera_pixel_rays(&camera, tile, &count);
-        hash = digest_scene(hash, set->world.scene, rays, count, NULL);
+        hash = digest_scene(hash, set->world.scene, rays, count, NULL, MUST_HIT);
         free(rays);
     }
     stage_free(set);
@@ -139,7 +140,7 @@ static uint64_t hash_selection(rng *random) {
         filter some;
         random_filter(random, &set->world, set->extent, &some);
         const fpk_query *query = i % 2 ? &some.query : NULL;
-        hash = digest_selection(hash, set->world.scene, &camera, query, rng_next(random));
+        hash = digest_selection(hash, set->world.scene, &camera, query, rng_next(random), MUST_HIT);
     }
     stage_free(set);
     geometry_free(&sketches[0]);

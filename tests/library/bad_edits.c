@@ -231,7 +231,8 @@ Test(bad_edits, bad_arrays) {
         ASSERT_STATUS(calls[i](world.scene, &handle, (size_t)FPK_MAX_OBJECTS + 1, transform.m, 0),
                       FPK_ERROR_TOO_LARGE);
         const fpk_object thrice[] = {handle, handle, handle};
-        cr_assert_neq(calls[i](world.scene, thrice, 3, transform.m, SIZE_MAX / 2 + 1), FPK_OK);
+        ASSERT_STATUS(calls[i](world.scene, thrice, 3, transform.m, SIZE_MAX / 2 + 1),
+                      FPK_ERROR_TOO_LARGE);
         ASSERT_OK(calls[i](world.scene, NULL, 0, NULL, 0));
     }
     assert_unchanged();

@@ -90,10 +90,11 @@ Test(bad_meshes, a_stride_that_would_wrap_the_address_space) {
     fpk_mesh_desc desc = good;
     desc.position_stride = SIZE_MAX / 2 + 1;
     fpk_mesh *mesh = NULL;
-    cr_assert_neq(fpk_mesh_create(&desc, &mesh), FPK_OK);
+    ASSERT_STATUS(fpk_mesh_create(&desc, &mesh), FPK_ERROR_TOO_LARGE);
 
     geometry triangle = built_deformable(geometry_triangle());
-    cr_assert_neq(fpk_mesh_update(triangle.mesh, corners, desc.position_stride), FPK_OK);
+    ASSERT_STATUS(fpk_mesh_update(triangle.mesh, corners, desc.position_stride),
+                  FPK_ERROR_TOO_LARGE);
     geometry_free(&triangle);
 }
 

@@ -79,13 +79,13 @@ static uint64_t run_workload(workload *work) {
     ASSERT_OK(geometry_build(&work->blob, &(fpk_mesh_desc){.deformable = true}));
     ASSERT_OK(geometry_update(&work->blob));
     model world = scene_of(work->objects, COUNT_OF(work->objects));
-    uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL);
-    digest = digest_scene(digest, world.scene, work->rays, count, NULL);
+    uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL, MUST_HIT);
+    digest = digest_scene(digest, world.scene, work->rays, count, NULL, MUST_HIT);
     if (work->selects) {
-        digest = digest_selection(digest, world.scene, &work->camera, NULL, 1);
+        digest = digest_selection(digest, world.scene, &work->camera, NULL, 1, MUST_HIT);
     }
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
-        digest = digest_flat(digest, &work->flats[kind], work->rays, count);
+        digest = digest_flat(digest, &work->flats[kind], work->rays, count, MUST_HIT);
     }
     model_free(&world);
     return digest;
@@ -142,16 +142,18 @@ static void *run_errand(void *context) {
     errand *task = context;
     const probe rays = task->rays;
     size_t count = 0;
-    task->digest = digest_mesh(0, task->shape->mesh, rays.rays, rays.count, rays.query);
+    task->digest = digest_mesh(0, task->shape->mesh, rays.rays, rays.count, rays.query, MUST_HIT);
     task->digest =
-        digest_scene(task->digest, task->world->scene, rays.rays, rays.count, rays.query);
+        digest_scene(task->digest, task->world->scene, rays.rays, rays.count, rays.query, MUST_HIT);
     const fpk_camera camera = camera_from_spec(&(camera_spec){.target = {1, 1, 1},
                                                               .half_height = 0.5F,
                                                               .near_plane = 1e-6F,
                                                               .far_plane = INFINITY,
                                                               .viewport = {0, 0, 8, 8}});
-    task->digest = digest_selection(task->digest, task->world->scene, &camera, rays.query, 1);
-    fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count);
+    task->digest =
+        digest_selection(task->digest, task->world->scene, &camera, rays.query, 1, MUST_HIT);
+    ASSERT_OK(fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count));
+    ASSERT(count > 0);
     task->digest = digest_number(task->digest, count);
     return NULL;
 }
@@ -201,6 +203,7 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
         for (size_t i = 0; i < 2; i++) {
             filter some;
             random_filter(&random, &world, 1, &some);
+            some.query.ignore_layers &= ~1U; /* every object is on layer 0 */
             errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
             errand cramped = roomy;
             run_errand(&roomy);
@@ -237,8 +240,8 @@ static size_t system_allocations_of_a_session(fpk_allocator allocator) {
     fpk_ray *rays = stage_rays(set, &random, 500);
     const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 32, 24});
     const fpk_camera camera = camera_from_spec(&spec);
-    digest_scene(0, set->world.scene, rays, 500, &query);
-    digest_selection(0, set->world.scene, &camera, &query, 1);
+    digest_scene(0, set->world.scene, rays, 500, &query, MUST_HIT);
+    digest_selection(0, set->world.scene, &camera, &query, 1, MUST_HIT);
     free(rays);
     stage_free(set);
     return system_allocations - before;
@@ -248,5 +251,6 @@ Test(hosts, every_byte_comes_from_the_allocator_that_was_given) {
     heap memory = {0};
     cr_assert_eq(system_allocations_of_a_session(heap_allocator(&memory)), 0);
     cr_assert_eq(system_allocations_of_a_session((fpk_allocator){0}), memory.calls);
+    cr_assert_gt(memory.calls, 0);
     cr_assert_eq(memory.live_blocks, 0);
 }

@@ -45,7 +45,9 @@ static void fail_each_allocation(uint64_t (*script)(ordeal *run)) {
 
 static uint64_t mesh_answers(const geometry *shape) {
     fpk_ray *rays = rng_rays(&(rng){1}, 60, 1);
-    const uint64_t digest = digest_mesh(0, shape->mesh, rays, 60, NULL);
+    const bool has_triangles = shape->topology == FPK_TRIANGLES && shape->index_count > 0;
+    const uint64_t digest =
+        digest_mesh(0, shape->mesh, rays, 60, NULL, has_triangles ? MUST_HIT : MAY_MISS);
     free(rays);
     return digest;
 }
@@ -88,7 +90,7 @@ static uint64_t a_mesh_built_by_workers(ordeal *run) {
 
 static uint64_t scene_answers(const stage *set) {
     fpk_ray *rays = stage_rays(set, &(rng){3}, 40);
-    const uint64_t digest = digest_scene(0, set->world.scene, rays, 40, NULL);
+    const uint64_t digest = digest_scene(0, set->world.scene, rays, 40, NULL, MUST_HIT);
     free(rays);
     return digest;
 }
@@ -181,7 +183,9 @@ Test(out_of_memory, a_scene_whose_commits_keep_failing_takes_more_edits) {
     memory.fail_at = 0;
     ASSERT_OK(fpk_scene_commit(set->world.scene));
     fpk_ray *rays = stage_rays(set, &random, 100);
-    ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 100}));
+    const probe all = {.rays = rays, .count = 100};
+    ASSERT_PASSES(audit_scene(&set->world, all));
+    cr_assert_gt(count_scene_hits(&set->world, all), 10);
     free(rays);
     stage_free(set);
     cr_assert_eq(memory.live_blocks, 0);
@@ -198,8 +202,8 @@ Test(out_of_memory, ray_queries_never_allocate) {
         filter some;
         random_filter(&random, &set->world, set->extent, &some);
         some.query.jobs = i % 2 ? shuffler_jobs(&workers, 4) : (fpk_jobs){0};
-        digest_scene(0, set->world.scene, rays, 2000, &some.query);
-        digest_mesh(0, set->shapes[1].mesh, rays, 2000, &some.query);
+        digest_scene(0, set->world.scene, rays, 2000, &some.query, MUST_HIT);
+        digest_mesh(0, set->shapes[1].mesh, rays, 2000, &some.query, MUST_HIT);
     }
     cr_assert_eq(memory.calls, calls);
     free(rays);

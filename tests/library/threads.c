@@ -49,8 +49,8 @@ static void compare_with_one_thread(uint64_t (*work)(stage *shared, size_t index
     require_ok(fpk_scene_commit(shared->world.scene));
     require_ok(fpk_scene_commit(own->world.scene));
     fpk_ray *rays = stage_rays(own, &(rng){1}, RAYS);
-    require(digest_scene(0, shared->world.scene, rays, RAYS, NULL) ==
-                digest_scene(0, own->world.scene, rays, RAYS, NULL),
+    require(digest_scene(0, shared->world.scene, rays, RAYS, NULL, MUST_HIT) ==
+                digest_scene(0, own->world.scene, rays, RAYS, NULL, MUST_HIT),
             "the threads left another scene");
     free(rays);
     stage_free(shared);
@@ -63,12 +63,14 @@ static uint64_t read_everything(stage *shared, size_t index) {
     fpk_ray *rays = stage_rays(shared, &random, RAYS);
     filter some;
     random_filter(&random, &shared->world, shared->extent, &some);
-    uint64_t digest = digest_scene(0, scene, rays, RAYS, NULL);
-    digest = digest_scene(digest, scene, rays, RAYS, &some.query);
-    digest = digest_mesh(digest, shared->shapes[1].mesh, rays, RAYS, NULL);
+    uint64_t digest = digest_scene(0, scene, rays, RAYS, NULL, MUST_HIT);
+    digest = digest_scene(digest, scene, rays, RAYS, &some.query, MUST_HIT);
+    fpk_ray *mesh_rays = rng_rays(&random, RAYS, 1);
+    digest = digest_mesh(digest, shared->shapes[1].mesh, mesh_rays, RAYS, NULL, MUST_HIT);
+    free(mesh_rays);
     const camera_spec spec = random_camera_spec(&random, shared->extent, (fpk_rect){0, 0, 32, 24});
     const fpk_camera camera = camera_from_spec(&spec);
-    digest = digest_selection(digest, scene, &camera, NULL, index);
+    digest = digest_selection(digest, scene, &camera, NULL, index, MUST_HIT);
 
     fpk_stats stats;
     fpk_box bounds;
@@ -79,6 +81,7 @@ static uint64_t read_everything(stage *shared, size_t index) {
     require_ok(fpk_scene_get_bounds(scene, shared->world.objects[0].handle, &bounds));
     require_ok(fpk_scene_get_tree_level(scene, 2, NULL, 0, &count));
     require_ok(fpk_scene_pick_cost(scene, rays, NULL, &hit, &cost));
+    require(stats.count == shared->world.count && count > 0, "the scene reads as empty");
     free(rays);
     return digest_bytes(digest_number(digest, stats.count), &hit, sizeof hit);
 }
@@ -105,7 +108,7 @@ static uint64_t edit_own_scenes_of_shared_meshes(stage *shared, size_t index) {
                 require_ok(fpk_scene_commit(world.scene));
             }
         }
-        digest = digest_scene(digest, world.scene, rays, 20, NULL);
+        digest = digest_scene(digest, world.scene, rays, 20, NULL, MUST_HIT);
         model_free(&world);
     }
     free(rays);
@@ -119,7 +122,7 @@ static uint64_t update_own_mesh_of_a_shared_scene(stage *shared, size_t index) {
     for (size_t frame = 0; frame < 100; frame++) {
         geometry_move(shape, 1.004F, vec(0.01F, 0, 0));
         require_ok(geometry_update(shape));
-        digest = digest_mesh(digest, shape->mesh, rays, 20, NULL);
+        digest = digest_mesh(digest, shape->mesh, rays, 20, NULL, MUST_HIT);
     }
     free(rays);
     return digest;
@@ -149,11 +152,11 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
         require_ok(fpk_scene_commit(set->world.scene));
     }
     fpk_ray *rays = stage_rays(set, &random, 2000);
-    uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query);
-    digest = digest_scene(digest, set->world.scene, rays, 2000, &query);
+    uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query, MUST_HIT);
+    digest = digest_scene(digest, set->world.scene, rays, 2000, &query, MUST_HIT);
     const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 200, 150});
     const fpk_camera camera = camera_from_spec(&spec);
-    digest = digest_selection(digest, set->world.scene, &camera, &query, 1);
+    digest = digest_selection(digest, set->world.scene, &camera, &query, 1, MUST_HIT);
     free(rays);
     stage_free(set);
     geometry_free(&blob);

@@ -105,10 +105,10 @@ static uint64_t digest_of_a_large_mesh(fpk_jobs jobs) {
     ASSERT_OK(geometry_build(&shape, &(fpk_mesh_desc){.deformable = true, .jobs = jobs}));
     fpk_ray *rays = rng_rays(&random, 3000, 1);
     const fpk_query query = {.jobs = jobs};
-    uint64_t digest = digest_mesh(0, shape.mesh, rays, 3000, &query);
+    uint64_t digest = digest_mesh(0, shape.mesh, rays, 3000, &query, MUST_HIT);
     geometry_move(&shape, 0.8F, vec(0.1F, 0, 0));
     ASSERT_OK(geometry_update(&shape));
-    digest = digest_mesh(digest, shape.mesh, rays, 3000, &query);
+    digest = digest_mesh(digest, shape.mesh, rays, 3000, &query, MUST_HIT);
     free(rays);
     geometry_free(&shape);
     return digest;
@@ -119,14 +119,14 @@ static uint64_t digest_of_a_large_scene(fpk_jobs jobs) {
     stage *set = stage_create(4, 20000, &(fpk_scene_desc){.jobs = jobs});
     fpk_ray *rays = stage_rays(set, &random, 1500);
     const fpk_query query = {.jobs = jobs};
-    uint64_t digest = digest_scene(0, set->world.scene, rays, 1500, &query);
+    uint64_t digest = digest_scene(0, set->world.scene, rays, 1500, &query, MUST_HIT);
     for (uint64_t i = 0; i < 4000; i++) {
         ASSERT_OK(stage_edit(set, i));
     }
     ASSERT_OK(fpk_scene_commit(set->world.scene));
     ASSERT_OK(stage_move_all(set, 1, 1, false));
     ASSERT_OK(fpk_scene_commit(set->world.scene));
-    digest = digest_scene(digest, set->world.scene, rays, 1500, &query);
+    digest = digest_scene(digest, set->world.scene, rays, 1500, &query, MUST_HIT);
     free(rays);
     stage_free(set);
     return digest;

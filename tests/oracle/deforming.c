@@ -9,13 +9,13 @@ static geometry copy_of(const geometry *shape) {
     return copy;
 }
 
-static void update_and_audit(geometry *shape, rng *random, float extent) {
+static void update_and_audit(geometry *shape, rng *random, float extent, hit_rule rule) {
     ASSERT_OK(geometry_update(shape));
     geometry fresh = built(copy_of(shape));
     fpk_ray *rays = rng_rays(random, 100, extent);
     ASSERT_PASSES(audit_mesh(shape, (probe){rays, 100, NULL, 5}));
-    ASSERT(digest_mesh(0, shape->mesh, rays, 100, NULL) ==
-           digest_mesh(0, fresh.mesh, rays, 100, NULL));
+    ASSERT(digest_mesh(0, shape->mesh, rays, 100, NULL, rule) ==
+           digest_mesh(0, fresh.mesh, rays, 100, NULL, rule));
     free(rays);
     geometry_free(&fresh);
 }
@@ -29,7 +29,7 @@ static void frame_after_frame_at_every_size(void) {
             for (size_t k = 0; k < shape.vertex_count; k++) {
                 shape.vertices[k] = vec_add(shape.vertices[k], rng_point(&random, 0.05F));
             }
-            update_and_audit(&shape, &random, 1);
+            update_and_audit(&shape, &random, 1, MUST_HIT);
         }
         geometry_free(&shape);
     }
@@ -47,7 +47,7 @@ static void triangles_that_start_collapsed_or_non_finite_come_to_life(void) {
         for (size_t frame = 0; frame < 4; frame++) {
             memcpy(shape.vertices, whole.vertices, whole.vertex_count * sizeof(fpk_vec3));
             geometry_move(&shape, frame % 2 ? starts[i] : 1, vec(0, 0, 0));
-            update_and_audit(&shape, &random, 1);
+            update_and_audit(&shape, &random, 1, frame % 2 ? MAY_MISS : MUST_HIT);
             ASSERT_OK(fpk_scene_commit(world.scene));
             ASSERT(pick(&world, ray_down(5, 0, 3), NULL).found == (frame % 2 == 0));
         }
@@ -68,7 +68,7 @@ static void vertices_that_start_in_one_place_may_part(void) {
     for (size_t i = 0; i < loose.vertex_count; i++) {
         loose.vertices[i] = vec_add(loose.vertices[i], rng_point(&random, 0.04F));
     }
-    update_and_audit(&loose, &random, 1);
+    update_and_audit(&loose, &random, 1, MUST_HIT);
     geometry_free(&loose);
     geometry_free(&sheet);
 }
@@ -81,7 +81,7 @@ static void jumps_in_scale(void) {
     for (size_t i = 0; i < COUNT_OF(factors); i++) {
         geometry_move(&shape, factors[i], vec(0, 0, 0));
         scale *= factors[i];
-        update_and_audit(&shape, &random, scale);
+        update_and_audit(&shape, &random, scale, MUST_HIT);
     }
     geometry_free(&shape);
 }

@@ -168,6 +168,7 @@ static void the_callback_sees_the_hit_that_is_returned(void) {
     rng random = {2};
     stage *set = stage_create(2, 200, NULL);
     fpk_ray *rays = stage_rays(set, &random, 400);
+    size_t found = 0;
     for (size_t i = 0; i < 400; i++) {
         witness state = {0};
         const fpk_query query = {.accept = watch_for_hit, .context = &state};
@@ -175,7 +176,9 @@ static void the_callback_sees_the_hit_that_is_returned(void) {
         ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], NULL, &state.wanted));
         ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], &query, &hit));
         ASSERT_MSG(same_hit(&hit, &state.wanted) && state.seen == hit.found, "ray %zu", i);
+        found += hit.found;
     }
+    ASSERT(found > 100);
     free(rays);
     stage_free(set);
 }

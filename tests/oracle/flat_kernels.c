@@ -1,12 +1,20 @@
 #include "support/expect.h"
 #include "support/runner.h"
 
-static void audit_random_set(rng *random, flat_kind kind, size_t count, float extent) {
+/* Returns how many rays hit. */
+static size_t audit_random_set(rng *random, flat_kind kind, size_t count, float extent) {
     flat_set set = flat_random(random, kind, count, extent);
     fpk_ray *rays = rng_rays(random, 24, extent);
     ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = 24}));
+    size_t found = 0;
+    for (size_t i = 0; i < 24; i++) {
+        fpk_nearest nearest;
+        ASSERT_OK(flat_nearest(&set, &rays[i], &nearest));
+        found += nearest.found;
+    }
     free(rays);
     flat_free(&set);
+    return found;
 }
 
 static void any_count(void) {
@@ -15,7 +23,7 @@ static void any_count(void) {
         for (size_t count = 0; count <= 50; count++) {
             audit_random_set(&random, kind, count, 5);
         }
-        audit_random_set(&random, kind, 1031, 5);
+        ASSERT(audit_random_set(&random, kind, 1031, 5) > 0);
     }
 }
 
@@ -23,7 +31,8 @@ static void any_scale(void) {
     rng random = {2};
     for (int power = -35; power <= 35; power += 5) {
         for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
-            audit_random_set(&random, kind, 37, powf(10, (float)power));
+            const size_t found = audit_random_set(&random, kind, 37, powf(10, (float)power));
+            ASSERT_MSG(found > 0, "kind %d at 1e%d", (int)kind, power);
         }
     }
 }

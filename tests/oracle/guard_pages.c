@@ -18,7 +18,8 @@ static char *map_fenced_pages(size_t page) {
     return pages;
 }
 
-static void compare_fenced(const flat_set *set, const fpk_ray *ray, char *first, size_t stride) {
+/* Returns whether the ray hits. */
+static bool compare_fenced(const flat_set *set, const fpk_ray *ray, char *first, size_t stride) {
     const size_t bytes = set->count * sizeof(float);
     flat_set fenced = *set;
     for (size_t i = 0; i < FLAT_COLUMNS; i++) {
@@ -35,21 +36,24 @@ static void compare_fenced(const flat_set *set, const fpk_ray *ray, char *first,
         ASSERT(memcmp(t, expected, bytes) == 0);
         ASSERT(nearest[0].index == nearest[1].index && nearest[0].t == nearest[1].t);
     }
+    return nearest[0].found;
 }
 
 static void arrays_need_no_alignment_and_no_padding(void) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     char *pages = map_fenced_pages(page);
     rng random = {6};
+    size_t found = 0;
     for (uint32_t i = 0; i < 3 * 40; i++) {
         flat_set set = flat_random(&random, (flat_kind)(i % 3), i / 3, 1);
         const fpk_ray ray = rng_ray(&random, 1);
-        compare_fenced(&set, &ray, pages + page, 2 * page);
+        found += compare_fenced(&set, &ray, pages + page, 2 * page);
         compare_fenced(&set, &ray, pages + 2 * page - set.count * sizeof(float), 2 * page);
         compare_fenced(&set, &ray, pages + page + 1 + i % 7, 2 * page);
         flat_free(&set);
     }
-    munmap(pages, (2 * FENCED_ARRAYS + 1) * page);
+    ASSERT(found > 20);
+    ASSERT(munmap(pages, (2 * FENCED_ARRAYS + 1) * page) == 0);
 }
 
 int main(int argc, char **argv) {

@@ -65,7 +65,9 @@ static void fans_along_crooked_edges(void) {
             const float share = rng_range(&random, 0.5F, 0.51F);
             rays[i] = ray_towards(eye, vec_add(vec_scale(a, share), vec_scale(b, 1 - share)));
         }
-        ASSERT_PASSES(audit_mesh(&blob, (probe){rays, COUNT, NULL, COUNT}));
+        const probe all = {rays, COUNT, NULL, COUNT};
+        ASSERT_PASSES(audit_mesh(&blob, all));
+        ASSERT(count_mesh_hits(&blob, all) == COUNT);
     }
     geometry_free(&blob);
 }

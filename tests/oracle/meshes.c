@@ -221,12 +221,12 @@ static void every_layout_gives_the_same_answers(void) {
     rng random = {10};
     geometry shape = built(geometry_blob(&random, 5, 0.3F));
     fpk_ray *rays = rng_rays(&random, 300, 1);
-    const uint64_t expected = digest_mesh(0, shape.mesh, rays, 300, NULL);
+    const uint64_t expected = digest_mesh(0, shape.mesh, rays, 300, NULL, MUST_HIT);
     for (size_t i = 0; i < COUNT_OF(strides) * 4 * 3; i++) {
         const layout form = {strides[i % 5], i / 5 % 4, i / 20 == 1 ? FPK_INDEX_U16 : FPK_INDEX_U32,
                              i / 20 < 2};
         fpk_mesh *mesh = mesh_in_layout(&shape, form);
-        ASSERT_MSG(digest_mesh(0, mesh, rays, 300, NULL) == expected, "layout %zu", i);
+        ASSERT_MSG(digest_mesh(0, mesh, rays, 300, NULL, MUST_HIT) == expected, "layout %zu", i);
         fpk_mesh_release(mesh);
     }
     free(rays);

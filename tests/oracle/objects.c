@@ -128,14 +128,17 @@ static void a_range_closed_on_the_hit_keeps_it(void) {
     rng random = {5};
     stage *set = stage_create(5, 300, NULL);
     fpk_ray *rays = stage_rays(set, &random, 300);
+    size_t found = 0;
     for (size_t i = 0; i < 300; i++) {
         const fpk_hit hit = pick(&set->world, rays[i], NULL);
         if (hit.found) {
+            found++;
             rays[i].t_min = rays[i].t_max = hit.t;
             const fpk_hit again = pick(&set->world, rays[i], NULL);
             ASSERT_MSG(same_hit(&hit, &again), "ray %zu", i);
         }
     }
+    ASSERT(found > 100);
     free(rays);
     stage_free(set);
 }

@@ -128,6 +128,7 @@ Test(clicks, a_deep_orthographic_range_sees_wires_on_a_plate_but_not_through_it)
                            : put_triangle(&d, corners[0], corners[1], corners[2]);
             const fpk_object wire = put_line(&d, vec(-0.3F, 0, 0), vec(0.3F, 0, 0));
             EXPECT(&d, clicked(&d, 50, 50, 0.5F).object == wire);
+            EXPECT(&d, snap(&d, 50, 50, 8, FPK_SNAP_EDGE).hit.object == wire);
             EXPECT_NAMES(&d, in_rect(&d, around, FPK_SELECT_VISIBLE), "ab");
 
             amend(&d, object_under(newest(&d), matrix_translation(vec(0, 0, -0.05F))));
@@ -212,6 +213,7 @@ Test(clicks, on_a_surface_or_with_no_radius_it_is_the_plain_pick) {
     for (desk d = {0}; desk_next(&d);) {
         put(&d, sphere_object(vec(0, 0, -10), 3));
         put_card(&d, (fpk_rect){40, 20, 40, 40}, 20);
+        size_t found = 0;
         for (int i = 0; i < 100; i++) {
             const fpk_vec2 cursor = {(float)i + 0.3F, 45.2F};
             fpk_ray ray;
@@ -220,7 +222,9 @@ Test(clicks, on_a_surface_or_with_no_radius_it_is_the_plain_pick) {
             require_ok(fpk_scene_pick(d.world.scene, &ray, NULL, &plain));
             const fpk_hit hit = clicked(&d, cursor.x, cursor.y, plain.found ? 8 : 0);
             EXPECT(&d, same_hit(&hit, &plain));
+            found += plain.found;
         }
+        EXPECT(&d, found >= 40 && found < 100);
     }
 }
 

@@ -18,8 +18,8 @@ static bool same_selection(const selection *a, const selection *b) {
            memcmp(a->objects, b->objects, a->count * sizeof *a->objects) == 0;
 }
 
-/* Fails each of the query's allocations in turn. */
-static void starve(const trial *test, heap *memory, const region *area, fpk_select_mode mode) {
+/* Fails each of the query's allocations in turn. Returns how many objects it selects. */
+static size_t starve(const trial *test, heap *memory, const region *area, fpk_select_mode mode) {
     const size_t live = memory->live_blocks, before = memory->calls;
     selection expected, result;
     require_ok(trial_select(test, area, mode, &expected));
@@ -31,17 +31,20 @@ static void starve(const trial *test, heap *memory, const region *area, fpk_sele
     }
     require_ok(trial_select(test, area, mode, &result));
     cr_assert(same_selection(&result, &expected) && memory->live_blocks == live);
+    return result.count;
 }
 
 Test(hosts, a_selection_that_runs_out_of_memory_leaks_nothing_and_can_be_tried_again) {
     heap memory = {0};
     trial test;
     trial_start(&test, 1, 60, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    size_t selected[3] = {0}; /* by mode */
     for (int i = 0; i < 30; i++) {
         trial_look(&test);
         const region area = trial_region(&test);
-        starve(&test, &memory, &area, (fpk_select_mode)(i % 3));
+        selected[i % 3] += starve(&test, &memory, &area, (fpk_select_mode)(i % 3));
     }
+    cr_expect(selected[0] > 0 && selected[1] > 0 && selected[2] > 0);
     cr_expect(memory.failures >= 30);
     trial_free(&test);
     cr_expect(memory.live_blocks == 0);
@@ -74,11 +77,11 @@ Test(hosts, answers_depend_on_neither_the_jobs_nor_the_isa) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         trial_look(&test);
         const uint64_t alone =
-            digest_selection(0, test.world.scene, &test.camera, &test.query, seed);
+            digest_selection(0, test.world.scene, &test.camera, &test.query, seed, MUST_HIT);
         test.query.jobs = shuffler_jobs(&workers, 3);
         for (isa_cursor isa = {0}; isa_next(&isa);) {
-            cr_expect(digest_selection(0, test.world.scene, &test.camera, &test.query, seed) ==
-                          alone,
+            cr_expect(digest_selection(0, test.world.scene, &test.camera, &test.query, seed,
+                                       MUST_HIT) == alone,
                       "%s, seed %d", isa.name, (int)seed);
         }
     }
@@ -94,7 +97,7 @@ typedef struct errand {
 static void *run_errand(void *context) {
     errand *task = context;
     const trial *test = task->test;
-    task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5);
+    task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5, MUST_HIT);
     return NULL;
 }
 

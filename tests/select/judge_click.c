@@ -2,6 +2,8 @@
  * better. Every feature of every object is tried. */
 #include "judge.h"
 
+#include "support/check.h"
+
 #define PIXEL_TOLERANCE 2e-3L
 #define WORLD_TOLERANCE 2e-5L
 
@@ -263,8 +265,9 @@ static bool loses_to_plain_pick(const review *state, const figure *figures) {
     const model *world = &state->test->world;
     fpk_ray ray;
     fpk_hit hit;
-    if (fpk_camera_ray(&state->test->camera, state->made->cursor, &ray) != FPK_OK ||
-        fpk_scene_pick(world->scene, &ray, &state->test->query, &hit) != FPK_OK || !hit.found) {
+    require_ok(fpk_camera_ray(&state->test->camera, state->made->cursor, &ray));
+    require_ok(fpk_scene_pick(world->scene, &ray, &state->test->query, &hit));
+    if (!hit.found) {
         return false;
     }
     const figure *shape = &figures[model_find(world, hit.object) - world->objects];

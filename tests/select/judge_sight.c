@@ -128,9 +128,11 @@ void judge_visible(const trial *test, const region *area, answer *visible) {
     fpk_ray *rays = camera_pixel_rays(&test->camera, 1, &count);
     for (size_t i = 0; i < count; i++) {
         const size_t column = i % (size_t)screen.width, row = i / (size_t)screen.width;
-        fpk_hit hit;
-        if (is_on_screen_in(test, area, (pixel){screen.x + 0.5L + column, screen.y + 0.5L + row}) &&
-            fpk_scene_pick(world->scene, &rays[i], &test->query, &hit) == FPK_OK && hit.found) {
+        fpk_hit hit = {0};
+        if (is_on_screen_in(test, area, (pixel){screen.x + 0.5L + column, screen.y + 0.5L + row})) {
+            require_ok(fpk_scene_pick(world->scene, &rays[i], &test->query, &hit));
+        }
+        if (hit.found) {
             visible[model_find(world, hit.object) - world->objects] = YES;
         }
     }

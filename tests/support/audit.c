@@ -14,6 +14,17 @@
 
 enum { JUNK = 0xCD };
 
+/* From this many rays up, a comparison without the oracle must include a hit. */
+enum { MIN_RAYS_TO_DEMAND_A_HIT = 20 };
+
+static audit_totals totals;
+
+audit_totals audit_take_totals(void) {
+    const audit_totals taken = totals;
+    totals = (audit_totals){0};
+    return taken;
+}
+
 /* One of the two. */
 typedef struct subject {
     const geometry *shape;
@@ -141,6 +152,8 @@ static const char *audit(subject target, probe rays) {
         fault = ask(target, &rays.rays[i], rays.query, &answers[i]);
         if (fault == NULL && is_judged(rays, i)) {
             fault = judge(target, &rays.rays[i], rays.query, &answers[i]);
+            totals.rays++;
+            totals.hits += answers[i].hit.found;
         }
         fault = describe(fault, &rays.rays[i], &answers[i].hit);
     }
@@ -174,12 +187,18 @@ static int by_handle(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-model model_rebuilt(const model *world) {
+/* Goes to free(). */
+static model_object *sorted_by_handle(const model *world) {
     model_object *sorted = test_array(world->count, sizeof *sorted);
     for (size_t i = 0; i < world->count; i++) {
         sorted[i] = world->objects[i];
     }
     qsort(sorted, world->count, sizeof *sorted, by_handle);
+    return sorted;
+}
+
+model model_rebuilt(const model *world) {
+    model_object *sorted = sorted_by_handle(world);
     model fresh = model_create(NULL);
     for (size_t i = 0; i < world->count; i++) {
         require(model_add(&fresh, sorted[i]) == FPK_OK, "a new scene refused an object");
@@ -189,22 +208,37 @@ model model_rebuilt(const model *world) {
     return fresh;
 }
 
+/* Translates a handle of the rebuilt scene. Both lists are in the order of their handles. */
+static fpk_object original_handle(const model *fresh, const model_object *originals,
+                                  fpk_object handle) {
+    const model_object key = {.handle = handle};
+    const model_object *copy = bsearch(&key, fresh->objects, fresh->count, sizeof key, by_handle);
+    require(copy != NULL, "a new scene hit an object that it does not have");
+    return originals[copy - fresh->objects].handle;
+}
+
 const char *audit_against_rebuilt(const model *world, probe rays) {
     model fresh = model_rebuilt(world);
+    model_object *originals = sorted_by_handle(world);
     const char *fault = NULL;
+    size_t found = 0;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
-        fpk_hit hit = {0};
-        fpk_hit expected = {0};
-        if (fpk_scene_pick(world->scene, &rays.rays[i], rays.query, &hit) != FPK_OK ||
-            fpk_scene_pick(fresh.scene, &rays.rays[i], rays.query, &expected) != FPK_OK) {
-            fault = "a query failed";
+        fpk_hit hit;
+        fpk_hit expected;
+        require_ok(fpk_scene_pick(world->scene, &rays.rays[i], rays.query, &hit));
+        require_ok(fpk_scene_pick(fresh.scene, &rays.rays[i], rays.query, &expected));
+        if (expected.found) {
+            expected.object = original_handle(&fresh, originals, expected.object);
+            found++;
         }
-        expected.object = hit.object;
-        fault = same_hit(&hit, &expected) ? fault : "a new scene answers differently";
-        fault = describe(fault, &rays.rays[i], &hit);
+        if (!same_hit(&hit, &expected)) {
+            fault = describe("a new scene answers differently", &rays.rays[i], &hit);
+        }
     }
+    free(originals);
     model_free(&fresh);
-    return fault;
+    const bool vacuous = found == 0 && rays.count >= MIN_RAYS_TO_DEMAND_A_HIT;
+    return fault == NULL && vacuous ? "no ray hit either scene" : fault;
 }
 
 /* ---- Flat kernels */
@@ -258,15 +292,27 @@ static const char *compare_flat(const flat_set *set, const fpk_ray *ray, const f
     return describe(fault, ray, &hit);
 }
 
+static const char *judge_rows(const flat_set *set, const fpk_ray *ray, const float *t) {
+    const char *fault = NULL;
+    bool found = false;
+    for (uint32_t k = 0; k < set->count && fault == NULL; k++) {
+        const fpk_hit hit = {.primitive = k, .t = t[k], .found = t[k] < INFINITY};
+        fault = describe(judge_row(set, k, ray, t[k]), ray, &hit);
+        found = found || hit.found;
+    }
+    totals.rays++;
+    totals.hits += found;
+    return fault;
+}
+
 const char *audit_flat(const flat_set *set, probe rays) {
     float *t = test_array(set->count, sizeof *t);
     const char *fault = NULL;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
         const fpk_ray *ray = &rays.rays[i];
         fault = flat_distances(set, ray, t) == FPK_OK ? NULL : "a query failed";
-        for (uint32_t k = 0; k < set->count && fault == NULL && is_judged(rays, i); k++) {
-            const fpk_hit hit = {.primitive = k, .t = t[k], .found = t[k] < INFINITY};
-            fault = describe(judge_row(set, k, ray, t[k]), ray, &hit);
+        if (fault == NULL && is_judged(rays, i)) {
+            fault = judge_rows(set, ray, t);
         }
         for (isa_cursor isa = {0}; isa_next(&isa);) {
             fault = fault != NULL ? fault : compare_flat(set, ray, t);

@@ -18,11 +18,21 @@ const char *audit_flat(const flat_set *set, probe rays);
 const char *audit_mesh(const geometry *shape, probe rays);
 const char *audit_scene(const model *world, probe rays);
 
+/* How many rays the oracle has checked in the audits above, and how many of those hit. */
+typedef struct audit_totals {
+    size_t rays;
+    size_t hits;
+} audit_totals;
+
+/* Returns the totals since the last call. */
+audit_totals audit_take_totals(void);
+
 /* The same objects in a new, committed scene, in the order of their handles so that ties fall the
  * same way. Goes to model_free. */
 model model_rebuilt(const model *world);
 
-/* An edited scene must answer as model_rebuilt does. The query cannot name objects. */
+/* An edited scene must answer as model_rebuilt does. The query cannot name objects. It is a fault
+ * if many rays are given and none hits. */
 const char *audit_against_rebuilt(const model *world, probe rays);
 
 #endif

@@ -129,5 +129,6 @@ double mean_work(const model *world, probe rays) {
         ASSERT_OK(fpk_scene_pick_cost(world->scene, &rays.rays[i], rays.query, &hit, &cost));
         total += cost.nodes + cost.leaves + cost.objects;
     }
+    require(total > 0, "no work was counted");
     return total / (double)rays.count;
 }

@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include "audit.h"
 #include "check.h"
 #include "isa.h"
 
@@ -7,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+/* A case that audits many rays tests little if nearly all of them miss. */
+enum { MANY_RAYS = 50, MOST_RAYS_PER_HIT = 20 };
 
 static const char *current_case = "the set-up";
 static unsigned passed;
@@ -31,7 +35,15 @@ static void run_case(const test_case *test) {
     current_case = test->name;
     const clock_t start = clock();
     test->run();
-    printf("ok %s (%.1f s)\n", test->name, (double)(clock() - start) / CLOCKS_PER_SEC);
+    const audit_totals audited = audit_take_totals();
+    if (audited.rays >= MANY_RAYS && audited.hits * MOST_RAYS_PER_HIT < audited.rays) {
+        fail("only %zu of %zu audited rays hit", audited.hits, audited.rays);
+    }
+    printf("ok %s (%.1f s", test->name, (double)(clock() - start) / CLOCKS_PER_SEC);
+    if (audited.rays > 0) {
+        printf("; the oracle checked %zu rays, and %zu hit", audited.rays, audited.hits);
+    }
+    printf(")\n");
     passed++;
 }
 

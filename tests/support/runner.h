@@ -15,7 +15,8 @@ typedef struct test_case {
     { #function, function }
 
 /* The body of main(). Runs the cases named on the command line, or all of them, and stops at the
- * first failure. Prints the ISAs, a line for each case, and "N passed, N failed". */
+ * first failure. A case also fails if almost none of its audited rays hit. Prints the ISAs, a line
+ * for each case, and "N passed, N failed". */
 int run_cases(const test_case *cases, size_t count, int argc, char **argv);
 
 #endif

@@ -30,5 +30,5 @@ int main(void) {
            (unsigned)hit.user_data, (double)hit.t);
     fpk_scene_destroy(scene);
     fpk_pool_destroy(pool);
-    return status != FPK_OK;
+    return status != FPK_OK || hit.user_data != 42;
 }
