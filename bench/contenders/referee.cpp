@@ -126,6 +126,7 @@ Referee referee_of(const World &world) {
 
 void Comparison::add(const fpk_ray &ray, const Answer &ours, const Answer &theirs) {
     ++compared_;
+    hits_ += ours.found() ? 1U : 0U;
     if (ours.found() == theirs.found() && (!ours.found() || is_same_hit(ours, theirs))) {
         return;
     }

@@ -39,9 +39,15 @@ class Comparison {
     // Throws if the excuse was needed too often. Returns a note, empty if it was never needed.
     [[nodiscard]] std::string conclude() const;
 
+    // How many of the compared rays fastpick hit with.
+    [[nodiscard]] size_t hits() const {
+        return hits_;
+    }
+
   private:
     Referee referee_;
     size_t compared_ = 0;
+    size_t hits_ = 0;
     size_t edge_cases_ = 0;
 };
 

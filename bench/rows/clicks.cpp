@@ -86,14 +86,17 @@ class Clicks {
         const Cursors cursors = draw_cursors([&](fpk_vec2 cursor) {
             return !only_misses || !duel_.ours.pick(cursor_rays(camera_, {cursor})[0]).found();
         });
+        size_t found = 0;
         for (const fpk_vec2 cursor : cursors) {
             const fpk_hit hit = click(duel_.ours.scene(), camera_, cursor);
             if (hit.found) {
+                ++found;
                 require_visible_and_near(hit, cursor);
             } else {
                 require_nothing_near(cursor);
             }
         }
+        require(found > 0, "no click finds anything, so the checks prove nothing");
         return race_clicks(click, duel_.ours.scene(), camera_, cursors, cursors);
     }
 

@@ -50,8 +50,8 @@ Duel::Duel(const Options &options, World input)
     peer->build();
 }
 
-std::string compare_answers(const World &world, const Picker &ours, const Picker &peer, Job job,
-                            const Rays &rays) {
+std::string compare_answers(const Options &options, const World &world, const Picker &ours,
+                            const Picker &peer, Job job, const Rays &rays) {
     if (job == Job::AnyHit) {
         require_any_hits_match(ours, rays);
         require_any_hits_match(peer, rays);
@@ -65,6 +65,7 @@ std::string compare_answers(const World &world, const Picker &ours, const Picker
         comparison.add(rays, answers, cast);
     }
     const auto hits = std::count_if(answers.begin(), answers.end(), std::mem_fn(&Answer::found));
+    require(hits > 0 || !options.model.empty(), "no ray hits, so the comparison proves nothing");
     const std::string edges = comparison.conclude();
     return std::to_string(100 * static_cast<size_t>(hits) / rays.size()) + "% hit" +
            (edges.empty() ? "" : ", " + edges);
@@ -73,7 +74,10 @@ std::string compare_answers(const World &world, const Picker &ours, const Picker
 void require_identical(const Cast &a, const Cast &b) {
     a.run();
     b.run();
-    require(a.answers() == b.answers(), "two answers from fastpick differ");
+    const Answers answers = a.answers();
+    require(answers == b.answers(), "two answers from fastpick differ");
+    require(std::any_of(answers.begin(), answers.end(), std::mem_fn(&Answer::found)),
+            "no ray hits, so the comparison proves nothing");
 }
 
 Contender contender_of(const Cast &cast, const Rays &rays) {
@@ -87,7 +91,7 @@ Contender builder_of(Picker &picker, const std::string &name) {
 
 Result race_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
                  Job job, const Rays &rays) {
-    const std::string note = compare_answers(world, ours, peer, job, rays);
+    const std::string note = compare_answers(options, world, ours, peer, job, rays);
     std::vector<Contender> contenders;
     for (const Picker *picker : {&ours, &peer}) {
         for (const Cast &cast : picker->casts(job, rays)) {

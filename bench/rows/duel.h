@@ -24,11 +24,12 @@ struct Duel {
     std::unique_ptr<Picker> peer;
 };
 
-// Throws if the two disagree on any of the peer's calls for the job. Returns a note for the table.
-std::string compare_answers(const World &world, const Picker &ours, const Picker &peer, Job job,
-                            const Rays &rays);
+// Throws if the two disagree on any of the peer's calls for the job, or if no ray hits a built-in
+// input. Returns a note for the table.
+std::string compare_answers(const Options &options, const World &world, const Picker &ours,
+                            const Picker &peer, Job job, const Rays &rays);
 
-// For two uses of fastpick, which must agree to the bit.
+// For two uses of fastpick, which must agree to the bit and hit something.
 void require_identical(const Cast &a, const Cast &b);
 
 Contender contender_of(const Cast &cast, const Rays &rays);

@@ -129,6 +129,7 @@ template <typename Family> class Flat {
     template <typename Kernel, typename Loop>
     [[nodiscard]] Result race_over_rays(const Options &options, const Comparison &comparison,
                                         const Kernel &kernel, const Loop &loop) const {
+        require(comparison.hits() > 0, "no ray hits, so the comparison proves nothing");
         const std::string note = comparison.conclude();
         const auto over_rays = [this](const char *name, const auto &test) {
             const auto round = [this, &test] { std::for_each(rays_.begin(), rays_.end(), test); };

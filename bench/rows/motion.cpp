@@ -90,7 +90,7 @@ Result race_frames(const Options &options, const World &start, const Motion &mot
         picks.add(ours.last_ray, answer, peer.play(round.peer_frames, rays));
     };
     const auto compare = [&] {
-        compare_answers(ours.world, *ours.picker, *peer.picker, Job::Single, rays);
+        compare_answers(options, ours.world, *ours.picker, *peer.picker, Job::Single, rays);
     };
 
     play_round(options.quick ? Pace{10, 2} : Pace{1, 1});

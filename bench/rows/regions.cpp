@@ -34,6 +34,7 @@ class Regions {
         loop.touching(camera_, grown(rect, -0.25F), surely);
         loop.touching(camera_, grown(rect, 0.25F), perhaps);
         const Selection ours = selected(rect, FPK_SELECT_TOUCHING);
+        require(!surely.empty(), "the loop selects nothing, so the comparison proves nothing");
         require(includes(ours, surely), "fastpick left out an object that the loop selects");
         require(includes(perhaps, ours), "fastpick selected an object that the loop does not");
         return race_against(rect, FPK_SELECT_TOUCHING,
@@ -45,7 +46,7 @@ class Regions {
         const fpk_rect rect =
             options_.quick ? central_window(camera_, 80, 60) : central_window(camera_, 400, 300);
         const Rays rays = camera_rays(camera_, rect, PixelOrder::Rows);
-        compare_answers(duel_.world, duel_.ours, *duel_.peer, Job::Single, rays);
+        compare_answers(options_, duel_.world, duel_.ours, *duel_.peer, Job::Single, rays);
         Selection picked;
         for (const fpk_ray &ray : rays) {
             if (const Answer answer = duel_.ours.pick(ray); answer.found()) {

@@ -45,7 +45,7 @@ class Growth {
         : options_(options), small_world_(small()), small_(small_world_), large_(options, large()) {
         small_.build();
         const Rays rays = random_rays(large_.world.focus, Viewpoint::Outside, 16384);
-        compare_answers(large_.world, large_.ours, *large_.peer, Job::Single, rays);
+        compare_answers(options_, large_.world, large_.ours, *large_.peer, Job::Single, rays);
         large_.peer.reset();
     }
 

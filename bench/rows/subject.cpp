@@ -86,7 +86,7 @@ class Trial {
 
   private:
     void compare() const {
-        compare_answers(duel_.world, duel_.ours, *duel_.peer, Job::Single, random_);
+        compare_answers(options_, duel_.world, duel_.ours, *duel_.peer, Job::Single, random_);
     }
 
     [[nodiscard]] std::string item() const {
