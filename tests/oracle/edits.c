@@ -1,6 +1,7 @@
 /* An edited scene answers as the oracle and a new scene do. */
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 static void assert_reads_back(const model *world) {
     for (size_t i = 0; i < world->count; i++) {
@@ -52,7 +53,8 @@ static void audit_thoroughly(stage *set, rng *random) {
     free(rays);
 }
 
-static void run_frames(uint64_t seed, size_t object_count, size_t frames) {
+static void run_frames(uint64_t seed, size_t object_count, size_t full_frames) {
+    const size_t frames = reduced(full_frames);
     rng random = {seed};
     stage *set = stage_create(seed, object_count, NULL);
     for (size_t frame = 1; frame <= frames; frame++) {
@@ -61,7 +63,7 @@ static void run_frames(uint64_t seed, size_t object_count, size_t frames) {
             ASSERT_OK(stage_edit(set, rng_next(&random)));
         }
         commit_and_audit(set, &random, 4);
-        if (frame % (frames / 5) == 0) {
+        if (frame % ((frames + 4) / 5) == 0) {
             audit_thoroughly(set, &random);
         }
     }

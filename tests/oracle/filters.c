@@ -1,6 +1,7 @@
 /* The fields of fpk_query, the attributes of objects, and pick_all. */
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 /* Unit spheres down the z axis: ray_down(0, 0, 0) meets number i, on layer i % 32, at 2 + 3 i. */
 static model row_of_spheres(size_t count) {
@@ -30,7 +31,7 @@ static void random_filters_on_random_scenes(void) {
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         stage *set = stage_create(i, sizes[i], NULL);
-        for (size_t round = 0; round < 60; round++) {
+        for (size_t round = 0; round < reduced(60); round++) {
             filter some;
             random_filter(&random, &set->world, set->extent, &some);
             fpk_ray *rays = stage_rays(set, &random, 20);

@@ -1,13 +1,15 @@
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 /* Returns how many rays hit. */
-static size_t audit_random_set(rng *random, flat_kind kind, size_t count, float extent) {
+static size_t audit_random_set(rng *random, flat_kind kind, size_t count, float extent,
+                               size_t ray_count) {
     flat_set set = flat_random(random, kind, count, extent);
-    fpk_ray *rays = rng_rays(random, 24, extent);
-    ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = 24}));
+    fpk_ray *rays = rng_rays(random, ray_count, extent);
+    ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = ray_count}));
     size_t found = 0;
-    for (size_t i = 0; i < 24; i++) {
+    for (size_t i = 0; i < ray_count; i++) {
         fpk_nearest nearest;
         ASSERT_OK(flat_nearest(&set, &rays[i], &nearest));
         found += nearest.found;
@@ -21,9 +23,9 @@ static void any_count(void) {
     rng random = {1};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         for (size_t count = 0; count <= 50; count++) {
-            audit_random_set(&random, kind, count, 5);
+            audit_random_set(&random, kind, count, 5, reduced(24));
         }
-        ASSERT(audit_random_set(&random, kind, 1031, 5) > 0);
+        ASSERT(audit_random_set(&random, kind, 1031, 5, reduced(24)) > 0);
     }
 }
 
@@ -31,7 +33,7 @@ static void any_scale(void) {
     rng random = {2};
     for (int power = -35; power <= 35; power += 5) {
         for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
-            const size_t found = audit_random_set(&random, kind, 37, powf(10, (float)power));
+            const size_t found = audit_random_set(&random, kind, 37, powf(10, (float)power), 24);
             ASSERT_MSG(found > 0, "kind %d at 1e%d", (int)kind, power);
         }
     }
@@ -57,7 +59,7 @@ static void edges_corners_and_degenerate_shapes_on_a_lattice(void) {
                                      rng_lattice_point(&random, 2)};
             flat_put(&set, i, row);
         }
-        for (size_t i = 0; i < 400; i++) {
+        for (size_t i = 0; i < reduced(400); i++) {
             fpk_ray ray = ray_towards(rng_lattice_point(&random, 3), vec(0, 0, 0));
             do {
                 ray.direction = rng_lattice_point(&random, 2);

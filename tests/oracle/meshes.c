@@ -1,9 +1,11 @@
 #include "support/digest.h"
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 /* With no filter and with a few. It frees the shape. */
-static void audit_shape(rng *random, geometry shape, float extent, size_t ray_count) {
+static void audit_shape(rng *random, geometry shape, float extent, size_t full_ray_count) {
+    const size_t ray_count = reduced(full_ray_count);
     shape = built(shape);
     fpk_ray *rays = rng_rays(random, ray_count, extent);
     const probe plain = {.rays = rays, .count = ray_count};
@@ -61,8 +63,8 @@ static void sizes_of_many_magnitudes_in_one_mesh(void) {
     }
     shape = built(shape);
     for (int power = -100; power < 100; power += 8) {
-        fpk_ray *rays = rng_rays(&random, 16, ldexpf(1, power));
-        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 16}));
+        fpk_ray *rays = rng_rays(&random, reduced(16), ldexpf(1, power));
+        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = reduced(16)}));
         free(rays);
     }
     geometry_free(&shape);
@@ -100,7 +102,8 @@ static void edges_vertices_and_ties_on_a_lattice(void) {
                 rays[i] = ray_towards(rng_lattice_point(&random, 3), target);
             } while (wide_length(widen(rays[i].direction)) == 0);
         }
-        ASSERT_PASSES(audit_mesh(&shape, (probe){rays, 200, round % 2 ? &culling : NULL, 0}));
+        ASSERT_PASSES(audit_mesh(
+            &shape, (probe){rays, 200, round % 2 ? &culling : NULL, workload_divisor()}));
         geometry_free(&shape);
     }
 }

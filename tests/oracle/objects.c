@@ -1,6 +1,7 @@
 /* Each shape under each kind of transform, and scenes of them. */
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 static void audit_object(rng *random, model_object object, float extent) {
     model world = scene_with(object);
@@ -19,7 +20,7 @@ static void audit_object(rng *random, model_object object, float extent) {
 static void every_shape_under_every_kind_of_transform_at_any_scale(void) {
     rng random = {1};
     stage *set = stage_create(1, 0, NULL);
-    for (int i = 0; i < 1300; i++) {
+    for (int i = 0; i < (int)reduced(1300); i++) {
         const float scale = powf(10, (float)(i % 13 * 5 - 30));
         model_object object = random_object(&random, set->shapes, STAGE_SHAPES, i % 3 ? 1 : 1e4F);
         object.transform = matrix_then(object.transform, matrix_scaling(vec(scale, scale, scale)));
@@ -32,7 +33,7 @@ static void thin_and_nearly_flat_transforms(void) {
     const float thicknesses[] = {1e-2F, 1e-4F, 1e-6F, 1e-12F, 1e-30F, 0};
     rng random = {2};
     stage *set = stage_create(2, 0, NULL);
-    for (size_t i = 0; i < 600; i++) {
+    for (size_t i = 0; i < reduced(600); i++) {
         /* A turn before the squash leaves rounding to decide the determinant's sign. */
         const matrix before = i / 6 % 2 ? random_rotation(&random) : matrix_identity();
         const matrix after = i / 12 % 2 ? random_rotation(&random) : matrix_identity();
@@ -48,7 +49,7 @@ static void one_axis_scaled_to_almost_nothing_or_almost_everything(void) {
     const float factors[] = {1e-43F, 1e-20F, 1e-12F, 1e-8F, 1e8F};
     rng random = {8};
     stage *set = stage_create(8, 0, NULL);
-    for (size_t i = 0; i < 200; i++) {
+    for (size_t i = 0; i < reduced(200); i++) {
         const matrix scaling = matrix_scaling(vec(1, factors[i % COUNT_OF(factors)], 1));
         const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 1);
         audit_object(&random, object_under(object, matrix_then(scaling, object.transform)), 1);
@@ -115,7 +116,7 @@ static void a_capsule_along_its_axis_and_on_its_seam(void) {
 
 static void capsules_that_are_long_and_thin_or_nearly_round(void) {
     rng random = {4};
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < (int)reduced(300); i++) {
         const fpk_vec3 end = vec_scale(rng_direction(&random), powf(10, (float)(i % 15 - 9)));
         const model_object capsule = capsule_object(vec_scale(end, -1), end, 0.7F);
         audit_object(&random, capsule, 1);
@@ -169,7 +170,7 @@ static void scenes_of_every_size(void) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         stage *set = stage_create(i, sizes[i], NULL);
         fpk_ray *rays = stage_rays(set, &random, 300);
-        const probe all = {rays, 300, NULL, 1 + sizes[i] / 2000};
+        const probe all = {rays, 300, NULL, workload_divisor() * (1 + sizes[i] / 2000)};
         ASSERT_PASSES(audit_scene(&set->world, all));
         ASSERT(sizes[i] < 7 || count_scene_hits(&set->world, all) > 30);
         free(rays);

@@ -3,6 +3,21 @@
 #include "support/expect.h"
 #include "support/runner.h"
 
+/* The oracle's error bounds assume 64 or more significant bits and a 15-bit exponent, at run time:
+ * an x87 unit can be set to round to 53 bits, and a C library can route sqrtl through sqrt. */
+static void long_double_is_wider_than_double(void) {
+    volatile real one = 1;
+    volatile real tiny = FLT_TRUE_MIN;
+    ASSERT((one + 0x1p-63L) - one == 0x1p-63L);
+    ASSERT(sqrtl(one + 0x1p-60L) > one);
+    ASSERT(fabsl(-one - 0x1p-63L) > one);
+    ASSERT(fmaxl(one, one + 0x1p-63L) > one && fminl(one, one - 0x1p-63L) < one);
+    ASSERT(ldexpl(one + 0x1p-63L, -2000) == 0x1p-2000L + 0x1p-2063L);
+    const real fourth_power = tiny * tiny * tiny * tiny;
+    ASSERT(sqrtl(fourth_power * fourth_power) == 0x1p-596L);
+    ASSERT(nextafterf((float)(one - 1), 1) == FLT_TRUE_MIN);
+}
+
 static void exact_sums_keep_what_long_double_loses(void) {
     const fpk_vec3 a = {-1e30F, -1e30F, 0};
     const fpk_vec3 b = {1e30F, 1e30F, 0};
@@ -108,6 +123,7 @@ static void an_edge_is_judged_to_the_last_bit(void) {
 
 int main(int argc, char **argv) {
     static const test_case cases[] = {
+        TEST_CASE(long_double_is_wider_than_double),
         TEST_CASE(exact_sums_keep_what_long_double_loses),
         TEST_CASE(any_spoiled_field_is_refused),
         TEST_CASE(true_hits_in_the_wrong_rank_are_refused),

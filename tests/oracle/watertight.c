@@ -1,6 +1,7 @@
 /* No ray aimed at a vertex or an edge gets through a closed mesh. */
 #include "support/expect.h"
 #include "support/runner.h"
+#include "support/workload.h"
 
 typedef struct siege {
     fpk_ray *outward; /* from the middle */
@@ -13,12 +14,13 @@ typedef struct siege {
 static siege aim_at_seams(rng *random, const geometry *shape, const matrix *transform,
                           wide inside) {
     const wide middle = matrix_point(transform, inside);
-    siege rays = {.count = shape->index_count};
+    siege rays = {.count = reduced(shape->index_count)};
     rays.outward = test_array(rays.count, sizeof(fpk_ray));
     rays.inward = test_array(rays.count, sizeof(fpk_ray));
     for (size_t i = 0; i < rays.count; i++) {
-        const wide a = widen(geometry_corner(shape, i / 3, i % 3));
-        const wide b = widen(geometry_corner(shape, i / 3, (i + 1) % 3));
+        const size_t edge = i * workload_divisor();
+        const wide a = widen(geometry_corner(shape, edge / 3, edge % 3));
+        const wide b = widen(geometry_corner(shape, edge / 3, (edge + 1) % 3));
         const real shares[] = {0, 0.5L, rng_range(random, 0, 1)};
         const wide seam =
             matrix_point(transform, wide_along(a, wide_sub(b, a), shares[rng_below(random, 3)]));

@@ -5,14 +5,15 @@
 #include "support/oracle.h"
 #include "support/runner.h"
 #include "support/vec.h"
+#include "support/workload.h"
 
 #include <stdlib.h>
 
 enum { OBJECTS = 24 };
 
-static uint64_t trial_count(uint64_t usual) {
+static uint64_t trial_count(size_t usual) {
     const char *factor = getenv("FASTPICK_TRIALS");
-    return usual * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
+    return reduced(usual) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
 }
 
 /* `tally` counts the answers, to show that the judge does decide. */
@@ -37,8 +38,8 @@ static void expect_selection(const trial *test, const region *area, fpk_select_m
 }
 
 static void expect_decided(const size_t tally[3]) {
-    ASSERT_MSG(tally[YES] > 50 && tally[YES] > 3 * tally[MAYBE], "%zu yes, %zu maybe, %zu no",
-               tally[YES], tally[MAYBE], tally[NO]);
+    ASSERT_MSG(tally[YES] > reduced(50) && tally[YES] > 3 * tally[MAYBE],
+               "%zu yes, %zu maybe, %zu no", tally[YES], tally[MAYBE], tally[NO]);
 }
 
 static void judge_region(trial *test, uint64_t seed, size_t tallies[2][3]) {
@@ -138,8 +139,10 @@ static void clicks_and_snaps(void) {
         }
         trial_free(&test);
     }
+    /* A reduced run is too small for a quota of the rarer kinds, but must still find each. */
+    const size_t quota = workload_divisor() == 1 ? 50 : 0;
     for (size_t kind = 0; kind <= FPK_SNAP_SURFACE; kind += kind + (kind == 0)) {
-        ASSERT_MSG(found[kind] > 50, "only %zu of kind %zu", found[kind], kind);
+        ASSERT_MSG(found[kind] > quota, "only %zu of kind %zu", found[kind], kind);
     }
 }
 
@@ -182,7 +185,7 @@ static void passing_over_what_is_behind_known_faces_changes_no_snap(void) {
         trial_free(&test);
         geometry_free(&blob);
     }
-    ASSERT(found > 1000);
+    ASSERT(found > reduced(1000));
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,7 @@
 #include "audit.h"
 #include "check.h"
 #include "isa.h"
+#include "workload.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,10 @@ static const test_case *find_case(const test_case *cases, size_t count, const ch
 int run_cases(const test_case *cases, size_t count, int argc, char **argv) {
     set_failure_hook(report_failure);
     print_isas();
+    if (workload_divisor() > 1) {
+        printf("The heaviest cases use 1/%zu of their rays, rounds or frames.\n",
+               workload_divisor());
+    }
     for (int i = 1; i < argc; i++) {
         run_case(find_case(cases, count, argv[i]));
     }
