@@ -22,21 +22,19 @@ function(bench_settings target)
   target_link_libraries(${target} PRIVATE fastpick::fastpick fastpick_tool_support)
 endfunction()
 
-add_library(bench_referee OBJECT contenders/referee.cpp)
-bench_settings(bench_referee)
+add_library(bench_reference OBJECT contenders/reference.cpp)
+bench_settings(bench_reference)
 
 add_executable(bench_pick
-  main.cpp
-  contenders/marquee.cpp contenders/ours.cpp contenders/tutorial.cpp
-  harness/options.cpp harness/plot.cpp harness/race.cpp harness/report.cpp harness/result.cpp
-  harness/suite.cpp
+  main.cpp contenders/marquee.cpp contenders/ours.cpp contenders/tutorial.cpp harness/options.cpp
+  harness/plot.cpp harness/report.cpp harness/result.cpp harness/suite.cpp harness/timing.cpp
   inputs/models.cpp inputs/motion.cpp inputs/rays.cpp inputs/scenes.cpp inputs/world.cpp
-  rows/clicks.cpp rows/duel.cpp rows/filters.cpp rows/flat.cpp rows/motion.cpp rows/regions.cpp
-  rows/scaling.cpp rows/still.cpp rows/subject.cpp)
+  rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/input_rows.cpp rows/motion.cpp
+  rows/picker_pair.cpp rows/regions.cpp rows/scaling.cpp rows/static_inputs.cpp)
 bench_settings(bench_pick)
 target_compile_definitions(bench_pick PRIVATE FASTPICK_BENCH_DATA_DIR="${FASTPICK_BENCH_DATA_DIR}")
 target_link_libraries(bench_pick PRIVATE
-  bench_referee benchmark::benchmark $<TARGET_NAME_IF_EXISTS:fastpick_model>)
+  bench_reference benchmark::benchmark $<TARGET_NAME_IF_EXISTS:fastpick_model>)
 if(NOT MSVC)
   set_source_files_properties(contenders/tutorial.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
@@ -73,8 +71,8 @@ endif()
 if(FASTPICK_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND bench_pick --quick --large)
 
-  add_executable(test_bench_referee contenders/referee_test.cpp)
-  bench_settings(test_bench_referee)
-  target_link_libraries(test_bench_referee PRIVATE bench_referee)
-  add_test(NAME bench_referee COMMAND test_bench_referee)
+  add_executable(test_bench_reference contenders/reference_test.cpp)
+  bench_settings(test_bench_reference)
+  target_link_libraries(test_bench_reference PRIVATE bench_reference)
+  add_test(NAME bench_reference COMMAND test_bench_reference)
 endif()

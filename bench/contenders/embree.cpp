@@ -85,7 +85,7 @@ class Embree final : public Picker {
         return total;
     }
 
-    Work stage(const Moved &moved) override {
+    Work prepare_update(const Moved &moved) override {
         if (world_.kind == Kind::Mesh) {
             const std::vector<fpk_vec3> &positions = world_.meshes[0].positions;
             std::copy(positions.begin(), positions.end(), vertices_[0].begin());

@@ -80,30 +80,30 @@ size_t Fastpick::bytes() const {
     return stats.bytes;
 }
 
-Work Fastpick::stage(const Moved &moved) {
+Work Fastpick::prepare_update(const Moved &moved) {
     if (world_.kind == Kind::Mesh) {
         return [this] {
             require_ok(fpk_mesh_update(meshes_[0].get(), world_.meshes[0].positions.data(), 0));
         };
     }
-    staged_objects_.clear();
-    staged_positions_.clear();
-    staged_transforms_.clear();
+    pending_objects_.clear();
+    pending_positions_.clear();
+    pending_transforms_.clear();
     for (const uint32_t i : moved) {
-        staged_objects_.push_back(objects_[i]);
+        pending_objects_.push_back(objects_[i]);
         if (world_.kind == Kind::Spheres) {
-            staged_positions_.push_back(world_.position(i));
+            pending_positions_.push_back(world_.position(i));
         } else {
-            staged_transforms_.push_back(world_.transforms[i]);
+            pending_transforms_.push_back(world_.transforms[i]);
         }
     }
     return [this] {
-        const fpk_object *objects = staged_objects_.data();
-        const size_t count = staged_objects_.size();
+        const fpk_object *objects = pending_objects_.data();
+        const size_t count = pending_objects_.size();
         require_ok(
             world_.kind == Kind::Spheres
-                ? fpk_scene_set_positions(scene(), objects, count, &staged_positions_[0].x, 0)
-                : fpk_scene_set_transforms(scene(), objects, count, staged_transforms_[0].m, 0));
+                ? fpk_scene_set_positions(scene(), objects, count, &pending_positions_[0].x, 0)
+                : fpk_scene_set_transforms(scene(), objects, count, pending_transforms_[0].m, 0));
         require_ok(fpk_scene_commit(scene()));
     };
 }

@@ -27,7 +27,7 @@ class Fastpick final : public Picker {
     void build() override;
     void discard() override;
     [[nodiscard]] size_t bytes() const override;
-    Work stage(const Moved &moved) override;
+    Work prepare_update(const Moved &moved) override;
     [[nodiscard]] Answer pick(const fpk_ray &ray) const override;
     [[nodiscard]] std::vector<Cast> casts(Job job, const Rays &rays) const override;
 
@@ -50,9 +50,9 @@ class Fastpick final : public Picker {
     std::vector<MeshHandle> meshes_;
     SceneHandle scene_{nullptr, fpk_scene_destroy};
     std::vector<fpk_object> objects_;
-    std::vector<fpk_object> staged_objects_;
-    std::vector<mat4> staged_transforms_;
-    std::vector<fpk_vec3> staged_positions_;
+    std::vector<fpk_object> pending_objects_;
+    std::vector<mat4> pending_transforms_;
+    std::vector<fpk_vec3> pending_positions_;
 };
 
 } // namespace bench

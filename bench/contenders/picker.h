@@ -1,7 +1,7 @@
 // What the rows ask of fastpick and of each peer.
 #pragma once
 
-#include "harness/race.h"
+#include "harness/timing.h"
 #include "inputs/motion.h"
 #include "inputs/rays.h"
 
@@ -74,7 +74,7 @@ class Picker {
 
     // Lays out the world's changes as the library wants them. The work that it returns hands them
     // over and commits.
-    virtual Work stage(const Moved &moved) = 0;
+    virtual Work prepare_update(const Moved &moved) = 0;
 
     [[nodiscard]] virtual Answer pick(const fpk_ray &ray) const = 0;
 

@@ -115,7 +115,7 @@ class Tutorial final : public Picker {
         return 0; // no tree
     }
 
-    Work stage(const Moved &moved) override {
+    Work prepare_update(const Moved &moved) override {
         if (world_.kind == Kind::Mesh) {
             copy_triangles();
         }

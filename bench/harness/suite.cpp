@@ -9,7 +9,7 @@
 namespace bench {
 namespace {
 
-Verdict judge(const Result &result, Target target) {
+Verdict verdict_of(const Result &result, Target target) {
     const auto reaches = [&](double bound) {
         return result.unit == Unit::Bytes ? result.ours <= bound : result.ratio() >= bound;
     };
@@ -22,10 +22,10 @@ Verdict judge(const Result &result, Target target) {
     return Verdict::Reported;
 }
 
-void settle(Outcome &outcome, const std::function<Result()> &measure, bool quick) {
+void run_row(Outcome &outcome, const std::function<Result()> &measure, bool quick) {
     try {
         outcome.result = measure();
-        outcome.verdict = quick ? Verdict::Reported : judge(outcome.result, outcome.target);
+        outcome.verdict = quick ? Verdict::Reported : verdict_of(outcome.result, outcome.target);
     } catch (const Unavailable &reason) {
         outcome.result.note = reason.what();
         outcome.verdict = Verdict::Skipped;
@@ -67,7 +67,7 @@ void Suite::add(const std::string &name, Target target, const std::function<Resu
     const auto body = [this, name, target, measure](benchmark::State &state) {
         while (state.KeepRunning()) {
             Outcome &outcome = outcomes_.emplace_back(Outcome{name, target});
-            settle(outcome, measure, options.quick);
+            run_row(outcome, measure, options.quick);
             record(state, outcome);
             print_progress(outcome, options.quick);
         }

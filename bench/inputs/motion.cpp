@@ -33,11 +33,11 @@ Moved all_objects(const World &world) {
     return moved;
 }
 
-Motion drift(const World &world, size_t count, float reach, Movers movers) {
+Motion drift(const World &world, size_t count, float max_step, Movers movers) {
     Random random(4);
     std::vector<fpk_vec3> velocities(world.size());
     for (fpk_vec3 &velocity : velocities) {
-        velocity = vec3_scale(random.in_unit_ball(), reach);
+        velocity = vec3_scale(random.in_unit_ball(), max_step);
     }
     return [=, moved = Moved()](World &moving) mutable {
         if (moved.empty() || movers == Movers::NewEachFrame) {

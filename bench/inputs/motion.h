@@ -18,7 +18,7 @@ enum class Movers { NewEachFrame, AlwaysTheSame };
 
 // `count` objects each take a step of up to `reach`. Every object keeps its own course, and turns
 // only at the walls, so a tree that merely refits gets worse without end.
-Motion drift(const World &world, size_t count, float reach, Movers movers);
+Motion drift(const World &world, size_t count, float max_step, Movers movers);
 
 // A mesh sways from side to side, as a skinned character would.
 Motion sway(const World &world);

@@ -56,7 +56,7 @@ World overlapping_pile(size_t count) {
     return tumbled(count, 0.6F * std::cbrt(static_cast<float>(count)));
 }
 
-World army(size_t count) {
+World spheres_on_ground(size_t count) {
     const float half = std::sqrt(static_cast<float>(count));
     World world{.kind = Kind::Spheres,
                 .transforms = std::vector<mat4>(count),

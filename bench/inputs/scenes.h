@@ -15,6 +15,6 @@ World tumbled_field(size_t count);
 World overlapping_pile(size_t count);
 
 // The units of a strategy game: spheres on level ground.
-World army(size_t count);
+World spheres_on_ground(size_t count);
 
 } // namespace bench

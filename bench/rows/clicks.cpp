@@ -3,7 +3,7 @@
 #include "harness/require.h"
 #include "inputs/random.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
 
 #include <benchmark/benchmark.h>
@@ -13,8 +13,8 @@
 namespace bench {
 namespace {
 
-constexpr float radius = 8;    // pixels
-constexpr float leeway = 0.25; // pixels, for a hit's position being rounded to float
+constexpr float radius = 8;             // pixels
+constexpr float pixel_tolerance = 0.25; // pixels, for a hit's position being rounded to float
 constexpr double allowed_picks = 25;
 
 using Cursors = std::vector<fpk_vec2>;
@@ -77,18 +77,18 @@ SceneHandle scene_of(const std::vector<fpk_vec3> &points) {
 class Clicks {
   public:
     explicit Clicks(const Options &options)
-        : options_(options), duel_(options, tumbled_field(scaled(options, 100000))),
-          camera_(camera_on(duel_.world.focus, Viewpoint::Among, 1920, 1080)) {
+        : options_(options), pickers_(options, tumbled_field(scaled(options, 100000))),
+          camera_(camera_on(pickers_.world.focus, Viewpoint::Among, 1920, 1080)) {
     }
 
     // A click that misses is the one that has to search.
     Result among_instances(Click click, bool only_misses) {
         const Cursors cursors = draw_cursors([&](fpk_vec2 cursor) {
-            return !only_misses || !duel_.ours.pick(cursor_rays(camera_, {cursor})[0]).found();
+            return !only_misses || !pickers_.ours.pick(cursor_rays(camera_, {cursor})[0]).found();
         });
         size_t found = 0;
         for (const fpk_vec2 cursor : cursors) {
-            const fpk_hit hit = click(duel_.ours.scene(), camera_, cursor);
+            const fpk_hit hit = click(pickers_.ours.scene(), camera_, cursor);
             if (hit.found) {
                 ++found;
                 require_visible_and_near(hit, cursor);
@@ -97,7 +97,7 @@ class Clicks {
             }
         }
         require(found > 0, "no click finds anything, so the checks prove nothing");
-        return race_clicks(click, duel_.ours.scene(), camera_, cursors, cursors);
+        return time_clicks(click, pickers_.ours.scene(), camera_, cursors, cursors);
     }
 
     Result in_cloud(Click click) {
@@ -125,7 +125,7 @@ class Clicks {
                                      nearest[i] + 0.01F,
                     "a loop over the cloud finds a point nearer to the cursor");
         }
-        return race_clicks(click, scene.get(), camera, cursors,
+        return time_clicks(click, scene.get(), camera, cursors,
                            draw_cursors([](fpk_vec2) { return true; }));
     }
 
@@ -145,8 +145,8 @@ class Clicks {
 
     // No peer has these queries, so its rays vouch for what can be checked with rays.
     void require_visible_and_near(const fpk_hit &hit, fpk_vec2 cursor) const {
-        const World &world = duel_.world;
-        require(pixels_between(camera_, cursor, hit.position) <= radius + leeway,
+        const World &world = pickers_.world;
+        require(pixels_between(camera_, cursor, hit.position) <= radius + pixel_tolerance,
                 "a hit is outside the radius");
         require(hit.user_data < world.size() && hit.primitive < world.meshes[0].triangle_count(),
                 "a hit names no triangle");
@@ -159,16 +159,17 @@ class Clicks {
         fpk_vec2 place{};
         bool in_front = false;
         require_ok(fpk_camera_project(&camera_, hit.position, &place, &in_front));
-        const Rays rays = ring(place, leeway);
+        const Rays rays = ring(place, pixel_tolerance);
         const auto reaches = [&](const fpk_ray &ray) {
-            return duel_.peer->pick(ray).t >= hit.t * 0.998F;
+            return pickers_.peer->pick(ray).t >= hit.t * 0.998F;
         };
         require(std::any_of(rays.begin(), rays.end(), reaches), "a hit is hidden");
     }
 
     void require_nothing_near(fpk_vec2 cursor) const {
-        for (const fpk_ray &ray : ring(cursor, radius - leeway)) {
-            require(!duel_.peer->pick(ray).found(), "a click missed something within its radius");
+        for (const fpk_ray &ray : ring(cursor, radius - pixel_tolerance)) {
+            require(!pickers_.peer->pick(ray).found(),
+                    "a click missed something within its radius");
         }
     }
 
@@ -183,7 +184,7 @@ class Clicks {
         return cursor_rays(camera_, cursors);
     }
 
-    [[nodiscard]] Result race_clicks(Click click, const fpk_scene *scene, const fpk_camera &camera,
+    [[nodiscard]] Result time_clicks(Click click, const fpk_scene *scene, const fpk_camera &camera,
                                      const Cursors &cursors, const Cursors &picked) const {
         const auto clicks = [&] {
             for (const fpk_vec2 cursor : cursors) {
@@ -191,9 +192,10 @@ class Clicks {
             }
         };
         const Rays rays = cursor_rays(camera_, picked);
-        const Cast picks = duel_.ours.casts(Job::Single, rays).front();
+        const Cast picks = pickers_.ours.casts(Job::Single, rays).front();
         const auto count = static_cast<double>(cursors.size());
-        Result result = race(options_, {{"fastpick", clicks, count},
+        Result result =
+            time_interleaved(options_, {{"fastpick", clicks, count},
                                         {"25 picks", picks.run, count / allowed_picks}});
         if (result.ratio() > 0) {
             result.note = "costs " + format_number(allowed_picks / result.ratio()) + " picks";
@@ -202,7 +204,7 @@ class Clicks {
     }
 
     const Options &options_;
-    Duel duel_;
+    PickerPair pickers_;
     fpk_camera camera_;
 };
 

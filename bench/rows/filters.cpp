@@ -1,7 +1,7 @@
 // What a query's filters cost, among 100,000 instances of which 1 in 100 is on a layer of its own.
 #include "harness/require.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
 
 namespace bench {
@@ -32,7 +32,7 @@ class Filters {
         plain.build();
         Cast theirs = plain.casts(Job::Single, rays_).front();
         theirs.name = "plain pick";
-        return race_against({}, theirs);
+        return time_against({}, theirs);
     }
 
     // Pruning subtrees, against turning the same objects down one hit at a time.
@@ -43,7 +43,7 @@ class Filters {
         by_callback.accept = [](void *, const fpk_hit *hit, size_t) {
             return is_rare(hit->user_data);
         };
-        return race_against(by_layer, cast("accept callback", by_callback));
+        return time_against(by_layer, cast("accept callback", by_callback));
     }
 
   private:
@@ -55,10 +55,10 @@ class Filters {
         });
     }
 
-    [[nodiscard]] Result race_against(const fpk_query &query, const Cast &theirs) const {
+    [[nodiscard]] Result time_against(const fpk_query &query, const Cast &theirs) const {
         const Cast ours = cast("fastpick", query);
         require_identical(ours, theirs);
-        return race(options_, {contender_of(ours, rays_), contender_of(theirs, rays_)});
+        return time_interleaved(options_, {contender_of(ours, rays_), contender_of(theirs, rays_)});
     }
 
     const Options &options_;

@@ -1,5 +1,5 @@
 // The kernels with no tree, on each ISA, against the tutorial loop. Figures are for one shape.
-#include "contenders/referee.h"
+#include "contenders/reference.h"
 #include "contenders/tutorial.h"
 #include "harness/require.h"
 #include "inputs/random.h"
@@ -83,7 +83,7 @@ template <typename Family> class Flat {
         arrays_ = Family::arrays(starts);
     }
 
-    [[nodiscard]] Result race_distances(const Options &options) const {
+    [[nodiscard]] Result time_distances(const Options &options) const {
         std::vector<float> ours(shape_count), theirs(shape_count);
         const auto kernel = [&](const fpk_ray &ray) {
             require_ok(Family::distances(&ray, &arrays_, ours.data()));
@@ -91,7 +91,7 @@ template <typename Family> class Flat {
         const auto loop = [&](const fpk_ray &ray) {
             loop_distances<Shape>(ray, shapes_, theirs.data());
         };
-        Comparison comparison(referee());
+        Comparison comparison(reference());
         for (const fpk_ray &ray : rays_) {
             kernel(ray);
             loop(ray);
@@ -99,10 +99,10 @@ template <typename Family> class Flat {
                 comparison.add(ray, {ours[i], 0, i}, {theirs[i], 0, i});
             }
         }
-        return race_over_rays(options, comparison, kernel, loop);
+        return time_over_rays(options, comparison, kernel, loop);
     }
 
-    [[nodiscard]] Result race_nearest(const Options &options) const {
+    [[nodiscard]] Result time_nearest(const Options &options) const {
         Answer ours, theirs;
         const auto kernel = [&](const fpk_ray &ray) {
             fpk_nearest hit;
@@ -110,24 +110,24 @@ template <typename Family> class Flat {
             ours = hit.found ? Answer{hit.t, 0, static_cast<uint32_t>(hit.index)} : Answer{};
         };
         const auto loop = [&](const fpk_ray &ray) { theirs = loop_nearest<Shape>(ray, shapes_); };
-        Comparison comparison(referee());
+        Comparison comparison(reference());
         for (const fpk_ray &ray : rays_) {
             kernel(ray);
             loop(ray);
             comparison.add(ray, ours, theirs);
         }
-        return race_over_rays(options, comparison, kernel, loop);
+        return time_over_rays(options, comparison, kernel, loop);
     }
 
   private:
-    [[nodiscard]] Referee referee() const {
+    [[nodiscard]] ReferenceIntersector reference() const {
         return [this](const fpk_ray &ray, const Answer &answer) {
-            return contact(ray, shapes_.at(answer.primitive));
+            return intersect(ray, shapes_.at(answer.primitive));
         };
     }
 
     template <typename Kernel, typename Loop>
-    [[nodiscard]] Result race_over_rays(const Options &options, const Comparison &comparison,
+    [[nodiscard]] Result time_over_rays(const Options &options, const Comparison &comparison,
                                         const Kernel &kernel, const Loop &loop) const {
         require(comparison.hits() > 0, "no ray hits, so the comparison proves nothing");
         const std::string note = comparison.conclude();
@@ -135,8 +135,8 @@ template <typename Family> class Flat {
             const auto round = [this, &test] { std::for_each(rays_.begin(), rays_.end(), test); };
             return Contender{name, round, shape_count * ray_count};
         };
-        Result result =
-            race(options, {over_rays("fastpick", kernel), over_rays("tutorial loop", loop)});
+        Result result = time_interleaved(
+            options, {over_rays("fastpick", kernel), over_rays("tutorial loop", loop)});
         result.note = note;
         return result;
     }
@@ -170,8 +170,8 @@ void add_family(Suite &suite, const std::string &family, const std::string &isa)
             return (Flat<Family>().*method)(suite.options);
         });
     };
-    add("_all", &Flat<Family>::race_distances);
-    add("_nearest", &Flat<Family>::race_nearest);
+    add("_all", &Flat<Family>::time_distances);
+    add("_nearest", &Flat<Family>::time_nearest);
 }
 
 } // namespace

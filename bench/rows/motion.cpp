@@ -1,8 +1,8 @@
 // Worlds that change. A frame hands over the changes, commits, and picks once.
-#include "contenders/referee.h"
+#include "contenders/reference.h"
 #include "inputs/models.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
 
 #include <algorithm>
@@ -15,16 +15,16 @@ constexpr size_t round_count = 10;
 
 // Frames in a round. The peer does the same work in every frame, however little has changed, so
 // where that is slow it is timed on the last few alone.
-struct Pace {
+struct FramesPerRound {
     size_t frames;
     size_t peer_frames;
 };
 
 // One contender's own copy of a changing world.
-class Stage {
+class AnimatedPicker {
   public:
-    Stage(World start, Motion motion,
-          const std::function<std::unique_ptr<Picker>(const World &)> &make)
+    AnimatedPicker(World start, Motion motion,
+                   const std::function<std::unique_ptr<Picker>(const World &)> &make)
         : world(std::move(start)), picker(make(world)), motion_(std::move(motion)) {
         picker->build();
     }
@@ -33,7 +33,7 @@ class Stage {
     Answer play(size_t frames, const Rays &rays) {
         Answer answer;
         for (size_t i = 0; i < frames; ++i) {
-            const Work update = picker->stage(motion_(world));
+            const Work update = picker->prepare_update(motion_(world));
             last_ray = rays[frame_++ % rays.size()];
             times.push_back(seconds_of([&] {
                 update();
@@ -48,7 +48,7 @@ class Stage {
             motion_(world);
         }
         if (frames > 0) {
-            picker->stage(all_objects(world))();
+            picker->prepare_update(all_objects(world))();
         }
     }
 
@@ -77,14 +77,16 @@ Rays rays_for(const Options &options, const World &world, size_t count) {
 }
 
 // The mean, not the median: the rare frame that rebuilds must be paid for.
-Result race_frames(const Options &options, const World &start, const Motion &motion, Pace pace) {
-    Stage ours(start, motion,
-               [](const World &w) { return std::make_unique<Fastpick>(w, Usage::Dynamic); });
-    Stage peer(start, motion,
-               [&](const World &w) { return make_peer(options, w, Usage::Dynamic); });
+Result time_frames(const Options &options, const World &start, const Motion &motion,
+                   FramesPerRound pace) {
+    AnimatedPicker ours(start, motion, [](const World &w) {
+        return std::make_unique<Fastpick>(w, Usage::Dynamic);
+    });
+    AnimatedPicker peer(start, motion,
+                        [&](const World &w) { return make_peer(options, w, Usage::Dynamic); });
     const Rays rays = rays_for(options, start, 4096);
-    Comparison picks(referee_of(ours.world));
-    const auto play_round = [&](Pace round) {
+    Comparison picks(reference_for(ours.world));
+    const auto play_round = [&](FramesPerRound round) {
         const Answer answer = ours.play(round.frames, rays);
         peer.skip(round.frames - round.peer_frames);
         picks.add(ours.last_ray, answer, peer.play(round.peer_frames, rays));
@@ -93,7 +95,7 @@ Result race_frames(const Options &options, const World &start, const Motion &mot
         compare_answers(options, ours.world, *ours.picker, *peer.picker, Job::Single, rays);
     };
 
-    play_round(options.quick ? Pace{10, 2} : Pace{1, 1});
+    play_round(options.quick ? FramesPerRound{10, 2} : FramesPerRound{1, 1});
     compare();
     if (options.quick) {
         return {};
@@ -114,14 +116,14 @@ Result race_frames(const Options &options, const World &start, const Motion &mot
 struct Drift {
     const char *name;
     double share; // of the objects, but at least one
-    float reach;
+    float max_step;
     Movers movers;
     size_t frames; // in a round
     Target target;
 
     [[nodiscard]] Motion of(const World &world) const {
         const auto count = static_cast<size_t>(share * static_cast<double>(world.size()));
-        return drift(world, std::max<size_t>(count, 1), reach, movers);
+        return drift(world, std::max<size_t>(count, 1), max_step, movers);
     }
 };
 
@@ -133,13 +135,13 @@ constexpr std::array<Drift, 4> drifts = {{
 }};
 
 // Whether the tree has decayed, after every kind of drift in turn.
-Result race_rays_after_motion(const Options &options, World world) {
+Result time_rays_after_motion(const Options &options, World world) {
     Fastpick moved(world);
     moved.build();
     for (const Drift &kind : drifts) {
         const Motion motion = kind.of(world);
         for (size_t frame = 0; frame < (options.quick ? 5 : round_count * kind.frames); ++frame) {
-            moved.stage(motion(world))();
+            moved.prepare_update(motion(world))();
         }
     }
     Fastpick fresh(world);
@@ -149,7 +151,7 @@ Result race_rays_after_motion(const Options &options, World world) {
     Cast theirs = fresh.casts(Job::Single, rays).front();
     theirs.name = "fresh scene";
     require_identical(ours, theirs);
-    return race(options, {contender_of(ours, rays), contender_of(theirs, rays)});
+    return time_interleaved(options, {contender_of(ours, rays), contender_of(theirs, rays)});
 }
 
 void add_drift_rows(Suite &suite, const std::string &name, World (*make)(size_t), size_t count,
@@ -162,17 +164,17 @@ void add_drift_rows(Suite &suite, const std::string &name, World (*make)(size_t)
     for (const Drift &kind : drifts) {
         const Target target = has_targets ? against_embree(kind.target) : Target{};
         suite.add(name + "/" + kind.name, target, [=] {
-            return race_frames(options, start(), kind.of(start()), {kind.frames, peer_frames});
+            return time_frames(options, start(), kind.of(start()), {kind.frames, peer_frames});
         });
     }
     suite.add(name + "/rays_after", has_targets ? Target{0.8, 0.95} : Target{},
-              [=] { return race_rays_after_motion(options, start()); });
+              [=] { return time_rays_after_motion(options, start()); });
 }
 
 void add_refit_row(Suite &suite, const std::string &name, const std::function<World()> &make) {
     suite.add(name + "/refit", against_embree({1, 2}), [=, options = suite.options] {
         const World world = make();
-        return race_frames(options, world, sway(world), {15, 15});
+        return time_frames(options, world, sway(world), {15, 15});
     });
 }
 
@@ -181,7 +183,7 @@ void add_refit_row(Suite &suite, const std::string &name, const std::function<Wo
 void add_motion_rows(Suite &suite) {
     add_drift_rows(suite, "motion/100k", tumbled_field, 100000, 15, true);
     add_drift_rows(suite, "motion/1m", tumbled_field, 1000000, 1, false);
-    add_drift_rows(suite, "motion/rts", army, 50000, 15, false);
+    add_drift_rows(suite, "motion/rts", spheres_on_ground, 50000, 15, false);
     const auto bunny = [] { return flattened(load_bunny()); };
     const auto fine_bunny = [&suite] { return load_fine_bunny(suite.options.quick); };
     add_refit_row(suite, "motion/bunny", bunny);

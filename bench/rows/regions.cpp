@@ -2,7 +2,7 @@
 #include "contenders/marquee.h"
 #include "harness/require.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
 
 #include <algorithm>
@@ -21,14 +21,14 @@ bool includes(const Selection &whole, const Selection &part) {
 class Regions {
   public:
     explicit Regions(const Options &options)
-        : options_(options), duel_(options, tumbled_field(scaled(options, 100000))),
-          camera_(camera_on(duel_.world.focus, Viewpoint::Among, 1920, 1080)),
-          handles_(duel_.world.size()) {
+        : options_(options), pickers_(options, tumbled_field(scaled(options, 100000))),
+          camera_(camera_on(pickers_.world.focus, Viewpoint::Among, 1920, 1080)),
+          handles_(pickers_.world.size()) {
     }
 
     Result touching() {
         const fpk_rect rect = central_window(camera_, 960, 540);
-        const MarqueeLoop loop(duel_.world);
+        const MarqueeLoop loop(pickers_.world);
         // The loop works in float, so it is trusted to a quarter of a pixel.
         Selection surely, perhaps;
         loop.touching(camera_, grown(rect, -0.25F), surely);
@@ -37,7 +37,7 @@ class Regions {
         require(!surely.empty(), "the loop selects nothing, so the comparison proves nothing");
         require(includes(ours, surely), "fastpick left out an object that the loop selects");
         require(includes(perhaps, ours), "fastpick selected an object that the loop does not");
-        return race_against(rect, FPK_SELECT_TOUCHING,
+        return time_against(rect, FPK_SELECT_TOUCHING,
                             {"bounds loop", [&] { loop.touching(camera_, rect, surely); }});
     }
 
@@ -46,10 +46,10 @@ class Regions {
         const fpk_rect rect =
             options_.quick ? central_window(camera_, 80, 60) : central_window(camera_, 400, 300);
         const Rays rays = camera_rays(camera_, rect, PixelOrder::Rows);
-        compare_answers(options_, duel_.world, duel_.ours, *duel_.peer, Job::Single, rays);
+        compare_answers(options_, pickers_.world, pickers_.ours, *pickers_.peer, Job::Single, rays);
         Selection picked;
         for (const fpk_ray &ray : rays) {
-            if (const Answer answer = duel_.ours.pick(ray); answer.found()) {
+            if (const Answer answer = pickers_.ours.pick(ray); answer.found()) {
                 picked.push_back(answer.object);
             }
         }
@@ -57,15 +57,15 @@ class Regions {
         picked.erase(std::unique(picked.begin(), picked.end()), picked.end());
         require(selected(rect, FPK_SELECT_VISIBLE) == picked,
                 "the selection is not what picking every pixel gives");
-        const Cast cast = duel_.peer->casts(Job::Single, rays).front();
-        return race_against(rect, FPK_SELECT_VISIBLE,
+        const Cast cast = pickers_.peer->casts(Job::Single, rays).front();
+        return time_against(rect, FPK_SELECT_VISIBLE,
                             {cast.name, cast.run, 1 / static_cast<double>(cast.stride)});
     }
 
   private:
     size_t select(fpk_rect rect, fpk_select_mode mode) {
         size_t count = 0;
-        require_ok(fpk_scene_select_rect(duel_.ours.scene(), &camera_, rect, mode, nullptr,
+        require_ok(fpk_scene_select_rect(pickers_.ours.scene(), &camera_, rect, mode, nullptr,
                                          handles_.data(), handles_.size(), &count));
         return count;
     }
@@ -74,21 +74,22 @@ class Regions {
         Selection selection(select(rect, mode));
         for (size_t i = 0; i < selection.size(); ++i) {
             fpk_object_desc desc;
-            require_ok(fpk_scene_get_object(duel_.ours.scene(), handles_.at(i), &desc));
+            require_ok(fpk_scene_get_object(pickers_.ours.scene(), handles_.at(i), &desc));
             selection[i] = static_cast<uint32_t>(desc.user_data);
         }
         std::sort(selection.begin(), selection.end());
         return selection;
     }
 
-    Result race_against(fpk_rect rect, fpk_select_mode mode, const Contender &peer) {
-        Result result = race(options_, {{"fastpick", [&] { select(rect, mode); }}, peer});
+    Result time_against(fpk_rect rect, fpk_select_mode mode, const Contender &peer) {
+        Result result =
+            time_interleaved(options_, {{"fastpick", [&] { select(rect, mode); }}, peer});
         result.note = std::to_string(select(rect, mode)) + " objects selected";
         return result;
     }
 
     const Options &options_;
-    Duel duel_;
+    PickerPair pickers_;
     fpk_camera camera_;
     std::vector<fpk_object> handles_;
 };

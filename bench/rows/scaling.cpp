@@ -2,7 +2,7 @@
 #include "harness/require.h"
 #include "inputs/models.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
 
 #include <thread>
@@ -14,7 +14,7 @@ using MakeWorld = std::function<World()>;
 
 enum class Task { Build, Batch };
 
-Result race_workers(const Options &options, const World &world, Task task) {
+Result time_workers(const Options &options, const World &world, Task task) {
     if (!options.quick && std::thread::hardware_concurrency() == 1) {
         throw Unavailable("needs two CPUs");
     }
@@ -32,10 +32,12 @@ Result race_workers(const Options &options, const World &world, Task task) {
     Cast theirs = one.casts(Job::Batch, rays).front();
     theirs.name = "one worker";
     require_identical(ours, theirs);
-    const Rules rules{.clock = Clock::Wall};
+    const TimingOptions timing{.clock = Clock::Wall};
     return task == Task::Build
-               ? race(options, {builder_of(two, ours.name), builder_of(one, theirs.name)}, rules)
-               : race(options, {contender_of(ours, rays), contender_of(theirs, rays)}, rules);
+               ? time_interleaved(
+                     options, {builder_of(two, ours.name), builder_of(one, theirs.name)}, timing)
+               : time_interleaved(options, {contender_of(ours, rays), contender_of(theirs, rays)},
+                                  timing);
 }
 
 // Figures are for one triangle or object.
@@ -56,7 +58,7 @@ class Growth {
         Contender predicted = builder_of(small_, "n log n from 1M");
         ours.items = n;
         predicted.items = m * std::log(m) / std::log(n);
-        return race(options_, {ours, predicted}, {.min_rounds = 3});
+        return time_interleaved(options_, {ours, predicted}, {.min_rounds = 3});
     }
 
     [[nodiscard]] Result memory() const {
@@ -71,7 +73,7 @@ class Growth {
     const Options &options_;
     World small_world_;
     Fastpick small_;
-    Duel large_;
+    PickerPair large_;
 };
 
 void add_growth_rows(Suite &suite, const std::string &name, const MakeWorld &small,
@@ -91,7 +93,7 @@ void add_scaling_rows(Suite &suite) {
     const MakeWorld mesh = [&options] { return load_fine_bunny(options.quick); };
     const MakeWorld scene = [&options] { return tumbled_field(scaled(options, 1000000)); };
     const auto add = [&](const char *name, const MakeWorld &make, Task task, Target target) {
-        suite.add(name, target, [=] { return race_workers(options, make(), task); });
+        suite.add(name, target, [=] { return time_workers(options, make(), task); });
     };
     add("workers/bunny_1m/build", mesh, Task::Build, {1.6});
     add("workers/bunny_1m/batch", mesh, Task::Batch, {1.6});

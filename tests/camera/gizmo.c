@@ -1,6 +1,6 @@
 #include "support/rng.h"
 #include "support/vec.h"
-#include "support/wide.h"
+#include "support/vec3l.h"
 
 #include <criterion/criterion.h>
 #include <fastpick/gizmo.h>
@@ -8,7 +8,7 @@
 static bool meets(fpk_ray ray, fpk_plane plane, fpk_vec3 *point) {
     bool found = false;
     cr_assert(fpk_ray_meet_plane(&ray, plane, point, &found) == FPK_OK);
-    cr_assert(found || wide_length(widen(*point)) == 0);
+    cr_assert(found || vec3l_length(to_vec3l(*point)) == 0);
     return found;
 }
 
@@ -44,28 +44,29 @@ Test(gizmo, a_drag_on_the_ground_stays_exactly_on_it) {
         const fpk_vec3 target = vec(place.x, 0, place.z);
         fpk_vec3 point;
         cr_assert(meets(ray_towards(eye, target), (fpk_plane){{0, 1, 0}, 0}, &point));
-        cr_assert(point.y == 0 && wide_distance(widen(point), widen(target)) < 1e-4);
+        cr_assert(point.y == 0 && vec3l_distance(to_vec3l(point), to_vec3l(target)) < 1e-4);
     }
 }
 
 Test(gizmo, the_nearest_point_of_an_axis_is_where_the_ray_passes_it) {
     rng random = {3};
     for (int i = 0; i < 1000; i++) {
-        const wide origin = widen(rng_point(&random, 10));
-        const wide axis = widen(vec_scale(rng_direction(&random), 3));
-        const wide sight = widen(rng_direction(&random));
-        const wide across = wide_cross(axis, sight);
+        const vec3l origin = to_vec3l(rng_point(&random, 10));
+        const vec3l axis = to_vec3l(vec_scale(rng_direction(&random), 3));
+        const vec3l view_direction = to_vec3l(rng_direction(&random));
+        const vec3l across = vec3l_cross(axis, view_direction);
         const float expected = rng_range(&random, -5, 5);
-        const wide passing =
-            wide_along(wide_along(origin, axis, expected), across, rng_range(&random, -1, 1));
-        const fpk_vec3 eye = narrow(wide_along(passing, sight, -20));
+        const vec3l passing =
+            vec3l_along(vec3l_along(origin, axis, expected), across, rng_range(&random, -1, 1));
+        const fpk_vec3 eye = to_vec3(vec3l_along(passing, view_direction, -20));
         float along = 0;
-        cr_assert(nears(fpk_ray_make(eye, narrow(sight)), narrow(origin), narrow(axis), &along));
-        cr_assert(fabsf(along - expected) * wide_length(across) < 1e-4);
-        cr_assert(!nears(fpk_ray_make(eye, narrow(wide_scale(sight, -1))), narrow(origin),
-                         narrow(axis), &along));
-        cr_assert(!nears(fpk_ray_make(eye, narrow(wide_unit(axis))), narrow(origin), narrow(axis),
-                         &along));
+        cr_assert(nears(fpk_ray_make(eye, to_vec3(view_direction)), to_vec3(origin), to_vec3(axis),
+                        &along));
+        cr_assert(fabsf(along - expected) * vec3l_length(across) < 1e-4);
+        cr_assert(!nears(fpk_ray_make(eye, to_vec3(vec3l_scale(view_direction, -1))),
+                         to_vec3(origin), to_vec3(axis), &along));
+        cr_assert(!nears(fpk_ray_make(eye, to_vec3(vec3l_unit(axis))), to_vec3(origin),
+                         to_vec3(axis), &along));
     }
 }
 

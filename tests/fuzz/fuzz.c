@@ -8,47 +8,47 @@
 #include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
-#include "support/stage.h"
+#include "support/random_scene.h"
 #include "support/vec.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPES = 3, MOST_OBJECTS = 1500, MOST_RAYS = 26, SCREEN_SIDE = 9 };
+enum { SHAPES = 3, MAX_OBJECTS = 1500, MAX_RAYS = 26, SCREEN_SIDE = 9 };
 
 /* Every kind of click on a larger pile would take most of the fuzzer's time. */
-enum { MOST_TO_SNAP = 80 };
+enum { MAX_TO_SNAP = 80 };
 
 /* Bounds may be padded, so the limit on coordinates may strike from here up. */
 #define NEARLY_TOO_LARGE (FPK_MAX_COORDINATE / 64)
 
-typedef struct session {
+typedef struct fuzz_state {
     input bytes;
-    heap memory;
+    counting_heap memory;
     size_t failures_seen;
     geometry shapes[SHAPES];
-    model world;
+    tracked_scene world;
     fpk_object removed;
-} session;
+} fuzz_state;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void pass(const char *fault) {
+static void require_no_fault(const char *fault) {
     require(fault == NULL, fault);
 }
 
 /* A status as a member of a set. */
-static uint32_t only(fpk_status status) {
+static uint32_t status_bit(fpk_status status) {
     return 1U << (uint32_t)status;
 }
 
 /* Whether the call succeeded. `earned` is the set of statuses that its input allows. */
-static bool settle(session *run, fpk_status status, uint32_t earned) {
+static bool check_status(fuzz_state *run, fpk_status status, uint32_t allowed) {
     if (run->memory.failures > run->failures_seen) {
-        earned |= only(FPK_ERROR_OUT_OF_MEMORY);
+        allowed |= status_bit(FPK_ERROR_OUT_OF_MEMORY);
     }
     run->failures_seen = run->memory.failures;
-    require((earned & only(status)) != 0, fpk_status_string(status));
+    require((allowed & status_bit(status)) != 0, fpk_status_string(status));
     return status == FPK_OK;
 }
 
@@ -62,40 +62,40 @@ static double largest(const void *floats, size_t count) {
     return most;
 }
 
-static uint32_t earned_by_vertices(const geometry *shape) {
-    uint32_t earned = only(FPK_OK);
+static uint32_t allowed_for_vertices(const geometry *shape) {
+    uint32_t allowed = status_bit(FPK_OK);
     for (size_t i = 0; i < 3 * shape->vertex_count; i++) {
         const float value = vec_axis(shape->vertices[i / 3], i % 3);
         if (isfinite(value) && fabsf(value) > FPK_MAX_COORDINATE) {
-            earned |= only(FPK_ERROR_TOO_LARGE);
+            allowed |= status_bit(FPK_ERROR_TOO_LARGE);
         }
     }
     for (size_t i = 0; i < shape->index_count; i++) {
         if (shape->indices[i] >= shape->vertex_count) {
-            earned = (earned & ~only(FPK_OK)) | only(FPK_ERROR_INDEX_OUT_OF_RANGE);
+            allowed = (allowed & ~status_bit(FPK_OK)) | status_bit(FPK_ERROR_INDEX_OUT_OF_RANGE);
         }
     }
-    return earned;
+    return allowed;
 }
 
-static uint32_t earned_by_object(const model_object *object) {
+static uint32_t allowed_for_object(const tracked_object *object) {
     const fpk_object_desc *desc = &object->desc;
     const fpk_box box = desc->box;
     const double own =
         largest(&box, 6) + 2 * largest(&desc->sphere, 4) + 2 * largest(&desc->capsule, 7);
-    const double size = object->geometry != NULL ? object->geometry->reach : own;
-    const double reach =
+    const double size = object->geometry != NULL ? object->geometry->bounding_radius : own;
+    const double max_abs_coord =
         size * (1 + largest(object->transform.m, 12)) + largest(&object->transform.m[12], 3);
     uint32_t errors = 0;
     if (isinf(own) || desc->sphere.radius < 0 || desc->capsule.radius < 0 ||
         box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z) {
-        errors |= only(FPK_ERROR_INVALID_ARGUMENT);
+        errors |= status_bit(FPK_ERROR_INVALID_ARGUMENT);
     }
     if (isinf(largest(object->transform.m, 16))) {
-        errors |= only(FPK_ERROR_INVALID_TRANSFORM);
+        errors |= status_bit(FPK_ERROR_INVALID_TRANSFORM);
     }
-    return (errors != 0 ? errors : only(FPK_OK)) |
-           (reach < NEARLY_TOO_LARGE ? 0 : only(FPK_ERROR_TOO_LARGE));
+    return (errors != 0 ? errors : status_bit(FPK_OK)) |
+           (max_abs_coord < NEARLY_TOO_LARGE ? 0 : status_bit(FPK_ERROR_TOO_LARGE));
 }
 
 static bool is_valid(const fpk_ray *ray) {
@@ -104,116 +104,120 @@ static bool is_valid(const fpk_ray *ray) {
            !isnan(ray->t_max);
 }
 
-static size_t take_index(session *run) {
+static size_t take_index(fuzz_state *run) {
     const size_t high = run->world.count > 256 ? take_byte(&run->bytes) : 0;
     return (high << 8U | take_byte(&run->bytes)) % run->world.count;
 }
 
-static fpk_status build(session *run, geometry *shape) {
+static fpk_status build(fuzz_state *run, geometry *shape) {
     return geometry_build(
-        shape, &(fpk_mesh_desc){.deformable = true, .allocator = heap_allocator(&run->memory)});
+        shape, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&run->memory)});
 }
 
-static void replace_mesh(session *run) {
+static void replace_mesh(fuzz_state *run) {
     geometry *slot = &run->shapes[take_byte(&run->bytes) % SHAPES];
     geometry shape = take_geometry(&run->bytes);
-    if (!settle(run, build(run, &shape), earned_by_vertices(&shape))) {
+    if (!check_status(run, build(run, &shape), allowed_for_vertices(&shape))) {
         geometry_free(&shape);
         return;
     }
     for (size_t i = run->world.count; i-- > 0;) {
         while (i < run->world.count && run->world.objects[i].geometry == slot) {
-            settle(run, model_remove(&run->world, i), only(FPK_OK));
+            check_status(run, tracked_scene_remove(&run->world, i), status_bit(FPK_OK));
         }
     }
     geometry_free(slot);
     *slot = shape;
 }
 
-static void deform_mesh(session *run) {
+static void deform_mesh(fuzz_state *run) {
     geometry *shape = &run->shapes[take_byte(&run->bytes) % SHAPES];
     fpk_vec3 *vertex = &shape->vertices[take_byte(&run->bytes) % shape->vertex_count];
     const fpk_vec3 old = *vertex;
     *vertex = take_point(&run->bytes);
-    if (!settle(run, geometry_update(shape), earned_by_vertices(shape))) {
+    if (!check_status(run, geometry_update(shape), allowed_for_vertices(shape))) {
         *vertex = old;
     }
 }
 
-static void add_object(session *run) {
-    const model_object object = take_object(&run->bytes, run->shapes, SHAPES);
-    settle(run, model_add(&run->world, object), earned_by_object(&object));
+static void add_object(fuzz_state *run) {
+    const tracked_object object = take_object(&run->bytes, run->shapes, SHAPES);
+    check_status(run, tracked_scene_add(&run->world, object), allowed_for_object(&object));
 }
 
 /* Enough copies of one object to give the scene's tree some depth. */
-static void add_crowd(session *run) {
-    const model_object object = take_object(&run->bytes, run->shapes, SHAPES);
+static void add_crowd(fuzz_state *run) {
+    const tracked_object object = take_object(&run->bytes, run->shapes, SHAPES);
     const float spread = take_number(&run->bytes) * 16 * run->bytes.scale;
     const uint32_t code = take_byte(&run->bytes);
     rng random = {code};
-    for (size_t i = 0; i < code * code / 128 && run->world.count < MOST_OBJECTS; i++) {
-        const model_object copy =
+    for (size_t i = 0; i < code * code / 128 && run->world.count < MAX_OBJECTS; i++) {
+        const tracked_object copy =
             object_under(object, matrix_placed(object.transform, rng_point(&random, spread)));
-        settle(run, model_add(&run->world, copy), earned_by_object(&copy));
+        check_status(run, tracked_scene_add(&run->world, copy), allowed_for_object(&copy));
     }
 }
 
-static void remove_objects(session *run) {
+static void remove_objects(fuzz_state *run) {
     const uint32_t code = take_byte(&run->bytes);
     const size_t first = take_index(run);
     for (size_t i = 0; i < (code < 192 ? 1 : 8 * (code - 191)) && first < run->world.count; i++) {
         const fpk_object handle = run->world.objects[first].handle;
-        if (settle(run, model_remove(&run->world, first), only(FPK_OK))) {
+        if (check_status(run, tracked_scene_remove(&run->world, first), status_bit(FPK_OK))) {
             run->removed = handle;
         }
     }
 }
 
-static void replace_object(session *run) {
+static void replace_object(fuzz_state *run) {
     const size_t index = take_index(run);
-    const model_object object = take_object(&run->bytes, run->shapes, SHAPES);
-    settle(run, model_replace(&run->world, index, object), earned_by_object(&object));
+    const tracked_object object = take_object(&run->bytes, run->shapes, SHAPES);
+    check_status(run, tracked_scene_replace(&run->world, index, object),
+                 allowed_for_object(&object));
 }
 
-static void set_transform(session *run) {
+static void set_transform(fuzz_state *run) {
     const size_t index = take_index(run);
-    const model_object moved = object_under(run->world.objects[index], take_transform(&run->bytes));
-    settle(run, model_set_transform(&run->world, index, moved.transform), earned_by_object(&moved));
+    const tracked_object moved =
+        object_under(run->world.objects[index], take_transform(&run->bytes));
+    check_status(run, tracked_scene_set_transform(&run->world, index, moved.transform),
+                 allowed_for_object(&moved));
 }
 
-static bool is_in_place(const fpk_scene *scene, const model_object *object) {
+static bool is_in_place(const fpk_scene *scene, const tracked_object *object) {
     matrix read;
     require_ok(fpk_scene_get_transform(scene, object->handle, read.m));
     return memcmp(&read.m[12], &object->transform.m[12], sizeof(fpk_vec3)) == 0;
 }
 
-static void shift_objects(session *run) {
+static void shift_objects(fuzz_state *run) {
     const size_t step = 1 + take_byte(&run->bytes);
     const fpk_vec3 offset = take_point(&run->bytes);
     const size_t first = take_index(run);
     const size_t count = 1 + (run->world.count - 1 - first) / step;
     fpk_object *handles = test_array(count, sizeof *handles);
-    model_object *moved = test_array(count, sizeof *moved);
+    tracked_object *moved = test_array(count, sizeof *moved);
     uint32_t errors = 0;
-    uint32_t success = only(FPK_OK);
+    uint32_t success = status_bit(FPK_OK);
     for (size_t i = 0; i < count; i++) {
-        const model_object old = run->world.objects[first + i * step];
+        const tracked_object old = run->world.objects[first + i * step];
         const fpk_vec3 position = vec_add(matrix_position(&old.transform), offset);
         moved[i] = object_under(old, matrix_placed(old.transform, position));
         handles[i] = old.handle;
-        errors |= earned_by_object(&moved[i]) & ~only(FPK_OK);
-        success &= earned_by_object(&moved[i]);
+        errors |= allowed_for_object(&moved[i]) & ~status_bit(FPK_OK);
+        success &= allowed_for_object(&moved[i]);
     }
     fpk_scene *scene = run->world.scene;
     const float *m = moved->transform.m;
-    const bool all =
-        settle(run,
-               first % 2 ? fpk_scene_set_positions(scene, handles, count, &m[12], sizeof *moved)
-                         : fpk_scene_set_transforms(scene, handles, count, m, sizeof *moved),
-               errors | success);
+    const bool all = check_status(
+        run,
+        first % 2 ? fpk_scene_set_positions(scene, handles, count, &m[12], sizeof *moved)
+                  : fpk_scene_set_transforms(scene, handles, count, m, sizeof *moved),
+        errors | success);
     for (size_t i = 0; i < count; i++) {
-        model_object *object = &run->world.objects[first + i * step];
-        if (!all && earned_by_object(&moved[i]) != only(FPK_OK) && is_in_place(scene, object)) {
+        tracked_object *object = &run->world.objects[first + i * step];
+        if (!all && allowed_for_object(&moved[i]) != status_bit(FPK_OK) &&
+            is_in_place(scene, object)) {
             continue;
         }
         require(is_in_place(scene, &moved[i]), "a bulk edit passed over a good entry");
@@ -223,96 +227,99 @@ static void shift_objects(session *run) {
     free(moved);
 }
 
-static void use_removed_handle(session *run) {
-    settle(run, fpk_scene_set_transform(run->world.scene, run->removed, NULL),
-           only(run->removed != 0 ? FPK_ERROR_STALE_OBJECT : FPK_ERROR_INVALID_ARGUMENT));
+static void use_removed_handle(fuzz_state *run) {
+    check_status(
+        run, fpk_scene_set_transform(run->world.scene, run->removed, NULL),
+        status_bit(run->removed != 0 ? FPK_ERROR_STALE_OBJECT : FPK_ERROR_INVALID_ARGUMENT));
 }
 
-static void fail_an_allocation(session *run) {
+static void fail_an_allocation(fuzz_state *run) {
     run->memory.fail_at = run->memory.calls + 1 + take_byte(&run->bytes) % 8;
 }
 
 /* Builds and edits use it until the next audit. */
-static void switch_isa(session *run) {
+static void switch_isa(fuzz_state *run) {
     isa_cursor isa = {0};
     for (size_t steps = 1 + take_byte(&run->bytes) % 4; steps > 0 && isa_next(&isa); steps--) {
     }
 }
 
 /* A deformed mesh can take its objects past the limit. Commits then fail until they are gone. */
-static void commit(session *run) {
+static void commit(fuzz_state *run) {
     for (bool done = false; !done;) {
         const fpk_status status = fpk_scene_commit(run->world.scene);
-        uint32_t earned = only(FPK_OK);
+        uint32_t allowed = status_bit(FPK_OK);
         for (size_t i = run->world.count; status == FPK_ERROR_TOO_LARGE && i-- > 0;) {
-            const model_object *object = &run->world.objects[i];
-            if (object->geometry != NULL && earned_by_object(object) != only(FPK_OK)) {
-                earned |= only(FPK_ERROR_TOO_LARGE);
-                settle(run, model_remove(&run->world, i), only(FPK_OK));
+            const tracked_object *object = &run->world.objects[i];
+            if (object->geometry != NULL && allowed_for_object(object) != status_bit(FPK_OK)) {
+                allowed |= status_bit(FPK_ERROR_TOO_LARGE);
+                check_status(run, tracked_scene_remove(&run->world, i), status_bit(FPK_OK));
             }
         }
-        done = settle(run, status, earned);
+        done = check_status(run, status, allowed);
     }
 }
 
 /* One ray, or a fanned or parallel bundle of any width. Invalid rays are refused and left out. */
-static size_t take_rays(session *run, fpk_ray rays[MOST_RAYS]) {
+static size_t take_rays(fuzz_state *run, fpk_ray rays[MAX_RAYS]) {
     const fpk_ray first = take_ray(&run->bytes);
     const uint32_t code = take_byte(&run->bytes);
     const float widths[] = {0x1p-22F, 0x1p-10F, 0x1p-6F, 1};
     const float jitter = (float)largest(&first.direction, 3) * widths[code % 4];
     rng random = {code};
     size_t count = 0;
-    for (size_t i = 0; i < (code < 192 ? 1 : MOST_RAYS); i++) {
+    for (size_t i = 0; i < (code < 192 ? 1 : MAX_RAYS); i++) {
         rays[count] = first;
         if (i > 0) {
             fpk_vec3 *varied = code / 4 % 3 ? &rays[count].direction : &rays[count].origin;
             *varied = vec_add(*varied, rng_point(&random, jitter));
         }
         fpk_hit hit;
-        const uint32_t earned = is_valid(&rays[count]) ? only(FPK_OK) : only(FPK_ERROR_INVALID_RAY);
-        count += settle(run, fpk_mesh_pick(run->shapes[0].mesh, &rays[count], NULL, &hit), earned);
+        const uint32_t allowed =
+            is_valid(&rays[count]) ? status_bit(FPK_OK) : status_bit(FPK_ERROR_INVALID_RAY);
+        count += check_status(run, fpk_mesh_pick(run->shapes[0].mesh, &rays[count], NULL, &hit),
+                              allowed);
     }
     return count;
 }
 
-static void query(session *run) {
+static void query(fuzz_state *run) {
     const uint32_t form = take_byte(&run->bytes);
-    fpk_ray rays[MOST_RAYS];
+    fpk_ray rays[MAX_RAYS];
     filter some;
     random_filter(&(rng){form}, &run->world, run->bytes.scale, &some);
-    const probe all = {rays, take_rays(run, rays), form < 128 ? NULL : &some.query, 7};
+    const ray_set all = {rays, take_rays(run, rays), form < 128 ? NULL : &some.query, 7};
     if (form % 4 == 0) {
-        pass(audit_mesh(&run->shapes[form / 4 % SHAPES], all));
+        require_no_fault(audit_mesh(&run->shapes[form / 4 % SHAPES], all));
     } else if (form % 8 == 1) {
         flat_set set = take_flat_set(&run->bytes);
-        pass(audit_flat(&set, all));
+        require_no_fault(audit_flat(&set, all));
         flat_free(&set);
     } else {
         commit(run);
-        pass(audit_scene(&run->world, all));
+        require_no_fault(audit_scene(&run->world, all));
     }
 }
 
-static bool has_surface(const model *world, fpk_object handle) {
-    const model_object *object = model_find(world, handle);
+static bool has_surface(const tracked_scene *world, fpk_object handle) {
+    const tracked_object *object = tracked_scene_find(world, handle);
     require(object != NULL, "an object that does not exist is selected");
     return object->geometry == NULL || object->geometry->topology == FPK_TRIANGLES;
 }
 
 /* The surfaces that are visible in the whole viewport must be those that its pixels pick. */
-static void compare_visible_with_picks(session *run, const fpk_camera *camera,
+static void compare_visible_with_picks(fuzz_state *run, const fpk_camera *camera,
                                        const fpk_query *query) {
-    const model *world = &run->world;
+    const tracked_scene *world = &run->world;
     fpk_object *selected = test_array(world->count, sizeof *selected);
     bool *picked = test_array(world->count, sizeof *picked);
     size_t count = 0;
     for (bool done = false; !done;) {
-        done =
-            settle(run,
-                   fpk_scene_select_rect(world->scene, camera, camera->viewport, FPK_SELECT_VISIBLE,
-                                         query, selected, world->count, &count),
-                   only(FPK_OK));
+        done = check_status(run,
+                            fpk_scene_select_rect(world->scene, camera, camera->viewport,
+                                                  FPK_SELECT_VISIBLE, query, selected, world->count,
+                                                  &count),
+                            status_bit(FPK_OK));
     }
     require(count <= world->count, "more objects are visible than there are");
     size_t pixels = 0;
@@ -337,7 +344,7 @@ static void compare_visible_with_picks(session *run, const fpk_camera *camera,
     free(selected);
 }
 
-static void select_on_screen(session *run) {
+static void select_on_screen(fuzz_state *run) {
     const uint32_t form = take_byte(&run->bytes);
     rng random = {form};
     const fpk_rect viewport = {0, 0, SCREEN_SIDE, SCREEN_SIDE};
@@ -351,8 +358,9 @@ static void select_on_screen(session *run) {
     /* Only the input's own eye and target, or an extreme scale, can make the camera invalid. */
     const bool surely_valid = form % 2 == 1 && run->bytes.scale == 1;
     fpk_ray ray;
-    if (!settle(run, fpk_camera_ray(&camera, (fpk_vec2){0, 0}, &ray),
-                only(FPK_OK) | (surely_valid ? 0 : only(FPK_ERROR_INVALID_CAMERA)))) {
+    if (!check_status(run, fpk_camera_ray(&camera, (fpk_vec2){0, 0}, &ray),
+                      status_bit(FPK_OK) |
+                          (surely_valid ? 0 : status_bit(FPK_ERROR_INVALID_CAMERA)))) {
         return;
     }
     filter some;
@@ -361,7 +369,7 @@ static void select_on_screen(session *run) {
     commit(run);
     compare_visible_with_picks(run, &camera, query);
 
-    if (run->world.count > MOST_TO_SNAP) {
+    if (run->world.count > MAX_TO_SNAP) {
         return;
     }
     run->memory.fail_at = 0;
@@ -374,13 +382,13 @@ static void select_on_screen(session *run) {
     }
 }
 
-static void step(session *run) {
-    static void (*const always[])(session *) = {
+static void step(fuzz_state *run) {
+    static void (*const always[])(fuzz_state *) = {
         query,       query,  query,        query,     add_object,         add_object,
         deform_mesh, commit, replace_mesh, add_crowd, use_removed_handle, fail_an_allocation,
         switch_isa};
-    static void (*const on_objects[])(session *) = {remove_objects, replace_object, set_transform,
-                                                    shift_objects, select_on_screen};
+    static void (*const on_objects[])(fuzz_state *) = {
+        remove_objects, replace_object, set_transform, shift_objects, select_on_screen};
     const size_t code = take_byte(&run->bytes) % (COUNT_OF(always) + COUNT_OF(on_objects));
     if (code < COUNT_OF(always)) {
         always[code](run);
@@ -390,16 +398,17 @@ static void step(session *run) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    session run = {.bytes = {data, size, 1}};
+    fuzz_state run = {.bytes = {data, size, 1}};
     const int magnitude = (int)take_byte(&run.bytes);
     run.bytes.scale = magnitude < 128 ? 1 : ldexpf(1, (magnitude - 192) * 7 / 4);
-    run.world = model_create(&(fpk_scene_desc){.allocator = heap_allocator(&run.memory)});
+    run.world =
+        tracked_scene_create(&(fpk_scene_desc){.allocator = counting_allocator(&run.memory)});
     run.shapes[0] = geometry_triangle();
     run.shapes[1] = geometry_grid(2);
     run.shapes[2] = geometry_cube(1);
     for (size_t i = 0; i < SHAPES; i++) {
         geometry_move(&run.shapes[i], run.bytes.scale, vec(0, 0, 0));
-        settle(&run, build(&run, &run.shapes[i]), only(FPK_OK));
+        check_status(&run, build(&run, &run.shapes[i]), status_bit(FPK_OK));
     }
     while (run.bytes.left > 0) {
         step(&run);
@@ -407,7 +416,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < SHAPES; i++) {
         geometry_free(&run.shapes[i]);
     }
-    model_free(&run.world);
+    tracked_scene_free(&run.world);
     require(run.memory.live_blocks == 0, "the library leaked");
     require_ok(fpk_isa_select(NULL));
     return 0;

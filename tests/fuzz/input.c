@@ -94,7 +94,7 @@ matrix take_transform(input *bytes) {
     return matrix_placed(linear, take_point(bytes));
 }
 
-static model_object take_shape(input *bytes, const geometry *shapes, size_t shape_count) {
+static tracked_object take_shape(input *bytes, const geometry *shapes, size_t shape_count) {
     const uint32_t form = take_byte(bytes);
     if (form % 5 < 2) {
         return mesh_object(&shapes[form / 5 % shape_count]);
@@ -112,8 +112,8 @@ static model_object take_shape(input *bytes, const geometry *shapes, size_t shap
     return box_object(a, form < 240 ? vec_add(a, vec(fabsf(b.x), fabsf(b.y), fabsf(b.z))) : b);
 }
 
-model_object take_object(input *bytes, const geometry *shapes, size_t shape_count) {
-    model_object object = take_shape(bytes, shapes, shape_count);
+tracked_object take_object(input *bytes, const geometry *shapes, size_t shape_count) {
+    tracked_object object = take_shape(bytes, shapes, shape_count);
     object.transform = take_transform(bytes);
     randomize_attributes(&(rng){take_byte(bytes)}, &object);
     return object;

@@ -3,7 +3,7 @@
 #define FUZZ_INPUT_H
 
 #include "support/flat.h"
-#include "support/model.h"
+#include "support/tracked_scene.h"
 
 typedef struct input {
     const uint8_t *next;
@@ -21,7 +21,7 @@ fpk_vec3 take_point(input *bytes);
 /* These may be invalid. */
 fpk_ray take_ray(input *bytes);
 matrix take_transform(input *bytes);
-model_object take_object(input *bytes, const geometry *shapes, size_t shape_count);
+tracked_object take_object(input *bytes, const geometry *shapes, size_t shape_count);
 geometry take_geometry(input *bytes);
 flat_set take_flat_set(input *bytes);
 

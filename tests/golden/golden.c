@@ -9,7 +9,7 @@
 #include "support/digest.h"
 #include "support/isa.h"
 #include "support/jobs.h"
-#include "support/stage.h"
+#include "support/random_scene.h"
 #include "support/vec.h"
 
 #include <fastpick/fastpick.h>
@@ -74,29 +74,30 @@ static uint64_t hash_meshes(rng *random) {
 }
 
 static uint64_t hash_scenes(rng *random) {
-    shuffler workers = {0};
-    stage *set = stage_create(1, 1500, &(fpk_scene_desc){.jobs = shuffler_jobs(&workers, 3)});
+    job_shuffler workers = {0};
+    random_scene *fixture =
+        random_scene_create(1, 1500, &(fpk_scene_desc){.jobs = shuffled_jobs(&workers, 3)});
     uint64_t hash = 0;
     for (size_t frame = 0; frame < 6; frame++) {
         filter some;
-        random_filter(random, &set->world, set->extent, &some);
-        fpk_ray *rays = stage_rays(set, random, RAYS);
-        hash = digest_scene(hash, set->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL,
+        random_filter(random, &fixture->world, fixture->extent, &some);
+        fpk_ray *rays = random_scene_rays(fixture, random, RAYS);
+        hash = digest_scene(hash, fixture->world.scene, rays, RAYS, frame % 2 ? &some.query : NULL,
                             MUST_HIT);
         free(rays);
         for (size_t i = 0; i < 200; i++) {
-            require_ok(stage_edit(set, rng_next(random)));
+            require_ok(random_scene_edit(fixture, rng_next(random)));
         }
-        require_ok(fpk_scene_commit(set->world.scene));
+        require_ok(fpk_scene_commit(fixture->world.scene));
     }
     for (uint32_t tile = 1; tile <= 8; tile *= 8) {
-        const fpk_camera camera = random_camera(random, set->extent);
+        const fpk_camera camera = random_camera(random, fixture->extent);
         size_t count = 0;
         fpk_ray *rays = camera_pixel_rays(&camera, tile, &count);
-        hash = digest_scene(hash, set->world.scene, rays, count, NULL, MUST_HIT);
+        hash = digest_scene(hash, fixture->world.scene, rays, count, NULL, MUST_HIT);
         free(rays);
     }
-    stage_free(set);
+    random_scene_free(fixture);
     return hash;
 }
 
@@ -125,24 +126,25 @@ static uint64_t hash_cameras_and_gizmos(rng *random) {
 }
 
 static uint64_t hash_selection(rng *random) {
-    stage *set = stage_create(2, 150, NULL);
+    random_scene *fixture = random_scene_create(2, 150, NULL);
     geometry sketches[2];
     for (size_t i = 0; i < COUNT_OF(sketches); i++) {
         sketches[i] = geometry_soup(random, i == 0 ? FPK_LINES : FPK_POINTS, 60, 0.3F);
-        geometry_move(&sketches[i], set->extent, vec(0, 0, 0));
+        geometry_move(&sketches[i], fixture->extent, vec(0, 0, 0));
         require_ok(geometry_build(&sketches[i], NULL));
-        require_ok(model_add(&set->world, mesh_object(&sketches[i])));
+        require_ok(tracked_scene_add(&fixture->world, mesh_object(&sketches[i])));
     }
-    require_ok(fpk_scene_commit(set->world.scene));
+    require_ok(fpk_scene_commit(fixture->world.scene));
     uint64_t hash = 0;
     for (size_t i = 0; i < 8; i++) {
-        const fpk_camera camera = random_camera(random, set->extent);
+        const fpk_camera camera = random_camera(random, fixture->extent);
         filter some;
-        random_filter(random, &set->world, set->extent, &some);
+        random_filter(random, &fixture->world, fixture->extent, &some);
         const fpk_query *query = i % 2 ? &some.query : NULL;
-        hash = digest_selection(hash, set->world.scene, &camera, query, rng_next(random), MUST_HIT);
+        hash = digest_selection(hash, fixture->world.scene, &camera, query, rng_next(random),
+                                MUST_HIT);
     }
-    stage_free(set);
+    random_scene_free(fixture);
     geometry_free(&sketches[0]);
     geometry_free(&sketches[1]);
     return hash;

@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-static model world;
+static tracked_scene world;
 static fpk_object handle;
 
 static void set_up(void) {
@@ -13,7 +13,7 @@ static void set_up(void) {
 }
 
 static void tear_down(void) {
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 TestSuite(bad_edits, .init = set_up, .fini = tear_down);
@@ -25,9 +25,9 @@ static void assert_unchanged(void) {
     ASSERT_HIT_AT(pick(&world, ray_down(0, 0, 0), NULL), 2);
 }
 
-static void assert_object_refused(model_object object, fpk_status status) {
-    ASSERT_STATUS(model_add(&world, object), status);
-    ASSERT_STATUS(model_replace(&world, 0, object), status);
+static void assert_object_refused(tracked_object object, fpk_status status) {
+    ASSERT_STATUS(tracked_scene_add(&world, object), status);
+    ASSERT_STATUS(tracked_scene_replace(&world, 0, object), status);
     assert_unchanged();
 }
 
@@ -53,7 +53,7 @@ static void assert_handle_refused(fpk_object object, fpk_status status) {
 
 Test(bad_edits, shapes_that_make_no_sense) {
     const fpk_vec3 zero = {0, 0, 0};
-    const model_object objects[] = {
+    const tracked_object objects[] = {
         mesh_object(NULL),
         box_object(vec(0, 1, 0), zero),
         box_object(vec(NAN, 0, 0), zero),
@@ -74,7 +74,7 @@ Test(bad_edits, shapes_that_make_no_sense) {
 }
 
 Test(bad_edits, the_fields_of_other_shapes_are_not_read) {
-    model_object sphere = unit_sphere_at(0, 0, -3);
+    tracked_object sphere = unit_sphere_at(0, 0, -3);
     sphere.desc.box.min.x = NAN;
     sphere.desc.capsule.radius = -1;
     fpk_object_desc desc = object_desc(&sphere);
@@ -87,7 +87,7 @@ Test(bad_edits, the_fields_of_other_shapes_are_not_read) {
 Test(bad_edits, reserved_fields_and_half_an_allocator) {
     fpk_scene *scene = world.scene;
     for (size_t i = 0; i < 4; i++) {
-        model_object box = centered_box();
+        tracked_object box = centered_box();
         box.desc.reserved[i] = 1;
         assert_object_refused(box, FPK_ERROR_UNSUPPORTED);
         fpk_scene_desc desc = {0};
@@ -95,16 +95,16 @@ Test(bad_edits, reserved_fields_and_half_an_allocator) {
         ASSERT_STATUS(fpk_scene_create(&desc, &scene), FPK_ERROR_UNSUPPORTED);
         cr_assert_null(scene);
     }
-    const fpk_scene_desc half = {.allocator = {.release = heap_allocator(NULL).release}};
+    const fpk_scene_desc half = {.allocator = {.release = counting_allocator(NULL).release}};
     ASSERT_INVALID(fpk_scene_create(&half, &scene));
 }
 
 Test(bad_edits, a_non_finite_number_anywhere_in_a_transform) {
-    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    const float non_finite[] = {NAN, INFINITY, -INFINITY};
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         for (size_t i = 0; i < 16 * 3; i++) {
             matrix transform = matrix_identity();
-            transform.m[i / 3] = poisons[i % 3];
+            transform.m[i / 3] = non_finite[i % 3];
             ASSERT_STATUS(fpk_scene_set_transforms(world.scene, &handle, 1, transform.m, 0),
                           FPK_ERROR_INVALID_TRANSFORM);
             if (i / 3 >= 12 && i / 3 < 15) {
@@ -115,7 +115,7 @@ Test(bad_edits, a_non_finite_number_anywhere_in_a_transform) {
     }
     for (size_t i = 0; i < 16; i++) {
         matrix transform = matrix_identity();
-        transform.m[i] = poisons[i % 3];
+        transform.m[i] = non_finite[i % 3];
         assert_transform_refused(transform, FPK_ERROR_INVALID_TRANSFORM);
     }
 }
@@ -156,16 +156,16 @@ Test(bad_edits, world_bounds_past_the_limit) {
 
 Test(bad_edits, a_removed_handle_is_stale_for_good) {
     enum { ROUNDS = 70000 }; /* more than 16 bits of generation would count */
-    ASSERT_OK(model_add(&world, centered_box()));
+    ASSERT_OK(tracked_scene_add(&world, centered_box()));
     const fpk_object first = world.objects[1].handle;
     for (size_t i = 0; i < ROUNDS; i++) {
         const fpk_object previous = world.objects[1].handle;
-        ASSERT_OK(model_remove(&world, 1));
+        ASSERT_OK(tracked_scene_remove(&world, 1));
         assert_handle_refused(previous, FPK_ERROR_STALE_OBJECT);
         if (i % 3 == 0) {
             ASSERT_OK(fpk_scene_commit(world.scene));
         }
-        ASSERT_OK(model_add(&world, unit_sphere_at(9, 9, 9)));
+        ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(9, 9, 9)));
         assert_handle_refused(first, FPK_ERROR_STALE_OBJECT);
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
@@ -174,23 +174,23 @@ Test(bad_edits, a_removed_handle_is_stale_for_good) {
 }
 
 Test(bad_edits, handles_that_the_scene_never_had) {
-    stage *larger = stage_create(1, 100, NULL);
+    random_scene *larger = random_scene_create(1, 100, NULL);
     assert_handle_refused(0, FPK_ERROR_INVALID_ARGUMENT);
     assert_handle_refused(UINT64_MAX, FPK_ERROR_INVALID_ARGUMENT);
     for (size_t i = 1; i < 100; i++) {
         assert_handle_refused(larger->world.objects[i].handle, FPK_ERROR_INVALID_ARGUMENT);
     }
     assert_unchanged();
-    stage_free(larger);
+    random_scene_free(larger);
 }
 
 Test(bad_edits, a_bulk_edit_skips_its_bad_entries_and_returns_the_first_error) {
     enum { COUNT = 40 };
     for (size_t i = 1; i <= COUNT; i++) {
-        ASSERT_OK(model_add(&world, unit_sphere_at(3 * (float)i, 0, 0)));
+        ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(3 * (float)i, 0, 0)));
     }
     const fpk_object stale = world.objects[COUNT].handle;
-    ASSERT_OK(model_remove(&world, COUNT));
+    ASSERT_OK(tracked_scene_remove(&world, COUNT));
     for (size_t round = 0; round < 2 * COUNT; round++) {
         const size_t with_nan = round / 2;
         const size_t with_stale = (with_nan + 13) % COUNT;
@@ -214,7 +214,7 @@ Test(bad_edits, a_bulk_edit_skips_its_bad_entries_and_returns_the_first_error) {
         for (size_t i = 0; i < COUNT; i++) {
             rays[i] = ray_down(3 * (float)i, 0, 5);
         }
-        ASSERT_PASSES(audit_scene(&world, (probe){.rays = rays, .count = COUNT}));
+        ASSERT_PASSES(audit_scene(&world, (ray_set){.rays = rays, .count = COUNT}));
     }
 }
 

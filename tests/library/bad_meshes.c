@@ -10,9 +10,9 @@ static const fpk_mesh_desc good = {
 
 /* Returns how often the allocator was called. */
 static size_t refuse(fpk_mesh_desc desc, fpk_status status, int line) {
-    heap memory = {0};
+    counting_heap memory = {0};
     if (desc.allocator.allocate == NULL && desc.allocator.release == NULL) {
-        desc.allocator = heap_allocator(&memory);
+        desc.allocator = counting_allocator(&memory);
     }
     fpk_mesh *mesh = (fpk_mesh *)&memory;
     assert_status(fpk_mesh_create(&desc, &mesh), status, __FILE__, line);
@@ -30,7 +30,7 @@ static size_t refuse(fpk_mesh_desc desc, fpk_status status, int line) {
 
 Test(bad_meshes, fields_that_make_no_sense) {
     const fpk_status invalid = FPK_ERROR_INVALID_ARGUMENT;
-    const fpk_allocator whole = heap_allocator(NULL);
+    const fpk_allocator whole = counting_allocator(NULL);
     ASSERT_REFUSED(positions, NULL, invalid);
     ASSERT_REFUSED(indices, NULL, invalid);
     ASSERT_REFUSED(position_stride, 11, invalid);
@@ -115,7 +115,7 @@ Test(bad_meshes, a_refused_update_changes_nothing) {
     geometry_free(&rigid);
 
     geometry sheet = built_deformable(geometry_grid(20));
-    model world = scene_with(mesh_object(&sheet));
+    tracked_scene world = scene_with(mesh_object(&sheet));
     geometry raised = geometry_grid(20);
     geometry_move(&raised, 1, vec(0, 0, 1));
     ASSERT_INVALID(fpk_mesh_update(NULL, raised.vertices, 0));
@@ -124,7 +124,7 @@ Test(bad_meshes, a_refused_update_changes_nothing) {
     raised.vertices[raised.vertex_count - 1].y = FLT_MAX;
     ASSERT_STATUS(fpk_mesh_update(sheet.mesh, raised.vertices, 0), FPK_ERROR_TOO_LARGE);
     ASSERT_HIT_AT(pick(&world, ray_down(-0.9F, -0.9F, 3), NULL), 3);
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&raised);
     geometry_free(&sheet);
 }

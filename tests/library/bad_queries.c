@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static geometry quad;
-static model world;
+static tracked_scene world;
 
 static void set_up(void) {
     quad = built_deformable(geometry_grid(1));
@@ -14,7 +14,7 @@ static void set_up(void) {
 }
 
 static void tear_down(void) {
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&quad);
 }
 
@@ -58,7 +58,7 @@ static void assert_query_refused(fpk_query query, fpk_status status) {
 }
 
 static void assert_ray_refused(fpk_ray ray) {
-    model empty = model_create(NULL);
+    tracked_scene empty = tracked_scene_create(NULL);
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         assert_scene_refuses(world.scene, &ray, NULL, FPK_ERROR_INVALID_RAY);
         assert_scene_refuses(empty.scene, &ray, NULL, FPK_ERROR_INVALID_RAY);
@@ -73,16 +73,16 @@ static void assert_ray_refused(fpk_ray ray) {
             flat_free(&set);
         }
     }
-    model_free(&empty);
+    tracked_scene_free(&empty);
 }
 
 Test(bad_queries, a_nan_or_an_infinity_anywhere_in_a_ray) {
-    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    const float non_finite[] = {NAN, INFINITY, -INFINITY};
     for (size_t field = 0; field < 8; field++) {
         const bool is_range = field % 4 == 3;
         for (size_t i = 0; i < (is_range ? 1 : 3); i++) {
             fpk_ray ray = good_ray;
-            memcpy((char *)&ray + field * sizeof(float), &poisons[i], sizeof(float));
+            memcpy((char *)&ray + field * sizeof(float), &non_finite[i], sizeof(float));
             assert_ray_refused(ray);
         }
     }
@@ -193,9 +193,9 @@ static void assert_needs_commit(fpk_status edit) {
 Test(bad_queries, every_edit_needs_a_commit) {
     const fpk_object handle = world.objects[0].handle;
     const matrix identity = matrix_identity();
-    assert_needs_commit(model_add(&world, unit_sphere_at(9, 9, 9)));
-    assert_needs_commit(model_replace(&world, 1, unit_sphere_at(8, 8, 8)));
-    assert_needs_commit(model_remove(&world, 1));
+    assert_needs_commit(tracked_scene_add(&world, unit_sphere_at(9, 9, 9)));
+    assert_needs_commit(tracked_scene_replace(&world, 1, unit_sphere_at(8, 8, 8)));
+    assert_needs_commit(tracked_scene_remove(&world, 1));
     assert_needs_commit(fpk_scene_set_transform(world.scene, handle, NULL));
     assert_needs_commit(fpk_scene_set_transforms(world.scene, &handle, 1, identity.m, 0));
     assert_needs_commit(fpk_scene_set_positions(world.scene, &handle, 1, &identity.m[12], 0));

@@ -6,19 +6,19 @@
 
 #include <criterion/criterion.h>
 
-typedef struct ordeal {
-    heap memory;
-    shuffler workers;
+typedef struct failure_run {
+    counting_heap memory;
+    job_shuffler workers;
     size_t fail_after; /* allocations from the start of the script proper; 0 is never */
     size_t refusals;   /* calls that returned FPK_ERROR_OUT_OF_MEMORY */
-} ordeal;
+} failure_run;
 
-static void arm(ordeal *run) {
+static void schedule_failure(failure_run *run) {
     run->memory.fail_at = run->fail_after > 0 ? run->memory.calls + run->fail_after : 0;
 }
 
 /* Whether the call ran out of memory, and must be made again. Memory is plentiful from then on. */
-static bool refused(ordeal *run, fpk_status status) {
+static bool refused(failure_run *run, fpk_status status) {
     if (status == FPK_OK) {
         return false;
     }
@@ -28,11 +28,11 @@ static bool refused(ordeal *run, fpk_status status) {
     return true;
 }
 
-static void fail_each_allocation(uint64_t (*script)(ordeal *run)) {
-    const uint64_t expected = script(&(ordeal){0});
+static void fail_each_allocation(uint64_t (*script)(failure_run *run)) {
+    const uint64_t expected = script(&(failure_run){0});
     size_t refusals = 0;
     for (size_t i = 2;; i++) {
-        ordeal run = {.fail_after = i / 2, .memory = {.keep_failing = i % 2 == 1}};
+        failure_run run = {.fail_after = i / 2, .memory = {.keep_failing = i % 2 == 1}};
         cr_assert_eq(script(&run), expected, "allocation %zu", run.fail_after);
         cr_assert_eq(run.memory.live_blocks, 0, "allocation %zu", run.fail_after);
         refusals += run.refusals;
@@ -52,14 +52,15 @@ static uint64_t mesh_answers(const geometry *shape) {
     return digest;
 }
 
-static uint64_t build_and_scramble(ordeal *run, fpk_topology topology, size_t count, bool spread) {
+static uint64_t build_and_scramble(failure_run *run, fpk_topology topology, size_t count,
+                                   bool spread) {
     rng random = {2};
     geometry shape = geometry_soup(&random, topology, count, 0.1F);
     geometry scrambled = geometry_soup(&random, topology, count, 0.1F);
     const fpk_mesh_desc options = {.deformable = true,
-                                   .allocator = heap_allocator(&run->memory),
+                                   .allocator = counting_allocator(&run->memory),
                                    .jobs =
-                                       spread ? shuffler_jobs(&run->workers, 4) : (fpk_jobs){0}};
+                                       spread ? shuffled_jobs(&run->workers, 4) : (fpk_jobs){0}};
     while (refused(run, geometry_build(&shape, &options))) {
         cr_assert(shape.mesh == NULL && run->memory.live_blocks == 0);
     }
@@ -73,9 +74,9 @@ static uint64_t build_and_scramble(ordeal *run, fpk_topology topology, size_t co
     return digest_number(before, after);
 }
 
-static uint64_t small_meshes(ordeal *run) {
+static uint64_t small_meshes(failure_run *run) {
     uint64_t digest = 0;
-    arm(run);
+    schedule_failure(run);
     for (fpk_topology topology = FPK_TRIANGLES; topology <= FPK_POINTS; topology++) {
         digest = digest_number(digest, build_and_scramble(run, topology, 0, false));
         digest = digest_number(digest, build_and_scramble(run, topology, 400, false));
@@ -83,19 +84,19 @@ static uint64_t small_meshes(ordeal *run) {
     return digest;
 }
 
-static uint64_t a_mesh_built_by_workers(ordeal *run) {
-    arm(run);
+static uint64_t a_mesh_built_by_workers(failure_run *run) {
+    schedule_failure(run);
     return build_and_scramble(run, FPK_TRIANGLES, 20000, true);
 }
 
-static uint64_t scene_answers(const stage *set) {
-    fpk_ray *rays = stage_rays(set, &(rng){3}, 40);
-    const uint64_t digest = digest_scene(0, set->world.scene, rays, 40, NULL, MUST_HIT);
+static uint64_t scene_answers(const random_scene *fixture) {
+    fpk_ray *rays = random_scene_rays(fixture, &(rng){3}, 40);
+    const uint64_t digest = digest_scene(0, fixture->world.scene, rays, 40, NULL, MUST_HIT);
     free(rays);
     return digest;
 }
 
-static void commit(ordeal *run, const model *world) {
+static void commit(failure_run *run, const tracked_scene *world) {
     while (refused(run, fpk_scene_commit(world->scene))) {
         const fpk_ray ray = ray_down(0, 0, 0);
         fpk_hit hit;
@@ -103,53 +104,54 @@ static void commit(ordeal *run, const model *world) {
     }
 }
 
-static void grow(ordeal *run, stage *set, rng *random, size_t count) {
+static void grow(failure_run *run, random_scene *fixture, rng *random, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const model_object object = random_object(random, set->shapes, STAGE_SHAPES, set->extent);
-        while (refused(run, model_add(&set->world, object))) {
+        const tracked_object object =
+            random_object(random, fixture->shapes, RANDOM_SCENE_MESHES, fixture->extent);
+        while (refused(run, tracked_scene_add(&fixture->world, object))) {
             fpk_stats stats;
-            ASSERT_OK(fpk_scene_get_stats(set->world.scene, &stats));
-            cr_assert_eq(stats.count, set->world.count);
+            ASSERT_OK(fpk_scene_get_stats(fixture->world.scene, &stats));
+            cr_assert_eq(stats.count, fixture->world.count);
         }
     }
 }
 
-static void edit(ordeal *run, stage *set, rng *random, size_t count) {
+static void edit(failure_run *run, random_scene *fixture, rng *random, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint64_t seed = rng_next(random);
-        if (refused(run, stage_edit(set, seed))) {
-            ASSERT_OK(stage_edit(set, seed));
+        if (refused(run, random_scene_edit(fixture, seed))) {
+            ASSERT_OK(random_scene_edit(fixture, seed));
         }
     }
 }
 
-static uint64_t the_life_of_a_scene(ordeal *run) {
-    const fpk_scene_desc desc = {.allocator = heap_allocator(&run->memory),
-                                 .jobs = shuffler_jobs(&run->workers, 3)};
+static uint64_t the_life_of_a_scene(failure_run *run) {
+    const fpk_scene_desc desc = {.allocator = counting_allocator(&run->memory),
+                                 .jobs = shuffled_jobs(&run->workers, 3)};
     rng random = {4};
-    stage *set = stage_create(4, 0, &desc);
-    set->extent = 12;
-    model_free(&set->world);
-    arm(run);
-    while (refused(run, fpk_scene_create(&desc, &set->world.scene))) {
-        cr_assert_null(set->world.scene);
+    random_scene *fixture = random_scene_create(4, 0, &desc);
+    fixture->extent = 12;
+    tracked_scene_free(&fixture->world);
+    schedule_failure(run);
+    while (refused(run, fpk_scene_create(&desc, &fixture->world.scene))) {
+        cr_assert_null(fixture->world.scene);
     }
     const size_t additions[] = {1, 20, 700, 5, 300, 0};
     uint64_t digest = 0;
     for (size_t i = 0; i < COUNT_OF(additions); i++) {
-        grow(run, set, &random, additions[i]);
-        commit(run, &set->world);
-        edit(run, set, &random, 30 * i * i);
-        if (i == 4 && refused(run, stage_move_all(set, i, set->extent / 2, false))) {
-            ASSERT_OK(stage_move_all(set, i, set->extent / 2, false));
+        grow(run, fixture, &random, additions[i]);
+        commit(run, &fixture->world);
+        edit(run, fixture, &random, 30 * i * i);
+        if (i == 4 && refused(run, random_scene_move_all(fixture, i, fixture->extent / 2, false))) {
+            ASSERT_OK(random_scene_move_all(fixture, i, fixture->extent / 2, false));
         }
-        while (additions[i] == 0 && set->world.count > 30) {
-            refused(run, model_remove(&set->world, 0));
+        while (additions[i] == 0 && fixture->world.count > 30) {
+            refused(run, tracked_scene_remove(&fixture->world, 0));
         }
-        commit(run, &set->world);
-        digest = digest_number(digest, scene_answers(set));
+        commit(run, &fixture->world);
+        digest = digest_number(digest, scene_answers(fixture));
     }
-    stage_free(set);
+    random_scene_free(fixture);
     return digest;
 }
 
@@ -166,46 +168,48 @@ Test(out_of_memory, in_the_life_of_a_scene) {
 }
 
 Test(out_of_memory, a_scene_whose_commits_keep_failing_takes_more_edits) {
-    heap memory = {.keep_failing = true};
+    counting_heap memory = {.keep_failing = true};
     rng random = {5};
-    stage *set = stage_create(5, 100, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    random_scene *fixture =
+        random_scene_create(5, 100, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
     for (size_t round = 0; round < 40; round++) {
         memory.fail_at = 0;
-        grow(&(ordeal){0}, set, &random, 80);
+        grow(&(failure_run){0}, fixture, &random, 80);
         memory.fail_at = memory.calls + 1 + round % 5;
         for (size_t i = 0; i < 60; i++) {
-            const fpk_status status =
-                i % 20 ? stage_edit(set, rng_next(&random)) : fpk_scene_commit(set->world.scene);
+            const fpk_status status = i % 20 ? random_scene_edit(fixture, rng_next(&random))
+                                             : fpk_scene_commit(fixture->world.scene);
             ASSERT_STATUS(status, status == FPK_OK ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY);
         }
     }
     cr_assert_gt(memory.failures, 0);
     memory.fail_at = 0;
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    fpk_ray *rays = stage_rays(set, &random, 100);
-    const probe all = {.rays = rays, .count = 100};
-    ASSERT_PASSES(audit_scene(&set->world, all));
-    cr_assert_gt(count_scene_hits(&set->world, all), 10);
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    fpk_ray *rays = random_scene_rays(fixture, &random, 100);
+    const ray_set all = {.rays = rays, .count = 100};
+    ASSERT_PASSES(audit_scene(&fixture->world, all));
+    cr_assert_gt(count_scene_hits(&fixture->world, all), 10);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
     cr_assert_eq(memory.live_blocks, 0);
 }
 
 Test(out_of_memory, ray_queries_never_allocate) {
-    heap memory = {0};
-    shuffler workers = {0};
+    counting_heap memory = {0};
+    job_shuffler workers = {0};
     rng random = {6};
-    stage *set = stage_create(6, 2000, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
-    fpk_ray *rays = stage_rays(set, &random, 2000);
+    random_scene *fixture =
+        random_scene_create(6, 2000, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
+    fpk_ray *rays = random_scene_rays(fixture, &random, 2000);
     const size_t calls = memory.calls;
     for (size_t i = 0; i < 6; i++) {
         filter some;
-        random_filter(&random, &set->world, set->extent, &some);
-        some.query.jobs = i % 2 ? shuffler_jobs(&workers, 4) : (fpk_jobs){0};
-        digest_scene(0, set->world.scene, rays, 2000, &some.query, MUST_HIT);
-        digest_mesh(0, set->shapes[1].mesh, rays, 2000, &some.query, MUST_HIT);
+        random_filter(&random, &fixture->world, fixture->extent, &some);
+        some.query.jobs = i % 2 ? shuffled_jobs(&workers, 4) : (fpk_jobs){0};
+        digest_scene(0, fixture->world.scene, rays, 2000, &some.query, MUST_HIT);
+        digest_mesh(0, fixture->shapes[1].mesh, rays, 2000, &some.query, MUST_HIT);
     }
     cr_assert_eq(memory.calls, calls);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
 }

@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/digest.h"
 #include "support/isa.h"
-#include "support/stage.h"
+#include "support/random_scene.h"
 #include "support/vec.h"
 
 #include <fastpick/fastpick.h>
@@ -18,8 +18,8 @@ enum { THREADS = 4, RAYS = 300 };
 
 typedef struct worker {
     pthread_t thread;
-    uint64_t (*work)(stage *shared, size_t index);
-    stage *shared;
+    uint64_t (*work)(random_scene *shared, size_t index);
+    random_scene *shared;
     size_t index;
     uint64_t digest;
 } worker;
@@ -31,9 +31,9 @@ static void *run_worker(void *context) {
 }
 
 /* Runs `work` on all threads at once, and then on this one with a stage of its own. */
-static void compare_with_one_thread(uint64_t (*work)(stage *shared, size_t index)) {
-    stage *shared = stage_create(1, 2000, NULL);
-    stage *own = stage_create(1, 2000, NULL);
+static void compare_with_one_thread(uint64_t (*work)(random_scene *shared, size_t index)) {
+    random_scene *shared = random_scene_create(1, 2000, NULL);
+    random_scene *own = random_scene_create(1, 2000, NULL);
     worker workers[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
         workers[i] = (worker){.work = work, .shared = shared, .index = i};
@@ -48,19 +48,19 @@ static void compare_with_one_thread(uint64_t (*work)(stage *shared, size_t index
     }
     require_ok(fpk_scene_commit(shared->world.scene));
     require_ok(fpk_scene_commit(own->world.scene));
-    fpk_ray *rays = stage_rays(own, &(rng){1}, RAYS);
+    fpk_ray *rays = random_scene_rays(own, &(rng){1}, RAYS);
     require(digest_scene(0, shared->world.scene, rays, RAYS, NULL, MUST_HIT) ==
                 digest_scene(0, own->world.scene, rays, RAYS, NULL, MUST_HIT),
             "the threads left another scene");
     free(rays);
-    stage_free(shared);
-    stage_free(own);
+    random_scene_free(shared);
+    random_scene_free(own);
 }
 
-static uint64_t read_everything(stage *shared, size_t index) {
+static uint64_t read_everything(random_scene *shared, size_t index) {
     rng random = {index};
     const fpk_scene *scene = shared->world.scene;
-    fpk_ray *rays = stage_rays(shared, &random, RAYS);
+    fpk_ray *rays = random_scene_rays(shared, &random, RAYS);
     filter some;
     random_filter(&random, &shared->world, shared->extent, &some);
     uint64_t digest = digest_scene(0, scene, rays, RAYS, NULL, MUST_HIT);
@@ -86,7 +86,7 @@ static uint64_t read_everything(stage *shared, size_t index) {
     return digest_bytes(digest_number(digest, stats.count), &hit, sizeof hit);
 }
 
-static uint64_t switch_isa_and_read(stage *shared, size_t index) {
+static uint64_t switch_isa_and_read(random_scene *shared, size_t index) {
     uint64_t digest = 0;
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         digest = digest_number(digest, read_everything(shared, index));
@@ -94,28 +94,30 @@ static uint64_t switch_isa_and_read(stage *shared, size_t index) {
     return digest;
 }
 
-static uint64_t edit_own_scenes_of_shared_meshes(stage *shared, size_t index) {
+static uint64_t edit_own_scenes_of_shared_meshes(random_scene *shared, size_t index) {
     rng random = {index};
     fpk_ray *rays = rng_rays(&random, 20, 3);
     uint64_t digest = 0;
     for (size_t life = 0; life < 40; life++) {
-        model world = model_create(NULL);
+        tracked_scene world = tracked_scene_create(NULL);
         for (size_t i = 0; i < 60; i++) {
-            const model_object object = random_object(&random, shared->shapes, STAGE_SHAPES, 3);
-            require_ok(i % 3 < 2 ? model_add(&world, object) : model_replace(&world, 0, object));
+            const tracked_object object =
+                random_object(&random, shared->shapes, RANDOM_SCENE_MESHES, 3);
+            require_ok(i % 3 < 2 ? tracked_scene_add(&world, object)
+                                 : tracked_scene_replace(&world, 0, object));
             if (i % 4 == 3) {
-                require_ok(model_remove(&world, 0));
+                require_ok(tracked_scene_remove(&world, 0));
                 require_ok(fpk_scene_commit(world.scene));
             }
         }
         digest = digest_scene(digest, world.scene, rays, 20, NULL, MUST_HIT);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     free(rays);
     return digest;
 }
 
-static uint64_t update_own_mesh_of_a_shared_scene(stage *shared, size_t index) {
+static uint64_t update_own_mesh_of_a_shared_scene(random_scene *shared, size_t index) {
     geometry *shape = &shared->shapes[index];
     fpk_ray *rays = rng_rays(&(rng){index}, 20, 1);
     uint64_t digest = 0;
@@ -130,8 +132,8 @@ static uint64_t update_own_mesh_of_a_shared_scene(stage *shared, size_t index) {
 
 /* The heap is not safe on several threads, so TSan also sees any allocation inside a job. */
 static uint64_t digest_of_large_work(fpk_jobs jobs) {
-    heap memory = {0};
-    const fpk_allocator allocator = heap_allocator(&memory);
+    counting_heap memory = {0};
+    const fpk_allocator allocator = counting_allocator(&memory);
     const fpk_query query = {.jobs = jobs};
     rng random = {2};
     geometry blob = geometry_blob(&random, 60, 0.05F);
@@ -140,25 +142,28 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
     geometry_move(&blob, 20, vec(1, 0, 0));
     require_ok(geometry_update(&blob));
 
-    stage *set = stage_create(2, 15000, &(fpk_scene_desc){.allocator = allocator, .jobs = jobs});
+    random_scene *fixture =
+        random_scene_create(2, 15000, &(fpk_scene_desc){.allocator = allocator, .jobs = jobs});
     for (uint64_t i = 1; i <= 6000; i++) {
-        require_ok(stage_edit(set, i));
+        require_ok(random_scene_edit(fixture, i));
         if (i % 3000 == 0) {
-            require_ok(fpk_scene_commit(set->world.scene));
+            require_ok(fpk_scene_commit(fixture->world.scene));
         }
     }
     for (uint64_t i = 0; i < 4; i++) {
-        require_ok(stage_move_all(set, i, i < 2 ? 0.15F : set->extent / 4, i % 2 == 1));
-        require_ok(fpk_scene_commit(set->world.scene));
+        require_ok(
+            random_scene_move_all(fixture, i, i < 2 ? 0.15F : fixture->extent / 4, i % 2 == 1));
+        require_ok(fpk_scene_commit(fixture->world.scene));
     }
-    fpk_ray *rays = stage_rays(set, &random, 2000);
+    fpk_ray *rays = random_scene_rays(fixture, &random, 2000);
     uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query, MUST_HIT);
-    digest = digest_scene(digest, set->world.scene, rays, 2000, &query, MUST_HIT);
-    const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 200, 150});
+    digest = digest_scene(digest, fixture->world.scene, rays, 2000, &query, MUST_HIT);
+    const camera_spec spec =
+        random_camera_spec(&random, fixture->extent, (fpk_rect){0, 0, 200, 150});
     const fpk_camera camera = camera_from_spec(&spec);
-    digest = digest_selection(digest, set->world.scene, &camera, &query, 1, MUST_HIT);
+    digest = digest_selection(digest, fixture->world.scene, &camera, &query, 1, MUST_HIT);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
     geometry_free(&blob);
     return digest;
 }
@@ -174,9 +179,9 @@ static void compare_pools_with_no_jobs(void) {
 }
 
 int main(void) {
-    uint64_t (*const works[])(stage *, size_t) = {read_everything, switch_isa_and_read,
-                                                  edit_own_scenes_of_shared_meshes,
-                                                  update_own_mesh_of_a_shared_scene};
+    uint64_t (*const works[])(random_scene *, size_t) = {read_everything, switch_isa_and_read,
+                                                         edit_own_scenes_of_shared_meshes,
+                                                         update_own_mesh_of_a_shared_scene};
     for (size_t i = 0; i < COUNT_OF(works); i++) {
         compare_with_one_thread(works[i]);
     }

@@ -8,63 +8,63 @@
 static void camera_rays_in_rows_and_tiles(void) {
     const uint32_t tiles[] = {1, 4, 8, 16};
     rng random = {1};
-    stage *set = stage_create(1, 700, NULL);
+    random_scene *fixture = random_scene_create(1, 700, NULL);
     geometry blob = built(geometry_blob(&random, 20, 0.1F));
-    geometry_move(&blob, set->extent, vec(0, 0, 0));
+    geometry_move(&blob, fixture->extent, vec(0, 0, 0));
     blob = built(blob);
     for (size_t i = 0; i < 12; i++) {
-        camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 41, 32});
+        camera_spec spec = random_camera_spec(&random, fixture->extent, (fpk_rect){0, 0, 41, 32});
         spec.half_height *= i % 3 ? 0.05F : 1; /* neighbours as close as on a real screen */
         const fpk_camera camera = camera_from_spec(&spec);
         filter some;
-        random_filter(&random, &set->world, set->extent, &some);
-        probe rays = {.query = i < 8 ? NULL : &some.query, .oracle_stride = 97};
+        random_filter(&random, &fixture->world, fixture->extent, &some);
+        ray_set rays = {.query = i < 8 ? NULL : &some.query, .oracle_stride = 97};
         fpk_ray *pixels = camera_pixel_rays(&camera, tiles[i % 4], &rays.count);
         rays.rays = pixels;
         ASSERT_PASSES(audit_mesh(&blob, rays));
-        ASSERT_PASSES(audit_scene(&set->world, rays));
+        ASSERT_PASSES(audit_scene(&fixture->world, rays));
         free(pixels);
     }
     geometry_free(&blob);
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void neighbouring_rays_that_run_along_axes_and_edges(void) {
     geometry cube = built(geometry_cube(16));
-    model world = scene_with(mesh_object(&cube));
+    tracked_scene world = scene_with(mesh_object(&cube));
     fpk_ray parallel[40 * 40];
-    fpk_ray fanned[40 * 40];
+    fpk_ray shared_origin[40 * 40];
     for (int i = 0; i < 40 * 40; i++) {
         const int row = i / 40;
         const fpk_vec3 target = vec((float)(i % 40 - 20) / 16, (float)(row - 20) / 16, 1);
         parallel[i] = ray_down(target.x, target.y, 3);
-        fanned[i] = ray_towards(vec(0, 0, 9), target);
-        fanned[i].t_min = i % 7 ? 0 : 1.1F;
-        fanned[i].t_max = i % 11 ? INFINITY : 0.9F;
+        shared_origin[i] = ray_towards(vec(0, 0, 9), target);
+        shared_origin[i].t_min = i % 7 ? 0 : 1.1F;
+        shared_origin[i].t_max = i % 11 ? INFINITY : 0.9F;
     }
-    const probe sets[] = {{parallel, 40 * 40, NULL, 13}, {fanned, 40 * 40, NULL, 13}};
+    const ray_set sets[] = {{parallel, 40 * 40, NULL, 13}, {shared_origin, 40 * 40, NULL, 13}};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         ASSERT_PASSES(audit_mesh(&cube, sets[i]));
         ASSERT_PASSES(audit_scene(&world, sets[i]));
     }
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&cube);
 }
 
 static void any_count(void) {
     rng random = {2};
-    stage *set = stage_create(2, 40, NULL);
+    random_scene *fixture = random_scene_create(2, 40, NULL);
     for (size_t count = 0; count <= 70; count++) {
         fpk_ray *rays = rng_rays(&random, count, 1);
         for (size_t i = 1; i < count && count % 2 == 0; i++) {
             rays[i] = rays[0];
             rays[i].direction = vec_add(rays[0].direction, rng_point(&random, 0.01F));
         }
-        ASSERT_PASSES(audit_mesh(&set->shapes[1], (probe){rays, count, NULL, 8}));
-        ASSERT_PASSES(audit_scene(&set->world, (probe){rays, count, NULL, 8}));
+        ASSERT_PASSES(audit_mesh(&fixture->shapes[1], (ray_set){rays, count, NULL, 8}));
+        ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, count, NULL, 8}));
         free(rays);
     }
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static bool accept_even_rays(void *context, const fpk_hit *hit, size_t ray) {
@@ -76,15 +76,15 @@ static bool accept_even_rays(void *context, const fpk_hit *hit, size_t ray) {
 static void the_callback_is_told_which_ray(void) {
     enum { COUNT = 6000 };
     geometry sheet = built(geometry_grid(8));
-    model world = scene_with(mesh_object(&sheet));
+    tracked_scene world = scene_with(mesh_object(&sheet));
     fpk_ray *rays = test_array(COUNT, sizeof *rays);
     fpk_hit *hits = test_array(2 * COUNT, sizeof *hits);
     for (size_t i = 0; i < COUNT; i++) {
         rays[i] = ray_down((float)i / COUNT, 0.5F, 2);
     }
-    shuffler workers = {0};
+    job_shuffler workers = {0};
     const fpk_query query = {
-        .accept = accept_even_rays, .context = rays, .jobs = shuffler_jobs(&workers, 4)};
+        .accept = accept_even_rays, .context = rays, .jobs = shuffled_jobs(&workers, 4)};
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         ASSERT_OK(fpk_mesh_pick_batch(sheet.mesh, rays, COUNT, &query, hits));
         ASSERT_OK(fpk_scene_pick_batch(world.scene, rays, COUNT, &query, hits + COUNT));
@@ -95,7 +95,7 @@ static void the_callback_is_told_which_ray(void) {
     ASSERT(workers.tasks > 0);
     free(rays);
     free(hits);
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&sheet);
 }
 
@@ -116,19 +116,19 @@ static uint64_t digest_of_a_large_mesh(fpk_jobs jobs) {
 
 static uint64_t digest_of_a_large_scene(fpk_jobs jobs) {
     rng random = {4};
-    stage *set = stage_create(4, 20000, &(fpk_scene_desc){.jobs = jobs});
-    fpk_ray *rays = stage_rays(set, &random, 1500);
+    random_scene *fixture = random_scene_create(4, 20000, &(fpk_scene_desc){.jobs = jobs});
+    fpk_ray *rays = random_scene_rays(fixture, &random, 1500);
     const fpk_query query = {.jobs = jobs};
-    uint64_t digest = digest_scene(0, set->world.scene, rays, 1500, &query, MUST_HIT);
+    uint64_t digest = digest_scene(0, fixture->world.scene, rays, 1500, &query, MUST_HIT);
     for (uint64_t i = 0; i < 4000; i++) {
-        ASSERT_OK(stage_edit(set, i));
+        ASSERT_OK(random_scene_edit(fixture, i));
     }
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    ASSERT_OK(stage_move_all(set, 1, 1, false));
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    digest = digest_scene(digest, set->world.scene, rays, 1500, &query, MUST_HIT);
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    ASSERT_OK(random_scene_move_all(fixture, 1, 1, false));
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    digest = digest_scene(digest, fixture->world.scene, rays, 1500, &query, MUST_HIT);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
     return digest;
 }
 
@@ -137,9 +137,9 @@ static void compare_workers(uint64_t (*digest_of)(fpk_jobs jobs)) {
     const uint32_t worker_counts[] = {2, 0, 7, 1000, 3};
     const uint64_t expected = digest_of((fpk_jobs){0});
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        shuffler workers = {.random = {isa.next}};
+        job_shuffler workers = {.random = {isa.next}};
         const uint32_t count = worker_counts[isa.next - 1];
-        ASSERT_MSG(digest_of(shuffler_jobs(&workers, count)) == expected, "%s, %u", isa.name,
+        ASSERT_MSG(digest_of(shuffled_jobs(&workers, count)) == expected, "%s, %u", isa.name,
                    count);
         ASSERT(workers.tasks > 0);
     }

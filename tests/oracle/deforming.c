@@ -13,7 +13,7 @@ static void update_and_audit(geometry *shape, rng *random, float extent, hit_rul
     ASSERT_OK(geometry_update(shape));
     geometry fresh = built(copy_of(shape));
     fpk_ray *rays = rng_rays(random, 100, extent);
-    ASSERT_PASSES(audit_mesh(shape, (probe){rays, 100, NULL, 5}));
+    ASSERT_PASSES(audit_mesh(shape, (ray_set){rays, 100, NULL, 5}));
     ASSERT(digest_mesh(0, shape->mesh, rays, 100, NULL, rule) ==
            digest_mesh(0, fresh.mesh, rays, 100, NULL, rule));
     free(rays);
@@ -43,7 +43,7 @@ static void triangles_that_start_collapsed_or_non_finite_come_to_life(void) {
         geometry shape = copy_of(&whole);
         geometry_move(&shape, starts[i], vec(0, 0, 0));
         shape = built_deformable(shape);
-        model world = scene_with(object_at(mesh_object(&shape), 5, 0, 0));
+        tracked_scene world = scene_with(object_at(mesh_object(&shape), 5, 0, 0));
         for (size_t frame = 0; frame < 4; frame++) {
             memcpy(shape.vertices, whole.vertices, whole.vertex_count * sizeof(fpk_vec3));
             geometry_move(&shape, frame % 2 ? starts[i] : 1, vec(0, 0, 0));
@@ -51,7 +51,7 @@ static void triangles_that_start_collapsed_or_non_finite_come_to_life(void) {
             ASSERT_OK(fpk_scene_commit(world.scene));
             ASSERT(pick(&world, ray_down(5, 0, 3), NULL).found == (frame % 2 == 0));
         }
-        model_free(&world);
+        tracked_scene_free(&world);
         geometry_free(&shape);
         geometry_free(&whole);
     }
@@ -99,7 +99,7 @@ static void an_update_takes_any_stride_on_every_isa(void) {
             memcpy(buffer + 1 + i * STRIDE, &shape.vertices[i], sizeof(fpk_vec3));
         }
         ASSERT_OK(fpk_mesh_update(shape.mesh, buffer + 1, STRIDE));
-        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 200}));
+        ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = 200}));
     }
     free(rays);
     free(buffer);
@@ -118,10 +118,10 @@ static void scramble(float ground) {
     rng random = {6};
     geometry shape = built_deformable(soup_over_ground(&random, ground));
     geometry scrambled = built(soup_over_ground(&random, ground));
-    model deformed = scene_with(mesh_object(&shape));
-    model fresh = scene_with(mesh_object(&scrambled));
+    tracked_scene deformed = scene_with(mesh_object(&shape));
+    tracked_scene fresh = scene_with(mesh_object(&scrambled));
     fpk_ray *rays = rng_rays(&random, 300, 1);
-    const probe all = {.rays = rays, .count = 300};
+    const ray_set all = {.rays = rays, .count = 300};
     for (size_t done = 0; done < shape.vertex_count; done += 1200) {
         memcpy(shape.vertices + done, scrambled.vertices + done, 1200 * sizeof(fpk_vec3));
         ASSERT_OK(geometry_update(&shape));
@@ -129,8 +129,8 @@ static void scramble(float ground) {
         ASSERT(mean_work(&deformed, all) < 2 * mean_work(&fresh, all));
     }
     free(rays);
-    model_free(&deformed);
-    model_free(&fresh);
+    tracked_scene_free(&deformed);
+    tracked_scene_free(&fresh);
     geometry_free(&shape);
     geometry_free(&scrambled);
 }
@@ -143,55 +143,57 @@ static void a_scrambled_mesh_is_rebuilt_however_large_its_ground(void) {
 
 static void scaling_and_an_unused_nan_need_no_rebuild(void) {
     rng random = {8};
-    heap memory = {0};
+    counting_heap memory = {0};
     geometry shape = geometry_soup(&random, FPK_TRIANGLES, 500, 0.1F);
     shape.index_count -= 3;
     shape.vertices[shape.vertex_count - 1].x = NAN;
     ASSERT_OK(geometry_build(
-        &shape, &(fpk_mesh_desc){.deformable = true, .allocator = heap_allocator(&memory)}));
+        &shape, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&memory)}));
     const size_t calls = memory.calls;
     geometry_move(&shape, 3, vec(1, 0, 0));
     ASSERT_OK(geometry_update(&shape));
     ASSERT(memory.calls == calls);
     fpk_ray *rays = rng_rays(&random, 100, 3);
-    ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 100}));
+    ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = 100}));
     free(rays);
     geometry_free(&shape);
 }
 
 static void the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up(void) {
     rng random = {7};
-    stage *set = stage_create(7, 2000, NULL);
-    geometry *shape = &set->shapes[1];
-    model second = scene_with(mesh_object(shape));
-    model former = scene_of((model_object[]){unit_sphere_at(0, 0, -3), mesh_object(shape)}, 2);
-    ASSERT_OK(model_remove(&former, 1));
+    random_scene *fixture = random_scene_create(7, 2000, NULL);
+    geometry *shape = &fixture->shapes[1];
+    tracked_scene second = scene_with(mesh_object(shape));
+    tracked_scene former =
+        scene_of((tracked_object[]){unit_sphere_at(0, 0, -3), mesh_object(shape)}, 2);
+    ASSERT_OK(tracked_scene_remove(&former, 1));
     ASSERT_OK(fpk_scene_commit(former.scene));
 
     geometry_move(shape, 2, vec(0, 6, 0));
     ASSERT_OK(geometry_update(shape));
     ASSERT_HIT_AT(pick(&former, ray_down(0, 0, 0), NULL), 2);
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    fpk_ray *rays = stage_rays(set, &random, 300);
-    ASSERT_PASSES(audit_scene(&set->world, (probe){.rays = rays, .count = 300}));
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    fpk_ray *rays = random_scene_rays(fixture, &random, 300);
+    ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){.rays = rays, .count = 300}));
 
     fpk_hit hit;
     ASSERT_STATUS(fpk_scene_pick(second.scene, rays, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
     ASSERT_OK(fpk_scene_commit(second.scene));
     ASSERT(pick(&second, ray_down(0, 6, 9), NULL).found);
-    model_free(&second);
+    tracked_scene_free(&second);
     ASSERT_OK(geometry_update(shape));
     free(rays);
-    model_free(&former);
-    stage_free(set);
+    tracked_scene_free(&former);
+    random_scene_free(fixture);
 }
 
 static void an_update_that_takes_an_object_past_the_limit_fails_commits_until_it_is_mended(void) {
     for (size_t remedy = 0; remedy < 3; remedy++) {
         geometry sheet = built_deformable(geometry_grid(1));
-        const model_object plain = mesh_object(&sheet);
-        const model_object vast = object_under(plain, matrix_scaling(vec(1e30F, 1e30F, 1)));
-        model world = scene_of((model_object[]){plain, object_at(vast, 0, 0, -5), plain}, 3);
+        const tracked_object plain = mesh_object(&sheet);
+        const tracked_object vast = object_under(plain, matrix_scaling(vec(1e30F, 1e30F, 1)));
+        tracked_scene world =
+            scene_of((tracked_object[]){plain, object_at(vast, 0, 0, -5), plain}, 3);
         geometry_move(&sheet, 1e10F, vec(0, 0, 1));
         ASSERT_OK(geometry_update(&sheet));
         const fpk_ray ray = ray_down(7, 3, 4);
@@ -201,16 +203,16 @@ static void an_update_that_takes_an_object_past_the_limit_fails_commits_until_it
             ASSERT_STATUS(fpk_scene_pick(world.scene, &ray, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
         }
         if (remedy == 0) {
-            ASSERT_OK(model_remove(&world, 1));
+            ASSERT_OK(tracked_scene_remove(&world, 1));
         } else if (remedy == 1) {
-            ASSERT_OK(model_set_transform(&world, 1, matrix_identity()));
+            ASSERT_OK(tracked_scene_set_transform(&world, 1, matrix_identity()));
         } else {
             geometry_move(&sheet, 1e-9F, vec(0, 0, 1));
             ASSERT_OK(geometry_update(&sheet));
         }
         ASSERT_OK(fpk_scene_commit(world.scene));
         ASSERT_HIT_AT(pick(&world, ray, NULL), 3);
-        model_free(&world);
+        tracked_scene_free(&world);
         geometry_free(&sheet);
     }
 }
@@ -219,18 +221,19 @@ static void a_mesh_for_each_of_many_objects(void) {
     enum { COUNT = 600 };
     rng random = {8};
     geometry *shapes = test_array(COUNT, sizeof *shapes);
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < COUNT; i++) {
         shapes[i] = built_deformable(geometry_grid(1));
-        ASSERT_OK(model_add(&world, object_at(mesh_object(&shapes[i]), 9 * (float)i, 0, 0)));
+        ASSERT_OK(
+            tracked_scene_add(&world, object_at(mesh_object(&shapes[i]), 9 * (float)i, 0, 0)));
     }
     for (size_t frame = 0; frame < 300; frame++) {
         const size_t moved = rng_below(&random, world.count);
-        const model_object object = world.objects[moved];
+        const tracked_object object = world.objects[moved];
         geometry *shape = &shapes[object.geometry - shapes];
         geometry_move(shape, 1, vec(0, 5, 0));
         ASSERT_OK(geometry_update(shape));
-        ASSERT_OK(model_remove(&world, (moved + 1) % world.count));
+        ASSERT_OK(tracked_scene_remove(&world, (moved + 1) % world.count));
         ASSERT_OK(fpk_scene_commit(world.scene));
         const fpk_ray ray = ray_down(object.transform.m[12], shape->vertices[0].y + 1, 2);
         ASSERT_HIT_AT(pick(&world, ray, NULL), 2);
@@ -238,7 +241,7 @@ static void a_mesh_for_each_of_many_objects(void) {
     for (size_t i = 0; i < COUNT; i++) {
         geometry_free(&shapes[i]);
     }
-    model_free(&world);
+    tracked_scene_free(&world);
     free(shapes);
 }
 

@@ -3,9 +3,9 @@
 #include "support/runner.h"
 #include "support/workload.h"
 
-static void assert_reads_back(const model *world) {
+static void assert_reads_back(const tracked_scene *world) {
     for (size_t i = 0; i < world->count; i++) {
-        const model_object *object = &world->objects[i];
+        const tracked_object *object = &world->objects[i];
         const fpk_object_desc given = object_desc(object);
         fpk_object_desc read;
         matrix transform;
@@ -27,47 +27,48 @@ static void assert_reads_back(const model *world) {
     }
 }
 
-static void commit_and_audit(stage *set, rng *random, size_t ray_count) {
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    fpk_ray *rays = stage_rays(set, random, ray_count);
+static void commit_and_audit(random_scene *fixture, rng *random, size_t ray_count) {
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    fpk_ray *rays = random_scene_rays(fixture, random, ray_count);
     filter some;
-    random_filter(random, &set->world, set->extent, &some);
-    const size_t stride = 1 + set->world.count / 2000;
-    ASSERT_PASSES(audit_scene(&set->world, (probe){rays, ray_count, &some.query, stride}));
+    random_filter(random, &fixture->world, fixture->extent, &some);
+    const size_t stride = 1 + fixture->world.count / 2000;
+    ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, ray_count, &some.query, stride}));
     free(rays);
 }
 
 /* Aims at every object, or at 2,000 of them, so that a single lost one shows. */
-static void audit_thoroughly(stage *set, rng *random) {
-    ASSERT_OK(fpk_scene_commit(set->world.scene));
-    const size_t count = set->world.count < 2000 ? set->world.count : 2000;
-    const size_t first = rng_below(random, set->world.count);
+static void audit_thoroughly(random_scene *fixture, rng *random) {
+    ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+    const size_t count = fixture->world.count < 2000 ? fixture->world.count : 2000;
+    const size_t first = rng_below(random, fixture->world.count);
     fpk_ray *rays = test_array(count, sizeof *rays);
     for (size_t i = 0; i < count; i++) {
-        const model_object *aim = &set->world.objects[(first + i) % set->world.count];
+        const tracked_object *target_object =
+            &fixture->world.objects[(first + i) % fixture->world.count];
         const fpk_vec3 step = vec_scale(rng_direction(random), 1.5F);
-        rays[i] = fpk_ray_make(vec_sub(matrix_position(&aim->transform), step), step);
+        rays[i] = fpk_ray_make(vec_sub(matrix_position(&target_object->transform), step), step);
     }
-    ASSERT_PASSES(audit_against_rebuilt(&set->world, (probe){.rays = rays, .count = count}));
-    assert_reads_back(&set->world);
+    ASSERT_PASSES(audit_against_rebuilt(&fixture->world, (ray_set){.rays = rays, .count = count}));
+    assert_reads_back(&fixture->world);
     free(rays);
 }
 
 static void run_frames(uint64_t seed, size_t object_count, size_t full_frames) {
     const size_t frames = reduced(full_frames);
     rng random = {seed};
-    stage *set = stage_create(seed, object_count, NULL);
+    random_scene *fixture = random_scene_create(seed, object_count, NULL);
     for (size_t frame = 1; frame <= frames; frame++) {
         const size_t edits = rng_one_in(&random, 25) ? object_count / 2 : rng_below(&random, 8);
         for (size_t i = 0; i < edits; i++) {
-            ASSERT_OK(stage_edit(set, rng_next(&random)));
+            ASSERT_OK(random_scene_edit(fixture, rng_next(&random)));
         }
-        commit_and_audit(set, &random, 4);
+        commit_and_audit(fixture, &random, 4);
         if (frame % ((frames + 4) / 5) == 0) {
-            audit_thoroughly(set, &random);
+            audit_thoroughly(fixture, &random);
         }
     }
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void long_runs_on_small_scenes(void) {
@@ -88,64 +89,64 @@ static void everything_moves_in_one_call_frame_after_frame(void) {
     const float steps[] = {0.15F, 0.15F, 0, 1, 0.15F, 10, 0.15F};
     rng random = {10};
     for (size_t count = 90; count <= 9000; count *= 10) {
-        stage *set = stage_create(10, count, NULL);
+        random_scene *fixture = random_scene_create(10, count, NULL);
         for (size_t frame = 0; frame < 2 * COUNT_OF(steps); frame++) {
-            ASSERT_OK(stage_move_all(set, frame, steps[frame / 2], frame % 2 == 1));
-            ASSERT_OK(stage_edit(set, rng_next(&random)));
-            commit_and_audit(set, &random, 8);
+            ASSERT_OK(random_scene_move_all(fixture, frame, steps[frame / 2], frame % 2 == 1));
+            ASSERT_OK(random_scene_edit(fixture, rng_next(&random)));
+            commit_and_audit(fixture, &random, 8);
             if (frame % 4 == 1) {
-                audit_thoroughly(set, &random);
+                audit_thoroughly(fixture, &random);
             }
         }
-        stage_free(set);
+        random_scene_free(fixture);
     }
 }
 
 static void growing_from_nothing_and_shrinking_back_twice(void) {
     rng random = {6};
-    stage *set = stage_create(6, 0, NULL);
-    model *world = &set->world;
-    set->extent = 20;
+    random_scene *fixture = random_scene_create(6, 0, NULL);
+    tracked_scene *world = &fixture->world;
+    fixture->extent = 20;
     for (size_t pass = 0; pass < 4; pass++) {
         const size_t goal = pass % 2 ? 0 : 5000;
         for (size_t step = 1; world->count != goal; step++) {
-            ASSERT_OK(goal > 0
-                          ? model_add(world, random_object(&random, set->shapes, STAGE_SHAPES, 20))
-                          : model_remove(world, rng_below(&random, world->count)));
+            ASSERT_OK(goal > 0 ? tracked_scene_add(world, random_object(&random, fixture->shapes,
+                                                                        RANDOM_SCENE_MESHES, 20))
+                               : tracked_scene_remove(world, rng_below(&random, world->count)));
             if (pass < 2 || step % 700 == 0) {
                 ASSERT_OK(fpk_scene_commit(world->scene));
             }
             if (step % 1400 == 0 || world->count < 3) {
-                audit_thoroughly(set, &random);
-                commit_and_audit(set, &random, 20);
+                audit_thoroughly(fixture, &random);
+                commit_and_audit(fixture, &random, 20);
             }
         }
     }
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void whole_regions_vanish_and_return(void) {
     rng random = {7};
-    stage *set = stage_create(7, 6000, NULL);
-    model *world = &set->world;
+    random_scene *fixture = random_scene_create(7, 6000, NULL);
+    tracked_scene *world = &fixture->world;
     for (size_t round = 0; round < 8; round++) {
-        const wide side = widen(rng_direction(&random));
+        const vec3l side = to_vec3l(rng_direction(&random));
         for (size_t i = world->count; i-- > 0;) {
-            model_object object = world->objects[i];
-            object.desc.hidden = wide_dot(widen(matrix_position(&object.transform)), side) > 3;
+            tracked_object object = world->objects[i];
+            object.desc.hidden = vec3l_dot(to_vec3l(matrix_position(&object.transform)), side) > 3;
             if (object.desc.hidden != world->objects[i].desc.hidden) {
-                ASSERT_OK(round % 3 == 2 ? model_remove(world, i)
-                                         : model_replace(world, i, object));
+                ASSERT_OK(round % 3 == 2 ? tracked_scene_remove(world, i)
+                                         : tracked_scene_replace(world, i, object));
             }
         }
-        audit_thoroughly(set, &random);
-        commit_and_audit(set, &random, 30);
+        audit_thoroughly(fixture, &random);
+        commit_and_audit(fixture, &random, 30);
     }
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void null_is_the_identity_except_in_set_object(void) {
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     fpk_object_desc desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {.radius = 1}};
     const fpk_ray ray = ray_down(0, 0, 10);
     fpk_hit hit;
@@ -166,12 +167,13 @@ static void null_is_the_identity_except_in_set_object(void) {
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_OK(fpk_scene_pick(world.scene, &ray, NULL, &hit));
     ASSERT_HIT_AT(hit, 8);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 /* The buffer ends with its last float, and holds NaN between the entries. */
-static void move_all_at_stride(stage *set, rng *random, bool positions_alone, size_t gap) {
-    model *world = &set->world;
+static void move_all_at_stride(random_scene *fixture, rng *random, bool positions_alone,
+                               size_t gap) {
+    tracked_scene *world = &fixture->world;
     const size_t size = positions_alone ? sizeof(fpk_vec3) : sizeof(matrix);
     const size_t bytes = (world->count - 1) * (size + gap) + size;
     void *buffer = memset(test_array(bytes, 1), 0xFF, bytes);
@@ -179,7 +181,7 @@ static void move_all_at_stride(stage *set, rng *random, bool positions_alone, si
     for (size_t i = 0; i < world->count; i++) {
         matrix *transform = &world->objects[i].transform;
         *transform = matrix_placed(positions_alone ? *transform : random_rotation(random),
-                                   rng_point(random, set->extent));
+                                   rng_point(random, fixture->extent));
         memcpy((char *)buffer + i * (size + gap), &transform->m[positions_alone ? 12 : 0], size);
         handles[i] = world->objects[i].handle;
     }
@@ -192,33 +194,36 @@ static void move_all_at_stride(stage *set, rng *random, bool positions_alone, si
 static void bulk_edits_at_any_stride_on_every_isa(void) {
     const size_t gaps[] = {0, 1, 4, 100};
     rng random = {8};
-    stage *set = stage_create(8, 333, NULL);
+    random_scene *fixture = random_scene_create(8, 333, NULL);
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         for (size_t i = 0; i < 2 * COUNT_OF(gaps); i++) {
-            move_all_at_stride(set, &random, i % 2 == 1, gaps[i / 2]);
-            audit_thoroughly(set, &random);
+            move_all_at_stride(fixture, &random, i % 2 == 1, gaps[i / 2]);
+            audit_thoroughly(fixture, &random);
         }
     }
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void endless_churn_takes_no_more_memory(void) {
-    heap memory = {0};
+    counting_heap memory = {0};
     rng random = {9};
-    stage *set = stage_create(9, 2000, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+    random_scene *fixture =
+        random_scene_create(9, 2000, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
     size_t settled = 0;
     for (size_t frame = 0; frame < 1000; frame++) {
         for (size_t i = 0; i < 40; i++) {
-            const model_object object = random_object(&random, set->shapes, STAGE_SHAPES, 16);
-            ASSERT_OK(model_remove(&set->world, rng_below(&random, 2000)));
-            ASSERT_OK(model_add(&set->world, object_at(object, (float)frame, object.transform.m[13],
-                                                       object.transform.m[14])));
+            const tracked_object object =
+                random_object(&random, fixture->shapes, RANDOM_SCENE_MESHES, 16);
+            ASSERT_OK(tracked_scene_remove(&fixture->world, rng_below(&random, 2000)));
+            ASSERT_OK(tracked_scene_add(
+                &fixture->world,
+                object_at(object, (float)frame, object.transform.m[13], object.transform.m[14])));
         }
-        ASSERT_OK(fpk_scene_commit(set->world.scene));
+        ASSERT_OK(fpk_scene_commit(fixture->world.scene));
         settled = frame == 100 ? memory.live_bytes : settled;
     }
     ASSERT_MSG(memory.live_bytes <= 2 * settled, "%zu after %zu", memory.live_bytes, settled);
-    stage_free(set);
+    random_scene_free(fixture);
     ASSERT(memory.live_blocks == 0);
 }
 

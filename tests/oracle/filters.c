@@ -4,25 +4,25 @@
 #include "support/workload.h"
 
 /* Unit spheres down the z axis: ray_down(0, 0, 0) meets number i, on layer i % 32, at 2 + 3 i. */
-static model row_of_spheres(size_t count) {
-    model world = model_create(NULL);
+static tracked_scene row_of_spheres(size_t count) {
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < count; i++) {
-        model_object sphere = unit_sphere_at(0, 0, -3 * (float)(i + 1));
+        tracked_object sphere = unit_sphere_at(0, 0, -3 * (float)(i + 1));
         sphere.desc.layer = (uint8_t)(i % 32);
         sphere.desc.user_data = UINT64_MAX - i;
-        ASSERT_OK(model_add(&world, sphere));
+        ASSERT_OK(tracked_scene_add(&world, sphere));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
     return world;
 }
 
 /* Hands the scene what a test has written into the model's object. */
-static void apply(model *world, size_t index) {
-    ASSERT_OK(model_replace(world, index, world->objects[index]));
+static void apply(tracked_scene *world, size_t index) {
+    ASSERT_OK(tracked_scene_replace(world, index, world->objects[index]));
     ASSERT_OK(fpk_scene_commit(world->scene));
 }
 
-static fpk_hit pick_down(const model *world, fpk_query query) {
+static fpk_hit pick_down(const tracked_scene *world, fpk_query query) {
     return pick(world, ray_down(0, 0, 0), &query);
 }
 
@@ -30,50 +30,50 @@ static void random_filters_on_random_scenes(void) {
     const size_t sizes[] = {3, 12, 100, 1500};
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        stage *set = stage_create(i, sizes[i], NULL);
+        random_scene *fixture = random_scene_create(i, sizes[i], NULL);
         for (size_t round = 0; round < reduced(60); round++) {
             filter some;
-            random_filter(&random, &set->world, set->extent, &some);
-            fpk_ray *rays = stage_rays(set, &random, 20);
-            ASSERT_PASSES(audit_scene(&set->world, (probe){rays, 20, &some.query, 0}));
+            random_filter(&random, &fixture->world, fixture->extent, &some);
+            fpk_ray *rays = random_scene_rays(fixture, &random, 20);
+            ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, 20, &some.query, 0}));
             free(rays);
         }
-        stage_free(set);
+        random_scene_free(fixture);
     }
 }
 
 static void each_of_the_32_layers(void) {
-    model world = row_of_spheres(32);
+    tracked_scene world = row_of_spheres(32);
     for (uint32_t layer = 0; layer < 32; layer++) {
         const fpk_hit hit = pick_down(&world, (fpk_query){.ignore_layers = ~(1U << layer)});
         ASSERT_HIT_AT(hit, (float)(2 + 3 * layer));
         ASSERT(hit.user_data == UINT64_MAX - layer);
     }
     ASSERT_MISS(pick_down(&world, (fpk_query){.ignore_layers = UINT32_MAX}));
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void an_ignored_layer_prunes_whole_subtrees(void) {
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < 20000; i++) {
-        model_object sphere = unit_sphere_at(0, 0, -3 * (float)(i + 1));
+        tracked_object sphere = unit_sphere_at(0, 0, -3 * (float)(i + 1));
         sphere.desc.layer = i + 1 < 20000 ? 5 : 0;
-        ASSERT_OK(model_add(&world, sphere));
+        ASSERT_OK(tracked_scene_add(&world, sphere));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
     const fpk_query query = {.ignore_layers = 1U << 5U};
     const fpk_ray ray = ray_down(0, 0, 0);
     ASSERT_HIT_AT(pick_down(&world, query), 59999);
-    ASSERT(mean_work(&world, (probe){&ray, 1, &query, 0}) < 30);
+    ASSERT(mean_work(&world, (ray_set){&ray, 1, &query, 0}) < 30);
 
     world.objects[777].desc.layer = 1;
     apply(&world, 777);
     ASSERT_HIT_AT(pick_down(&world, query), 2 + 3 * 777);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void ignored_objects_in_any_order_and_number(void) {
-    model world = row_of_spheres(300);
+    tracked_scene world = row_of_spheres(300);
     fpk_object ignored[300];
     for (size_t count = 0; count < 300; count += 1 + count / 4) {
         for (size_t i = 0; i < count; i++) {
@@ -82,19 +82,19 @@ static void ignored_objects_in_any_order_and_number(void) {
         const fpk_query query = {.ignore_objects = ignored, .ignore_object_count = count};
         ASSERT_HIT_AT(pick_down(&world, query), (float)(2 + 3 * count));
     }
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void a_stale_handle_does_not_hide_the_object_that_took_its_slot(void) {
-    model world = row_of_spheres(1);
+    tracked_scene world = row_of_spheres(1);
     const fpk_object ignored[] = {world.objects[0].handle, 0, UINT64_MAX};
-    ASSERT_OK(model_remove(&world, 0));
+    ASSERT_OK(tracked_scene_remove(&world, 0));
     ASSERT_OK(fpk_scene_commit(world.scene));
-    ASSERT_OK(model_add(&world, unit_sphere_at(0, 0, -3)));
+    ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(0, 0, -3)));
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_HIT_AT(
         pick_down(&world, (fpk_query){.ignore_objects = ignored, .ignore_object_count = 3}), 2);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static fpk_query clipped_by(const fpk_plane *planes, size_t count) {
@@ -108,11 +108,11 @@ static bool accept_back_faces(void *context, const fpk_hit *hit, size_t ray) {
 
 static void the_far_side_is_offered_when_the_near_side_is_cut_or_rejected(void) {
     geometry cube = built(geometry_cube(1));
-    const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
-                                   capsule_object(vec(-1, 0, 0), vec(1, 0, 0), 1)};
+    const tracked_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
+                                     capsule_object(vec(-1, 0, 0), vec(1, 0, 0), 1)};
     const fpk_plane below_the_middle = {{0, 0, -1}, -3};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        model world = scene_with(object_at(shapes[i], 0, 0, -3));
+        tracked_scene world = scene_with(object_at(shapes[i], 0, 0, -3));
         fpk_query section = clipped_by(&below_the_middle, 1);
         const fpk_hit hit = pick_down(&world, section);
         ASSERT_HIT_AT(hit, 4);
@@ -125,23 +125,23 @@ static void the_far_side_is_offered_when_the_near_side_is_cut_or_rejected(void) 
         apply(&world, 0);
         const fpk_hit two_sided = pick_down(&world, section);
         ASSERT(same_hit(&hit, &two_sided));
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&cube);
 }
 
 static void a_section_plane_keeps_what_lies_on_it(void) {
-    model world = row_of_spheres(3);
+    tracked_scene world = row_of_spheres(3);
     const fpk_plane slice[] = {{{0, 0, 1}, 5}, {{0, 0, -1}, -5}};
     ASSERT_HIT_AT(pick_down(&world, clipped_by(slice, 2)), 5);
     const fpk_plane along_the_ray[] = {{{1, 0, 0}, 0}, {{1, 0, 0}, -0.01F}};
     ASSERT_HIT_AT(pick_down(&world, clipped_by(along_the_ray, 1)), 2);
     ASSERT_MISS(pick_down(&world, clipped_by(along_the_ray, 2)));
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void the_last_of_the_most_planes_counts_whatever_its_scale(void) {
-    model world = row_of_spheres(3);
+    tracked_scene world = row_of_spheres(3);
     fpk_plane planes[FPK_MAX_CLIP_PLANES];
     for (size_t i = 0; i < FPK_MAX_CLIP_PLANES; i++) {
         planes[i] = (fpk_plane){{1, 0, 0}, (float)(i + 1)};
@@ -151,37 +151,37 @@ static void the_last_of_the_most_planes_counts_whatever_its_scale(void) {
         planes[FPK_MAX_CLIP_PLANES - 1] = (fpk_plane){{0, 0, -scale}, -4.5F * scale};
         ASSERT_HIT_AT(pick_down(&world, clipped_by(planes, FPK_MAX_CLIP_PLANES)), 5);
     }
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
-typedef struct witness {
+typedef struct hit_observer {
     fpk_hit wanted;
     bool seen;
-} witness;
+} hit_observer;
 
 static bool watch_for_hit(void *context, const fpk_hit *hit, size_t ray) {
-    witness *state = context;
+    hit_observer *state = context;
     state->seen = state->seen || (ray == 0 && same_hit(hit, &state->wanted));
     return true;
 }
 
 static void the_callback_sees_the_hit_that_is_returned(void) {
     rng random = {2};
-    stage *set = stage_create(2, 200, NULL);
-    fpk_ray *rays = stage_rays(set, &random, 400);
+    random_scene *fixture = random_scene_create(2, 200, NULL);
+    fpk_ray *rays = random_scene_rays(fixture, &random, 400);
     size_t found = 0;
     for (size_t i = 0; i < 400; i++) {
-        witness state = {0};
+        hit_observer state = {0};
         const fpk_query query = {.accept = watch_for_hit, .context = &state};
         fpk_hit hit;
-        ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], NULL, &state.wanted));
-        ASSERT_OK(fpk_scene_pick(set->world.scene, &rays[i], &query, &hit));
+        ASSERT_OK(fpk_scene_pick(fixture->world.scene, &rays[i], NULL, &state.wanted));
+        ASSERT_OK(fpk_scene_pick(fixture->world.scene, &rays[i], &query, &hit));
         ASSERT_MSG(same_hit(&hit, &state.wanted) && state.seen == hit.found, "ray %zu", i);
         found += hit.found;
     }
     ASSERT(found > 100);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
 }
 
 static void a_mesh_query_passes_over_layers_and_objects(void) {
@@ -194,7 +194,7 @@ static void a_mesh_query_passes_over_layers_and_objects(void) {
 }
 
 static void an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude(void) {
-    model world = row_of_spheres(600);
+    tracked_scene world = row_of_spheres(600);
     world.objects[599].desc.priority = 1;
     apply(&world, 599);
     ASSERT_HIT_AT(pick_down(&world, (fpk_query){0}), 2 + 3 * 599);
@@ -211,31 +211,31 @@ static void an_overlay_wins_at_any_distance_is_not_cut_and_does_not_occlude(void
     ray.t_max = 100;
     ASSERT_HIT_AT(pick(&world, ray, NULL), 2);
     ASSERT_HIT_AT(pick_down(&world, (fpk_query){.ignore_layers = 1U << (300U % 32)}), 2 + 3 * 599);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void a_hidden_object_can_move_and_come_back(void) {
-    model world = row_of_spheres(2);
+    tracked_scene world = row_of_spheres(2);
     world.objects[0].desc.hidden = true;
     apply(&world, 0);
     ASSERT_HIT_AT(pick_down(&world, (fpk_query){0}), 5);
-    ASSERT_OK(model_set_transform(&world, 0, matrix_translation(vec(40, 0, -2))));
+    ASSERT_OK(tracked_scene_set_transform(&world, 0, matrix_translation(vec(40, 0, -2))));
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_MISS(pick(&world, ray_down(40, 0, 0), NULL));
     world.objects[0].desc.hidden = false;
     apply(&world, 0);
     ASSERT_HIT_AT(pick(&world, ray_down(40, 0, 0), NULL), 1);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void pick_all_keeps_the_best_that_fit_and_counts_them_all(void) {
     enum { COUNT = 700 };
     rng random = {3};
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < COUNT; i++) {
-        model_object sphere = unit_sphere_at(0, 0, -2 - (float)rng_below(&random, 300));
+        tracked_object sphere = unit_sphere_at(0, 0, -2 - (float)rng_below(&random, 300));
         sphere.desc.priority = i % 50 ? 0 : (uint8_t)rng_below(&random, 3);
-        ASSERT_OK(model_add(&world, sphere));
+        ASSERT_OK(tracked_scene_add(&world, sphere));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
     const fpk_ray ray = ray_down(0, 0, 0);
@@ -251,7 +251,7 @@ static void pick_all_keeps_the_best_that_fit_and_counts_them_all(void) {
         free(best);
     }
     free(all);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 int main(int argc, char **argv) {

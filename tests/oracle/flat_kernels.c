@@ -7,7 +7,7 @@ static size_t audit_random_set(rng *random, flat_kind kind, size_t count, float 
                                size_t ray_count) {
     flat_set set = flat_random(random, kind, count, extent);
     fpk_ray *rays = rng_rays(random, ray_count, extent);
-    ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = ray_count}));
+    ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = rays, .count = ray_count}));
     size_t found = 0;
     for (size_t i = 0; i < ray_count; i++) {
         fpk_nearest nearest;
@@ -45,7 +45,7 @@ static void small_shapes_far_from_the_origin_of_the_ray(void) {
         flat_set set = flat_random(&random, (flat_kind)(i % 3), 19, 1);
         const fpk_vec3 eye = vec_scale(rng_direction(&random), powf(10, (float)(i / 3 % 8)));
         const fpk_ray ray = ray_towards(eye, rng_point(&random, 1));
-        ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+        ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = &ray, .count = 1}));
         flat_free(&set);
     }
 }
@@ -63,23 +63,23 @@ static void edges_corners_and_degenerate_shapes_on_a_lattice(void) {
             fpk_ray ray = ray_towards(rng_lattice_point(&random, 3), vec(0, 0, 0));
             do {
                 ray.direction = rng_lattice_point(&random, 2);
-            } while (wide_length(widen(ray.direction)) == 0);
-            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+            } while (vec3l_length(to_vec3l(ray.direction)) == 0);
+            ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = &ray, .count = 1}));
         }
         flat_free(&set);
     }
 }
 
 static void a_non_finite_number_spoils_its_own_shape_alone(void) {
-    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    const float non_finite[] = {NAN, INFINITY, -INFINITY};
     rng random = {5};
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         flat_set set = flat_random(&random, kind, 2 * 3 * FLAT_COLUMNS, 1);
         for (size_t i = 0; i < 3 * FLAT_COLUMNS; i++) {
-            set.columns[i / 3][2 * i] = poisons[i % 3];
+            set.columns[i / 3][2 * i] = non_finite[i % 3];
         }
         fpk_ray *rays = rng_rays(&random, 200, 1);
-        ASSERT_PASSES(audit_flat(&set, (probe){.rays = rays, .count = 200}));
+        ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = rays, .count = 200}));
         free(rays);
         flat_free(&set);
     }
@@ -102,7 +102,7 @@ static void a_tie_goes_to_the_smallest_index_in_any_lane(void) {
             fpk_nearest nearest;
             ASSERT_OK(flat_nearest(&set, &ray, &nearest));
             ASSERT(nearest.found && nearest.index == first && nearest.t == 4);
-            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+            ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = &ray, .count = 1}));
         }
         flat_free(&set);
     }
@@ -122,7 +122,7 @@ static void both_ends_of_the_range_count(void) {
             float t = 0;
             ASSERT_OK(flat_distances(&set, &ray, &t));
             ASSERT(t == ranges[i][2]);
-            ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+            ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = &ray, .count = 1}));
         }
         flat_free(&set);
     }

@@ -4,7 +4,7 @@
 #include "support/runner.h"
 
 /* From `eye` through points of the plane z = 1, a 16th apart: half a cell of a cube of 16. */
-static fpk_ray *picture(fpk_vec3 eye, int width, int height) {
+static fpk_ray *image_rays(fpk_vec3 eye, int width, int height) {
     fpk_ray *rays = test_array((size_t)width * (size_t)height, sizeof *rays);
     for (int i = 0; i < width * height; i++) {
         const int column = i % width - width / 2;
@@ -17,16 +17,16 @@ static fpk_ray *picture(fpk_vec3 eye, int width, int height) {
 static void any_width_and_height(void) {
     const int sizes[][2] = {{15, 9}, {16, 3}, {16, 4}, {17, 8}, {23, 9}, {24, 15}, {47, 17}};
     geometry cube = built(geometry_cube(2));
-    model world = scene_with(mesh_object(&cube));
+    tracked_scene world = scene_with(mesh_object(&cube));
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        fpk_ray *rays = picture(vec(0.3F, 0.2F, 9), sizes[i][0], sizes[i][1]);
-        const probe all = {rays, (size_t)sizes[i][0] * (size_t)sizes[i][1], NULL, 31};
+        fpk_ray *rays = image_rays(vec(0.3F, 0.2F, 9), sizes[i][0], sizes[i][1]);
+        const ray_set all = {rays, (size_t)sizes[i][0] * (size_t)sizes[i][1], NULL, 31};
         ASSERT_PASSES(audit_mesh(&cube, all));
         ASSERT_PASSES(audit_scene(&world, all));
         ASSERT(count_mesh_hits(&cube, all) > all.count / 2);
         free(rays);
     }
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&cube);
 }
 
@@ -37,8 +37,8 @@ static void seams_seen_from_one_point_at_any_scale(void) {
         geometry cube = geometry_cube(4);
         geometry_move(&cube, scale, vec(0, 0, 0));
         cube = built(cube);
-        fpk_ray *rays = picture(vec(0, 0, power % 20 ? 5 : -0.5F), 24, 8);
-        const probe all = {rays, 24 * 8, power % 20 ? &culling : NULL, 17};
+        fpk_ray *rays = image_rays(vec(0, 0, power % 20 ? 5 : -0.5F), 24, 8);
+        const ray_set all = {rays, 24 * 8, power % 20 ? &culling : NULL, 17};
         for (size_t i = 0; i < all.count; i++) {
             const float length = ldexpf(1, power % 30 ? 0 : (int)rng_below(&random, 20));
             rays[i].origin = vec_scale(rays[i].origin, scale);
@@ -52,7 +52,7 @@ static void seams_seen_from_one_point_at_any_scale(void) {
 }
 
 /* Each ray passes within rounding of an edge, where only the error bounds keep it from leaking. */
-static void fans_along_crooked_edges(void) {
+static void shared_origin_packets_along_skew_edges(void) {
     enum { COUNT = 64 };
     rng random = {3};
     geometry blob = built(geometry_blob(&random, 2, 0.3F));
@@ -65,7 +65,7 @@ static void fans_along_crooked_edges(void) {
             const float share = rng_range(&random, 0.5F, 0.51F);
             rays[i] = ray_towards(eye, vec_add(vec_scale(a, share), vec_scale(b, 1 - share)));
         }
-        const probe all = {rays, COUNT, NULL, COUNT};
+        const ray_set all = {rays, COUNT, NULL, COUNT};
         ASSERT_PASSES(audit_mesh(&blob, all));
         ASSERT(count_mesh_hits(&blob, all) == COUNT);
     }
@@ -75,17 +75,17 @@ static void fans_along_crooked_edges(void) {
 static void instances_under_every_kind_of_transform(void) {
     rng random = {2};
     geometry cube = built(geometry_cube(2));
-    fpk_ray *rays = picture(vec(0, 0, 12), 20, 12);
+    fpk_ray *rays = image_rays(vec(0, 0, 12), 20, 12);
     size_t hits = 0;
     for (uint32_t i = 0; i < 2 * TRANSFORM_KIND_COUNT; i++) {
-        model_object twins[2] = {mesh_object(&cube)};
+        tracked_object twins[2] = {mesh_object(&cube)};
         twins[0].transform = random_transform(&random, i % TRANSFORM_KIND_COUNT, 0.3F);
         twins[1] = twins[0]; /* so that every hit is a tie */
-        model world = scene_of(twins, 2);
-        const probe all = {rays, 20 * 12, i < TRANSFORM_KIND_COUNT ? NULL : &culling, 19};
+        tracked_scene world = scene_of(twins, 2);
+        const ray_set all = {rays, 20 * 12, i < TRANSFORM_KIND_COUNT ? NULL : &culling, 19};
         ASSERT_PASSES(audit_scene(&world, all));
         hits += count_scene_hits(&world, all);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     ASSERT(hits > 1000);
     free(rays);
@@ -101,14 +101,14 @@ static bool accept_most_rays(void *context, const fpk_hit *hit, size_t ray) {
 static void invalid_rays_and_the_callback_keep_their_places(void) {
     enum { WIDTH = 21, HEIGHT = 19, COUNT = WIDTH * HEIGHT };
     geometry cube = built(geometry_cube(2));
-    fpk_ray *rays = picture(vec(0, 0, 5), WIDTH, HEIGHT);
+    fpk_ray *rays = image_rays(vec(0, 0, 5), WIDTH, HEIGHT);
     rays[50].direction.x = NAN;
     rays[131].origin.y = INFINITY;
     rays[271].t_min = -1;
     rays[COUNT - 1].t_max = NAN;
-    shuffler workers = {0};
+    job_shuffler workers = {0};
     const fpk_query query = {
-        .accept = accept_most_rays, .context = rays, .jobs = shuffler_jobs(&workers, 4)};
+        .accept = accept_most_rays, .context = rays, .jobs = shuffled_jobs(&workers, 4)};
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         fpk_hit hits[COUNT];
         memset(hits, 0xFF, sizeof hits);
@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(any_width_and_height),
         TEST_CASE(seams_seen_from_one_point_at_any_scale),
-        TEST_CASE(fans_along_crooked_edges),
+        TEST_CASE(shared_origin_packets_along_skew_edges),
         TEST_CASE(instances_under_every_kind_of_transform),
         TEST_CASE(invalid_rays_and_the_callback_keep_their_places),
     };

@@ -8,13 +8,13 @@ static void audit_shape(rng *random, geometry shape, float extent, size_t full_r
     const size_t ray_count = reduced(full_ray_count);
     shape = built(shape);
     fpk_ray *rays = rng_rays(random, ray_count, extent);
-    const probe plain = {.rays = rays, .count = ray_count};
+    const ray_set plain = {.rays = rays, .count = ray_count};
     ASSERT_PASSES(audit_mesh(&shape, plain));
     ASSERT(shape.index_count < 60 || count_mesh_hits(&shape, plain) > 0);
     for (size_t i = 0; i < 4; i++) {
         filter some;
         random_filter(random, NULL, extent, &some);
-        ASSERT_PASSES(audit_mesh(&shape, (probe){rays, ray_count / 4, &some.query, 0}));
+        ASSERT_PASSES(audit_mesh(&shape, (ray_set){rays, ray_count / 4, &some.query, 0}));
     }
     free(rays);
     geometry_free(&shape);
@@ -40,7 +40,7 @@ static void a_large_one(void) {
     rng random = {3};
     geometry shape = built(geometry_blob(&random, 100, 0.05F));
     fpk_ray *rays = rng_rays(&random, 3000, 1);
-    ASSERT_PASSES(audit_mesh(&shape, (probe){rays, 3000, NULL, 100}));
+    ASSERT_PASSES(audit_mesh(&shape, (ray_set){rays, 3000, NULL, 100}));
     free(rays);
     geometry_free(&shape);
 }
@@ -64,7 +64,7 @@ static void sizes_of_many_magnitudes_in_one_mesh(void) {
     shape = built(shape);
     for (int power = -100; power < 100; power += 8) {
         fpk_ray *rays = rng_rays(&random, reduced(16), ldexpf(1, power));
-        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = reduced(16)}));
+        ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = reduced(16)}));
         free(rays);
     }
     geometry_free(&shape);
@@ -78,7 +78,7 @@ static void a_direction_of_any_length(void) {
         const fpk_vec3 direction = vec_scale(rng_direction(&random), ldexpf(1, i % 268 - 140));
         rays[i] = fpk_ray_make(rays[i].origin, direction);
     }
-    ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 1000}));
+    ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = 1000}));
     free(rays);
     geometry_free(&shape);
 }
@@ -100,10 +100,10 @@ static void edges_vertices_and_ties_on_a_lattice(void) {
             const fpk_vec3 target = vec_scale(rng_lattice_point(&random, 4), 0.5F);
             do {
                 rays[i] = ray_towards(rng_lattice_point(&random, 3), target);
-            } while (wide_length(widen(rays[i].direction)) == 0);
+            } while (vec3l_length(to_vec3l(rays[i].direction)) == 0);
         }
         ASSERT_PASSES(audit_mesh(
-            &shape, (probe){rays, 200, round % 2 ? &culling : NULL, workload_divisor()}));
+            &shape, (ray_set){rays, 200, round % 2 ? &culling : NULL, workload_divisor()}));
         geometry_free(&shape);
     }
 }
@@ -147,21 +147,22 @@ static void of_equal_triangles_the_first_wins(void) {
 }
 
 static void a_non_finite_vertex_spoils_its_own_triangles_alone(void) {
-    const float poisons[] = {NAN, INFINITY, -INFINITY};
+    const float non_finite[] = {NAN, INFINITY, -INFINITY};
     rng random = {9};
     for (uint32_t odds = 1; odds <= 16; odds *= 4) {
         geometry shape = geometry_blob(&random, 5, 0.2F);
         for (size_t i = 0; i < shape.vertex_count; i += odds) {
             float *parts[] = {&shape.vertices[i].x, &shape.vertices[i].y, &shape.vertices[i].z};
-            *parts[rng_below(&random, 3)] = poisons[i % 3];
+            *parts[rng_below(&random, 3)] = non_finite[i % 3];
         }
         shape = built(shape);
-        model world = scene_with(object_under(mesh_object(&shape), random_rotation(&random)));
+        tracked_scene world =
+            scene_with(object_under(mesh_object(&shape), random_rotation(&random)));
         fpk_ray *rays = rng_rays(&random, 200, 1);
-        ASSERT_PASSES(audit_mesh(&shape, (probe){.rays = rays, .count = 200}));
-        ASSERT_PASSES(audit_scene(&world, (probe){.rays = rays, .count = 200}));
+        ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = 200}));
+        ASSERT_PASSES(audit_scene(&world, (ray_set){.rays = rays, .count = 200}));
         free(rays);
-        model_free(&world);
+        tracked_scene_free(&world);
         geometry_free(&shape);
     }
 }
@@ -213,7 +214,7 @@ static fpk_mesh *mesh_in_layout(const geometry *shape, layout form) {
 
 static void interleaved_vertices_with_16_bit_indices(void) {
     geometry triangle = geometry_triangle();
-    triangle.reach = 1;
+    triangle.bounding_radius = 1;
     triangle.mesh = mesh_in_layout(&triangle, (layout){20, 0, FPK_INDEX_U16, true});
     ASSERT_HIT_AT(pick_mesh(&triangle, ray_down(0.25F, 0.25F, 2), NULL), 2);
     geometry_free(&triangle);
@@ -238,7 +239,7 @@ static void every_layout_gives_the_same_answers(void) {
 
 static void the_top_16_bit_index_is_a_vertex_like_any_other(void) {
     geometry sheet = geometry_grid(255);
-    sheet.reach = 2;
+    sheet.bounding_radius = 2;
     ASSERT(sheet.vertex_count == 65536);
     sheet.mesh = mesh_in_layout(&sheet, (layout){12, 0, FPK_INDEX_U16, true});
     ASSERT_HIT_AT(pick_mesh(&sheet, ray_down(1, 1, 2), NULL), 2);
@@ -246,21 +247,21 @@ static void the_top_16_bit_index_is_a_vertex_like_any_other(void) {
 }
 
 static void a_scene_keeps_a_released_mesh_alive_and_then_frees_it(void) {
-    heap memory = {0};
+    counting_heap memory = {0};
     geometry quad = geometry_grid(4);
-    ASSERT_OK(geometry_build(&quad, &(fpk_mesh_desc){.allocator = heap_allocator(&memory)}));
-    model first = scene_with(mesh_object(&quad));
-    model second = scene_of((model_object[]){mesh_object(&quad), mesh_object(&quad)}, 2);
+    ASSERT_OK(geometry_build(&quad, &(fpk_mesh_desc){.allocator = counting_allocator(&memory)}));
+    tracked_scene first = scene_with(mesh_object(&quad));
+    tracked_scene second = scene_of((tracked_object[]){mesh_object(&quad), mesh_object(&quad)}, 2);
     fpk_mesh_release(quad.mesh);
     quad.mesh = NULL;
-    model_free(&first);
-    ASSERT_OK(model_replace(&second, 0, unit_sphere_at(9, 9, 9)));
+    tracked_scene_free(&first);
+    ASSERT_OK(tracked_scene_replace(&second, 0, unit_sphere_at(9, 9, 9)));
     ASSERT_OK(fpk_scene_commit(second.scene));
     ASSERT_HIT_AT(pick(&second, ray_down(0, 0, 3), NULL), 3);
-    ASSERT_OK(model_remove(&second, 1));
+    ASSERT_OK(tracked_scene_remove(&second, 1));
     ASSERT_OK(fpk_scene_commit(second.scene));
     ASSERT(memory.live_blocks == 0);
-    model_free(&second);
+    tracked_scene_free(&second);
     geometry_free(&quad);
 }
 

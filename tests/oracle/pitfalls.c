@@ -18,26 +18,26 @@ static fpk_ray center_ray(float near_plane, float far_plane, fpk_depth_range dep
 }
 
 static void every_depth_range_picks_the_nearer_sphere(void) {
-    const model_object spheres[] = {unit_sphere_at(0, 0, -9), unit_sphere_at(0, 0, -4)};
-    model world = scene_of(spheres, 2);
+    const tracked_object spheres[] = {unit_sphere_at(0, 0, -9), unit_sphere_at(0, 0, -4)};
+    tracked_scene world = scene_of(spheres, 2);
     for (uint32_t i = 0; i < 6; i++) {
         const fpk_ray ray = center_ray(0.5F, i < 3 ? 100 : INFINITY, (fpk_depth_range)(i % 3));
         ASSERT_NEAR(pick(&world, ray, NULL).position, vec(0, 0, -3));
     }
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void what_the_near_or_far_plane_cuts_is_not_picked(void) {
     geometry quad = built(geometry_grid(1));
-    const model_object large = object_under(mesh_object(&quad), matrix_scaling(vec(50, 50, 1)));
-    const model_object quads[] = {object_at(large, 0, 0, -1), object_at(large, 0, 0, -6)};
-    model world = scene_of(quads, 2);
+    const tracked_object large = object_under(mesh_object(&quad), matrix_scaling(vec(50, 50, 1)));
+    const tracked_object quads[] = {object_at(large, 0, 0, -1), object_at(large, 0, 0, -6)};
+    tracked_scene world = scene_of(quads, 2);
     for (uint32_t i = 0; i < 3; i++) {
         const fpk_depth_range range = (fpk_depth_range)i;
         ASSERT_NEAR(pick(&world, center_ray(2, 100, range), NULL).position, vec(0, 0, -6));
         ASSERT_MISS(pick(&world, center_ray(2, 5, range), NULL));
     }
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&quad);
 }
 
@@ -45,7 +45,7 @@ static void a_mirror_keeps_the_front_in_front(void) {
     geometry triangle = built(geometry_triangle());
     for (uint32_t axes = 0; axes < 8; axes++) {
         const fpk_vec3 signs = vec(axes & 1U ? -1 : 1, axes & 2U ? -1 : 1, axes & 4U ? -1 : 1);
-        const model_object mirrored = object_under(mesh_object(&triangle), matrix_scaling(signs));
+        const tracked_object mirrored = object_under(mesh_object(&triangle), matrix_scaling(signs));
         const fpk_vec3 front = vec(signs.x / 4, signs.y / 4, 3 * signs.z);
         const fpk_vec3 back = vec(front.x, front.y, -front.z);
         const fpk_hit hit =
@@ -63,41 +63,42 @@ static void distance_is_in_the_units_of_the_ray(void) {
     const float scales[] = {0.1F, 10, 1e-20F, 1e20F};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         const matrix scaling = matrix_scaling(vec(scales[i], scales[i], scales[i]));
-        const model_object quads[] = {
+        const tracked_object quads[] = {
             object_at(object_under(mesh_object(&quad), scaling), 0, 0, -4),
             object_at(mesh_object(&quad), 0, 0, -7)};
-        model world = scene_of(quads, 2);
+        tracked_scene world = scene_of(quads, 2);
         const fpk_hit hit = pick(&world, ray_down(0, 0, 0), NULL);
         ASSERT_HIT_AT(hit, 4);
         ASSERT(hit.object == world.objects[0].handle);
         ASSERT_HIT_AT(pick(&world, fpk_ray_make(vec(0, 0, 0), vec(0, 0, -8)), NULL), 0.5F);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&quad);
 }
 
 static void a_collapsed_object_is_never_hit_and_hides_nothing(void) {
     geometry cube = built(geometry_cube(1));
-    const model_object shapes[] = {centered_box(), mesh_object(&cube), unit_sphere_at(0, 0, 0),
-                                   capsule_object(vec(0, 0, -1), vec(0, 0, 1), 1)};
+    const tracked_object shapes[] = {centered_box(), mesh_object(&cube), unit_sphere_at(0, 0, 0),
+                                     capsule_object(vec(0, 0, -1), vec(0, 0, 1), 1)};
     const fpk_vec3 scales[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(shapes) * COUNT_OF(scales); i++) {
-        const model_object collapsed = object_under(shapes[i / 4], matrix_scaling(scales[i % 4]));
-        const model_object objects[] = {object_at(collapsed, 0, 0, -2), unit_sphere_at(5, 0, -6)};
-        model world = scene_of(objects, 2);
+        const tracked_object collapsed = object_under(shapes[i / 4], matrix_scaling(scales[i % 4]));
+        const tracked_object objects[] = {object_at(collapsed, 0, 0, -2), unit_sphere_at(5, 0, -6)};
+        tracked_scene world = scene_of(objects, 2);
         ASSERT_HIT_AT(pick(&world, ray_down(5, 0, 0), NULL), 5);
         ASSERT_MISS(pick(&world, ray_down(0, 0, 0), NULL));
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&cube);
 }
 
 static void a_flattened_object_is_hit(void) {
     geometry triangle = built(geometry_triangle());
-    const model_object shapes[] = {mesh_object(&triangle), centered_box(), unit_sphere_at(0, 0, 0),
-                                   capsule_object(vec(0, 0, -1), vec(1, 0, 1), 1)};
+    const tracked_object shapes[] = {mesh_object(&triangle), centered_box(),
+                                     unit_sphere_at(0, 0, 0),
+                                     capsule_object(vec(0, 0, -1), vec(1, 0, 1), 1)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        const model_object flat = object_under(shapes[i], matrix_scaling(vec(1, 1, 0)));
+        const tracked_object flat = object_under(shapes[i], matrix_scaling(vec(1, 1, 0)));
         const fpk_hit hit = pick_object(flat, ray_down(0.25F, 0.25F, 2), &culling);
         ASSERT_HIT_AT(hit, 2);
         ASSERT_NEAR(hit.normal, vec(0, 0, 1));
@@ -109,7 +110,7 @@ static void a_flattened_object_is_hit(void) {
 static void bounds_follow_a_rotation(void) {
     const float half = sqrtf(0.5F);
     const matrix turn = {{half, half, 0, 0, -half, half, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-    const model_object box = object_under(centered_box(), turn);
+    const tracked_object box = object_under(centered_box(), turn);
     ASSERT_HIT_AT(pick_object(box, ray_down(1.4F, 0, 5), NULL), 4);
     ASSERT_HIT_AT(pick_object(box, ray_down(0, -1.4F, 5), NULL), 4);
     ASSERT_MISS(pick_object(box, ray_down(0.9F, 0.9F, 5), NULL));
@@ -125,14 +126,14 @@ static float flat_box_distance(fpk_box box, fpk_ray ray) {
     flat_set set = flat_blank(FLAT_BOXES, 1);
     flat_put(&set, 0, (fpk_vec3[3]){box.min, box.max});
     float t = 0;
-    ASSERT_PASSES(audit_flat(&set, (probe){.rays = &ray, .count = 1}));
+    ASSERT_PASSES(audit_flat(&set, (ray_set){.rays = &ray, .count = 1}));
     ASSERT_OK(flat_distances(&set, &ray, &t));
     flat_free(&set);
     return t;
 }
 
 static void a_ray_in_a_face_or_along_an_edge_hits_the_box(void) {
-    const model_object box = box_object(vec(0, 0, 0), vec(2, 2, 2));
+    const tracked_object box = box_object(vec(0, 0, 0), vec(2, 2, 2));
     geometry cube = geometry_cube(2);
     geometry_move(&cube, 1, vec(1, 1, 1));
     cube = built(cube);
@@ -158,7 +159,7 @@ static void a_box_of_no_thickness_is_hit_from_both_sides(void) {
     for (uint32_t i = 0; i < 6; i++) {
         const size_t axis = i / 2;
         const float side = i % 2 ? 1 : -1;
-        const model_object box =
+        const tracked_object box =
             box_object(turned_to(vec(0, 0, 3), axis), turned_to(vec(4, 4, 3), axis));
         const fpk_ray ray = fpk_ray_make(turned_to(vec(1, 1, 3 + 5 * side), axis),
                                          turned_to(vec(0, 0, -side), axis));
@@ -205,26 +206,26 @@ static void a_tiny_triangle_is_hit(void) {
 static void one_surface_is_listed_once(void) {
     geometry quad = built(geometry_grid(1));
     geometry fan = built(geometry_grid(2)); /* six triangles meet in its middle */
-    const model_object shapes[] = {mesh_object(&quad), mesh_object(&fan),
-                                   box_object(vec(-1, -1, -1), vec(1, 1, 0)),
-                                   sphere_object(vec(0, 0, -1), 1)};
+    const tracked_object shapes[] = {mesh_object(&quad), mesh_object(&fan),
+                                     box_object(vec(-1, -1, -1), vec(1, 1, 0)),
+                                     sphere_object(vec(0, 0, -1), 1)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        model world = scene_with(object_at(shapes[i], 1, 1, 0));
+        tracked_scene world = scene_with(object_at(shapes[i], 1, 1, 0));
         const fpk_ray ray = ray_down(1, 1, 4);
         size_t count = 0;
         ASSERT_OK(fpk_scene_pick_all(world.scene, &ray, NULL, NULL, 0, &count));
         ASSERT(count == 1);
         ASSERT_HIT_AT(pick(&world, ray, NULL), 4);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&quad);
     geometry_free(&fan);
 }
 
 static void a_ray_from_inside_hits_the_back_face(void) {
-    const model_object shapes[] = {sphere_object(vec(0, 0, 0), 5),
-                                   capsule_object(vec(0, 0, -2), vec(0, 0, 2), 5),
-                                   box_object(vec(-4, -4, -4), vec(4, 4, 4))};
+    const tracked_object shapes[] = {sphere_object(vec(0, 0, 0), 5),
+                                     capsule_object(vec(0, 0, -2), vec(0, 0, 2), 5),
+                                     box_object(vec(-4, -4, -4), vec(4, 4, 4))};
     const fpk_vec3 normals[] = {{0.6F, 0.8F, 0}, {0.6F, 0.8F, 0}, {0, 1, 0}};
     const fpk_ray ray = fpk_ray_make(vec(3, 0, 0), vec(0, 1, 0));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -237,26 +238,26 @@ static void a_ray_from_inside_hits_the_back_face(void) {
 }
 
 static void a_moved_object_is_never_picked_in_its_old_place(void) {
-    model world = scene_with(unit_sphere_at(0, 0, -5));
+    tracked_scene world = scene_with(unit_sphere_at(0, 0, -5));
     const fpk_ray ray = ray_down(50, 0, 0);
     fpk_hit hit;
-    ASSERT_OK(model_set_transform(&world, 0, matrix_translation(vec(50, 0, -5))));
+    ASSERT_OK(tracked_scene_set_transform(&world, 0, matrix_translation(vec(50, 0, -5))));
     ASSERT_STATUS(fpk_scene_pick(world.scene, &ray, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_HIT_AT(pick(&world, ray, NULL), 4);
     ASSERT_MISS(pick(&world, ray_down(0, 0, 0), NULL));
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
 static void a_deformed_mesh_is_picked_where_it_is_now(void) {
     geometry triangle = built_deformable(geometry_triangle());
-    model world = scene_with(mesh_object(&triangle));
+    tracked_scene world = scene_with(mesh_object(&triangle));
     geometry_move(&triangle, 1, vec(3, 0, 1));
     ASSERT_OK(geometry_update(&triangle));
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_HIT_AT(pick(&world, ray_down(3.25F, 0.25F, 5), NULL), 4);
     ASSERT_MISS(pick(&world, ray_down(0.25F, 0.25F, 5), NULL));
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&triangle);
 }
 
@@ -266,13 +267,13 @@ static void empty_input_is_valid(void) {
     ASSERT_MISS(pick_mesh(&nothing, ray_down(0, 0, 0), NULL));
     ASSERT_MISS(pick_object(mesh_object(&nothing), ray_down(0, 0, 0), NULL));
 
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     ASSERT_MISS(pick(&world, ray_down(0, 0, 0), NULL));
-    ASSERT_OK(model_add(&world, mesh_object(&nothing)));
-    ASSERT_OK(model_add(&world, unit_sphere_at(0, 0, -3)));
+    ASSERT_OK(tracked_scene_add(&world, mesh_object(&nothing)));
+    ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(0, 0, -3)));
     ASSERT_OK(fpk_scene_commit(world.scene));
     ASSERT_HIT_AT(pick(&world, ray_down(0, 0, 0), NULL), 2);
-    model_free(&world);
+    tracked_scene_free(&world);
     geometry_free(&nothing);
 }
 
@@ -280,22 +281,22 @@ static void a_tie_goes_to_the_higher_priority_then_the_smaller_handle(void) {
     geometry quad = built(geometry_grid(1));
     const size_t counts[] = {2, 9, 3000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        model world = model_create(NULL);
+        tracked_scene world = tracked_scene_create(NULL);
         fpk_object smallest = UINT64_MAX;
         for (size_t k = 0; k < counts[i]; k++) {
-            ASSERT_OK(model_add(&world, mesh_object(&quad)));
+            ASSERT_OK(tracked_scene_add(&world, mesh_object(&quad)));
             smallest = world.objects[k].handle < smallest ? world.objects[k].handle : smallest;
         }
         ASSERT_OK(fpk_scene_commit(world.scene));
         const fpk_ray ray = fpk_ray_make(vec(0.3F, 0.1F, 2), vec(0.1F, 0.2F, -0.7F));
         ASSERT(pick(&world, ray, NULL).object == smallest);
 
-        model_object last = world.objects[counts[i] - 1];
+        tracked_object last = world.objects[counts[i] - 1];
         last.desc.priority = 1;
-        ASSERT_OK(model_replace(&world, counts[i] - 1, last));
+        ASSERT_OK(tracked_scene_replace(&world, counts[i] - 1, last));
         ASSERT_OK(fpk_scene_commit(world.scene));
         ASSERT(pick(&world, ray, NULL).object == last.handle);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&quad);
 }

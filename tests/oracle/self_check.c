@@ -25,14 +25,14 @@ static void exact_sums_keep_what_long_double_loses(void) {
     ASSERT(exact_facing(up, a, b, vec(0, FLT_TRUE_MIN, 0)) == 2.0L * 1e30F * FLT_TRUE_MIN);
     ASSERT(exact_facing(up, a, b, vec(FLT_TRUE_MIN, 0, 0)) == -2.0L * 1e30F * FLT_TRUE_MIN);
     ASSERT(exact_facing(up, a, b, vec(0.1F, 0.1F, 0)) == 0);
-    ASSERT(exact_height(vec(7, 7, -3), vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 0)) == 12);
+    ASSERT(exact_plane_offset(vec(7, 7, -3), vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 0)) == 12);
     ASSERT(exact_facing(vec(0, 0, FLT_MAX), vec(-FLT_MAX, 0, 0), vec(FLT_MAX, 0, 0),
                         vec(0, FLT_MAX, 0)) > 0);
 }
 
-enum { SPOILS = 9 };
+enum { CORRUPTIONS = 9 };
 
-static fpk_hit spoiled(fpk_hit hit, size_t way) {
+static fpk_hit corrupted(fpk_hit hit, size_t way) {
     switch (way) {
     case 0:
         return (fpk_hit){0};
@@ -63,29 +63,29 @@ static fpk_hit spoiled(fpk_hit hit, size_t way) {
     return hit;
 }
 
-static void any_spoiled_field_is_refused(void) {
+static void any_corrupted_field_is_refused(void) {
     geometry cube = built(geometry_cube(2));
-    const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
-                                   capsule_object(vec(0, 0, -1), vec(0, 0, 1), 0.5F)};
+    const tracked_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0),
+                                     capsule_object(vec(0, 0, -1), vec(0, 0, 1), 0.5F)};
     rng random = {1};
     for (uint32_t i = 0; i < 4 * TRANSFORM_FLATTENED; i++) {
         const matrix transform = random_transform(&random, (transform_kind)(i / 4), 0);
-        model world = scene_with(object_under(shapes[i % 4], transform));
+        tracked_scene world = scene_with(object_under(shapes[i % 4], transform));
         const fpk_ray ray = ray_towards(vec(3, 4, 5), vec(0.01F, 0.02F, 0.03F));
         const fpk_hit hit = pick(&world, ray, NULL);
         ASSERT(hit.found);
-        for (size_t way = 0; way < SPOILS; way++) {
-            const fpk_hit wrong = spoiled(hit, way);
+        for (size_t way = 0; way < CORRUPTIONS; way++) {
+            const fpk_hit wrong = corrupted(hit, way);
             ASSERT_MSG(oracle_check_pick(&world, &ray, NULL, &wrong) != NULL, "%u, %zu", i, way);
         }
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&cube);
 }
 
 static void true_hits_in_the_wrong_rank_are_refused(void) {
-    const model_object spheres[] = {unit_sphere_at(0, 0, -3), unit_sphere_at(0, 0, -6)};
-    model world = scene_of(spheres, 2);
+    const tracked_object spheres[] = {unit_sphere_at(0, 0, -3), unit_sphere_at(0, 0, -6)};
+    tracked_scene world = scene_of(spheres, 2);
     const fpk_ray ray = ray_down(0.1F, 0.2F, 0);
     fpk_hit hits[3];
     size_t count = 0;
@@ -105,13 +105,13 @@ static void true_hits_in_the_wrong_rank_are_refused(void) {
     ASSERT(oracle_check_occluded(&world, &ray, &(fpk_query){.ignore_layers = 1}, true) != NULL);
     world.objects[1].desc.priority = 1;
     ASSERT(oracle_check_pick(&world, &ray, NULL, &hits[0]) != NULL);
-    model_free(&world);
+    tracked_scene_free(&world);
 }
 
-static void an_edge_is_judged_to_the_last_bit(void) {
+static void an_edge_is_checked_to_the_last_bit(void) {
     geometry triangle = geometry_triangle();
-    triangle.reach = 1;
-    const model_object object = mesh_object(&triangle);
+    triangle.bounding_radius = 1;
+    const tracked_object object = mesh_object(&triangle);
     const fpk_ray on_edge = ray_down(0, 0.5F, 1);
     const fpk_ray outside = ray_down(-FLT_TRUE_MIN, 0.5F, 1);
     ASSERT_PASSES(oracle_check_distance(&object, &on_edge, 1));
@@ -125,9 +125,9 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(long_double_is_wider_than_double),
         TEST_CASE(exact_sums_keep_what_long_double_loses),
-        TEST_CASE(any_spoiled_field_is_refused),
+        TEST_CASE(any_corrupted_field_is_refused),
         TEST_CASE(true_hits_in_the_wrong_rank_are_refused),
-        TEST_CASE(an_edge_is_judged_to_the_last_bit),
+        TEST_CASE(an_edge_is_checked_to_the_last_bit),
     };
     return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

@@ -72,7 +72,7 @@ static void one_worker_is_the_caller(void) {
 }
 
 /* Returns only once all the tasks of its loop are running at the same time. */
-static void meet(void *data, uint32_t i) {
+static void wait_for_all_tasks(void *data, uint32_t i) {
     (void)i;
     atomic_uint *absent = data;
     const time_t start = time(NULL);
@@ -89,7 +89,7 @@ static void wakes_a_thread_for_every_task(void) {
     for (uint32_t round = 0; round < 50; round++) {
         const uint32_t tasks = 2 + round % 5;
         atomic_uint absent = tasks;
-        jobs.parallel_for(jobs.context, tasks, meet, &absent);
+        jobs.parallel_for(jobs.context, tasks, wait_for_all_tasks, &absent);
     }
     fpk_pool_destroy(pool);
 }
@@ -152,17 +152,17 @@ static void serves_loops_from_inside_its_own_tasks(void) {
     fpk_pool_destroy(pool);
 }
 
-typedef struct ledger {
+typedef struct allocation_budget {
     int allowed;
     size_t bytes;
-} ledger;
+} allocation_budget;
 
 static void *allocate(void *context, size_t size, size_t alignment) {
-    ledger *books = context;
-    if (books->allowed-- <= 0) {
+    allocation_budget *budget = context;
+    if (budget->allowed-- <= 0) {
         return NULL;
     }
-    books->bytes += size;
+    budget->bytes += size;
 #if defined(_WIN32)
     return _aligned_malloc(size, alignment);
 #else
@@ -171,7 +171,7 @@ static void *allocate(void *context, size_t size, size_t alignment) {
 }
 
 static void release(void *context, void *memory, size_t size) {
-    ((ledger *)context)->bytes -= size;
+    ((allocation_budget *)context)->bytes -= size;
 #if defined(_WIN32)
     _aligned_free(memory);
 #else
@@ -180,27 +180,27 @@ static void release(void *context, void *memory, size_t size) {
 }
 
 static void survives_each_allocation_failing(void) {
-    ledger books = {0};
-    const fpk_allocator allocator = {allocate, release, &books};
+    allocation_budget budget = {0};
+    const fpk_allocator allocator = {allocate, release, &budget};
     fpk_pool *pool = NULL;
     int failures = 0;
     for (;; failures++) {
-        books.allowed = failures;
+        budget.allowed = failures;
         const fpk_status status = fpk_pool_create(4, &allocator, &pool);
         if (status == FPK_OK) {
             break;
         }
         REQUIRE(status == FPK_ERROR_OUT_OF_MEMORY);
         REQUIRE(pool == NULL);
-        REQUIRE(books.bytes == 0);
+        REQUIRE(budget.bytes == 0);
     }
     REQUIRE(failures > 0);
 
     const fpk_jobs jobs = fpk_pool_jobs(pool);
     REQUIRE(each_runs_once(&jobs, 1000));
-    REQUIRE(books.allowed == 0); /* a loop asks for no memory */
+    REQUIRE(budget.allowed == 0); /* a loop asks for no memory */
     fpk_pool_destroy(pool);
-    REQUIRE(books.bytes == 0);
+    REQUIRE(budget.bytes == 0);
 }
 
 #if defined(__GLIBC__)
@@ -213,15 +213,15 @@ static void set_default_stack(size_t bytes) {
 }
 
 static void reports_a_thread_that_the_system_refuses(void) {
-    ledger books = {.allowed = 100};
-    const fpk_allocator allocator = {allocate, release, &books};
+    allocation_budget budget = {.allowed = 100};
+    const fpk_allocator allocator = {allocate, release, &budget};
     fpk_pool *pool = NULL;
     set_default_stack(SIZE_MAX / 4 * 3 & ~(size_t)0xffff); /* more than the address space holds */
     const fpk_status status = fpk_pool_create(4, &allocator, &pool);
     set_default_stack((size_t)8 << 20);
     REQUIRE(status == FPK_ERROR_OUT_OF_MEMORY);
     REQUIRE(pool == NULL);
-    REQUIRE(books.bytes == 0);
+    REQUIRE(budget.bytes == 0);
 }
 #endif
 

@@ -1,5 +1,5 @@
 /* What the header promises for empty regions and bad arguments. */
-#include "desk.h"
+#include "pixel_scene.h"
 
 #include "support/oracle.h"
 
@@ -17,9 +17,9 @@ typedef struct call {
     const fpk_query *query;
 } call;
 
-static call sound_call(desk *d) {
-    put_card(d, (fpk_rect){40, 40, 20, 20}, 10);
-    return (call){d->world.scene, &d->camera, &d->query};
+static call valid_call(pixel_scene *scene) {
+    add_quad(scene, (fpk_rect){40, 40, 20, 20}, 10);
+    return (call){scene->world.scene, &scene->camera, &scene->query};
 }
 
 /* Each of these is true if the call gives that status, and leaves an empty answer. */
@@ -66,90 +66,92 @@ static bool all_give(call c, fpk_status status) {
 Test(bad_input, an_empty_region_or_scene_selects_nothing) {
     const fpk_vec2 straight[] = {{40.5F, 40.5F}, {50.5F, 50.5F}, {58.5F, 58.5F}, {45.5F, 45.5F}};
     const fpk_vec2 still[] = {{50.5F, 50.5F}, {50.5F, 50.5F}, {50.5F, 50.5F}};
-    for (desk d = {0}; desk_next(&d);) {
-        EXPECT(&d, all_give((call){d.world.scene, &d.camera, NULL}, FPK_OK));
-        const call c = sound_call(&d);
-        EXPECT(&d, rect_gives(c, (fpk_rect){50.5F, 30, 0, 40}, FPK_OK));
-        EXPECT(&d, rect_gives(c, (fpk_rect){30, 50.5F, 40, -0.0F}, FPK_OK));
-        EXPECT(&d, lasso_gives(c, NULL, 0, FPK_OK));
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        EXPECT(&scene, all_give((call){scene.world.scene, &scene.camera, NULL}, FPK_OK));
+        const call c = valid_call(&scene);
+        EXPECT(&scene, rect_gives(c, (fpk_rect){50.5F, 30, 0, 40}, FPK_OK));
+        EXPECT(&scene, rect_gives(c, (fpk_rect){30, 50.5F, 40, -0.0F}, FPK_OK));
+        EXPECT(&scene, lasso_gives(c, NULL, 0, FPK_OK));
         for (size_t count = 0; count <= COUNT_OF(straight); count++) {
-            EXPECT(&d, lasso_gives(c, straight, count, FPK_OK));
+            EXPECT(&scene, lasso_gives(c, straight, count, FPK_OK));
         }
-        EXPECT(&d, lasso_gives(c, still, 3, FPK_OK));
+        EXPECT(&scene, lasso_gives(c, still, 3, FPK_OK));
     }
 }
 
 Test(bad_input, a_number_that_is_not_finite_is_refused_wherever_it_is) {
-    for (desk d = {0}; desk_next(&d);) {
-        const call c = sound_call(&d);
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const call c = valid_call(&scene);
         for (size_t i = 0; i < 6 * COUNT_OF(not_finite); i++) {
             float n[6] = {30, 30, 40, 40, 20, 70};
             const size_t place = i % 6;
             n[place] = not_finite[i / 6];
             const fpk_vec2 points[] = {{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}};
-            EXPECT(&d, lasso_gives(c, points, 3, FPK_ERROR_INVALID_ARGUMENT));
-            EXPECT(&d, lasso_gives(c, points, place / 2 + 1, FPK_ERROR_INVALID_ARGUMENT));
-            EXPECT(&d, place >= 4 || rect_gives(c, (fpk_rect){n[0], n[1], n[2], n[3]},
-                                                FPK_ERROR_INVALID_ARGUMENT));
-            EXPECT(&d, place >= 3 || clicks_give(c, points[0], n[2], FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene, lasso_gives(c, points, 3, FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene, lasso_gives(c, points, place / 2 + 1, FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene, place >= 4 || rect_gives(c, (fpk_rect){n[0], n[1], n[2], n[3]},
+                                                    FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene,
+                   place >= 3 || clicks_give(c, points[0], n[2], FPK_ERROR_INVALID_ARGUMENT));
         }
-        EXPECT(&d, clicks_give(c, (fpk_vec2){50, 50}, -1e-6F, FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, clicks_give(c, (fpk_vec2){50, 50}, -1e-6F, FPK_ERROR_INVALID_ARGUMENT));
     }
 }
 
 Test(bad_input, huge_regions_and_radii_still_get_the_right_answer) {
     const float sizes[] = {1e6F, 1e12F, 1e25F, FLT_MAX / 2};
-    for (desk d = {0}; desk_next(&d);) {
-        const call c = sound_call(&d);
-        put(&d, sphere_object(at(&d, 80, 50, 10), 1));
-        put_line(&d, at(&d, 10, 10, 10), at(&d, 20, 10, 10));
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const call c = valid_call(&scene);
+        add_object(&scene, sphere_object(point_at(&scene, 80, 50, 10), 1));
+        add_line(&scene, point_at(&scene, 10, 10, 10), point_at(&scene, 20, 10, 10));
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
             const float s = sizes[i];
             const fpk_vec2 lasso[] = {{0, -s}, {s, s}, {-s, s}};
             for (fpk_select_mode mode = 0; mode <= FPK_SELECT_VISIBLE; mode++) {
-                EXPECT_NAMES(&d, in_rect(&d, (fpk_rect){-s, -s, 2 * s, 2 * s}, mode), "abc");
-                EXPECT_NAMES(&d, in_lasso(&d, lasso, 3, mode), "abc");
+                EXPECT_NAMES(&scene, in_rect(&scene, (fpk_rect){-s, -s, 2 * s, 2 * s}, mode),
+                             "abc");
+                EXPECT_NAMES(&scene, in_lasso(&scene, lasso, 3, mode), "abc");
             }
-            EXPECT(&d, rect_gives(c, (fpk_rect){s, s, s, s}, FPK_OK));
-            EXPECT(&d, is_at(clicked(&d, 90, 90, s), at(&d, 20, 10, 10)));
-            EXPECT(&d, snap(&d, 95, 50, s, FPK_SNAP_SURFACE).hit.user_data == 'b');
-            EXPECT(&d, clicks_give(c, (fpk_vec2){s, -s}, 8, FPK_OK));
+            EXPECT(&scene, rect_gives(c, (fpk_rect){s, s, s, s}, FPK_OK));
+            EXPECT(&scene, is_at(clicked(&scene, 90, 90, s), point_at(&scene, 20, 10, 10)));
+            EXPECT(&scene, snap(&scene, 95, 50, s, FPK_SNAP_SURFACE).hit.user_data == 'b');
+            EXPECT(&scene, clicks_give(c, (fpk_vec2){s, -s}, 8, FPK_OK));
         }
     }
 }
 
 Test(bad_input, a_bad_scene_camera_or_query_gets_the_status_that_names_it) {
     const fpk_plane bad_plane = {{0, NAN, 0}, 0};
-    for (desk d = {0}; desk_next(&d);) {
-        const call c = sound_call(&d);
-        EXPECT(&d, all_give((call){NULL, c.camera, NULL}, FPK_ERROR_INVALID_ARGUMENT));
-        EXPECT(&d, all_give((call){c.scene, NULL, NULL}, FPK_ERROR_INVALID_ARGUMENT));
-        d.camera.view[5] = NAN;
-        EXPECT(&d, all_give(c, FPK_ERROR_INVALID_CAMERA));
-        desk_look(&d);
-        d.camera.viewport.width = FPK_MAX_VIEWPORT + 1;
-        EXPECT(&d, all_give(c, FPK_ERROR_TOO_LARGE));
-        desk_look(&d);
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const call c = valid_call(&scene);
+        EXPECT(&scene, all_give((call){NULL, c.camera, NULL}, FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, all_give((call){c.scene, NULL, NULL}, FPK_ERROR_INVALID_ARGUMENT));
+        scene.camera.view[5] = NAN;
+        EXPECT(&scene, all_give(c, FPK_ERROR_INVALID_CAMERA));
+        pixel_scene_update_camera(&scene);
+        scene.camera.viewport.width = FPK_MAX_VIEWPORT + 1;
+        EXPECT(&scene, all_give(c, FPK_ERROR_TOO_LARGE));
+        pixel_scene_update_camera(&scene);
 
-        d.query = (fpk_query){.clip_planes = &bad_plane, .clip_plane_count = 1};
-        EXPECT(&d, all_give(c, FPK_ERROR_INVALID_ARGUMENT));
-        d.query.clip_plane_count = FPK_MAX_CLIP_PLANES + 1;
-        EXPECT(&d, all_give(c, FPK_ERROR_TOO_LARGE));
-        d.query = (fpk_query){.ignore_object_count = 1};
-        EXPECT(&d, all_give(c, FPK_ERROR_INVALID_ARGUMENT));
-        d.query = (fpk_query){.reserved[7] = 1};
-        EXPECT(&d, all_give(c, FPK_ERROR_UNSUPPORTED));
-        d.query = (fpk_query){0};
+        scene.query = (fpk_query){.clip_planes = &bad_plane, .clip_plane_count = 1};
+        EXPECT(&scene, all_give(c, FPK_ERROR_INVALID_ARGUMENT));
+        scene.query.clip_plane_count = FPK_MAX_CLIP_PLANES + 1;
+        EXPECT(&scene, all_give(c, FPK_ERROR_TOO_LARGE));
+        scene.query = (fpk_query){.ignore_object_count = 1};
+        EXPECT(&scene, all_give(c, FPK_ERROR_INVALID_ARGUMENT));
+        scene.query = (fpk_query){.reserved[7] = 1};
+        EXPECT(&scene, all_give(c, FPK_ERROR_UNSUPPORTED));
+        scene.query = (fpk_query){0};
 
-        require_ok(model_set_transform(&d.world, 0, matrix_translation(vec(1, 0, 0))));
-        EXPECT(&d, all_give(c, FPK_ERROR_NOT_COMMITTED));
+        require_ok(tracked_scene_set_transform(&scene.world, 0, matrix_translation(vec(1, 0, 0))));
+        EXPECT(&scene, all_give(c, FPK_ERROR_NOT_COMMITTED));
     }
 }
 
 Test(bad_input, missing_arrays_and_unknown_values_are_refused) {
     const fpk_vec2 cursor = {50, 50};
-    for (desk d = {0}; desk_next(&d);) {
-        const call c = sound_call(&d);
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const call c = valid_call(&scene);
         fpk_hit hit;
         size_t count = 0;
         const fpk_status refused[] = {
@@ -163,10 +165,10 @@ Test(bad_input, missing_arrays_and_unknown_values_are_refused) {
             fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, NULL, NULL),
             fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP + 1, NULL, &hit, NULL)};
         for (size_t i = 0; i < COUNT_OF(refused); i++) {
-            EXPECT(&d, refused[i] == FPK_ERROR_INVALID_ARGUMENT);
+            EXPECT(&scene, refused[i] == FPK_ERROR_INVALID_ARGUMENT);
         }
-        EXPECT(&d, lasso_gives(c, wedge, FPK_MAX_LASSO_POINTS + 1, FPK_ERROR_TOO_LARGE));
+        EXPECT(&scene, lasso_gives(c, wedge, FPK_MAX_LASSO_POINTS + 1, FPK_ERROR_TOO_LARGE));
         require_ok(fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, &hit, NULL));
-        EXPECT(&d, hit.found);
+        EXPECT(&scene, hit.found);
     }
 }

@@ -1,5 +1,5 @@
 /* Seeded random scenes, cameras and filters against the judges. FASTPICK_TRIALS multiplies them. */
-#include "judge.h"
+#include "select_oracle.h"
 
 #include "support/check.h"
 #include "support/oracle.h"
@@ -11,16 +11,16 @@
 
 enum { OBJECTS = 24 };
 
-static uint64_t trial_count(size_t usual) {
+static uint64_t scenario_count(size_t usual) {
     const char *factor = getenv("FASTPICK_TRIALS");
     return reduced(usual) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
 }
 
 /* `tally` counts the answers, to show that the judge does decide. */
-static void expect_selection(const trial *test, const region *area, fpk_select_mode mode,
-                             const answer *expected, uint64_t seed, size_t tally[3]) {
+static void expect_selection(const scenario *test, const region *area, fpk_select_mode mode,
+                             const tristate *expected, uint64_t seed, size_t tally[3]) {
     selection result;
-    ASSERT(trial_select(test, area, mode, &result) == FPK_OK);
+    ASSERT(scenario_select(test, area, mode, &result) == FPK_OK);
     for (size_t i = 1; i < result.count; i++) {
         ASSERT(result.objects[i - 1] < result.objects[i]);
     }
@@ -42,21 +42,21 @@ static void expect_decided(const size_t tally[3]) {
                "%zu yes, %zu maybe, %zu no", tally[YES], tally[MAYBE], tally[NO]);
 }
 
-static void judge_region(trial *test, uint64_t seed, size_t tallies[2][3]) {
-    const region area = trial_region(test);
-    answer touching[MOST_SELECTED], enclosed[MOST_SELECTED];
-    judge_geometry(test, &area, touching, enclosed);
+static void check_region(scenario *test, uint64_t seed, size_t tallies[2][3]) {
+    const region area = scenario_region(test);
+    tristate touching[MAX_SELECTED], enclosed[MAX_SELECTED];
+    oracle_touching_and_enclosed(test, &area, touching, enclosed);
     expect_selection(test, &area, FPK_SELECT_TOUCHING, touching, seed, tallies[0]);
     expect_selection(test, &area, FPK_SELECT_ENCLOSED, enclosed, seed, tallies[1]);
 }
 
 static void touching_and_enclosed(void) {
     size_t tallies[2][3] = {{0}};
-    for (uint64_t seed = 0; seed < trial_count(250); seed++) {
-        trial test;
-        trial_start(&test, seed, OBJECTS, NULL);
-        judge_region(&test, seed, tallies);
-        trial_free(&test);
+    for (uint64_t seed = 0; seed < scenario_count(250); seed++) {
+        scenario test;
+        scenario_init(&test, seed, OBJECTS, NULL);
+        check_region(&test, seed, tallies);
+        scenario_free(&test);
     }
     expect_decided(tallies[0]);
     expect_decided(tallies[1]);
@@ -65,23 +65,23 @@ static void touching_and_enclosed(void) {
 /* Small instances of a few meshes: whole subtrees lie in the region, and many on its border. */
 static void touching_and_enclosed_in_a_crowd(void) {
     size_t tallies[2][3] = {{0}};
-    for (uint64_t seed = 0; seed < trial_count(3); seed++) {
-        trial test;
-        trial_start(&test, seed, OBJECTS, NULL);
-        while (test.world.count < MOST_SELECTED) {
+    for (uint64_t seed = 0; seed < scenario_count(3); seed++) {
+        scenario test;
+        scenario_init(&test, seed, OBJECTS, NULL);
+        while (test.world.count < MAX_SELECTED) {
             const size_t i = test.world.count;
             const matrix placed = random_transform(
-                &test.random, (transform_kind)(i / TRIAL_SHAPES % TRANSFORM_KIND_COUNT), 4);
+                &test.random, (transform_kind)(i / SCENARIO_SHAPES % TRANSFORM_KIND_COUNT), 4);
             const matrix small = matrix_then(matrix_scaling(vec(0.2F, 0.2F, 0.2F)), placed);
-            require_ok(model_add(&test.world,
-                                 object_under(mesh_object(&test.shapes[i % TRIAL_SHAPES]), small)));
+            require_ok(tracked_scene_add(
+                &test.world, object_under(mesh_object(&test.shapes[i % SCENARIO_SHAPES]), small)));
         }
         require_ok(fpk_scene_commit(test.world.scene));
         for (int look = 0; look < 8; look++) {
-            trial_look(&test);
-            judge_region(&test, seed, tallies);
+            scenario_randomize_view(&test);
+            check_region(&test, seed, tallies);
         }
-        trial_free(&test);
+        scenario_free(&test);
     }
     expect_decided(tallies[0]);
     expect_decided(tallies[1]);
@@ -89,19 +89,19 @@ static void touching_and_enclosed_in_a_crowd(void) {
 
 static void visible(void) {
     size_t tally[3] = {0};
-    for (uint64_t seed = 0; seed < trial_count(150); seed++) {
-        trial test;
-        trial_start(&test, seed, OBJECTS, NULL);
-        const region area = trial_region(&test);
-        answer visible[OBJECTS];
-        judge_visible(&test, &area, visible);
+    for (uint64_t seed = 0; seed < scenario_count(150); seed++) {
+        scenario test;
+        scenario_init(&test, seed, OBJECTS, NULL);
+        const region area = scenario_region(&test);
+        tristate visible[OBJECTS];
+        oracle_visible(&test, &area, visible);
         expect_selection(&test, &area, FPK_SELECT_VISIBLE, visible, seed, tally);
-        trial_free(&test);
+        scenario_free(&test);
     }
     expect_decided(tally);
 }
 
-static click perform(const trial *test, click made) {
+static click perform(const scenario *test, click made) {
     const fpk_scene *scene = test->world.scene;
     require_ok(made.kinds == 0 ? fpk_scene_pick_near(scene, &test->camera, made.cursor, made.radius,
                                                      &test->query, &made.hit)
@@ -110,8 +110,8 @@ static click perform(const trial *test, click made) {
     return made;
 }
 
-static click random_click(trial *test) {
-    click made = {.cursor = trial_cursor(test)};
+static click random_click(scenario *test) {
+    click made = {.cursor = scenario_cursor(test)};
     made.radius = rng_range(&test->random, 0.5F, 8);
     made.kinds = rng_one_in(&test->random, 3) ? 0 : 1 + rng_below(&test->random, 15);
     return perform(test, made);
@@ -119,25 +119,25 @@ static click random_click(trial *test) {
 
 static void clicks_and_snaps(void) {
     size_t found[FPK_SNAP_SURFACE + 1] = {0}; /* by kind; 0 for a click */
-    for (uint64_t seed = 0; seed < trial_count(100); seed++) {
-        trial test;
-        trial_start(&test, seed, OBJECTS, NULL);
-        figure figures[OBJECTS];
+    for (uint64_t seed = 0; seed < scenario_count(100); seed++) {
+        scenario test;
+        scenario_init(&test, seed, OBJECTS, NULL);
+        faceted_object faceted[OBJECTS];
         for (size_t i = 0; i < OBJECTS; i++) {
-            figures[i] = figure_of(&test, &test.world.objects[i]);
+            faceted[i] = tessellate(&test, &test.world.objects[i]);
         }
         for (int i = 0; i < 20; i++) {
             const click made = random_click(&test);
-            const char *fault = judge_click(&test, figures, &made);
+            const char *fault = oracle_check_click(&test, faceted, &made);
             if (fault != NULL) {
                 fail("seed %d, click %d, kinds %u: %s", (int)seed, i, made.kinds, fault);
             }
             found[made.kind] += made.hit.found;
         }
         for (size_t i = 0; i < OBJECTS; i++) {
-            free(figures[i].facets);
+            free(faceted[i].facets);
         }
-        trial_free(&test);
+        scenario_free(&test);
     }
     /* A reduced run is too small for a quota of the rarer kinds, but must still find each. */
     const size_t quota = workload_divisor() == 1 ? 50 : 0;
@@ -152,12 +152,12 @@ static bool accept_all(void *context, const fpk_hit *hit, size_t ray) {
 }
 
 /* Fine meshes, one behind another, some far from the origin. */
-static void add_crowd(trial *test, const geometry *blob, float offset) {
+static void add_crowd(scenario *test, const geometry *blob, float offset) {
     for (int i = 0; i < 40; i++) {
         const matrix transform =
             random_transform(&test->random, (transform_kind)(i % TRANSFORM_KIND_COUNT), 4);
         const matrix moved = matrix_then(transform, matrix_translation(vec(offset, 0, 0)));
-        require_ok(model_add(&test->world, object_under(mesh_object(blob), moved)));
+        require_ok(tracked_scene_add(&test->world, object_under(mesh_object(blob), moved)));
     }
     require_ok(fpk_scene_commit(test->world.scene));
     test->spec.eye.x += offset;
@@ -166,11 +166,11 @@ static void add_crowd(trial *test, const geometry *blob, float offset) {
 }
 
 /* With a callback, no face is trusted to hide anything, and every candidate gets a ray. */
-static void passing_over_what_is_behind_known_faces_changes_no_snap(void) {
+static void the_occluder_cache_changes_no_snap(void) {
     size_t found = 0;
-    for (uint64_t seed = 0; seed < trial_count(60); seed++) {
-        trial test;
-        trial_start(&test, seed, OBJECTS, NULL);
+    for (uint64_t seed = 0; seed < scenario_count(60); seed++) {
+        scenario test;
+        scenario_init(&test, seed, OBJECTS, NULL);
         geometry blob = geometry_blob(&test.random, 2 + (uint32_t)seed % 7, seed % 2 ? 0.3F : 0);
         require_ok(geometry_build(&blob, NULL));
         add_crowd(&test, &blob, seed % 3 ? 0 : 3000);
@@ -182,7 +182,7 @@ static void passing_over_what_is_behind_known_faces_changes_no_snap(void) {
             ASSERT_MSG(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
             found += made.hit.found;
         }
-        trial_free(&test);
+        scenario_free(&test);
         geometry_free(&blob);
     }
     ASSERT(found > reduced(1000));
@@ -194,7 +194,7 @@ int main(int argc, char **argv) {
         TEST_CASE(touching_and_enclosed_in_a_crowd),
         TEST_CASE(visible),
         TEST_CASE(clicks_and_snaps),
-        TEST_CASE(passing_over_what_is_behind_known_faces_changes_no_snap),
+        TEST_CASE(the_occluder_cache_changes_no_snap),
     };
     return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

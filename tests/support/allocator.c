@@ -17,7 +17,7 @@
 typedef struct block_header {
     void *start;
     size_t size;
-    const heap *owner;
+    const counting_heap *owner;
 } block_header;
 
 void *test_array(size_t count, size_t size) {
@@ -27,7 +27,7 @@ void *test_array(size_t count, size_t size) {
 }
 
 static void *heap_allocate(void *context, size_t size, size_t alignment) {
-    heap *memory = context;
+    counting_heap *memory = context;
     require(alignment > 0 && alignment <= 64 && (alignment & (alignment - 1)) == 0,
             "an alignment is not a power of two up to 64");
     memory->calls++;
@@ -54,7 +54,7 @@ static void *heap_allocate(void *context, size_t size, size_t alignment) {
 }
 
 static void heap_release(void *context, void *block, size_t size) {
-    heap *memory = context;
+    counting_heap *memory = context;
     block_header header;
     require(block != NULL, "NULL was released");
     ASAN_UNPOISON_MEMORY_REGION((char *)block - sizeof header, sizeof header);
@@ -66,6 +66,6 @@ static void heap_release(void *context, void *block, size_t size) {
     free(header.start);
 }
 
-fpk_allocator heap_allocator(heap *memory) {
+fpk_allocator counting_allocator(counting_heap *memory) {
     return (fpk_allocator){heap_allocate, heap_release, memory};
 }

@@ -26,10 +26,10 @@ audit_totals audit_take_totals(void) {
 }
 
 /* One of the two. */
-typedef struct subject {
+typedef struct query_target {
     const geometry *shape;
-    const model *world;
-} subject;
+    const tracked_scene *world;
+} query_target;
 
 typedef struct answer {
     fpk_hit hit;
@@ -53,14 +53,14 @@ static const char *describe(const char *fault, const fpk_ray *ray, const fpk_hit
     return text;
 }
 
-static bool is_judged(probe rays, size_t i) {
+static bool is_oracle_ray(ray_set rays, size_t i) {
     return rays.oracle_stride == 0 || i % rays.oracle_stride == 0;
 }
 
 /* ---- Meshes and scenes */
 
-static const char *ask_scene(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
-                             answer *result) {
+static const char *run_scene_queries(const fpk_scene *scene, const fpk_ray *ray,
+                                     const fpk_query *query, answer *result) {
     fpk_hit counted;
     fpk_cost cost;
     size_t count = 0;
@@ -81,11 +81,12 @@ static const char *ask_scene(const fpk_scene *scene, const fpk_ray *ray, const f
     return same_hit(&counted, &result->hit) ? NULL : "pick_cost differs from pick";
 }
 
-static const char *ask(subject target, const fpk_ray *ray, const fpk_query *query, answer *result) {
+static const char *run_queries(query_target target, const fpk_ray *ray, const fpk_query *query,
+                               answer *result) {
     *result = (answer){0};
     memset(&result->hit, JUNK, sizeof result->hit);
     if (target.world != NULL) {
-        return ask_scene(target.world->scene, ray, query, result);
+        return run_scene_queries(target.world->scene, ray, query, result);
     }
     if (fpk_mesh_pick(target.shape->mesh, ray, query, &result->hit) != FPK_OK ||
         fpk_mesh_occluded(target.shape->mesh, ray, query, &result->occluded) != FPK_OK) {
@@ -94,8 +95,8 @@ static const char *ask(subject target, const fpk_ray *ray, const fpk_query *quer
     return result->occluded == result->hit.found ? NULL : "occluded differs from pick";
 }
 
-static const char *judge(subject target, const fpk_ray *ray, const fpk_query *query,
-                         const answer *given) {
+static const char *check_with_oracle(query_target target, const fpk_ray *ray,
+                                     const fpk_query *query, const answer *given) {
     if (target.world == NULL) {
         return oracle_check_mesh_pick(target.shape, ray, query, &given->hit);
     }
@@ -103,8 +104,9 @@ static const char *judge(subject target, const fpk_ray *ray, const fpk_query *qu
     const char *fault =
         oracle_check_pick_all(target.world, ray, query, given->all, given->all_count);
     const size_t count = given->all_count;
-    const bool solid = count > 0 && fault == NULL &&
-                       model_find(target.world, given->all[count - 1].object)->desc.priority == 0;
+    const bool solid =
+        count > 0 && fault == NULL &&
+        tracked_scene_find(target.world, given->all[count - 1].object)->desc.priority == 0;
     return fault != NULL || given->occluded == solid ? fault : "occluded differs from pick_all";
 }
 
@@ -114,7 +116,7 @@ static bool same_answer(const answer *a, const answer *b) {
            (a->all_count == 0 || memcmp(a->all, b->all, a->all_count * sizeof(fpk_hit)) == 0);
 }
 
-static const char *compare_batch(subject target, probe rays, const answer *expected) {
+static const char *compare_batch(query_target target, ray_set rays, const answer *expected) {
     fpk_hit *batch = test_array(rays.count, sizeof *batch);
     memset(batch, JUNK, rays.count * sizeof *batch);
     const fpk_status status =
@@ -131,11 +133,11 @@ static const char *compare_batch(subject target, probe rays, const answer *expec
     return fault;
 }
 
-static const char *compare_singles(subject target, probe rays, const answer *expected) {
+static const char *compare_singles(query_target target, ray_set rays, const answer *expected) {
     const char *fault = NULL;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
         answer given;
-        fault = ask(target, &rays.rays[i], rays.query, &given);
+        fault = run_queries(target, &rays.rays[i], rays.query, &given);
         if (fault == NULL && !same_answer(&given, &expected[i])) {
             fault = "the answer differs between ISAs";
         }
@@ -145,21 +147,21 @@ static const char *compare_singles(subject target, probe rays, const answer *exp
     return fault;
 }
 
-static const char *audit(subject target, probe rays) {
+static const char *audit(query_target target, ray_set rays) {
     answer *answers = test_array(rays.count, sizeof *answers);
     const char *fault = NULL;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
-        fault = ask(target, &rays.rays[i], rays.query, &answers[i]);
-        if (fault == NULL && is_judged(rays, i)) {
-            fault = judge(target, &rays.rays[i], rays.query, &answers[i]);
+        fault = run_queries(target, &rays.rays[i], rays.query, &answers[i]);
+        if (fault == NULL && is_oracle_ray(rays, i)) {
+            fault = check_with_oracle(target, &rays.rays[i], rays.query, &answers[i]);
             totals.rays++;
             totals.hits += answers[i].hit.found;
         }
         fault = describe(fault, &rays.rays[i], &answers[i].hit);
     }
-    const char *judged_isa = fpk_isa_name();
+    const char *reference_isa = fpk_isa_name();
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        if (fault == NULL && strcmp(isa.name, judged_isa) != 0) {
+        if (fault == NULL && strcmp(isa.name, reference_isa) != 0) {
             fault = compare_singles(target, rays, answers);
         }
         fault = fault != NULL ? fault : compare_batch(target, rays, answers);
@@ -171,25 +173,25 @@ static const char *audit(subject target, probe rays) {
     return fault;
 }
 
-const char *audit_mesh(const geometry *shape, probe rays) {
+const char *audit_mesh(const geometry *shape, ray_set rays) {
     require(shape != NULL, "there is no mesh to audit");
-    return audit((subject){.shape = shape}, rays);
+    return audit((query_target){.shape = shape}, rays);
 }
 
-const char *audit_scene(const model *world, probe rays) {
+const char *audit_scene(const tracked_scene *world, ray_set rays) {
     require(world != NULL, "there is no scene to audit");
-    return audit((subject){.world = world}, rays);
+    return audit((query_target){.world = world}, rays);
 }
 
 static int by_handle(const void *a, const void *b) {
-    const fpk_object left = ((const model_object *)a)->handle;
-    const fpk_object right = ((const model_object *)b)->handle;
+    const fpk_object left = ((const tracked_object *)a)->handle;
+    const fpk_object right = ((const tracked_object *)b)->handle;
     return (left > right) - (left < right);
 }
 
 /* Goes to free(). */
-static model_object *sorted_by_handle(const model *world) {
-    model_object *sorted = test_array(world->count, sizeof *sorted);
+static tracked_object *sorted_by_handle(const tracked_scene *world) {
+    tracked_object *sorted = test_array(world->count, sizeof *sorted);
     for (size_t i = 0; i < world->count; i++) {
         sorted[i] = world->objects[i];
     }
@@ -197,11 +199,11 @@ static model_object *sorted_by_handle(const model *world) {
     return sorted;
 }
 
-model model_rebuilt(const model *world) {
-    model_object *sorted = sorted_by_handle(world);
-    model fresh = model_create(NULL);
+tracked_scene tracked_scene_rebuilt(const tracked_scene *world) {
+    tracked_object *sorted = sorted_by_handle(world);
+    tracked_scene fresh = tracked_scene_create(NULL);
     for (size_t i = 0; i < world->count; i++) {
-        require(model_add(&fresh, sorted[i]) == FPK_OK, "a new scene refused an object");
+        require(tracked_scene_add(&fresh, sorted[i]) == FPK_OK, "a new scene refused an object");
     }
     require(fpk_scene_commit(fresh.scene) == FPK_OK, "a new scene failed to commit");
     free(sorted);
@@ -209,17 +211,17 @@ model model_rebuilt(const model *world) {
 }
 
 /* Translates a handle of the rebuilt scene. Both lists are in the order of their handles. */
-static fpk_object original_handle(const model *fresh, const model_object *originals,
+static fpk_object original_handle(const tracked_scene *fresh, const tracked_object *originals,
                                   fpk_object handle) {
-    const model_object key = {.handle = handle};
-    const model_object *copy = bsearch(&key, fresh->objects, fresh->count, sizeof key, by_handle);
+    const tracked_object key = {.handle = handle};
+    const tracked_object *copy = bsearch(&key, fresh->objects, fresh->count, sizeof key, by_handle);
     require(copy != NULL, "a new scene hit an object that it does not have");
     return originals[copy - fresh->objects].handle;
 }
 
-const char *audit_against_rebuilt(const model *world, probe rays) {
-    model fresh = model_rebuilt(world);
-    model_object *originals = sorted_by_handle(world);
+const char *audit_against_rebuilt(const tracked_scene *world, ray_set rays) {
+    tracked_scene fresh = tracked_scene_rebuilt(world);
+    tracked_object *originals = sorted_by_handle(world);
     const char *fault = NULL;
     size_t found = 0;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
@@ -236,14 +238,14 @@ const char *audit_against_rebuilt(const model *world, probe rays) {
         }
     }
     free(originals);
-    model_free(&fresh);
+    tracked_scene_free(&fresh);
     const bool vacuous = found == 0 && rays.count >= MIN_RAYS_TO_DEMAND_A_HIT;
     return fault == NULL && vacuous ? "no ray hit either scene" : fault;
 }
 
 /* ---- Flat kernels */
 
-static const char *judge_row(const flat_set *set, size_t index, const fpk_ray *ray, float t) {
+static const char *check_shape(const flat_set *set, size_t index, const fpk_ray *ray, float t) {
     static const size_t widths[FLAT_KIND_COUNT] = {6, 4, 9};
     float row[FLAT_COLUMNS] = {0};
     bool valid = true;
@@ -255,7 +257,7 @@ static const char *judge_row(const flat_set *set, size_t index, const fpk_ray *r
     memcpy(points, row, sizeof points);
     uint32_t indices[3] = {0, 1, 2};
     const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, NULL, INFINITY};
-    model_object object = mesh_object(&triangle);
+    tracked_object object = mesh_object(&triangle);
     if (set->kind == FLAT_BOXES) {
         object = box_object(points[0], points[1]);
         valid = valid && row[0] <= row[3] && row[1] <= row[4] && row[2] <= row[5];
@@ -292,12 +294,12 @@ static const char *compare_flat(const flat_set *set, const fpk_ray *ray, const f
     return describe(fault, ray, &hit);
 }
 
-static const char *judge_rows(const flat_set *set, const fpk_ray *ray, const float *t) {
+static const char *check_shapes(const flat_set *set, const fpk_ray *ray, const float *t) {
     const char *fault = NULL;
     bool found = false;
     for (uint32_t k = 0; k < set->count && fault == NULL; k++) {
         const fpk_hit hit = {.primitive = k, .t = t[k], .found = t[k] < INFINITY};
-        fault = describe(judge_row(set, k, ray, t[k]), ray, &hit);
+        fault = describe(check_shape(set, k, ray, t[k]), ray, &hit);
         found = found || hit.found;
     }
     totals.rays++;
@@ -305,14 +307,14 @@ static const char *judge_rows(const flat_set *set, const fpk_ray *ray, const flo
     return fault;
 }
 
-const char *audit_flat(const flat_set *set, probe rays) {
+const char *audit_flat(const flat_set *set, ray_set rays) {
     float *t = test_array(set->count, sizeof *t);
     const char *fault = NULL;
     for (size_t i = 0; i < rays.count && fault == NULL; i++) {
         const fpk_ray *ray = &rays.rays[i];
         fault = flat_distances(set, ray, t) == FPK_OK ? NULL : "a query failed";
-        if (fault == NULL && is_judged(rays, i)) {
-            fault = judge_rows(set, ray, t);
+        if (fault == NULL && is_oracle_ray(rays, i)) {
+            fault = check_shapes(set, ray, t);
         }
         for (isa_cursor isa = {0}; isa_next(&isa);) {
             fault = fault != NULL ? fault : compare_flat(set, ray, t);

@@ -5,18 +5,18 @@
 #define SUPPORT_AUDIT_H
 
 #include "flat.h"
-#include "model.h"
+#include "tracked_scene.h"
 
-typedef struct probe {
+typedef struct ray_set {
     const fpk_ray *rays;
     size_t count;
     const fpk_query *query; /* may be NULL */
     size_t oracle_stride;   /* brute force is slow: judge every nth ray alone; 0 is 1 */
-} probe;
+} ray_set;
 
-const char *audit_flat(const flat_set *set, probe rays);
-const char *audit_mesh(const geometry *shape, probe rays);
-const char *audit_scene(const model *world, probe rays);
+const char *audit_flat(const flat_set *set, ray_set rays);
+const char *audit_mesh(const geometry *shape, ray_set rays);
+const char *audit_scene(const tracked_scene *world, ray_set rays);
 
 /* How many rays the oracle has checked in the audits above, and how many of those hit. */
 typedef struct audit_totals {
@@ -28,11 +28,11 @@ typedef struct audit_totals {
 audit_totals audit_take_totals(void);
 
 /* The same objects in a new, committed scene, in the order of their handles so that ties fall the
- * same way. Goes to model_free. */
-model model_rebuilt(const model *world);
+ * same way. Goes to tracked_scene_free. */
+tracked_scene tracked_scene_rebuilt(const tracked_scene *world);
 
-/* An edited scene must answer as model_rebuilt does. The query cannot name objects. It is a fault
- * if many rays are given and none hits. */
-const char *audit_against_rebuilt(const model *world, probe rays);
+/* An edited scene must answer as tracked_scene_rebuilt does. The query cannot name objects. It is a
+ * fault if many rays are given and none hits. */
+const char *audit_against_rebuilt(const tracked_scene *world, ray_set rays);
 
 #endif

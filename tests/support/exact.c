@@ -79,7 +79,7 @@ real exact_facing(fpk_vec3 direction, fpk_vec3 a, fpk_vec3 b, fpk_vec3 c) {
     return value_of(&sum);
 }
 
-real exact_height(fpk_vec3 origin, fpk_vec3 a, fpk_vec3 b, fpk_vec3 c) {
+real exact_plane_offset(fpk_vec3 origin, fpk_vec3 a, fpk_vec3 b, fpk_vec3 c) {
     big_sum sum = facing_sum(vec(-origin.x, -origin.y, -origin.z), a, b, c);
     add_determinant(&sum, a, b, c);
     return value_of(&sum);

@@ -37,7 +37,8 @@ const char *check_miss(fpk_hit hit) {
 }
 
 const char *check_near(fpk_vec3 given, fpk_vec3 expected) {
-    if (wide_distance(widen(given), widen(expected)) <= 1e-6L * (1 + wide_length(widen(given)))) {
+    if (vec3l_distance(to_vec3l(given), to_vec3l(expected)) <=
+        1e-6L * (1 + vec3l_length(to_vec3l(given)))) {
         return NULL;
     }
     snprintf(text, sizeof text, "(%g, %g, %g) instead of (%g, %g, %g)", given.x, given.y, given.z,
@@ -55,53 +56,53 @@ geometry built_deformable(geometry shape) {
     return shape;
 }
 
-model scene_of(const model_object *objects, size_t count) {
-    model world = model_create(NULL);
+tracked_scene scene_of(const tracked_object *objects, size_t count) {
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < count; i++) {
-        ASSERT_OK(model_add(&world, objects[i]));
+        ASSERT_OK(tracked_scene_add(&world, objects[i]));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
     return world;
 }
 
-model scene_with(model_object object) {
+tracked_scene scene_with(tracked_object object) {
     return scene_of(&object, 1);
 }
 
-model_object object_at(model_object object, float x, float y, float z) {
+tracked_object object_at(tracked_object object, float x, float y, float z) {
     return object_under(object, matrix_placed(object.transform, vec(x, y, z)));
 }
 
-model_object unit_sphere_at(float x, float y, float z) {
+tracked_object unit_sphere_at(float x, float y, float z) {
     return object_at(sphere_object(vec(0, 0, 0), 1), x, y, z);
 }
 
-model_object centered_box(void) {
+tracked_object centered_box(void) {
     return box_object(vec(-1, -1, -1), vec(1, 1, 1));
 }
 
-fpk_hit pick(const model *world, fpk_ray ray, const fpk_query *query) {
+fpk_hit pick(const tracked_scene *world, fpk_ray ray, const fpk_query *query) {
     fpk_hit hit;
-    ASSERT_PASSES(audit_scene(world, (probe){&ray, 1, query, 0}));
+    ASSERT_PASSES(audit_scene(world, (ray_set){&ray, 1, query, 0}));
     ASSERT_OK(fpk_scene_pick(world->scene, &ray, query, &hit));
     return hit;
 }
 
 fpk_hit pick_mesh(const geometry *shape, fpk_ray ray, const fpk_query *query) {
     fpk_hit hit;
-    ASSERT_PASSES(audit_mesh(shape, (probe){&ray, 1, query, 0}));
+    ASSERT_PASSES(audit_mesh(shape, (ray_set){&ray, 1, query, 0}));
     ASSERT_OK(fpk_mesh_pick(shape->mesh, &ray, query, &hit));
     return hit;
 }
 
-fpk_hit pick_object(model_object object, fpk_ray ray, const fpk_query *query) {
-    model world = scene_with(object);
+fpk_hit pick_object(tracked_object object, fpk_ray ray, const fpk_query *query) {
+    tracked_scene world = scene_with(object);
     const fpk_hit hit = pick(&world, ray, query);
-    model_free(&world);
+    tracked_scene_free(&world);
     return hit;
 }
 
-size_t count_mesh_hits(const geometry *shape, probe rays) {
+size_t count_mesh_hits(const geometry *shape, ray_set rays) {
     size_t found = 0;
     for (size_t i = 0; i < rays.count; i++) {
         fpk_hit hit;
@@ -111,7 +112,7 @@ size_t count_mesh_hits(const geometry *shape, probe rays) {
     return found;
 }
 
-size_t count_scene_hits(const model *world, probe rays) {
+size_t count_scene_hits(const tracked_scene *world, ray_set rays) {
     size_t found = 0;
     for (size_t i = 0; i < rays.count; i++) {
         fpk_hit hit;
@@ -121,7 +122,7 @@ size_t count_scene_hits(const model *world, probe rays) {
     return found;
 }
 
-double mean_work(const model *world, probe rays) {
+double mean_work(const tracked_scene *world, ray_set rays) {
     double total = 0;
     for (size_t i = 0; i < rays.count; i++) {
         fpk_hit hit;

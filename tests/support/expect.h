@@ -8,7 +8,7 @@
 #include "check.h"
 #include "isa.h"
 #include "oracle.h"
-#include "stage.h"
+#include "random_scene.h"
 #include "vec.h"
 
 #include <fastpick/fastpick.h>
@@ -41,24 +41,24 @@ geometry built(geometry shape);
 geometry built_deformable(geometry shape);
 
 /* Committed. */
-model scene_of(const model_object *objects, size_t count);
-model scene_with(model_object object);
+tracked_scene scene_of(const tracked_object *objects, size_t count);
+tracked_scene scene_with(tracked_object object);
 
-model_object object_at(model_object object, float x, float y, float z);
-model_object unit_sphere_at(float x, float y, float z);
-model_object centered_box(void); /* from -1 to 1 */
+tracked_object object_at(tracked_object object, float x, float y, float z);
+tracked_object unit_sphere_at(float x, float y, float z);
+tracked_object centered_box(void); /* from -1 to 1 */
 
-fpk_hit pick(const model *world, fpk_ray ray, const fpk_query *query);
+fpk_hit pick(const tracked_scene *world, fpk_ray ray, const fpk_query *query);
 fpk_hit pick_mesh(const geometry *shape, fpk_ray ray, const fpk_query *query);
 
 /* In a scene that holds nothing else. */
-fpk_hit pick_object(model_object object, fpk_ray ray, const fpk_query *query);
+fpk_hit pick_object(tracked_object object, fpk_ray ray, const fpk_query *query);
 
 /* Unaudited. They keep a test from passing on rays that all miss. */
-size_t count_mesh_hits(const geometry *shape, probe rays);
-size_t count_scene_hits(const model *world, probe rays);
+size_t count_mesh_hits(const geometry *shape, ray_set rays);
+size_t count_scene_hits(const tracked_scene *world, ray_set rays);
 
 /* Nodes, leaves and objects that a ray visits, on average. */
-double mean_work(const model *world, probe rays);
+double mean_work(const tracked_scene *world, ray_set rays);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "allocator.h"
 #include "vec.h"
-#include "wide.h"
+#include "vec3l.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -129,12 +129,12 @@ fpk_vec3 geometry_corner(const geometry *shape, size_t primitive, size_t corner)
     return shape->vertices[shape->indices[primitive * corners_of(shape->topology) + corner]];
 }
 
-static void measure_reach(geometry *shape) {
-    shape->reach = 0;
+static void measure_bounding_radius(geometry *shape) {
+    shape->bounding_radius = 0;
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        const double distance = (double)wide_length(widen(shape->vertices[i]));
-        if (isfinite(distance) && distance > shape->reach) {
-            shape->reach = distance;
+        const double distance = (double)vec3l_length(to_vec3l(shape->vertices[i]));
+        if (isfinite(distance) && distance > shape->bounding_radius) {
+            shape->bounding_radius = distance;
         }
     }
 }
@@ -146,7 +146,7 @@ fpk_status geometry_build(geometry *shape, const fpk_mesh_desc *options) {
     desc.indices = shape->indices;
     desc.index_count = shape->index_count;
     desc.topology = shape->topology;
-    measure_reach(shape);
+    measure_bounding_radius(shape);
     fpk_mesh_release(shape->mesh);
     return fpk_mesh_create(&desc, &shape->mesh);
 }
@@ -154,7 +154,7 @@ fpk_status geometry_build(geometry *shape, const fpk_mesh_desc *options) {
 fpk_status geometry_update(geometry *shape) {
     const fpk_status status = fpk_mesh_update(shape->mesh, shape->vertices, 0);
     if (status == FPK_OK) {
-        measure_reach(shape);
+        measure_bounding_radius(shape);
     }
     return status;
 }

@@ -13,8 +13,8 @@ typedef struct geometry {
     uint32_t *indices;
     size_t index_count;
     fpk_topology topology;
-    fpk_mesh *mesh; /* the library's copy, once built */
-    double reach;   /* no finite vertex of that copy is farther from the origin */
+    fpk_mesh *mesh;         /* the library's copy, once built */
+    double bounding_radius; /* no finite vertex of that copy is farther from the origin */
 } geometry;
 
 /* Zeroed vertices, and indices that count up. */

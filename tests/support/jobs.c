@@ -7,7 +7,7 @@
 
 static void run_shuffled(void *context, uint32_t count, void (*task)(void *data, uint32_t i),
                          void *data) {
-    shuffler *state = context;
+    job_shuffler *state = context;
     require(!state->in_task, "parallel_for was called from inside a task");
     uint32_t *order = test_array(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++) {
@@ -24,6 +24,6 @@ static void run_shuffled(void *context, uint32_t count, void (*task)(void *data,
     free(order);
 }
 
-fpk_jobs shuffler_jobs(shuffler *state, uint32_t worker_count) {
+fpk_jobs shuffled_jobs(job_shuffler *state, uint32_t worker_count) {
     return (fpk_jobs){run_shuffled, state, worker_count};
 }

@@ -5,12 +5,12 @@
 
 #include "rng.h"
 
-typedef struct shuffler {
+typedef struct job_shuffler {
     rng random;
     size_t tasks; /* run so far */
     bool in_task;
-} shuffler;
+} job_shuffler;
 
-fpk_jobs shuffler_jobs(shuffler *state, uint32_t worker_count);
+fpk_jobs shuffled_jobs(job_shuffler *state, uint32_t worker_count);
 
 #endif

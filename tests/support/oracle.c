@@ -1,25 +1,25 @@
 /* Applies a query's filters to the crossings, and holds an answer against what is left. */
 #include "oracle.h"
 
-#include "oracle_space.h"
+#include "oracle_intersect.h"
 
 #include <float.h>
 #include <string.h>
 
 /* Ordered, so that the smaller of two is their "and". */
-typedef enum truth { NO, MAYBE, YES } truth;
+typedef enum tristate { NO, MAYBE, YES } tristate;
 
-typedef struct trial {
+typedef struct hit_check {
     const fpk_ray *ray;
     fpk_query query;
     const fpk_hit *answer;
     bool distance_only;
-    const model_object *object; /* the one being searched */
-    bool possible;              /* some crossing may pass the filters */
-    bool beaten;                /* one that surely does outranks the answer */
-    bool confirmed;             /* one that may is the answer */
-    const char *mismatch;       /* why the closest thing to the answer is not it */
-} trial;
+    const tracked_object *object; /* the one being searched */
+    bool possible;                /* some crossing may pass the filters */
+    bool outranked;               /* one that surely does outranks the answer */
+    bool confirmed;               /* one that may is the answer */
+    const char *mismatch;         /* why the closest thing to the answer is not it */
+} hit_check;
 
 static const fpk_hit no_hit;
 
@@ -27,38 +27,38 @@ bool same_hit(const fpk_hit *a, const fpk_hit *b) {
     return memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) == 0;
 }
 
-static truth both(truth a, truth b) {
+static tristate both(tristate a, tristate b) {
     return a < b ? a : b;
 }
 
-static truth truth_of(bool surely, bool possibly) {
+static tristate tristate_of(bool surely, bool possibly) {
     if (surely) {
         return YES;
     }
     return possibly ? MAYBE : NO;
 }
 
-static truth in_range(const fpk_ray *ray, float low, float high) {
+static tristate in_range(const fpk_ray *ray, float low, float high) {
     const float t_max = fminf(ray->t_max, FLT_MAX);
-    return truth_of(low >= ray->t_min && high <= t_max,
-                    high >= ray->t_min && low <= t_max && ray->t_min <= t_max);
+    return tristate_of(low >= ray->t_min && high <= t_max,
+                       high >= ray->t_min && low <= t_max && ray->t_min <= t_max);
 }
 
-static truth kept_by_plane(const fpk_ray *ray, fpk_plane plane, real low, real high) {
-    const wide normal = widen(plane.normal);
-    const real start = wide_dot(normal, widen(ray->origin)) + plane.offset;
-    const real rate = wide_dot(normal, widen(ray->direction));
+static tristate kept_by_plane(const fpk_ray *ray, fpk_plane plane, real low, real high) {
+    const vec3l normal = to_vec3l(plane.normal);
+    const real start = vec3l_dot(normal, to_vec3l(ray->origin)) + plane.offset;
+    const real rate = vec3l_dot(normal, to_vec3l(ray->direction));
     const real travel = fmaxl(fabsl(low), fabsl(high));
-    const real reach =
-        wide_length(widen(ray->origin)) + travel * wide_length(widen(ray->direction));
-    const real error = 0x1p-48L * (wide_length(normal) * reach + fabsf(plane.offset)) +
+    const real magnitude =
+        vec3l_length(to_vec3l(ray->origin)) + travel * vec3l_length(to_vec3l(ray->direction));
+    const real error = 0x1p-48L * (vec3l_length(normal) * magnitude + fabsf(plane.offset)) +
                        (FLT_EPSILON * travel + FLT_TRUE_MIN) * fabsl(rate);
     const real first = start + low * rate;
     const real last = start + high * rate;
-    return truth_of(fminl(first, last) > error, !(fmaxl(first, last) < -error));
+    return tristate_of(fminl(first, last) > error, !(fmaxl(first, last) < -error));
 }
 
-static bool side_passes(const trial *state, const crossing *found, bool front) {
+static bool side_passes(const hit_check *state, const intersection *found, bool front) {
     const fpk_query *query = &state->query;
     if (found->side == (front ? SIDE_BACK : SIDE_FRONT) ||
         (!front && query->cull_back_faces && !state->object->desc.two_sided)) {
@@ -72,8 +72,9 @@ static bool side_passes(const trial *state, const crossing *found, bool front) {
     return query->accept == NULL || query->accept(query->context, &candidate, 0);
 }
 
-static truth passes_filters(const trial *state, const crossing *found, float low, float high) {
-    truth passes = both(found->certain ? YES : MAYBE, in_range(state->ray, low, high));
+static tristate passes_filters(const hit_check *state, const intersection *found, float low,
+                               float high) {
+    tristate passes = both(found->certain ? YES : MAYBE, in_range(state->ray, low, high));
     for (size_t i = 0; state->object->desc.priority == 0 && i < state->query.clip_plane_count;
          i++) {
         passes = both(passes, kept_by_plane(state->ray, state->query.clip_planes[i], low, high));
@@ -81,31 +82,31 @@ static truth passes_filters(const trial *state, const crossing *found, float low
     const bool front = side_passes(state, found, true);
     const bool back = side_passes(state, found, false);
     const bool surely = found->side == SIDE_EITHER ? front && back : front || back;
-    return both(passes, truth_of(surely, front || back));
+    return both(passes, tristate_of(surely, front || back));
 }
 
 static bool position_is_right(const fpk_ray *ray, const fpk_hit *hit) {
-    const wide origin = widen(ray->origin);
-    const wide expected = wide_along(origin, widen(ray->direction), hit->t);
-    const real size = wide_length(origin) + wide_length(expected);
-    const real step = FLT_TRUE_MIN * (1 + wide_length(widen(ray->direction)));
-    return wide_distance(expected, widen(hit->position)) <= 4 * (FLT_EPSILON * size + step);
+    const vec3l origin = to_vec3l(ray->origin);
+    const vec3l expected = vec3l_along(origin, to_vec3l(ray->direction), hit->t);
+    const real size = vec3l_length(origin) + vec3l_length(expected);
+    const real step = FLT_TRUE_MIN * (1 + vec3l_length(to_vec3l(ray->direction)));
+    return vec3l_distance(expected, to_vec3l(hit->position)) <= 4 * (FLT_EPSILON * size + step);
 }
 
-static bool normal_is_right(const trial *state, const crossing *found) {
+static bool normal_is_right(const hit_check *state, const intersection *found) {
     const fpk_hit *hit = state->answer;
-    const wide normal = widen(hit->normal);
-    real error = wide_distance(normal, found->normal);
+    const vec3l normal = to_vec3l(hit->normal);
+    real error = vec3l_distance(normal, found->normal);
     if (found->side == SIDE_EITHER) {
-        error = fminl(error, wide_length(wide_add(normal, found->normal)));
+        error = fminl(error, vec3l_length(vec3l_add(normal, found->normal)));
     }
     const real allowed = 1e-5L + found->normal_error;
-    const real facing = wide_dot(normal, wide_unit(widen(state->ray->direction)));
-    return fabsl(wide_length(normal) - 1) < 1e-5L && !(error > allowed) &&
+    const real facing = vec3l_dot(normal, vec3l_unit(to_vec3l(state->ray->direction)));
+    return fabsl(vec3l_length(normal) - 1) < 1e-5L && !(error > allowed) &&
            !((hit->front_face ? facing : -facing) > allowed);
 }
 
-static const char *compare_details(const trial *state, const crossing *found) {
+static const char *compare_details(const hit_check *state, const intersection *found) {
     const fpk_hit *hit = state->answer;
     if (!side_passes(state, found, hit->front_face)) {
         return "the side is wrong, or is filtered out";
@@ -133,12 +134,12 @@ static bool ranks_before(float t, fpk_object object, uint32_t primitive, const f
     return object != other->object ? object < other->object : primitive < other->primitive;
 }
 
-static void weigh(void *context, const crossing *found) {
-    trial *state = context;
+static void compare_intersection(void *context, const intersection *found) {
+    hit_check *state = context;
     const fpk_hit *hit = state->answer;
     const float low = nextafterf((float)found->t_low, -INFINITY);
     const float high = nextafterf((float)found->t_high, INFINITY);
-    const truth passes = passes_filters(state, found, low, high);
+    const tristate passes = passes_filters(state, found, low, high);
     const uint32_t primitive = state->distance_only ? 0 : found->primitive;
     if (passes == NO) {
         return;
@@ -146,7 +147,7 @@ static void weigh(void *context, const crossing *found) {
     state->possible = true;
     if (passes == YES &&
         (!hit->found || ranks_before(high, state->object->handle, primitive, hit))) {
-        state->beaten = true;
+        state->outranked = true;
     }
     if (hit->found && hit->object == state->object->handle && hit->primitive == primitive &&
         hit->t >= low && hit->t <= high) {
@@ -155,14 +156,14 @@ static void weigh(void *context, const crossing *found) {
     }
 }
 
-static trial open_trial(const fpk_ray *ray, const fpk_query *query, const fpk_hit *answer) {
-    return (trial){.ray = ray,
-                   .query = query != NULL ? *query : (fpk_query){0},
-                   .answer = answer,
-                   .mismatch = "the ray does not meet that primitive at that t"};
+static hit_check start_check(const fpk_ray *ray, const fpk_query *query, const fpk_hit *answer) {
+    return (hit_check){.ray = ray,
+                       .query = query != NULL ? *query : (fpk_query){0},
+                       .answer = answer,
+                       .mismatch = "the ray does not meet that primitive at that t"};
 }
 
-static void search(trial *state, const model_object *object) {
+static void search(hit_check *state, const tracked_object *object) {
     const fpk_query *query = &state->query;
     bool ignored = object->desc.hidden || ((query->ignore_layers >> object->desc.layer) & 1U) != 0;
     for (size_t i = 0; i < query->ignore_object_count; i++) {
@@ -170,14 +171,14 @@ static void search(trial *state, const model_object *object) {
     }
     if (!ignored) {
         state->object = object;
-        find_crossings(object, state->ray, weigh, state);
+        find_intersections(object, state->ray, compare_intersection, state);
     }
 }
 
-static const char *verdict(const trial *state) {
+static const char *verdict(const hit_check *state) {
     const fpk_hit *hit = state->answer;
     if (!hit->found) {
-        if (state->beaten) {
+        if (state->outranked) {
             return "a hit was missed";
         }
         return same_hit(hit, &no_hit) ? NULL : "a miss is not all zeros";
@@ -191,29 +192,29 @@ static const char *verdict(const trial *state) {
     if (!state->confirmed) {
         return state->mismatch;
     }
-    return state->beaten ? "a better hit was missed" : NULL;
+    return state->outranked ? "a better hit was missed" : NULL;
 }
 
-static uint8_t priority_of(const model *world, const fpk_hit *hit) {
-    const model_object *object = hit->found ? model_find(world, hit->object) : NULL;
+static uint8_t priority_of(const tracked_scene *world, const fpk_hit *hit) {
+    const tracked_object *object = hit->found ? tracked_scene_find(world, hit->object) : NULL;
     return object != NULL ? object->desc.priority : 0;
 }
 
-const char *oracle_check_pick(const model *world, const fpk_ray *ray, const fpk_query *query,
-                              const fpk_hit *hit) {
+const char *oracle_check_pick(const tracked_scene *world, const fpk_ray *ray,
+                              const fpk_query *query, const fpk_hit *hit) {
     const uint8_t priority = priority_of(world, hit);
-    trial equals = open_trial(ray, query, hit);
-    trial overlays = open_trial(ray, query, &no_hit);
+    hit_check equals = start_check(ray, query, hit);
+    hit_check overlays = start_check(ray, query, &no_hit);
     for (size_t i = 0; i < world->count; i++) {
-        const model_object *object = &world->objects[i];
+        const tracked_object *object = &world->objects[i];
         if (object->desc.priority >= priority) {
             search(object->desc.priority == priority ? &equals : &overlays, object);
         }
     }
-    return overlays.beaten ? "a hit of higher priority was missed" : verdict(&equals);
+    return overlays.outranked ? "a hit of higher priority was missed" : verdict(&equals);
 }
 
-static bool in_rank_order(const model *world, const fpk_hit *hits, size_t count) {
+static bool in_rank_order(const tracked_scene *world, const fpk_hit *hits, size_t count) {
     for (size_t i = 1; i < count; i++) {
         const fpk_hit *before = &hits[i - 1];
         const int drop = priority_of(world, before) - priority_of(world, &hits[i]);
@@ -224,8 +225,8 @@ static bool in_rank_order(const model *world, const fpk_hit *hits, size_t count)
     return true;
 }
 
-const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const fpk_query *query,
-                                  const fpk_hit *hits, size_t count) {
+const char *oracle_check_pick_all(const tracked_scene *world, const fpk_ray *ray,
+                                  const fpk_query *query, const fpk_hit *hits, size_t count) {
     size_t matched = 0;
     for (size_t i = 0; i < world->count; i++) {
         const fpk_hit *hit = &no_hit;
@@ -233,7 +234,7 @@ const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const 
             hit = hits[k].object == world->objects[i].handle ? &hits[k] : hit;
         }
         matched += hit->found;
-        trial state = open_trial(ray, query, hit);
+        hit_check state = start_check(ray, query, hit);
         search(&state, &world->objects[i]);
         const char *fault = verdict(&state);
         if (fault != NULL) {
@@ -246,10 +247,10 @@ const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const 
     return in_rank_order(world, hits, count) ? NULL : "the hits are out of order";
 }
 
-const char *oracle_check_occluded(const model *world, const fpk_ray *ray, const fpk_query *query,
-                                  bool occluded) {
-    trial state = open_trial(ray, query, &no_hit);
-    for (size_t i = 0; i < world->count && !state.beaten; i++) {
+const char *oracle_check_occluded(const tracked_scene *world, const fpk_ray *ray,
+                                  const fpk_query *query, bool occluded) {
+    hit_check state = start_check(ray, query, &no_hit);
+    for (size_t i = 0; i < world->count && !state.outranked; i++) {
         if (world->objects[i].desc.priority == 0) {
             search(&state, &world->objects[i]);
         }
@@ -257,22 +258,22 @@ const char *oracle_check_occluded(const model *world, const fpk_ray *ray, const 
     if (occluded) {
         return state.possible ? NULL : "nothing is in the way";
     }
-    return state.beaten ? "an occluder was missed" : NULL;
+    return state.outranked ? "an occluder was missed" : NULL;
 }
 
 const char *oracle_check_mesh_pick(const geometry *shape, const fpk_ray *ray,
                                    const fpk_query *query, const fpk_hit *hit) {
-    const model_object object = mesh_object(shape);
-    trial state = open_trial(ray, query, hit);
+    const tracked_object object = mesh_object(shape);
+    hit_check state = start_check(ray, query, hit);
     state.query.ignore_layers = 0;
     state.query.ignore_object_count = 0;
     search(&state, &object);
     return verdict(&state);
 }
 
-const char *oracle_check_distance(const model_object *object, const fpk_ray *ray, float t) {
+const char *oracle_check_distance(const tracked_object *object, const fpk_ray *ray, float t) {
     const fpk_hit hit = {.object = object->handle, .t = t, .found = true};
-    trial state = open_trial(ray, NULL, t == INFINITY ? &no_hit : &hit);
+    hit_check state = start_check(ray, NULL, t == INFINITY ? &no_hit : &hit);
     state.distance_only = true;
     search(&state, object);
     return verdict(&state);

@@ -9,23 +9,23 @@
 #ifndef SUPPORT_ORACLE_H
 #define SUPPORT_ORACLE_H
 
-#include "model.h"
+#include "tracked_scene.h"
 
-const char *oracle_check_pick(const model *world, const fpk_ray *ray, const fpk_query *query,
-                              const fpk_hit *hit);
+const char *oracle_check_pick(const tracked_scene *world, const fpk_ray *ray,
+                              const fpk_query *query, const fpk_hit *hit);
 
 /* `hits` holds all `count` of them. */
-const char *oracle_check_pick_all(const model *world, const fpk_ray *ray, const fpk_query *query,
-                                  const fpk_hit *hits, size_t count);
+const char *oracle_check_pick_all(const tracked_scene *world, const fpk_ray *ray,
+                                  const fpk_query *query, const fpk_hit *hits, size_t count);
 
-const char *oracle_check_occluded(const model *world, const fpk_ray *ray, const fpk_query *query,
-                                  bool occluded);
+const char *oracle_check_occluded(const tracked_scene *world, const fpk_ray *ray,
+                                  const fpk_query *query, bool occluded);
 
 const char *oracle_check_mesh_pick(const geometry *shape, const fpk_ray *ray,
                                    const fpk_query *query, const fpk_hit *hit);
 
 /* For the flat kernels: `t` is where the ray first meets `object`, or INFINITY. */
-const char *oracle_check_distance(const model_object *object, const fpk_ray *ray, float t);
+const char *oracle_check_distance(const tracked_object *object, const fpk_ray *ray, float t);
 
 /* Bit for bit. */
 bool same_hit(const fpk_hit *a, const fpk_hit *b);

@@ -11,7 +11,7 @@
 #include <time.h>
 
 /* A case that audits many rays tests little if nearly all of them miss. */
-enum { MANY_RAYS = 50, MOST_RAYS_PER_HIT = 20 };
+enum { MANY_RAYS = 50, MAX_RAYS_PER_HIT = 20 };
 
 static const char *current_case = "the set-up";
 static unsigned passed;
@@ -37,7 +37,7 @@ static void run_case(const test_case *test) {
     const clock_t start = clock();
     test->run();
     const audit_totals audited = audit_take_totals();
-    if (audited.rays >= MANY_RAYS && audited.hits * MOST_RAYS_PER_HIT < audited.rays) {
+    if (audited.rays >= MANY_RAYS && audited.hits * MAX_RAYS_PER_HIT < audited.rays) {
         fail("only %zu of %zu audited rays hit", audited.hits, audited.rays);
     }
     printf("ok %s (%.1f s", test->name, (double)(clock() - start) / CLOCKS_PER_SEC);

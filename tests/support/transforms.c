@@ -35,15 +35,15 @@ fpk_vec3 matrix_position(const matrix *transform) {
     return vec(transform->m[12], transform->m[13], transform->m[14]);
 }
 
-wide matrix_vector(const matrix *transform, wide vector) {
+vec3l matrix_vector(const matrix *transform, vec3l vector) {
     const float *m = transform->m;
-    return (wide){wide_dot((wide){m[0], m[4], m[8]}, vector),
-                  wide_dot((wide){m[1], m[5], m[9]}, vector),
-                  wide_dot((wide){m[2], m[6], m[10]}, vector)};
+    return (vec3l){vec3l_dot((vec3l){m[0], m[4], m[8]}, vector),
+                   vec3l_dot((vec3l){m[1], m[5], m[9]}, vector),
+                   vec3l_dot((vec3l){m[2], m[6], m[10]}, vector)};
 }
 
-wide matrix_point(const matrix *transform, wide point) {
-    return wide_add(matrix_vector(transform, point), widen(matrix_position(transform)));
+vec3l matrix_point(const matrix *transform, vec3l point) {
+    return vec3l_add(matrix_vector(transform, point), to_vec3l(matrix_position(transform)));
 }
 
 /* From a quaternion of any length. */

@@ -3,7 +3,7 @@
 #define SUPPORT_TRANSFORMS_H
 
 #include "rng.h"
-#include "wide.h"
+#include "vec3l.h"
 
 typedef struct matrix {
     float m[16];
@@ -28,8 +28,8 @@ matrix matrix_then(matrix first, matrix second);
 
 matrix matrix_placed(matrix transform, fpk_vec3 position);
 fpk_vec3 matrix_position(const matrix *transform);
-wide matrix_vector(const matrix *transform, wide vector);
-wide matrix_point(const matrix *transform, wide point);
+vec3l matrix_vector(const matrix *transform, vec3l vector);
+vec3l matrix_point(const matrix *transform, vec3l point);
 
 matrix random_rotation(rng *random);
 

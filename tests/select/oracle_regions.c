@@ -1,10 +1,10 @@
 /* Touching and enclosed. The screen is cut into trapezoids that are each inside or outside the
  * region, and every facet is clipped against the space behind every one. */
-#include "judge.h"
+#include "select_oracle.h"
 
 #include <stdlib.h>
 
-enum { MOST_LEVELS = MOST_LASSO_POINTS * MOST_LASSO_POINTS, MOST_CELLS = MOST_LEVELS * 8 };
+enum { MAX_LEVELS = MAX_LASSO_POINTS * MAX_LASSO_POINTS, MAX_CELLS = MAX_LEVELS * 8 };
 
 typedef struct cell {
     half_space planes[6];
@@ -13,7 +13,7 @@ typedef struct cell {
 } cell;
 
 typedef struct partition {
-    cell cells[MOST_CELLS];
+    cell cells[MAX_CELLS];
     size_t count;
 } partition;
 
@@ -53,10 +53,10 @@ static size_t find_levels(const region *area, real *levels) {
     return count;
 }
 
-static void add_band(const trial *test, const region *area, real top, real bottom,
+static void add_band(const scenario *test, const region *area, real top, real bottom,
                      partition *space) {
     const real middle = (top + bottom) / 2;
-    side sides[MOST_LASSO_POINTS];
+    side sides[MAX_LASSO_POINTS];
     size_t count = 0;
     for (size_t i = 0; i < area->count; i++) {
         if (spans(area, i, middle)) {
@@ -82,8 +82,8 @@ static void add_band(const trial *test, const region *area, real top, real botto
     }
 }
 
-static void cut_space(const trial *test, const region *area, partition *space) {
-    real levels[MOST_LEVELS];
+static void partition_space(const scenario *test, const region *area, partition *space) {
+    real levels[MAX_LEVELS];
     const size_t count = find_levels(area, levels);
     half_space around[4] = {screen_half_space(test, 0, 1, -levels[0]),
                             screen_half_space(test, 0, -1, levels[count - 1])};
@@ -98,22 +98,25 @@ static void cut_space(const trial *test, const region *area, partition *space) {
     }
 }
 
-static answer figure_meets(const trial *test, const figure *shape, const cell *place) {
+static tristate object_overlaps(const scenario *test, const faceted_object *shape,
+                                const cell *place) {
     for (size_t i = 0; i < place->count; i++) {
-        if (height_above(place->planes[i], shape->center) < -shape->radius - shape->slack) {
+        if (plane_eval(place->planes[i], shape->center) <
+            -shape->radius - shape->tessellation_error) {
             return NO;
         }
     }
     half_space sections[3];
     const size_t count = section_half_spaces(test, shape->object, sections);
-    answer best = NO;
+    tristate best = NO;
     for (const facet *whole = shape->facets; whole < shape->facets + shape->count && best != YES;
          whole++) {
         facet part = *whole;
-        for (answer claim = MAYBE; claim <= whole->counts; claim++) {
-            const real margin = claim == YES ? shape->slack : -shape->slack;
-            if (trim_facet(&part, place->planes, place->count, margin) &&
-                trim_facet(&part, sections, count, margin)) {
+        for (tristate claim = MAYBE; claim <= whole->passes_culling; claim++) {
+            const real margin =
+                claim == YES ? shape->tessellation_error : -shape->tessellation_error;
+            if (clip_facet(&part, place->planes, place->count, margin) &&
+                clip_facet(&part, sections, count, margin)) {
                 best = claim;
             }
         }
@@ -121,20 +124,21 @@ static answer figure_meets(const trial *test, const figure *shape, const cell *p
     return best;
 }
 
-void judge_geometry(const trial *test, const region *area, answer *touching, answer *enclosed) {
+void oracle_touching_and_enclosed(const scenario *test, const region *area, tristate *touching,
+                                  tristate *enclosed) {
     static partition space;
-    cut_space(test, area, &space);
+    partition_space(test, area, &space);
     for (size_t i = 0; i < test->world.count; i++) {
-        const model_object *object = &test->world.objects[i];
-        const figure shape = figure_of(test, object);
-        answer meets[2] = {NO, NO}; /* the outside, the inside */
+        const tracked_object *object = &test->world.objects[i];
+        const faceted_object shape = tessellate(test, object);
+        tristate meets[2] = {NO, NO}; /* the outside, the inside */
         for (const cell *place = space.cells; place < space.cells + space.count; place++) {
-            if (meets[place->inside] != YES && !trial_leaves_out(test, object)) {
-                const answer here = figure_meets(test, &shape, place);
+            if (meets[place->inside] != YES && !scenario_filters_out(test, object)) {
+                const tristate here = object_overlaps(test, &shape, place);
                 meets[place->inside] = here > meets[place->inside] ? here : meets[place->inside];
             }
         }
-        const answer stays_in = (answer)(YES - meets[0]);
+        const tristate stays_in = (tristate)(YES - meets[0]);
         touching[i] = meets[1];
         enclosed[i] = stays_in < meets[1] ? stays_in : meets[1];
         free(shape.facets);

@@ -6,7 +6,7 @@
 namespace bench {
 
 // How a ray meets one shape, or passes by it.
-struct Contact {
+struct Intersection {
     double t;
     double t_error;     // how far from t an answer in float may be
     double clearance;   // from the ray to the shape's outline as the ray sees it; negative outside
@@ -14,20 +14,20 @@ struct Contact {
     bool exact = false; // fastpick decides this kind of test exactly, and has no such excuse
 };
 
-Contact contact(const fpk_ray &ray, const fpk_box &box);
-Contact contact(const fpk_ray &ray, const fpk_sphere &sphere);
-Contact contact(const fpk_ray &ray, const Triangle &triangle);
+Intersection intersect(const fpk_ray &ray, const fpk_box &box);
+Intersection intersect(const fpk_ray &ray, const fpk_sphere &sphere);
+Intersection intersect(const fpk_ray &ray, const Triangle &triangle);
 
 // Finds the contact with the shape that an answer names.
-using Referee = std::function<Contact(const fpk_ray &, const Answer &)>;
+using ReferenceIntersector = std::function<Intersection(const fpk_ray &, const Answer &)>;
 
-Referee referee_of(const World &world);
+ReferenceIntersector reference_for(const World &world);
 
 // Two answers agree if both are true hits at the same distance. The one excuse for any other
 // difference is that the nearer hit is within rounding of its shape's edge, where peers leak.
 class Comparison {
   public:
-    explicit Comparison(Referee referee) : referee_(std::move(referee)) {
+    explicit Comparison(ReferenceIntersector reference) : reference_(std::move(reference)) {
     }
 
     // Throws on a difference that has no excuse.
@@ -45,7 +45,7 @@ class Comparison {
     }
 
   private:
-    Referee referee_;
+    ReferenceIntersector reference_;
     size_t compared_ = 0;
     size_t hits_ = 0;
     size_t edge_cases_ = 0;

@@ -36,7 +36,7 @@ static bool is_flushing(void) {
 /* Inputs of one scale. They are made before flushing starts, which would change them. */
 typedef struct workload {
     geometry blob;
-    model_object objects[60];
+    tracked_object objects[60];
     flat_set flats[FLAT_KIND_COUNT];
     fpk_ray rays[300];
     fpk_camera camera;
@@ -49,7 +49,7 @@ static void fill_workload(workload *work, float scale) {
     geometry_move(&work->blob, scale, vec(0, 0, 0));
     const matrix scaling = matrix_scaling(vec(scale, scale, scale));
     for (size_t i = 0; i < COUNT_OF(work->objects); i++) {
-        const model_object object = random_object(&random, NULL, 0, 4);
+        const tracked_object object = random_object(&random, NULL, 0, 4);
         work->objects[i] =
             i % 3 ? object_under(object, matrix_then(object.transform, scaling))
                   : object_under(mesh_object(&work->blob),
@@ -78,7 +78,7 @@ static uint64_t run_workload(workload *work) {
     const size_t count = COUNT_OF(work->rays);
     ASSERT_OK(geometry_build(&work->blob, &(fpk_mesh_desc){.deformable = true}));
     ASSERT_OK(geometry_update(&work->blob));
-    model world = scene_of(work->objects, COUNT_OF(work->objects));
+    tracked_scene world = scene_of(work->objects, COUNT_OF(work->objects));
     uint64_t digest = digest_mesh(0, work->blob.mesh, work->rays, count, NULL, MUST_HIT);
     digest = digest_scene(digest, world.scene, work->rays, count, NULL, MUST_HIT);
     if (work->selects) {
@@ -87,11 +87,11 @@ static uint64_t run_workload(workload *work) {
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         digest = digest_flat(digest, &work->flats[kind], work->rays, count, MUST_HIT);
     }
-    model_free(&world);
+    tracked_scene_free(&world);
     return digest;
 }
 
-Test(hosts, flush_to_zero_changes_no_answer_and_stays_on) {
+Test(host_constraints, flush_to_zero_changes_no_answer_and_stays_on) {
     workload *work = test_array(1, sizeof *work);
     for (int power = -30; power <= 30; power += 5) {
         fill_workload(work, powf(10, (float)power));
@@ -113,12 +113,12 @@ Test(hosts, flush_to_zero_changes_no_answer_and_stays_on) {
     free(work);
 }
 
-Test(hosts, denormal_parts_of_a_ray_lose_no_hit_under_flush_to_zero) {
+Test(host_constraints, denormal_parts_of_a_ray_lose_no_hit_under_flush_to_zero) {
     geometry cube = built(geometry_cube(4));
-    const model_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0)};
+    const tracked_object shapes[] = {mesh_object(&cube), centered_box(), unit_sphere_at(0, 0, 0)};
     const fpk_ray ray = fpk_ray_make(vec(1e-40F, -1e-44F, 5), vec(-1e-42F, 1e-39F, -1));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        model world = scene_with(shapes[i]);
+        tracked_scene world = scene_with(shapes[i]);
         for (isa_cursor isa = {0}; isa_next(&isa);) {
             fpk_hit hit;
             set_flushing(true);
@@ -126,21 +126,21 @@ Test(hosts, denormal_parts_of_a_ray_lose_no_hit_under_flush_to_zero) {
             set_flushing(false);
             ASSERT_HIT_AT(hit, 4);
         }
-        model_free(&world);
+        tracked_scene_free(&world);
     }
     geometry_free(&cube);
 }
 
-typedef struct errand {
-    const model *world;
+typedef struct query_task {
+    const tracked_scene *world;
     const geometry *shape;
-    probe rays;
+    ray_set rays;
     uint64_t digest;
-} errand;
+} query_task;
 
-static void *run_errand(void *context) {
-    errand *task = context;
-    const probe rays = task->rays;
+static void *run_query_task(void *context) {
+    query_task *task = context;
+    const ray_set rays = task->rays;
     size_t count = 0;
     task->digest = digest_mesh(0, task->shape->mesh, rays.rays, rays.count, rays.query, MUST_HIT);
     task->digest =
@@ -159,7 +159,7 @@ static void *run_errand(void *context) {
 }
 
 /* The guard is wide, so that no large frame can step over it. */
-static void run_on_a_small_stack(errand *task) {
+static void run_on_a_small_stack(query_task *task) {
     pthread_attr_t attributes;
     pthread_t thread;
     cr_assert_eq(pthread_attr_init(&attributes), 0);
@@ -167,33 +167,33 @@ static void run_on_a_small_stack(errand *task) {
         cr_skip_test("this system has no stacks as small as 64 KiB");
     }
     cr_assert_eq(pthread_attr_setguardsize(&attributes, 1024 * 1024), 0);
-    cr_assert_eq(pthread_create(&thread, &attributes, run_errand, task), 0);
+    cr_assert_eq(pthread_create(&thread, &attributes, run_query_task, task), 0);
     cr_assert_eq(pthread_join(thread, NULL), 0);
     pthread_attr_destroy(&attributes);
 }
 
 /* Sizes that grow geometrically, all around one point, give the deepest trees and the fullest
  * traversal stacks. */
-Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
+Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
     rng random = {2};
     geometry nest = geometry_soup(&random, FPK_TRIANGLES, 1500, 2);
     for (size_t i = 0; i < nest.vertex_count; i++) {
         nest.vertices[i] = vec_scale(nest.vertices[i], ldexpf(1, (int)(i / 30) - 110));
     }
     nest = built(nest);
-    model world = model_create(NULL);
+    tracked_scene world = tracked_scene_create(NULL);
     for (int i = 0; i < 1000; i++) {
         const float size = ldexpf(1, i / 5 - 100);
-        ASSERT_OK(model_add(&world, i % 200 ? sphere_object(rng_point(&random, size), size)
-                                            : mesh_object(&nest)));
+        ASSERT_OK(tracked_scene_add(&world, i % 200 ? sphere_object(rng_point(&random, size), size)
+                                                    : mesh_object(&nest)));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
 
     const char *best_isa = fpk_isa_name();
     fpk_ray rays[48];
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
-        const fpk_vec3 fan = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
-        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 32 ? fan : rng_direction(&random));
+        const fpk_vec3 near_diagonal = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
+        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 32 ? near_diagonal : rng_direction(&random));
     }
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         /* The size of ASan's frames proves nothing, so there one ISA will do for the overruns. */
@@ -204,15 +204,16 @@ Test(hosts, queries_on_the_deepest_trees_fit_in_64_kib_of_stack) {
             filter some;
             random_filter(&random, &world, 1, &some);
             some.query.ignore_layers &= ~1U; /* every object is on layer 0 */
-            errand roomy = {&world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
-            errand cramped = roomy;
-            run_errand(&roomy);
-            run_on_a_small_stack(&cramped);
-            cr_assert_eq(cramped.digest, roomy.digest);
+            query_task normal_stack = {
+                &world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
+            query_task small_stack = normal_stack;
+            run_query_task(&normal_stack);
+            run_on_a_small_stack(&small_stack);
+            cr_assert_eq(small_stack.digest, normal_stack.digest);
         }
     }
-    ASSERT_PASSES(audit_scene(&world, (probe){rays + 28, 8, NULL, 0}));
-    model_free(&world);
+    ASSERT_PASSES(audit_scene(&world, (ray_set){rays + 28, 8, NULL, 0}));
+    tracked_scene_free(&world);
     geometry_free(&nest);
 }
 
@@ -228,28 +229,29 @@ void *aligned_alloc(size_t alignment, size_t size) {
 
 static size_t system_allocations_of_a_session(fpk_allocator allocator) {
     const size_t before = system_allocations;
-    shuffler workers = {0};
+    job_shuffler workers = {0};
     rng random = {3};
-    const fpk_query query = {.jobs = shuffler_jobs(&workers, 3)};
-    stage *set =
-        stage_create(3, 5000, &(fpk_scene_desc){.allocator = allocator, .jobs = query.jobs});
+    const fpk_query query = {.jobs = shuffled_jobs(&workers, 3)};
+    random_scene *fixture =
+        random_scene_create(3, 5000, &(fpk_scene_desc){.allocator = allocator, .jobs = query.jobs});
     for (uint64_t i = 1; i <= 2000; i++) {
-        ASSERT_OK(i % 500 ? stage_edit(set, i) : stage_move_all(set, i, set->extent / 2, false));
-        ASSERT_OK(i % 100 ? FPK_OK : fpk_scene_commit(set->world.scene));
+        ASSERT_OK(i % 500 ? random_scene_edit(fixture, i)
+                          : random_scene_move_all(fixture, i, fixture->extent / 2, false));
+        ASSERT_OK(i % 100 ? FPK_OK : fpk_scene_commit(fixture->world.scene));
     }
-    fpk_ray *rays = stage_rays(set, &random, 500);
-    const camera_spec spec = random_camera_spec(&random, set->extent, (fpk_rect){0, 0, 32, 24});
+    fpk_ray *rays = random_scene_rays(fixture, &random, 500);
+    const camera_spec spec = random_camera_spec(&random, fixture->extent, (fpk_rect){0, 0, 32, 24});
     const fpk_camera camera = camera_from_spec(&spec);
-    digest_scene(0, set->world.scene, rays, 500, &query, MUST_HIT);
-    digest_selection(0, set->world.scene, &camera, &query, 1, MUST_HIT);
+    digest_scene(0, fixture->world.scene, rays, 500, &query, MUST_HIT);
+    digest_selection(0, fixture->world.scene, &camera, &query, 1, MUST_HIT);
     free(rays);
-    stage_free(set);
+    random_scene_free(fixture);
     return system_allocations - before;
 }
 
-Test(hosts, every_byte_comes_from_the_allocator_that_was_given) {
-    heap memory = {0};
-    cr_assert_eq(system_allocations_of_a_session(heap_allocator(&memory)), 0);
+Test(host_constraints, every_byte_comes_from_the_allocator_that_was_given) {
+    counting_heap memory = {0};
+    cr_assert_eq(system_allocations_of_a_session(counting_allocator(&memory)), 0);
     cr_assert_eq(system_allocations_of_a_session((fpk_allocator){0}), memory.calls);
     cr_assert_gt(memory.calls, 0);
     cr_assert_eq(memory.live_blocks, 0);

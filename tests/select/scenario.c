@@ -1,12 +1,12 @@
-#include "trial.h"
+#include "scenario.h"
 
 #include "support/check.h"
 #include "support/vec.h"
 
 #define EXTENT 4.0F
 
-void trial_start(trial *test, uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
-    *test = (trial){.random = {seed}};
+void scenario_init(scenario *test, uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
+    *test = (scenario){.random = {seed}};
     rng *random = &test->random;
     test->shapes[0] = geometry_cube(2);
     test->shapes[1] = geometry_grid(3);
@@ -14,26 +14,26 @@ void trial_start(trial *test, uint64_t seed, size_t object_count, const fpk_scen
     test->shapes[3] = geometry_soup(random, FPK_TRIANGLES, 20, 0.5F);
     test->shapes[4] = geometry_soup(random, FPK_LINES, 10, 0.5F);
     test->shapes[5] = geometry_soup(random, FPK_POINTS, 12, 0.1F);
-    for (size_t i = 0; i < TRIAL_SHAPES; i++) {
+    for (size_t i = 0; i < SCENARIO_SHAPES; i++) {
         require(geometry_build(&test->shapes[i], NULL) == FPK_OK, "a mesh was refused");
     }
-    test->world = model_create(desc);
+    test->world = tracked_scene_create(desc);
     for (size_t i = 0; i < object_count; i++) {
-        model_object object = random_object(random, test->shapes, TRIAL_SHAPES, EXTENT);
+        tracked_object object = random_object(random, test->shapes, SCENARIO_SHAPES, EXTENT);
         if (i % 4 == 0) {
             object.desc = (fpk_object_desc){.shape = FPK_SHAPE_MESH};
-            object.geometry = &test->shapes[i / 4 % TRIAL_SHAPES];
+            object.geometry = &test->shapes[i / 4 % SCENARIO_SHAPES];
         }
         randomize_attributes(random, &object);
-        require(model_add(&test->world, object) == FPK_OK, "an object was refused");
+        require(tracked_scene_add(&test->world, object) == FPK_OK, "an object was refused");
     }
     require(fpk_scene_commit(test->world.scene) == FPK_OK, "a commit failed");
-    trial_look(test);
+    scenario_randomize_view(test);
 }
 
-void trial_free(trial *test) {
-    model_free(&test->world);
-    for (size_t i = 0; i < TRIAL_SHAPES; i++) {
+void scenario_free(scenario *test) {
+    tracked_scene_free(&test->world);
+    for (size_t i = 0; i < SCENARIO_SHAPES; i++) {
         geometry_free(&test->shapes[i]);
     }
 }
@@ -48,11 +48,11 @@ static bool accept_some(void *context, const fpk_hit *hit, size_t ray) {
     return is_wanted(hit->user_data, hit->primitive);
 }
 
-bool trial_accepts(const trial *test, const model_object *object, uint32_t primitive) {
+bool scenario_accepts(const scenario *test, const tracked_object *object, uint32_t primitive) {
     return test->query.accept == NULL || is_wanted(object->desc.user_data, primitive);
 }
 
-void trial_look(trial *test) {
+void scenario_randomize_view(scenario *test) {
     rng *random = &test->random;
     test->spec = random_camera_spec(random, EXTENT, (fpk_rect){20, 10, 64, 48});
     test->camera = camera_from_spec(&test->spec);
@@ -70,18 +70,18 @@ void trial_look(trial *test) {
     query->accept = rng_one_in(random, 5) ? accept_some : NULL;
 }
 
-fpk_vec2 trial_cursor(trial *test) {
+fpk_vec2 scenario_cursor(scenario *test) {
     const fpk_rect area = test->camera.viewport;
     const float x = rng_range(&test->random, -0.1F, 1.1F);
     const float y = rng_range(&test->random, -0.1F, 1.1F);
     return (fpk_vec2){area.x + x * area.width, area.y + y * area.height};
 }
 
-region trial_region(trial *test) {
+region scenario_region(scenario *test) {
     region area = {.is_rect = rng_one_in(&test->random, 2)};
-    area.count = area.is_rect ? 4 : 3 + rng_below(&test->random, MOST_LASSO_POINTS - 2);
+    area.count = area.is_rect ? 4 : 3 + rng_below(&test->random, MAX_LASSO_POINTS - 2);
     for (size_t i = 0; i < area.count; i++) {
-        area.points[i] = trial_cursor(test);
+        area.points[i] = scenario_cursor(test);
     }
     if (area.is_rect) {
         const fpk_vec2 a = area.points[0];
@@ -93,15 +93,15 @@ region trial_region(trial *test) {
     return area;
 }
 
-fpk_status trial_select(const trial *test, const region *area, fpk_select_mode mode,
-                        selection *result) {
+fpk_status scenario_select(const scenario *test, const region *area, fpk_select_mode mode,
+                           selection *result) {
     const fpk_scene *scene = test->world.scene;
     if (area->is_rect) {
         return fpk_scene_select_rect(scene, &test->camera, area->rect, mode, &test->query,
-                                     result->objects, MOST_SELECTED, &result->count);
+                                     result->objects, MAX_SELECTED, &result->count);
     }
     return fpk_scene_select_lasso(scene, &test->camera, area->points, area->count, mode,
-                                  &test->query, result->objects, MOST_SELECTED, &result->count);
+                                  &test->query, result->objects, MAX_SELECTED, &result->count);
 }
 
 bool selection_has(const selection *result, fpk_object object) {
@@ -113,7 +113,7 @@ bool selection_has(const selection *result, fpk_object object) {
     return false;
 }
 
-bool trial_leaves_out(const trial *test, const model_object *object) {
+bool scenario_filters_out(const scenario *test, const tracked_object *object) {
     bool left_out =
         object->desc.hidden || (test->query.ignore_layers >> object->desc.layer & 1) != 0;
     for (size_t i = 0; i < test->query.ignore_object_count; i++) {

@@ -1,35 +1,35 @@
-#include "model.h"
+#include "tracked_scene.h"
 
 #include "check.h"
 #include "vec.h"
 
 #include <stdlib.h>
 
-model_object mesh_object(const geometry *shape) {
-    return (model_object){.geometry = shape, .transform = matrix_identity()};
+tracked_object mesh_object(const geometry *shape) {
+    return (tracked_object){.geometry = shape, .transform = matrix_identity()};
 }
 
-model_object box_object(fpk_vec3 min, fpk_vec3 max) {
-    return (model_object){.desc = {.shape = FPK_SHAPE_BOX, .box = {min, max}},
-                          .transform = matrix_identity()};
+tracked_object box_object(fpk_vec3 min, fpk_vec3 max) {
+    return (tracked_object){.desc = {.shape = FPK_SHAPE_BOX, .box = {min, max}},
+                            .transform = matrix_identity()};
 }
 
-model_object sphere_object(fpk_vec3 center, float radius) {
-    return (model_object){.desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {center, radius}},
-                          .transform = matrix_identity()};
+tracked_object sphere_object(fpk_vec3 center, float radius) {
+    return (tracked_object){.desc = {.shape = FPK_SHAPE_SPHERE, .sphere = {center, radius}},
+                            .transform = matrix_identity()};
 }
 
-model_object capsule_object(fpk_vec3 a, fpk_vec3 b, float radius) {
-    return (model_object){.desc = {.shape = FPK_SHAPE_CAPSULE, .capsule = {a, b, radius}},
-                          .transform = matrix_identity()};
+tracked_object capsule_object(fpk_vec3 a, fpk_vec3 b, float radius) {
+    return (tracked_object){.desc = {.shape = FPK_SHAPE_CAPSULE, .capsule = {a, b, radius}},
+                            .transform = matrix_identity()};
 }
 
-model_object object_under(model_object object, matrix transform) {
+tracked_object object_under(tracked_object object, matrix transform) {
     object.transform = transform;
     return object;
 }
 
-static model_object random_shape(rng *random, const geometry *shapes, size_t shape_count) {
+static tracked_object random_shape(rng *random, const geometry *shapes, size_t shape_count) {
     const fpk_vec3 center = rng_point(random, 0.3F);
     const fpk_vec3 half = vec_add(vec(0.6F, 0.6F, 0.6F), rng_point(random, 0.4F));
     switch (rng_below(random, shape_count > 0 ? 5 : 3)) {
@@ -44,13 +44,14 @@ static model_object random_shape(rng *random, const geometry *shapes, size_t sha
     }
 }
 
-model_object random_object(rng *random, const geometry *shapes, size_t shape_count, float extent) {
-    const model_object object = random_shape(random, shapes, shape_count);
+tracked_object random_object(rng *random, const geometry *shapes, size_t shape_count,
+                             float extent) {
+    const tracked_object object = random_shape(random, shapes, shape_count);
     const transform_kind kind = (transform_kind)rng_below(random, TRANSFORM_KIND_COUNT);
     return object_under(object, random_transform(random, kind, extent));
 }
 
-void randomize_attributes(rng *random, model_object *object) {
+void randomize_attributes(rng *random, tracked_object *object) {
     object->desc.user_data = rng_next(random);
     object->desc.layer = (uint8_t)rng_below(random, 4);
     object->desc.priority = rng_one_in(random, 16) ? (uint8_t)(1 + rng_below(random, 3)) : 0;
@@ -58,26 +59,26 @@ void randomize_attributes(rng *random, model_object *object) {
     object->desc.hidden = rng_one_in(random, 12);
 }
 
-fpk_object_desc object_desc(const model_object *object) {
+fpk_object_desc object_desc(const tracked_object *object) {
     fpk_object_desc desc = object->desc;
     desc.mesh = object->geometry != NULL ? object->geometry->mesh : NULL;
     desc.transform = object->transform.m;
     return desc;
 }
 
-model model_create(const fpk_scene_desc *desc) {
-    model world = {0};
+tracked_scene tracked_scene_create(const fpk_scene_desc *desc) {
+    tracked_scene world = {0};
     require(fpk_scene_create(desc, &world.scene) == FPK_OK, "a scene could not be created");
     return world;
 }
 
-void model_free(model *world) {
+void tracked_scene_free(tracked_scene *world) {
     fpk_scene_destroy(world->scene);
     free(world->objects);
-    *world = (model){0};
+    *world = (tracked_scene){0};
 }
 
-fpk_status model_add(model *world, model_object object) {
+fpk_status tracked_scene_add(tracked_scene *world, tracked_object object) {
     const fpk_object_desc desc = object_desc(&object);
     const fpk_status status = fpk_scene_add(world->scene, &desc, &object.handle);
     if (status != FPK_OK) {
@@ -86,7 +87,7 @@ fpk_status model_add(model *world, model_object object) {
     }
     if (world->objects == NULL || world->count == world->capacity) {
         world->capacity = 2 * world->capacity + 8;
-        model_object *grown = realloc(world->objects, world->capacity * sizeof object);
+        tracked_object *grown = realloc(world->objects, world->capacity * sizeof object);
         require(grown != NULL, "the test ran out of memory");
         world->objects = grown;
     }
@@ -94,7 +95,7 @@ fpk_status model_add(model *world, model_object object) {
     return FPK_OK;
 }
 
-fpk_status model_remove(model *world, size_t index) {
+fpk_status tracked_scene_remove(tracked_scene *world, size_t index) {
     const fpk_status status = fpk_scene_remove(world->scene, world->objects[index].handle);
     if (status == FPK_OK) {
         world->objects[index] = world->objects[--world->count];
@@ -102,7 +103,7 @@ fpk_status model_remove(model *world, size_t index) {
     return status;
 }
 
-fpk_status model_replace(model *world, size_t index, model_object object) {
+fpk_status tracked_scene_replace(tracked_scene *world, size_t index, tracked_object object) {
     object.handle = world->objects[index].handle;
     const fpk_object_desc desc = object_desc(&object);
     const fpk_status status = fpk_scene_set_object(world->scene, object.handle, &desc);
@@ -112,8 +113,8 @@ fpk_status model_replace(model *world, size_t index, model_object object) {
     return status;
 }
 
-fpk_status model_set_transform(model *world, size_t index, matrix transform) {
-    model_object *object = &world->objects[index];
+fpk_status tracked_scene_set_transform(tracked_scene *world, size_t index, matrix transform) {
+    tracked_object *object = &world->objects[index];
     const fpk_status status = fpk_scene_set_transform(world->scene, object->handle, transform.m);
     if (status == FPK_OK) {
         object->transform = transform;
@@ -121,7 +122,7 @@ fpk_status model_set_transform(model *world, size_t index, matrix transform) {
     return status;
 }
 
-const model_object *model_find(const model *world, fpk_object handle) {
+const tracked_object *tracked_scene_find(const tracked_scene *world, fpk_object handle) {
     for (size_t i = 0; i < world->count; i++) {
         if (world->objects[i].handle == handle) {
             return &world->objects[i];

@@ -1,5 +1,5 @@
 /* What an engine brings: its allocator, its job system, its CPU, and a fiber's small stack. */
-#include "trial.h"
+#include "scenario.h"
 
 #include "support/allocator.h"
 #include "support/check.h"
@@ -19,46 +19,47 @@ static bool same_selection(const selection *a, const selection *b) {
 }
 
 /* Fails each of the query's allocations in turn. Returns how many objects it selects. */
-static size_t starve(const trial *test, heap *memory, const region *area, fpk_select_mode mode) {
+static size_t fail_each_allocation(const scenario *test, counting_heap *memory, const region *area,
+                                   fpk_select_mode mode) {
     const size_t live = memory->live_blocks, before = memory->calls;
     selection expected, result;
-    require_ok(trial_select(test, area, mode, &expected));
+    require_ok(scenario_select(test, area, mode, &expected));
     const size_t calls = memory->calls - before;
     for (size_t call = 1; call <= calls; call++) {
         memory->fail_at = memory->calls + call;
-        cr_assert(trial_select(test, area, mode, &result) == FPK_ERROR_OUT_OF_MEMORY);
+        cr_assert(scenario_select(test, area, mode, &result) == FPK_ERROR_OUT_OF_MEMORY);
         cr_assert(result.count == 0 && memory->live_blocks == live);
     }
-    require_ok(trial_select(test, area, mode, &result));
+    require_ok(scenario_select(test, area, mode, &result));
     cr_assert(same_selection(&result, &expected) && memory->live_blocks == live);
     return result.count;
 }
 
-Test(hosts, a_selection_that_runs_out_of_memory_leaks_nothing_and_can_be_tried_again) {
-    heap memory = {0};
-    trial test;
-    trial_start(&test, 1, 60, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+Test(host_constraints, a_selection_that_runs_out_of_memory_leaks_nothing_and_can_be_tried_again) {
+    counting_heap memory = {0};
+    scenario test;
+    scenario_init(&test, 1, 60, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
     size_t selected[3] = {0}; /* by mode */
     for (int i = 0; i < 30; i++) {
-        trial_look(&test);
-        const region area = trial_region(&test);
-        selected[i % 3] += starve(&test, &memory, &area, (fpk_select_mode)(i % 3));
+        scenario_randomize_view(&test);
+        const region area = scenario_region(&test);
+        selected[i % 3] += fail_each_allocation(&test, &memory, &area, (fpk_select_mode)(i % 3));
     }
     cr_expect(selected[0] > 0 && selected[1] > 0 && selected[2] > 0);
     cr_expect(memory.failures >= 30);
-    trial_free(&test);
+    scenario_free(&test);
     cr_expect(memory.live_blocks == 0);
 }
 
-Test(hosts, clicks_and_snaps_never_allocate) {
-    heap memory = {0};
-    trial test;
-    trial_start(&test, 2, 60, &(fpk_scene_desc){.allocator = heap_allocator(&memory)});
+Test(host_constraints, clicks_and_snaps_never_allocate) {
+    counting_heap memory = {0};
+    scenario test;
+    scenario_init(&test, 2, 60, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
     const size_t calls = memory.calls;
     size_t found = 0;
     for (uint32_t i = 0; i < 100; i++) {
-        trial_look(&test);
-        const fpk_vec2 cursor = trial_cursor(&test);
+        scenario_randomize_view(&test);
+        const fpk_vec2 cursor = scenario_cursor(&test);
         fpk_hit hit;
         require_ok(
             fpk_scene_pick_near(test.world.scene, &test.camera, cursor, 8, &test.query, &hit));
@@ -67,18 +68,18 @@ Test(hosts, clicks_and_snaps_never_allocate) {
         found += hit.found;
     }
     cr_expect(found > 30 && memory.calls == calls);
-    trial_free(&test);
+    scenario_free(&test);
 }
 
-Test(hosts, answers_depend_on_neither_the_jobs_nor_the_isa) {
-    trial test;
-    trial_start(&test, 3, MOST_SELECTED, NULL);
-    shuffler workers = {.random = {4}};
+Test(host_constraints, answers_depend_on_neither_the_jobs_nor_the_isa) {
+    scenario test;
+    scenario_init(&test, 3, MAX_SELECTED, NULL);
+    job_shuffler workers = {.random = {4}};
     for (uint64_t seed = 0; seed < 4; seed++) {
-        trial_look(&test);
+        scenario_randomize_view(&test);
         const uint64_t alone =
             digest_selection(0, test.world.scene, &test.camera, &test.query, seed, MUST_HIT);
-        test.query.jobs = shuffler_jobs(&workers, 3);
+        test.query.jobs = shuffled_jobs(&workers, 3);
         for (isa_cursor isa = {0}; isa_next(&isa);) {
             cr_expect(digest_selection(0, test.world.scene, &test.camera, &test.query, seed,
                                        MUST_HIT) == alone,
@@ -86,44 +87,44 @@ Test(hosts, answers_depend_on_neither_the_jobs_nor_the_isa) {
         }
     }
     cr_expect(workers.tasks > 100);
-    trial_free(&test);
+    scenario_free(&test);
 }
 
-typedef struct errand {
-    const trial *test;
+typedef struct query_task {
+    const scenario *test;
     uint64_t digest;
-} errand;
+} query_task;
 
-static void *run_errand(void *context) {
-    errand *task = context;
-    const trial *test = task->test;
+static void *run_query_task(void *context) {
+    query_task *task = context;
+    const scenario *test = task->test;
     task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5, MUST_HIT);
     return NULL;
 }
 
 /* The guard is wide, so that no large frame can step over it.  */
-Test(hosts, every_query_fits_in_64_kib_of_stack_with_the_most_section_planes) {
+Test(host_constraints, every_query_fits_in_64_kib_of_stack_with_the_most_section_planes) {
     pthread_attr_t small;
     cr_assert(pthread_attr_init(&small) == 0 && pthread_attr_setguardsize(&small, 1 << 20) == 0);
     if (pthread_attr_setstacksize(&small, FIBER_STACK_BYTES) != 0) {
         cr_skip_test("this system has no stacks as small as 64 KiB");
     }
-    trial test;
-    trial_start(&test, 6, 200, NULL);
+    scenario test;
+    scenario_init(&test, 6, 200, NULL);
     fpk_plane planes[FPK_MAX_CLIP_PLANES];
     for (size_t i = 0; i < FPK_MAX_CLIP_PLANES; i++) {
         planes[i] = (fpk_plane){rng_direction(&test.random), 3};
     }
     for (int i = 0; i < 12; i++) {
-        trial_look(&test);
+        scenario_randomize_view(&test);
         test.query.clip_planes = planes;
         test.query.clip_plane_count = FPK_MAX_CLIP_PLANES;
-        errand roomy = {&test, 0}, cramped = roomy;
-        run_errand(&roomy);
+        query_task normal_stack = {&test, 0}, small_stack = normal_stack;
+        run_query_task(&normal_stack);
         pthread_t thread;
-        cr_assert(pthread_create(&thread, &small, run_errand, &cramped) == 0);
-        cr_assert(pthread_join(thread, NULL) == 0 && cramped.digest == roomy.digest);
+        cr_assert(pthread_create(&thread, &small, run_query_task, &small_stack) == 0);
+        cr_assert(pthread_join(thread, NULL) == 0 && small_stack.digest == normal_stack.digest);
     }
-    trial_free(&test);
+    scenario_free(&test);
     pthread_attr_destroy(&small);
 }

@@ -1,7 +1,7 @@
-#include "rows/duel.h"
+#include "rows/picker_pair.h"
 
 #include "contenders/embree.h"
-#include "contenders/referee.h"
+#include "contenders/reference.h"
 #include "contenders/tutorial.h"
 #include "harness/require.h"
 
@@ -44,7 +44,7 @@ size_t scaled(const Options &options, size_t count) {
     return options.quick ? std::min<size_t>(count, 1024) : count;
 }
 
-Duel::Duel(const Options &options, World input)
+PickerPair::PickerPair(const Options &options, World input)
     : world(std::move(input)), ours(world), peer(make_peer(options, world, Usage::Static)) {
     ours.build();
     peer->build();
@@ -60,7 +60,7 @@ std::string compare_answers(const Options &options, const World &world, const Pi
     const Cast our_cast = ours.casts(job, rays).front();
     our_cast.run();
     const Answers answers = our_cast.answers();
-    Comparison comparison(referee_of(world));
+    Comparison comparison(reference_for(world));
     for (const Cast &cast : peer.casts(job, rays)) {
         comparison.add(rays, answers, cast);
     }
@@ -89,7 +89,7 @@ Contender builder_of(Picker &picker, const std::string &name) {
     return {name, [&picker] { picker.build(); }, 1, [&picker] { picker.discard(); }};
 }
 
-Result race_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
+Result time_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
                  Job job, const Rays &rays) {
     const std::string note = compare_answers(options, world, ours, peer, job, rays);
     std::vector<Contender> contenders;
@@ -98,7 +98,7 @@ Result race_rays(const Options &options, const World &world, const Picker &ours,
             contenders.push_back(contender_of(cast, rays));
         }
     }
-    Result result = race(options, contenders);
+    Result result = time_interleaved(options, contenders);
     result.note = note;
     return result;
 }

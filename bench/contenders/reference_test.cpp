@@ -1,5 +1,5 @@
 // The referee must turn down wrong answers, or comparing them would prove nothing.
-#include "contenders/referee.h"
+#include "contenders/reference.h"
 
 #include <cstdio>
 
@@ -26,7 +26,7 @@ bench::World layers() {
 
 bool is_accepted(const Case &test) {
     const bench::World world = layers();
-    bench::Comparison comparison(bench::referee_of(world));
+    bench::Comparison comparison(bench::reference_for(world));
     try {
         for (int i = 0; i < test.repeats; ++i) {
             comparison.add({{test.x, 0.25F, 2}, 0, {0, 0, -1}, INFINITY}, test.ours, test.theirs);

@@ -1,4 +1,4 @@
-#include "harness/race.h"
+#include "harness/timing.h"
 
 #include "support/clock.h"
 
@@ -43,7 +43,7 @@ double thread_clock_cost() {
     return cost;
 }
 
-struct Lane {
+struct Samples {
     const Contender *contender;
     std::vector<double> times; // of an item, in each round
 
@@ -60,13 +60,14 @@ struct Lane {
 };
 
 // Where a peer has several calls for a job, those far behind its best are not worth more rounds.
-void drop_slow_peers(std::vector<Lane> &lanes) {
+void drop_slow_peers(std::vector<Samples> &all_samples) {
     double limit = 1e30;
-    for (size_t i = 1; i < lanes.size(); ++i) {
-        limit = std::min(limit, 1.25 * lanes[i].best());
+    for (size_t i = 1; i < all_samples.size(); ++i) {
+        limit = std::min(limit, 1.25 * all_samples[i].best());
     }
-    const auto slow = [limit](const Lane &lane) { return lane.best() > limit; };
-    lanes.erase(std::remove_if(lanes.begin() + 1, lanes.end(), slow), lanes.end());
+    const auto slow = [limit](const Samples &samples) { return samples.best() > limit; };
+    all_samples.erase(std::remove_if(all_samples.begin() + 1, all_samples.end(), slow),
+                      all_samples.end());
 }
 
 } // namespace
@@ -76,32 +77,33 @@ double seconds_of(const Work &work, Clock clock) {
     return std::max(elapsed(work, clock) - cost, 1e-9);
 }
 
-Result race(const Options &options, const std::vector<Contender> &contenders, Rules rules) {
+Result time_interleaved(const Options &options, const std::vector<Contender> &contenders,
+                        TimingOptions timing) {
     if (options.quick) {
         return {};
     }
-    std::vector<Lane> lanes;
-    lanes.reserve(contenders.size());
+    std::vector<Samples> all_samples;
+    all_samples.reserve(contenders.size());
     for (const Contender &contender : contenders) {
-        lanes.push_back({&contender, {}});
+        all_samples.push_back({&contender, {}});
     }
     const double deadline = now(Clock::Wall) + options.seconds;
-    for (size_t round = 0; round < rules.min_rounds || now(Clock::Wall) < deadline; ++round) {
+    for (size_t round = 0; round < timing.min_rounds || now(Clock::Wall) < deadline; ++round) {
         // Always in the same order, so that nobody runs twice in a row and finds the cache warm.
-        for (Lane &lane : lanes) {
-            lane.run(rules.clock);
+        for (Samples &samples : all_samples) {
+            samples.run(timing.clock);
         }
         if (round == 1) {
-            drop_slow_peers(lanes);
+            drop_slow_peers(all_samples);
         }
     }
 
-    Result result{.ours = median(lanes.front().times)};
-    for (size_t i = 1; i < lanes.size(); ++i) {
-        const double time = median(lanes[i].times);
+    Result result{.ours = median(all_samples.front().times)};
+    for (size_t i = 1; i < all_samples.size(); ++i) {
+        const double time = median(all_samples[i].times);
         if (i == 1 || time < result.theirs) {
             result.theirs = time;
-            result.peer = lanes[i].contender->name;
+            result.peer = all_samples[i].contender->name;
         }
     }
     return result;

@@ -15,7 +15,7 @@ struct Targets {
     Target coherent_batch{};
 };
 
-struct Subject {
+struct Input {
     std::string name; // such as mesh/bunny
     std::function<World()> make;
     Targets targets{};
@@ -24,6 +24,6 @@ struct Subject {
     float window = 512;       // camera rays fill a square of this many pixels a side
 };
 
-void add_subject_rows(Suite &suite, const Subject &subject);
+void add_input_rows(Suite &suite, const Input &input);
 
 } // namespace bench

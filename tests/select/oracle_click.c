@@ -1,27 +1,27 @@
 /* A click is right if its hit is a feature that counts, and no feature that surely counts is
  * better. Every feature of every object is tried. */
-#include "judge.h"
+#include "select_oracle.h"
 
 #include "support/check.h"
 
 #define PIXEL_TOLERANCE 2e-3L
 #define WORLD_TOLERANCE 2e-5L
 
-typedef struct review {
-    const trial *test;
+typedef struct click_check {
+    const scenario *test;
     const click *made;
-    const model_object *winner; /* NULL for a miss */
+    const tracked_object *winner; /* NULL for a miss */
     uint32_t kind;
     real distance;
-} review;
+} click_check;
 
-static real pixels_to(const review *state, wide point) {
+static real pixels_to(const click_check *state, vec3l point) {
     const pixel place = pixel_of(state->test, point);
     const real x = place.x - state->made->cursor.x, y = place.y - state->made->cursor.y;
     return sqrtl(x * x + y * y);
 }
 
-static uint32_t clicked_kind(const model_object *object) {
+static uint32_t clicked_kind(const tracked_object *object) {
     static const uint32_t kinds[] = {FPK_SNAP_VERTEX, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
     return kinds[corners_of(object) - 1];
 }
@@ -31,21 +31,23 @@ static bool is_same_point(fpk_vec3 a, fpk_vec3 b) {
 }
 
 /* Whether the edge from that corner of a primitive is more than a seam in a flat face. */
-static answer is_real_edge(const model_object *object, uint32_t primitive, size_t corner) {
+static tristate is_real_edge(const tracked_object *object, uint32_t primitive, size_t corner) {
     const geometry *mesh = object->geometry;
     if (mesh == NULL || mesh->topology != FPK_TRIANGLES) {
         return YES;
     }
     const fpk_vec3 a = geometry_corner(mesh, primitive, corner);
     const fpk_vec3 b = geometry_corner(mesh, primitive, (corner + 1) % 3);
-    const wide edge = wide_sub(widen(b), widen(a));
-    const wide tip = wide_sub(widen(geometry_corner(mesh, primitive, (corner + 2) % 3)), widen(a));
+    const vec3l edge = vec3l_sub(to_vec3l(b), to_vec3l(a));
+    const vec3l tip =
+        vec3l_sub(to_vec3l(geometry_corner(mesh, primitive, (corner + 2) % 3)), to_vec3l(a));
     for (size_t i = 0; i < 3 * geometry_primitive_count(mesh); i++) {
         if (is_same_point(geometry_corner(mesh, i / 3, i % 3), b) &&
             is_same_point(geometry_corner(mesh, i / 3, (i + 1) % 3), a)) {
-            const wide other = wide_sub(widen(geometry_corner(mesh, i / 3, (i + 2) % 3)), widen(a));
-            const real bend =
-                wide_distance(wide_unit(wide_cross(edge, tip)), wide_unit(wide_cross(other, edge)));
+            const vec3l other =
+                vec3l_sub(to_vec3l(geometry_corner(mesh, i / 3, (i + 2) % 3)), to_vec3l(a));
+            const real bend = vec3l_distance(vec3l_unit(vec3l_cross(edge, tip)),
+                                             vec3l_unit(vec3l_cross(other, edge)));
             if (bend < 2e-3L) {
                 return bend < 5e-4L ? NO : MAYBE;
             }
@@ -57,7 +59,8 @@ static answer is_real_edge(const model_object *object, uint32_t primitive, size_
 /* ---- No feature is better. */
 
 /* A feature of this sort that is nearer than this should have won. */
-static real distance_to_beat(const review *state, const model_object *object, uint32_t kind) {
+static real distance_to_beat(const click_check *state, const tracked_object *object,
+                             uint32_t kind) {
     const bool by_priority = state->made->kinds == 0 && state->winner != NULL &&
                              object->desc.priority != state->winner->desc.priority;
     if (state->winner == NULL ||
@@ -68,19 +71,19 @@ static real distance_to_beat(const review *state, const model_object *object, ui
 }
 
 /* By thirds, since the distance has one minimum along a segment. */
-static wide nearest_on_segment(const review *state, wide a, wide b) {
+static vec3l nearest_on_segment(const click_check *state, vec3l a, vec3l b) {
     for (int i = 0; i < 36; i++) {
-        const wide third = wide_scale(wide_sub(b, a), 1.0L / 3);
-        if (pixels_to(state, wide_add(a, third)) < pixels_to(state, wide_sub(b, third))) {
-            b = wide_sub(b, third);
+        const vec3l third = vec3l_scale(vec3l_sub(b, a), 1.0L / 3);
+        if (pixels_to(state, vec3l_add(a, third)) < pixels_to(state, vec3l_sub(b, third))) {
+            b = vec3l_sub(b, third);
         } else {
-            a = wide_add(a, third);
+            a = vec3l_add(a, third);
         }
     }
     return a;
 }
 
-static bool may_be_within(const review *state, const facet *part, real distance) {
+static bool may_be_within(const click_check *state, const facet *part, real distance) {
     pixel low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < part->count; i++) {
         const pixel place = pixel_of(state->test, part->corners[i]);
@@ -94,35 +97,38 @@ static bool may_be_within(const review *state, const facet *part, real distance)
 
 /* A facet's corners, midpoints or edges. A surface that the cursor is not over is nearest at an
  * edge. */
-static bool has_better_feature(const review *state, const figure *shape, const facet *whole,
-                               uint32_t kind, real distance) {
-    const model_object *object = shape->object;
+static bool has_better_feature(const click_check *state, const faceted_object *shape,
+                               const facet *whole, uint32_t kind, real distance) {
+    const tracked_object *object = shape->object;
     for (size_t i = 0; i < whole->count; i++) {
-        const wide a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
+        const vec3l a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
         facet part = {.corners = {a, b}, .count = kind >= FPK_SNAP_EDGE ? 2 : 1};
-        part.corners[0] = kind == FPK_SNAP_MIDPOINT ? wide_scale(wide_add(a, b), 0.5L) : a;
-        if (!trim_to_view(state->test, object, &part, kind == FPK_SNAP_SURFACE ? 0 : 1e-9L) ||
+        part.corners[0] = kind == FPK_SNAP_MIDPOINT ? vec3l_scale(vec3l_add(a, b), 0.5L) : a;
+        if (!clip_to_view(state->test, object, &part, kind == FPK_SNAP_SURFACE ? 0 : 1e-9L) ||
             !may_be_within(state, &part, distance)) {
             continue;
         }
-        const wide point = nearest_on_segment(state, part.corners[0], part.corners[part.count - 1]);
-        const wide to_eye = towards_eye(state->test, point);
-        const wide aside = wide_along(point, wide_unit(wide_cross(to_eye, (wide){1, 2, 3})), 1e-6L);
+        const vec3l point =
+            nearest_on_segment(state, part.corners[0], part.corners[part.count - 1]);
+        const vec3l to_eye = towards_eye(state->test, point);
+        const vec3l aside =
+            vec3l_along(point, vec3l_unit(vec3l_cross(to_eye, (vec3l){1, 2, 3})), 1e-6L);
         const pixel here = pixel_of(state->test, point), there = pixel_of(state->test, aside);
-        const real doubt =
-            shape->round ? 4e6L * shape->slack * hypotl(here.x - there.x, here.y - there.y) : 0;
+        const real error_margin = shape->round ? 4e6L * shape->tessellation_error *
+                                                     hypotl(here.x - there.x, here.y - there.y)
+                                               : 0;
         const bool needs_edge = kind == FPK_SNAP_MIDPOINT || kind == FPK_SNAP_EDGE;
-        if (pixels_to(state, point) + doubt < distance &&
+        if (pixels_to(state, point) + error_margin < distance &&
             (!needs_edge || is_real_edge(object, whole->primitive, i) == YES) &&
-            (kind == FPK_SNAP_SURFACE || is_in_sight(state->test, object, point) == YES)) {
+            (kind == FPK_SNAP_SURFACE || point_visibility(state->test, object, point) == YES)) {
             return true;
         }
     }
     return false;
 }
 
-static bool has_better(const review *state, const figure *shape, uint32_t kind) {
-    const model_object *object = shape->object;
+static bool has_better(const click_check *state, const faceted_object *shape, uint32_t kind) {
+    const tracked_object *object = shape->object;
     const real distance = distance_to_beat(state, object, kind);
     half_space planes[5];
     depth_half_spaces(state->test, planes);
@@ -130,8 +136,9 @@ static bool has_better(const review *state, const figure *shape, uint32_t kind) 
     for (const facet *whole = shape->facets; whole < shape->facets + shape->count && distance > 0;
          whole++) {
         facet part = *whole;
-        if (whole->counts == YES && trial_accepts(state->test, object, whole->primitive) &&
-            trim_facet(&part, planes, count, shape->slack) &&
+        if (whole->passes_culling == YES &&
+            scenario_accepts(state->test, object, whole->primitive) &&
+            clip_facet(&part, planes, count, shape->tessellation_error) &&
             may_be_within(state, &part, distance) &&
             has_better_feature(state, shape, kind == FPK_SNAP_SURFACE ? &part : whole, kind,
                                distance)) {
@@ -141,12 +148,12 @@ static bool has_better(const review *state, const figure *shape, uint32_t kind) 
     return false;
 }
 
-static uint32_t kinds_of(const review *state, const figure *shape) {
+static uint32_t kinds_of(const click_check *state, const faceted_object *shape) {
     const uint32_t own = clicked_kind(shape->object);
     const bool has_edges = own != FPK_SNAP_VERTEX && !shape->round;
     const uint32_t all =
         own | (has_edges ? FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE : 0);
-    if (trial_leaves_out(state->test, shape->object)) {
+    if (scenario_filters_out(state->test, shape->object)) {
         return 0;
     }
     return state->made->kinds == 0 ? own : all & state->made->kinds;
@@ -154,25 +161,25 @@ static uint32_t kinds_of(const review *state, const figure *shape) {
 
 /* ---- The hit is a feature that counts. */
 
-static real distance_to_segment(wide point, wide a, wide b) {
-    const wide edge = wide_sub(b, a);
-    const real share = wide_dot(wide_sub(point, a), edge) / wide_dot(edge, edge);
-    return wide_distance(point, wide_along(a, edge, fminl(fmaxl(share, 0), 1)));
+static real distance_to_segment(vec3l point, vec3l a, vec3l b) {
+    const vec3l edge = vec3l_sub(b, a);
+    const real share = vec3l_dot(vec3l_sub(point, a), edge) / vec3l_dot(edge, edge);
+    return vec3l_distance(point, vec3l_along(a, edge, fminl(fmaxl(share, 0), 1)));
 }
 
-static bool is_on_feature(const review *state, const facet *whole) {
-    const wide point = widen(state->made->hit.position);
+static bool is_on_feature(const click_check *state, const facet *whole) {
+    const vec3l point = to_vec3l(state->made->hit.position);
     for (size_t i = 0; i < whole->count; i++) {
-        const wide a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
+        const vec3l a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
         if (state->kind == FPK_SNAP_VERTEX) {
-            if (wide_distance(point, a) < WORLD_TOLERANCE) {
+            if (vec3l_distance(point, a) < WORLD_TOLERANCE) {
                 return true;
             }
             continue;
         }
         const real gap = state->kind == FPK_SNAP_EDGE
                              ? distance_to_segment(point, a, b)
-                             : wide_distance(point, wide_scale(wide_add(a, b), 0.5L));
+                             : vec3l_distance(point, vec3l_scale(vec3l_add(a, b), 0.5L));
         if (gap < WORLD_TOLERANCE && is_real_edge(state->winner, whole->primitive, i) != NO) {
             return true;
         }
@@ -180,89 +187,90 @@ static bool is_on_feature(const review *state, const facet *whole) {
     return false;
 }
 
-static bool is_on_facet(const facet *whole, wide point, real slack) {
-    const wide *c = whole->corners;
-    const wide normal = wide_unit(wide_cross(wide_sub(c[2], c[0]), wide_sub(c[3], c[1])));
-    bool inside = fabsl(wide_dot(normal, wide_sub(point, c[0]))) < slack;
+static bool is_on_facet(const facet *whole, vec3l point, real tessellation_error) {
+    const vec3l *c = whole->corners;
+    const vec3l normal = vec3l_unit(vec3l_cross(vec3l_sub(c[2], c[0]), vec3l_sub(c[3], c[1])));
+    bool inside = fabsl(vec3l_dot(normal, vec3l_sub(point, c[0]))) < tessellation_error;
     for (size_t i = 0; i < 4; i++) {
-        if (distance_to_segment(point, c[i], c[(i + 1) % 4]) < slack) {
+        if (distance_to_segment(point, c[i], c[(i + 1) % 4]) < tessellation_error) {
             return true;
         }
-        inside =
-            inside && wide_dot(wide_cross(wide_sub(c[(i + 1) % 4], c[i]), wide_sub(point, c[i])),
-                               normal) >= 0;
+        inside = inside &&
+                 vec3l_dot(vec3l_cross(vec3l_sub(c[(i + 1) % 4], c[i]), vec3l_sub(point, c[i])),
+                           normal) >= 0;
     }
     return inside;
 }
 
 /* The facet that the hit names and lies on, or NULL. */
-static const facet *facet_hit(const figure *shape, const fpk_hit *hit) {
-    const wide point = widen(hit->position);
+static const facet *facet_hit(const faceted_object *shape, const fpk_hit *hit) {
+    const vec3l point = to_vec3l(hit->position);
     for (const facet *whole = shape->facets; whole < shape->facets + shape->count; whole++) {
-        const wide *c = whole->corners;
-        if (whole->primitive != hit->primitive || whole->counts == NO) {
+        const vec3l *c = whole->corners;
+        if (whole->primitive != hit->primitive || whole->passes_culling == NO) {
             continue;
         }
         if (whole->count == 4
                 ? hit->u == 0 && hit->v == 0 &&
-                      is_on_facet(whole, point, shape->slack + WORLD_TOLERANCE)
-                : wide_distance(point, wide_along(wide_along(c[0], wide_sub(c[1], c[0]), hit->u),
-                                                  wide_sub(c[2], c[0]), hit->v)) <
-                      WORLD_TOLERANCE) {
+                      is_on_facet(whole, point, shape->tessellation_error + WORLD_TOLERANCE)
+                : vec3l_distance(point,
+                                 vec3l_along(vec3l_along(c[0], vec3l_sub(c[1], c[0]), hit->u),
+                                             vec3l_sub(c[2], c[0]), hit->v)) < WORLD_TOLERANCE) {
             return whole;
         }
     }
     return NULL;
 }
 
-static const char *judge_fields(const review *state, const figure *shape, const facet *whole) {
+static const char *check_fields(const click_check *state, const faceted_object *shape,
+                                const facet *whole) {
     const fpk_hit *hit = &state->made->hit;
-    const wide point = widen(hit->position), normal = widen(hit->normal);
-    const wide to_eye = towards_eye(state->test, point);
+    const vec3l point = to_vec3l(hit->position), normal = to_vec3l(hit->normal);
+    const vec3l to_eye = towards_eye(state->test, point);
     const camera_spec *spec = &state->test->spec;
-    const real t = wide_dot(wide_sub(widen(spec->eye), point), to_eye) -
+    const real t = vec3l_dot(vec3l_sub(to_vec3l(spec->eye), point), to_eye) -
                    (spec->orthographic ? spec->near_plane : 0);
-    const real facing = wide_dot(normal, to_eye);
+    const real facing = vec3l_dot(normal, to_eye);
     if (fabsl(hit->t - t) > 1e-4L || hit->user_data != state->winner->desc.user_data) {
         return "t or the user data is wrong";
     }
-    if (fabsl(wide_length(normal) - 1) > 1e-6L || (whole->count < 3 && facing < 0.9999L) ||
+    if (fabsl(vec3l_length(normal) - 1) > 1e-6L || (whole->count < 3 && facing < 0.9999L) ||
         (!shape->round && fabsl(facing) > 1e-3L && hit->front_face != (facing > 0))) {
         return "the normal or the side is wrong";
     }
     if (whole->count > 2 && !shape->round &&
-        fabsl(wide_dot(normal, wide_sub(whole->corners[2], whole->corners[1]))) > 1e-5L) {
+        fabsl(vec3l_dot(normal, vec3l_sub(whole->corners[2], whole->corners[1]))) > 1e-5L) {
         return "the normal is not that of the face";
     }
     const bool at_corner = (hit->u == 0 || hit->u == 1) && (hit->v == 0 || hit->v == 1);
     return state->kind == FPK_SNAP_VERTEX && !at_corner ? "u or v is not exact at a vertex" : NULL;
 }
 
-static const char *judge_hit(const review *state, const figure *shape) {
+static const char *check_hit(const click_check *state, const faceted_object *shape) {
     const fpk_hit *hit = &state->made->hit;
-    facet point = {.corners = {widen(hit->position)}, .count = 1};
+    facet point = {.corners = {to_vec3l(hit->position)}, .count = 1};
     const facet *whole = facet_hit(shape, hit);
     if ((kinds_of(state, shape) & state->kind) == 0 ||
-        !trial_accepts(state->test, state->winner, hit->primitive)) {
+        !scenario_accepts(state->test, state->winner, hit->primitive)) {
         return "the hit is of a sort that was left out";
     }
     if (state->distance > state->made->radius + PIXEL_TOLERANCE ||
-        !trim_to_view(state->test, state->winner, &point, -1e-4L)) {
+        !clip_to_view(state->test, state->winner, &point, -1e-4L)) {
         return "the hit is out of range";
     }
     if (whole == NULL || (state->kind != FPK_SNAP_SURFACE && !is_on_feature(state, whole))) {
         return "the hit is not on such a feature";
     }
     if ((state->kind != FPK_SNAP_SURFACE || state->test->query.accept != NULL) &&
-        is_in_sight(state->test, state->winner, point.corners[0]) == NO) {
+        point_visibility(state->test, state->winner, point.corners[0]) == NO) {
         return "the hit is hidden";
     }
-    return judge_fields(state, shape, whole);
+    return check_fields(state, shape, whole);
 }
 
 /* The pick at the cursor is a surface at no distance. */
-static bool loses_to_plain_pick(const review *state, const figure *figures) {
-    const model *world = &state->test->world;
+static bool loses_to_plain_pick(const click_check *state, const faceted_object *faceted) {
+    const tracked_scene *world = &state->test->world;
     fpk_ray ray;
     fpk_hit hit;
     require_ok(fpk_camera_ray(&state->test->camera, state->made->cursor, &ray));
@@ -270,34 +278,35 @@ static bool loses_to_plain_pick(const review *state, const figure *figures) {
     if (!hit.found) {
         return false;
     }
-    const figure *shape = &figures[model_find(world, hit.object) - world->objects];
+    const faceted_object *shape = &faceted[tracked_scene_find(world, hit.object) - world->objects];
     const real distance = distance_to_beat(state, shape->object, FPK_SNAP_SURFACE);
     return (kinds_of(state, shape) & FPK_SNAP_SURFACE) != 0 && distance > -1 &&
            hit.t != state->made->hit.t;
 }
 
-const char *judge_click(const trial *test, const figure *figures, const click *made) {
-    review state = {.test = test, .made = made};
+const char *oracle_check_click(const scenario *test, const faceted_object *faceted,
+                               const click *made) {
+    click_check state = {.test = test, .made = made};
     if (made->hit.found) {
-        state.winner = model_find(&test->world, made->hit.object);
+        state.winner = tracked_scene_find(&test->world, made->hit.object);
         if (state.winner == NULL) {
             return "the hit names no object";
         }
         state.kind = made->kinds == 0 ? clicked_kind(state.winner) : made->kind;
-        state.distance = pixels_to(&state, widen(made->hit.position));
-        const char *fault = judge_hit(&state, &figures[state.winner - test->world.objects]);
+        state.distance = pixels_to(&state, to_vec3l(made->hit.position));
+        const char *fault = check_hit(&state, &faceted[state.winner - test->world.objects]);
         if (fault != NULL) {
             return fault;
         }
     }
     for (size_t i = 0; i < test->world.count; i++) {
         for (uint32_t kind = FPK_SNAP_VERTEX; kind <= FPK_SNAP_SURFACE; kind *= 2) {
-            if ((kinds_of(&state, &figures[i]) & kind) != 0 &&
-                has_better(&state, &figures[i], kind)) {
+            if ((kinds_of(&state, &faceted[i]) & kind) != 0 &&
+                has_better(&state, &faceted[i], kind)) {
                 return "a better feature was passed over";
             }
         }
     }
-    return loses_to_plain_pick(&state, figures) ? "the surface under the cursor was passed over"
+    return loses_to_plain_pick(&state, faceted) ? "the surface under the cursor was passed over"
                                                 : NULL;
 }

@@ -16,8 +16,8 @@ Target against_embree(Target target);
 size_t scaled(const Options &options, size_t count);
 
 // A world that both sides have built.
-struct Duel {
-    Duel(const Options &options, World input);
+struct PickerPair {
+    PickerPair(const Options &options, World input);
 
     World world;
     Fastpick ours;
@@ -38,7 +38,7 @@ Contender contender_of(const Cast &cast, const Rays &rays);
 Contender builder_of(Picker &picker, const std::string &name);
 
 // Compares, and then races. The figures are for one ray.
-Result race_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
+Result time_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
                  Job job, const Rays &rays);
 
 } // namespace bench

@@ -26,13 +26,14 @@ struct Contender {
     Work prepare{};   // before each round, off the clock
 };
 
-struct Rules {
+struct TimingOptions {
     Clock clock = Clock::Thread;
     size_t min_rounds = 5;
 };
 
 // The first contender is ours. The peer is the fastest of the others, if there are any.
-Result race(const Options &options, const std::vector<Contender> &contenders, Rules rules = {});
+Result time_interleaved(const Options &options, const std::vector<Contender> &contenders,
+                        TimingOptions timing = {});
 
 // Pushes everything else out of the data caches.
 class CacheFlusher {

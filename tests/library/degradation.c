@@ -4,60 +4,60 @@
 
 #include <criterion/criterion.h>
 
-#define MOST_DECAY 1.5
+#define MAX_DEGRADATION 1.5
 
 static float extent_for(size_t count) {
     return 2.8F * cbrtf((float)count);
 }
 
-static model scattered_spheres(rng *random, size_t count) {
-    model world = model_create(NULL);
+static tracked_scene scattered_spheres(rng *random, size_t count) {
+    tracked_scene world = tracked_scene_create(NULL);
     for (size_t i = 0; i < count; i++) {
         const fpk_vec3 place = rng_point(random, extent_for(count));
-        ASSERT_OK(model_add(&world, unit_sphere_at(place.x, place.y, place.z)));
+        ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(place.x, place.y, place.z)));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
     return world;
 }
 
-static void assert_no_decay(const model *world, rng *random, float extent) {
+static void assert_no_degradation(const tracked_scene *world, rng *random, float extent) {
     fpk_ray *rays = rng_rays(random, 600, extent);
-    const probe all = {rays, 600, NULL, 60};
-    model fresh = model_rebuilt(world);
+    const ray_set all = {rays, 600, NULL, 60};
+    tracked_scene fresh = tracked_scene_rebuilt(world);
     const double work = mean_work(world, all);
     const double least = mean_work(&fresh, all);
-    cr_assert_leq(work, MOST_DECAY * least + 2, "%.1f against %.1f, with %zu objects", work, least,
-                  world->count);
+    cr_assert_leq(work, MAX_DEGRADATION * least + 2, "%.1f against %.1f, with %zu objects", work,
+                  least, world->count);
     ASSERT_PASSES(audit_against_rebuilt(world, all));
-    ASSERT_PASSES(audit_scene(world, (probe){rays, 8, NULL, 0}));
-    model_free(&fresh);
+    ASSERT_PASSES(audit_scene(world, (ray_set){rays, 8, NULL, 0}));
+    tracked_scene_free(&fresh);
     free(rays);
 }
 
-static void place(model *world, size_t index, fpk_vec3 position) {
-    ASSERT_OK(model_set_transform(world, index, matrix_translation(position)));
+static void place(tracked_scene *world, size_t index, fpk_vec3 position) {
+    ASSERT_OK(tracked_scene_set_transform(world, index, matrix_translation(position)));
 }
 
 static const size_t sizes[] = {200, 3000, 20000};
 
-Test(decay, work_grows_far_slower_than_the_scene) {
+Test(degradation, work_grows_far_slower_than_the_scene) {
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        model world = scattered_spheres(&random, sizes[i]);
+        tracked_scene world = scattered_spheres(&random, sizes[i]);
         fpk_ray *rays = rng_rays(&random, 600, extent_for(sizes[i]));
         /* A ray crosses about the cube root of the leaves. */
-        cr_assert_lt(mean_work(&world, (probe){.rays = rays, .count = 600}),
+        cr_assert_lt(mean_work(&world, (ray_set){.rays = rays, .count = 600}),
                      2 * cbrt((double)sizes[i]));
         free(rays);
-        model_free(&world);
+        tracked_scene_free(&world);
     }
 }
 
-Test(decay, everything_drifts) {
+Test(degradation, everything_drifts) {
     rng random = {2};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const float extent = extent_for(sizes[i]);
-        model world = scattered_spheres(&random, sizes[i]);
+        tracked_scene world = scattered_spheres(&random, sizes[i]);
         for (size_t frame = 1; frame <= 80; frame++) {
             for (size_t k = 0; k < world.count; k++) {
                 rng own = {k};
@@ -66,16 +66,16 @@ Test(decay, everything_drifts) {
             }
             ASSERT_OK(fpk_scene_commit(world.scene));
             if (frame % 20 == 0) {
-                assert_no_decay(&world, &random, extent);
+                assert_no_degradation(&world, &random, extent);
             }
         }
-        model_free(&world);
+        tracked_scene_free(&world);
     }
 }
 
-Test(decay, repairs_go_on_after_the_edits_stop) {
+Test(degradation, repairs_go_on_after_the_edits_stop) {
     rng random = {9};
-    model world = scattered_spheres(&random, 20000);
+    tracked_scene world = scattered_spheres(&random, 20000);
     for (size_t k = 0; k < world.count; k++) {
         place(&world, k,
               vec_add(matrix_position(&world.objects[k].transform), rng_point(&random, 4)));
@@ -84,38 +84,38 @@ Test(decay, repairs_go_on_after_the_edits_stop) {
         ASSERT_OK(fpk_scene_commit(world.scene));
     }
     fpk_ray *rays = rng_rays(&random, 600, extent_for(world.count));
-    const probe all = {.rays = rays, .count = 600};
-    model fresh = model_rebuilt(&world);
+    const ray_set all = {.rays = rays, .count = 600};
+    tracked_scene fresh = tracked_scene_rebuilt(&world);
     cr_assert_lt(mean_work(&world, all), 1.1 * mean_work(&fresh, all));
     free(rays);
-    model_free(&fresh);
-    model_free(&world);
+    tracked_scene_free(&fresh);
+    tracked_scene_free(&world);
 }
 
-Test(decay, a_few_teleport_each_frame) {
+Test(degradation, a_few_teleport_each_frame) {
     rng random = {3};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const float extent = extent_for(sizes[i]);
-        model world = scattered_spheres(&random, sizes[i]);
+        tracked_scene world = scattered_spheres(&random, sizes[i]);
         for (size_t frame = 1; frame <= 300; frame++) {
             for (size_t k = 0; k < 1 + sizes[i] / 300; k++) {
                 place(&world, rng_below(&random, world.count), rng_point(&random, extent));
             }
             ASSERT_OK(fpk_scene_commit(world.scene));
             if (frame == 10 || frame % 100 == 0) {
-                assert_no_decay(&world, &random, extent);
+                assert_no_degradation(&world, &random, extent);
             }
         }
-        model_free(&world);
+        tracked_scene_free(&world);
     }
 }
 
-Test(decay, everything_piles_on_one_point_and_scatters_again) {
+Test(degradation, everything_piles_on_one_point_and_scatters_again) {
     rng random = {4};
     for (size_t i = 0; i < 2 * 2; i++) {
         const size_t count = sizes[i / 2];
         const size_t each_frame = i % 2 ? count : count / 50;
-        model world = scattered_spheres(&random, count);
+        tracked_scene world = scattered_spheres(&random, count);
         for (size_t move = 1; move <= 2 * count; move++) {
             place(&world, move % count,
                   move <= count ? vec(1, 2, 3) : rng_point(&random, extent_for(count)));
@@ -126,32 +126,33 @@ Test(decay, everything_piles_on_one_point_and_scatters_again) {
                 ASSERT_HIT_AT(pick(&world, ray_down(1, 2, 9), NULL), 5);
             }
         }
-        assert_no_decay(&world, &random, extent_for(count));
-        model_free(&world);
+        assert_no_degradation(&world, &random, extent_for(count));
+        tracked_scene_free(&world);
     }
 }
 
-Test(decay, objects_come_one_at_a_time_in_sorted_order) {
+Test(degradation, objects_come_one_at_a_time_in_sorted_order) {
     rng random = {5};
     const int sides[][3] = {{6000, 1, 1}, {80, 80, 1}, {20, 20, 20}};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         const int *side = sides[i];
-        model world = model_create(NULL);
+        tracked_scene world = tracked_scene_create(NULL);
         for (int k = 0; k < side[0] * side[1] * side[2]; k++) {
             const int cell[3] = {k % side[0], k / side[0] % side[1], k / (side[0] * side[1])};
-            ASSERT_OK(model_add(&world, unit_sphere_at((float)(4 * cell[0] - 2 * side[0] + 2),
-                                                       (float)(4 * cell[1] - 2 * side[1] + 2),
-                                                       (float)(4 * cell[2] - 2 * side[2] + 2))));
+            ASSERT_OK(
+                tracked_scene_add(&world, unit_sphere_at((float)(4 * cell[0] - 2 * side[0] + 2),
+                                                         (float)(4 * cell[1] - 2 * side[1] + 2),
+                                                         (float)(4 * cell[2] - 2 * side[2] + 2))));
             ASSERT_OK(fpk_scene_commit(world.scene));
         }
-        assert_no_decay(&world, &random, 2 * (float)side[1]);
-        model_free(&world);
+        assert_no_degradation(&world, &random, 2 * (float)side[1]);
+        tracked_scene_free(&world);
     }
 }
 
-Test(decay, a_visit_far_away_leaves_no_trace) {
+Test(degradation, a_visit_far_away_leaves_no_trace) {
     rng random = {6};
-    model world = scattered_spheres(&random, 5000);
+    tracked_scene world = scattered_spheres(&random, 5000);
     for (size_t i = 0; i < 500; i++) {
         const fpk_vec3 home = matrix_position(&world.objects[i].transform);
         place(&world, i, vec_scale(rng_direction(&random), i % 2 ? 1e6F : 1e30F));
@@ -159,35 +160,36 @@ Test(decay, a_visit_far_away_leaves_no_trace) {
         place(&world, i, home);
         ASSERT_OK(fpk_scene_commit(world.scene));
     }
-    assert_no_decay(&world, &random, extent_for(5000));
-    model_free(&world);
+    assert_no_degradation(&world, &random, extent_for(5000));
+    tracked_scene_free(&world);
 }
 
-Test(decay, one_distant_object_does_not_hide_the_decay_of_the_rest) {
+Test(degradation, one_distant_object_does_not_hide_the_degradation_of_the_rest) {
     rng random = {7};
-    model world = scattered_spheres(&random, 8000);
+    tracked_scene world = scattered_spheres(&random, 8000);
     const float extent = extent_for(8000);
-    ASSERT_OK(model_add(&world, unit_sphere_at(1e9F, 1e9F, 1e9F)));
-    ASSERT_OK(model_add(&world, box_object(vec(-1e7F, -1e7F, -900), vec(1e7F, 1e7F, -899))));
+    ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(1e9F, 1e9F, 1e9F)));
+    ASSERT_OK(
+        tracked_scene_add(&world, box_object(vec(-1e7F, -1e7F, -900), vec(1e7F, 1e7F, -899))));
     for (size_t frame = 0; frame < 200; frame++) {
         for (size_t k = 0; k < 40; k++) {
             place(&world, rng_below(&random, 8000), rng_point(&random, extent));
         }
         ASSERT_OK(fpk_scene_commit(world.scene));
     }
-    assert_no_decay(&world, &random, extent);
-    model_free(&world);
+    assert_no_degradation(&world, &random, extent);
+    tracked_scene_free(&world);
 }
 
-Test(decay, most_objects_are_removed) {
+Test(degradation, most_objects_are_removed) {
     rng random = {8};
-    model world = scattered_spheres(&random, 20000);
+    tracked_scene world = scattered_spheres(&random, 20000);
     while (world.count > 200) {
-        ASSERT_OK(model_remove(&world, rng_below(&random, world.count)));
+        ASSERT_OK(tracked_scene_remove(&world, rng_below(&random, world.count)));
         if (world.count % 100 == 0) {
             ASSERT_OK(fpk_scene_commit(world.scene));
         }
     }
-    assert_no_decay(&world, &random, extent_for(20000));
-    model_free(&world);
+    assert_no_degradation(&world, &random, extent_for(20000));
+    tracked_scene_free(&world);
 }

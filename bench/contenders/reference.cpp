@@ -1,4 +1,4 @@
-#include "contenders/referee.h"
+#include "contenders/reference.h"
 
 #include "contenders/vector.h"
 #include "harness/require.h"
@@ -14,7 +14,8 @@ using Vec = Vector<double>;
 // Of a coordinate, after the dozen or so float operations of a transform and a test.
 constexpr double relative_rounding = 16 * 0x1p-24;
 
-Contact triangle_contact(const fpk_ray &ray, const std::array<Vec, 3> &corners, double magnitude) {
+Intersection intersect_triangle(const fpk_ray &ray, const std::array<Vec, 3> &corners,
+                                double magnitude) {
     const Vec origin(ray.origin), direction(ray.direction);
     const Vec normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
     const double facing = normal.dot(direction);
@@ -32,7 +33,8 @@ Contact triangle_contact(const fpk_ray &ray, const std::array<Vec, 3> &corners, 
             rounding * longest * longest / std::abs(facing), clearance, rounding};
 }
 
-Contact instance_contact(const fpk_ray &ray, const Triangle &triangle, const mat4 &transform) {
+Intersection intersect_instance(const fpk_ray &ray, const Triangle &triangle,
+                                const mat4 &transform) {
     const float *m = transform.m;
     const Vec x(m[0], m[1], m[2]), y(m[4], m[5], m[6]), z(m[8], m[9], m[10]);
     const Vec offset(m[12], m[13], m[14]);
@@ -40,16 +42,17 @@ Contact instance_contact(const fpk_ray &ray, const Triangle &triangle, const mat
     const std::array<Vec, 3> corners = {place(triangle[0]), place(triangle[1]), place(triangle[2])};
     const double farthest =
         std::max({corners[0].length(), corners[1].length(), corners[2].length()});
-    return triangle_contact(ray, corners, farthest + offset.length());
+    return intersect_triangle(ray, corners, farthest + offset.length());
 }
 
 // Where fastpick is exact, all that is left is the referee's own rounding, in double.
-double our_rounding(const Contact &contact) {
-    return contact.exact ? contact.rounding * 0x1p-24 : contact.rounding;
+double our_rounding(const Intersection &intersection) {
+    return intersection.exact ? intersection.rounding * 0x1p-24 : intersection.rounding;
 }
 
-bool is_true(const Answer &answer, const Contact &contact, double rounding) {
-    return contact.clearance >= -rounding && std::abs(answer.t - contact.t) <= contact.t_error;
+bool is_true(const Answer &answer, const Intersection &intersection, double rounding) {
+    return intersection.clearance >= -rounding &&
+           std::abs(answer.t - intersection.t) <= intersection.t_error;
 }
 
 bool is_same_hit(const Answer &a, const Answer &b) {
@@ -76,7 +79,7 @@ bool is_same_hit(const Answer &a, const Answer &b) {
 
 } // namespace
 
-Contact contact(const fpk_ray &ray, const fpk_box &box) {
+Intersection intersect(const fpk_ray &ray, const fpk_box &box) {
     const Vec origin(ray.origin), direction(ray.direction);
     const Vec inverse(1 / direction.x, 1 / direction.y, 1 / direction.z);
     const Vec a = (Vec(box.min) - origin).times(inverse),
@@ -88,7 +91,7 @@ Contact contact(const fpk_ray &ray, const fpk_box &box) {
     return {entry >= ray.t_min ? entry : exit, rounding, exit - entry, rounding};
 }
 
-Contact contact(const fpk_ray &ray, const fpk_sphere &sphere) {
+Intersection intersect(const fpk_ray &ray, const fpk_sphere &sphere) {
     const Vec origin(ray.origin), direction(ray.direction), center(sphere.center);
     const double speed = direction.length(), radius = sphere.radius;
     const double closest = (center - origin).dot(direction) / (speed * speed);
@@ -103,24 +106,24 @@ Contact contact(const fpk_ray &ray, const fpk_sphere &sphere) {
             radius - gap, rounding};
 }
 
-Contact contact(const fpk_ray &ray, const Triangle &triangle) {
-    Contact result = instance_contact(ray, triangle, mat4_identity());
+Intersection intersect(const fpk_ray &ray, const Triangle &triangle) {
+    Intersection result = intersect_instance(ray, triangle, mat4_identity());
     result.exact = true;
     return result;
 }
 
-Referee referee_of(const World &world) {
+ReferenceIntersector reference_for(const World &world) {
     return [&world](const fpk_ray &ray, const Answer &answer) {
         const bool in_scene = world.kind != Kind::Mesh;
         require(!in_scene || answer.object < world.size(), "an answer names no object");
         if (world.kind == Kind::Spheres) {
-            return contact(ray, fpk_sphere{world.position(answer.object), world.sphere_radius});
+            return intersect(ray, fpk_sphere{world.position(answer.object), world.sphere_radius});
         }
         const Mesh &mesh = world.meshes[in_scene ? world.mesh_of[answer.object] : 0];
         require(answer.primitive < mesh.triangle_count(), "an answer names no triangle");
         const Triangle triangle = mesh.triangle(answer.primitive);
-        return in_scene ? instance_contact(ray, triangle, world.transforms[answer.object])
-                        : contact(ray, triangle);
+        return in_scene ? intersect_instance(ray, triangle, world.transforms[answer.object])
+                        : intersect(ray, triangle);
     };
 }
 
@@ -130,9 +133,9 @@ void Comparison::add(const fpk_ray &ray, const Answer &ours, const Answer &their
     if (ours.found() == theirs.found() && (!ours.found() || is_same_hit(ours, theirs))) {
         return;
     }
-    const Contact miss{INFINITY, 0, 0, 0};
-    const Contact a = ours.found() ? referee_(ray, ours) : miss;
-    const Contact b = theirs.found() ? referee_(ray, theirs) : miss;
+    const Intersection miss{INFINITY, 0, 0, 0};
+    const Intersection a = ours.found() ? reference_(ray, ours) : miss;
+    const Intersection b = theirs.found() ? reference_(ray, theirs) : miss;
     if (ours.found() && !is_true(ours, a, our_rounding(a))) {
         fail("fastpick's hit is not there", ray, ours, theirs);
     }
@@ -142,7 +145,7 @@ void Comparison::add(const fpk_ray &ray, const Answer &ours, const Answer &their
     if (std::abs(a.t - b.t) <= a.t_error + b.t_error) {
         return;
     }
-    const Contact &nearer = a.t < b.t ? a : b;
+    const Intersection &nearer = a.t < b.t ? a : b;
     const bool at_the_start = nearer.t - ray.t_min <= nearer.t_error;
     if (nearer.clearance > (a.t < b.t ? a.rounding : our_rounding(b)) && !at_the_start) {
         fail(a.t < b.t ? "the peer missed a hit" : "fastpick missed a hit", ray, ours, theirs);

@@ -1,44 +1,44 @@
 /* What can be seen, by rays against every object. */
-#include "judge.h"
+#include "select_oracle.h"
 
 #include "support/check.h"
-#include "support/oracle_space.h"
+#include "support/oracle_intersect.h"
 
 #include <stdlib.h>
 
-typedef struct sightline {
-    const trial *test;
-    const model_object *target, *other;
+typedef struct visibility_ray {
+    const scenario *test;
+    const tracked_object *target, *other;
     fpk_ray ray;
     real distance;
-    answer seen;
-} sightline;
+    tristate seen;
+} visibility_ray;
 
 /* The length of which a point may be 2^-17 behind a surface, and still lie on it. */
-static real depth_scale(const sightline *line) {
+static real depth_scale(const visibility_ray *line) {
     const camera_spec *spec = &line->test->spec;
     const real size =
         2 * spec->half_height * fmaxl(1, spec->viewport.width / spec->viewport.height);
     return spec->orthographic ? fminl(line->distance, line->distance / 16 + size) : line->distance;
 }
 
-static void weigh_crossing(void *context, const crossing *found) {
-    sightline *line = context;
+static void test_occluder(void *context, const intersection *found) {
+    visibility_ray *line = context;
     const fpk_object_desc *other = &line->other->desc;
     const bool culled = line->test->query.cull_back_faces && !other->two_sided;
-    const wide direction = widen(line->ray.direction);
-    facet point = {.corners = {wide_along(widen(line->ray.origin), direction, found->t_low)},
+    const vec3l direction = to_vec3l(line->ray.direction);
+    facet point = {.corners = {vec3l_along(to_vec3l(line->ray.origin), direction, found->t_low)},
                    .count = 1};
     if ((culled && found->side == SIDE_BACK) ||
-        !trial_accepts(line->test, line->other, found->primitive) ||
-        !trim_to_view(line->test, line->other, &point, -1e-4L)) {
+        !scenario_accepts(line->test, line->other, found->primitive) ||
+        !clip_to_view(line->test, line->other, &point, -1e-4L)) {
         return;
     }
     bool certain = found->certain && (!culled || found->side == SIDE_FRONT) &&
-                   trim_to_view(line->test, line->other, &point, 1e-4L);
+                   clip_to_view(line->test, line->other, &point, 1e-4L);
     if (other->priority == line->target->desc.priority) {
         const real slope =
-            found->normal_error < 1e-3L ? fabsl(wide_dot(found->normal, direction)) : 1;
+            found->normal_error < 1e-3L ? fabsl(vec3l_dot(found->normal, direction)) : 1;
         const real gap = (line->distance - found->t_low) * slope;
         if (gap < 4e-6L * depth_scale(line) + 5e-7L) {
             return;
@@ -48,24 +48,24 @@ static void weigh_crossing(void *context, const crossing *found) {
     line->seen = certain || line->seen == NO ? NO : MAYBE;
 }
 
-answer is_in_sight(const trial *test, const model_object *object, wide point) {
+tristate point_visibility(const scenario *test, const tracked_object *object, vec3l point) {
     const pixel place = pixel_of(test, point);
-    sightline line = {.test = test, .target = object, .seen = YES};
+    visibility_ray line = {.test = test, .target = object, .seen = YES};
     require(fpk_camera_ray(&test->camera, (fpk_vec2){(float)place.x, (float)place.y}, &line.ray) ==
                 FPK_OK,
             "a point in view has no ray");
-    line.distance = wide_distance(point, widen(line.ray.origin));
+    line.distance = vec3l_distance(point, to_vec3l(line.ray.origin));
     for (size_t i = 0; i < test->world.count && line.seen != NO; i++) {
         line.other = &test->world.objects[i];
-        if (!trial_leaves_out(test, line.other) && corners_of(line.other) == 3 &&
+        if (!scenario_filters_out(test, line.other) && corners_of(line.other) == 3 &&
             line.other->desc.priority >= object->desc.priority) {
-            find_crossings(line.other, &line.ray, weigh_crossing, &line);
+            find_intersections(line.other, &line.ray, test_occluder, &line);
         }
     }
     return line.seen;
 }
 
-static bool is_on_screen_in(const trial *test, const region *area, pixel p) {
+static bool is_on_screen_in(const scenario *test, const region *area, pixel p) {
     bool inside = false;
     for (size_t i = 0; i < area->count; i++) {
         const fpk_vec2 a = area->points[i], b = area->points[(i + 1) % area->count];
@@ -78,17 +78,17 @@ static bool is_on_screen_in(const trial *test, const region *area, pixel p) {
 }
 
 /* A line must be found if it shows for over a pixel, and may be if it shows at all. */
-static answer wire_shows(const trial *test, const region *area, const model_object *object,
-                         const facet *wire) {
+static tristate line_or_point_visibility(const scenario *test, const region *area,
+                                         const tracked_object *object, const facet *wire) {
     const size_t samples = wire->count == 1 ? 1 : 48;
-    const wide way = wide_sub(wire->corners[wire->count - 1], wire->corners[0]);
-    answer best = NO;
+    const vec3l way = vec3l_sub(wire->corners[wire->count - 1], wire->corners[0]);
+    tristate best = NO;
     pixel start = {NAN, NAN};
     for (size_t i = 0; i < samples; i++) {
-        const wide point = wide_along(wire->corners[0], way, (i + 0.5L) / samples);
+        const vec3l point = vec3l_along(wire->corners[0], way, (i + 0.5L) / samples);
         const pixel place = pixel_of(test, point);
-        const answer here =
-            is_on_screen_in(test, area, place) ? is_in_sight(test, object, point) : NO;
+        const tristate here =
+            is_on_screen_in(test, area, place) ? point_visibility(test, object, point) : NO;
         if (here != YES) {
             start.x = NAN;
         } else if (isnan(start.x)) {
@@ -102,12 +102,14 @@ static answer wire_shows(const trial *test, const region *area, const model_obje
     return best;
 }
 
-static answer wires_show(const trial *test, const region *area, const model_object *object) {
-    const figure shape = figure_of(test, object);
-    answer best = NO;
+static tristate lines_or_points_visibility(const scenario *test, const region *area,
+                                           const tracked_object *object) {
+    const faceted_object shape = tessellate(test, object);
+    tristate best = NO;
     for (facet *wire = shape.facets; wire < shape.facets + shape.count && best != YES; wire++) {
-        if (trial_accepts(test, object, wire->primitive) && trim_to_view(test, object, wire, 0)) {
-            const answer here = wire_shows(test, area, object, wire);
+        if (scenario_accepts(test, object, wire->primitive) &&
+            clip_to_view(test, object, wire, 0)) {
+            const tristate here = line_or_point_visibility(test, area, object, wire);
             best = here > best ? here : best;
         }
     }
@@ -116,12 +118,12 @@ static answer wires_show(const trial *test, const region *area, const model_obje
 }
 
 /* Surfaces are defined by fpk_scene_pick, which has an oracle of its own. */
-void judge_visible(const trial *test, const region *area, answer *visible) {
-    const model *world = &test->world;
+void oracle_visible(const scenario *test, const region *area, tristate *visible) {
+    const tracked_scene *world = &test->world;
     for (size_t i = 0; i < world->count; i++) {
-        const model_object *object = &world->objects[i];
-        const bool is_wire = corners_of(object) < 3 && !trial_leaves_out(test, object);
-        visible[i] = is_wire ? wires_show(test, area, object) : NO;
+        const tracked_object *object = &world->objects[i];
+        const bool is_wire = corners_of(object) < 3 && !scenario_filters_out(test, object);
+        visible[i] = is_wire ? lines_or_points_visibility(test, area, object) : NO;
     }
     const fpk_rect screen = test->camera.viewport;
     size_t count = 0;
@@ -133,7 +135,7 @@ void judge_visible(const trial *test, const region *area, answer *visible) {
             require_ok(fpk_scene_pick(world->scene, &rays[i], &test->query, &hit));
         }
         if (hit.found) {
-            visible[model_find(world, hit.object) - world->objects] = YES;
+            visible[tracked_scene_find(world, hit.object) - world->objects] = YES;
         }
     }
     free(rays);

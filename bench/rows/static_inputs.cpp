@@ -1,9 +1,9 @@
 // The meshes and still scenes that are measured, and what each is held to.
 #include "inputs/models.h"
 #include "inputs/scenes.h"
-#include "rows/duel.h"
+#include "rows/input_rows.h"
+#include "rows/picker_pair.h"
 #include "rows/rows.h"
-#include "rows/subject.h"
 
 namespace bench {
 namespace {
@@ -28,7 +28,7 @@ constexpr Targets instance_targets = {
 
 void add_mesh_rows(Suite &suite) {
     const auto add = [&](const char *name, const std::function<World()> &make, Targets targets) {
-        add_subject_rows(suite, {std::string("mesh/") + name, make, targets});
+        add_input_rows(suite, {std::string("mesh/") + name, make, targets});
     };
     const auto bunny = [] { return flattened(load_bunny()); };
     const auto fine_bunny = [&suite] { return load_fine_bunny(suite.options.quick); };
@@ -49,26 +49,27 @@ void add_scene_rows(Suite &suite) {
         return [make, count = scaled(suite.options, count)] { return make(count); };
     };
     const auto add_field = [&](const char *name, size_t count, Targets targets) {
-        add_subject_rows(
-            suite, {name, sized(tumbled_field, count), targets, Viewpoint::Among, 32768, 192});
+        add_input_rows(suite,
+                       {name, sized(tumbled_field, count), targets, Viewpoint::Among, 32768, 192});
     };
     add_field("scene/1k", 1000, {});
     add_field("scene/10k", 10000, {});
     add_field("scene/100k", 100000, instance_targets);
     add_field("scene/1m", 1000000, {.memory = instance_targets.memory});
-    add_subject_rows(suite, {"scene/rts", sized(army, 50000), {}, Viewpoint::Outside, 32768, 256});
-    add_subject_rows(suite, {"scene/overlap", sized(overlapping_pile, 1000), hard_targets,
-                             Viewpoint::Outside, 8192, 128});
-    add_subject_rows(suite,
-                     {"scene/engine", load_engine, hard_targets, Viewpoint::Outside, 32768, 256});
+    add_input_rows(
+        suite, {"scene/rts", sized(spheres_on_ground, 50000), {}, Viewpoint::Outside, 32768, 256});
+    add_input_rows(suite, {"scene/overlap", sized(overlapping_pile, 1000), hard_targets,
+                           Viewpoint::Outside, 8192, 128});
+    add_input_rows(suite,
+                   {"scene/engine", load_engine, hard_targets, Viewpoint::Outside, 32768, 256});
 }
 
 void add_model_rows(Suite &suite, const World &instances) {
     // Every row holds a copy of its subject, and a model may be large.
     const auto model = std::make_shared<const World>(instances);
-    add_subject_rows(suite, {"model/mesh", [model] { return flattened(*model); }});
+    add_input_rows(suite, {"model/mesh", [model] { return flattened(*model); }});
     if (instances.size() > 1) {
-        add_subject_rows(suite, {"model/scene", [model] { return *model; }});
+        add_input_rows(suite, {"model/scene", [model] { return *model; }});
     }
 }
 

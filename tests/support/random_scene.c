@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "random_scene.h"
 
 #include "allocator.h"
 #include "check.h"
@@ -7,52 +7,54 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_IN_BURST = 64 };
+enum { MAX_IN_BURST = 64 };
 
-static model_object stage_object(const stage *set, rng *random) {
-    model_object object = random_object(random, set->shapes, STAGE_SHAPES, set->extent);
+static tracked_object random_scene_object(const random_scene *fixture, rng *random) {
+    tracked_object object =
+        random_object(random, fixture->shapes, RANDOM_SCENE_MESHES, fixture->extent);
     randomize_attributes(random, &object);
     return object;
 }
 
-stage *stage_create(uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
+random_scene *random_scene_create(uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
     rng random = {seed};
-    stage *set = test_array(1, sizeof *set);
-    set->shapes[0] = geometry_cube(1);
-    set->shapes[1] = geometry_blob(&random, 3, 0.4F);
-    set->shapes[2] = geometry_soup(&random, FPK_TRIANGLES, 40, 0.5F);
-    set->shapes[3] = geometry_grid(2);
-    set->shapes[4] = geometry_triangle();
+    random_scene *fixture = test_array(1, sizeof *fixture);
+    fixture->shapes[0] = geometry_cube(1);
+    fixture->shapes[1] = geometry_blob(&random, 3, 0.4F);
+    fixture->shapes[2] = geometry_soup(&random, FPK_TRIANGLES, 40, 0.5F);
+    fixture->shapes[3] = geometry_grid(2);
+    fixture->shapes[4] = geometry_triangle();
     fpk_mesh_desc options = {.deformable = true};
     if (desc != NULL) {
         options.allocator = desc->allocator;
         options.jobs = desc->jobs;
     }
-    for (size_t i = 0; i < STAGE_SHAPES; i++) {
-        require(geometry_build(&set->shapes[i], &options) == FPK_OK, "a mesh was refused");
+    for (size_t i = 0; i < RANDOM_SCENE_MESHES; i++) {
+        require(geometry_build(&fixture->shapes[i], &options) == FPK_OK, "a mesh was refused");
     }
-    set->extent = 1;
-    while (set->extent * set->extent * set->extent < 2 * (float)object_count) {
-        set->extent += 0.5F;
+    fixture->extent = 1;
+    while (fixture->extent * fixture->extent * fixture->extent < 2 * (float)object_count) {
+        fixture->extent += 0.5F;
     }
-    set->world = model_create(desc);
+    fixture->world = tracked_scene_create(desc);
     for (size_t i = 0; i < object_count; i++) {
-        require(model_add(&set->world, stage_object(set, &random)) == FPK_OK, "an add failed");
+        require(tracked_scene_add(&fixture->world, random_scene_object(fixture, &random)) == FPK_OK,
+                "an add failed");
     }
-    require(fpk_scene_commit(set->world.scene) == FPK_OK, "a commit failed");
-    return set;
+    require(fpk_scene_commit(fixture->world.scene) == FPK_OK, "a commit failed");
+    return fixture;
 }
 
-void stage_free(stage *set) {
-    model_free(&set->world);
-    for (size_t i = 0; i < STAGE_SHAPES; i++) {
-        geometry_free(&set->shapes[i]);
+void random_scene_free(random_scene *fixture) {
+    tracked_scene_free(&fixture->world);
+    for (size_t i = 0; i < RANDOM_SCENE_MESHES; i++) {
+        geometry_free(&fixture->shapes[i]);
     }
-    free(set);
+    free(fixture);
 }
 
-static fpk_status move_in_bulk(model *world, rng *random, size_t count, bool at_random, float step,
-                               bool positions_alone) {
+static fpk_status move_in_bulk(tracked_scene *world, rng *random, size_t count, bool at_random,
+                               float step, bool positions_alone) {
     size_t *movers = test_array(count, sizeof *movers);
     fpk_object *handles = test_array(count, sizeof *handles);
     matrix *transforms = test_array(count, sizeof *transforms);
@@ -79,14 +81,16 @@ static fpk_status move_in_bulk(model *world, rng *random, size_t count, bool at_
 }
 
 /* An object may come twice. */
-static fpk_status move_burst(stage *set, rng *random, bool positions_alone) {
-    const size_t count = 1 + rng_below(random, MOST_IN_BURST);
-    const float step = rng_one_in(random, 3) ? set->extent / 4 : 0.3F;
-    return move_in_bulk(&set->world, random, count, true, step, positions_alone);
+static fpk_status move_burst(random_scene *fixture, rng *random, bool positions_alone) {
+    const size_t count = 1 + rng_below(random, MAX_IN_BURST);
+    const float step = rng_one_in(random, 3) ? fixture->extent / 4 : 0.3F;
+    return move_in_bulk(&fixture->world, random, count, true, step, positions_alone);
 }
 
-fpk_status stage_move_all(stage *set, uint64_t seed, float step, bool positions_alone) {
-    return move_in_bulk(&set->world, &(rng){seed}, set->world.count, false, step, positions_alone);
+fpk_status random_scene_move_all(random_scene *fixture, uint64_t seed, float step,
+                                 bool positions_alone) {
+    return move_in_bulk(&fixture->world, &(rng){seed}, fixture->world.count, false, step,
+                        positions_alone);
 }
 
 static fpk_status deform(geometry *shape, rng *random) {
@@ -103,43 +107,44 @@ static fpk_status deform(geometry *shape, rng *random) {
     return status;
 }
 
-fpk_status stage_edit(stage *set, uint64_t seed) {
+fpk_status random_scene_edit(random_scene *fixture, uint64_t seed) {
     rng random = {seed};
-    model *world = &set->world;
+    tracked_scene *world = &fixture->world;
     const size_t index = rng_below(&random, world->count);
     const uint32_t choice = world->count == 0 ? 0 : rng_below(&random, 100);
-    model_object fresh = stage_object(set, &random);
+    tracked_object fresh = random_scene_object(fixture, &random);
     if (choice < 25) {
-        return model_add(world, fresh);
+        return tracked_scene_add(world, fresh);
     }
     if (choice < 50) {
-        return model_remove(world, index);
+        return tracked_scene_remove(world, index);
     }
     if (choice < 60) {
-        return model_replace(world, index, fresh);
+        return tracked_scene_replace(world, index, fresh);
     }
     if (choice < 70) {
         fresh = world->objects[index];
         randomize_attributes(&random, &fresh);
-        return model_replace(world, index, fresh);
+        return tracked_scene_replace(world, index, fresh);
     }
     if (choice < 90) {
-        return model_set_transform(world, index, fresh.transform);
+        return tracked_scene_set_transform(world, index, fresh.transform);
     }
     if (choice < 99) {
-        return move_burst(set, &random, choice < 95);
+        return move_burst(fixture, &random, choice < 95);
     }
-    return deform(&set->shapes[rng_below(&random, STAGE_SHAPES)], &random);
+    return deform(&fixture->shapes[rng_below(&random, RANDOM_SCENE_MESHES)], &random);
 }
 
-fpk_ray *stage_rays(const stage *set, rng *random, size_t count) {
+fpk_ray *random_scene_rays(const random_scene *fixture, rng *random, size_t count) {
     fpk_ray *rays = test_array(count, sizeof *rays);
     for (size_t i = 0; i < count; i++) {
-        rays[i] = rng_ray(random, set->extent);
-        if (set->world.count > 0 && rng_one_in(random, 2)) {
-            const model_object *aim = &set->world.objects[rng_below(random, set->world.count)];
+        rays[i] = rng_ray(random, fixture->extent);
+        if (fixture->world.count > 0 && rng_one_in(random, 2)) {
+            const tracked_object *target_object =
+                &fixture->world.objects[rng_below(random, fixture->world.count)];
             const fpk_vec3 target =
-                vec_add(matrix_position(&aim->transform), rng_point(random, 0.5F));
+                vec_add(matrix_position(&target_object->transform), rng_point(random, 0.5F));
             rays[i].direction = vec_scale(rays[i].direction, rng_one_in(random, 2) ? 0.05F : 1);
             rays[i].origin = vec_sub(target, rays[i].direction);
         }
@@ -154,7 +159,7 @@ static bool accept_most(void *context, const fpk_hit *hit, size_t ray) {
     return !rng_one_in(&choice, 3);
 }
 
-void random_filter(rng *random, const model *world, float extent, filter *result) {
+void random_filter(rng *random, const tracked_scene *world, float extent, filter *result) {
     *result = (filter){.salt = rng_next(random)};
     fpk_query *query = &result->query;
     query->cull_back_faces = rng_one_in(random, 3);
