@@ -11,7 +11,7 @@ namespace {
 using Device = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using Scene = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
-// One cache line each, which is the least that a ray can touch.
+// Each matrix is aligned to one cache line, so that a ray loads only one line for it.
 struct alignas(64) AlignedMatrix {
     mat4 matrix;
 };
@@ -76,7 +76,7 @@ class Embree final : public Picker {
     }
 
     // Rays read an instance array's transforms from the caller's buffer, so those count, at their
-    // smallest. Vertices, indices and spheres are copied into the tree.
+    // smallest. Vertices, indices and spheres are copied into the BVH.
     [[nodiscard]] size_t bytes() const override {
         auto total = static_cast<size_t>(allocated_.load());
 #ifdef RTC_GEOMETRY_INSTANCE_ARRAY

@@ -7,10 +7,10 @@
 
 namespace bench {
 
-using Selection = std::vector<uint32_t>; // places in the world, in ascending order
+using Selection = std::vector<uint32_t>; // object indices, in ascending order
 
-// Tests each instance's box against the rectangle's frustum, and then the triangles of those on
-// its border. The boxes are worked out beforehand.
+// Tests each instance's AABB against the rectangle's frustum, and then the triangles of those on
+// its border. The AABBs are computed beforehand.
 class MarqueeLoop {
   public:
     explicit MarqueeLoop(const World &world);

@@ -13,7 +13,7 @@ using SceneHandle = std::unique_ptr<fpk_scene, decltype(&fpk_scene_destroy)>;
 MeshHandle create_mesh(const fpk_mesh_desc &desc);
 SceneHandle create_scene(fpk_jobs jobs = {});
 
-// An object's user data is its place in the world.
+// An object's user data is its index in the World.
 inline Answer answer_of(const fpk_hit &hit) {
     return hit.found ? Answer{hit.t, static_cast<uint32_t>(hit.user_data), hit.primitive}
                      : Answer{};

@@ -65,11 +65,11 @@ class Picker {
 
     [[nodiscard]] virtual std::string name() const = 0;
 
-    // From nothing to ready for rays: a mesh's tree, or all of a scene's objects and a commit.
+    // Builds a mesh's BVH, or adds all of a scene's objects and commits.
     virtual void build() = 0;
     virtual void discard() = 0;
 
-    // Of what build() made.
+    // The memory that build() allocated.
     [[nodiscard]] virtual size_t bytes() const = 0;
 
     // Lays out the world's changes as the library wants them. The work that it returns hands them

@@ -11,7 +11,7 @@ namespace {
 
 using Vec = Vector<double>;
 
-// Of a coordinate, after the dozen or so float operations of a transform and a test.
+// A coordinate's relative error after the dozen or so float operations of a transform and a test.
 constexpr double relative_rounding = 16 * 0x1p-24;
 
 Intersection intersect_triangle(const fpk_ray &ray, const std::array<Vec, 3> &corners,
@@ -45,7 +45,7 @@ Intersection intersect_instance(const fpk_ray &ray, const Triangle &triangle,
     return intersect_triangle(ray, corners, farthest + offset.length());
 }
 
-// Where fastpick is exact, all that is left is the referee's own rounding, in double.
+// Where fastpick is exact, all that is left is the reference test's own rounding, in double.
 double our_rounding(const Intersection &intersection) {
     return intersection.exact ? intersection.rounding * 0x1p-24 : intersection.rounding;
 }

@@ -1,4 +1,4 @@
-// Settles, in double, whether two different answers to a ray can both be explained by rounding.
+// Decides, in double, whether two different answers to a ray can both be explained by rounding.
 #pragma once
 
 #include "contenders/picker.h"
@@ -11,32 +11,32 @@ struct Intersection {
     double t_error;     // how far from t an answer in float may be
     double clearance;   // from the ray to the shape's outline as the ray sees it; negative outside
     double rounding;    // how far float arithmetic may move that outline
-    bool exact = false; // fastpick decides this kind of test exactly, and has no such excuse
+    bool exact = false; // fastpick decides this kind of test exactly, so gets no tolerance
 };
 
 Intersection intersect(const fpk_ray &ray, const fpk_box &box);
 Intersection intersect(const fpk_ray &ray, const fpk_sphere &sphere);
 Intersection intersect(const fpk_ray &ray, const Triangle &triangle);
 
-// Finds the contact with the shape that an answer names.
+// Intersects the ray, in double, with the shape that an answer names.
 using ReferenceIntersector = std::function<Intersection(const fpk_ray &, const Answer &)>;
 
 ReferenceIntersector reference_for(const World &world);
 
-// Two answers agree if both are true hits at the same distance. The one excuse for any other
-// difference is that the nearer hit is within rounding of its shape's edge, where peers leak.
+// Two answers agree if both are true hits at the same distance. Any other difference is
+// tolerated only if the nearer hit is within rounding of its shape's edge, where peers leak.
 class Comparison {
   public:
     explicit Comparison(ReferenceIntersector reference) : reference_(std::move(reference)) {
     }
 
-    // Throws on a difference that has no excuse.
+    // Throws on a difference that is not tolerated.
     void add(const fpk_ray &ray, const Answer &ours, const Answer &theirs);
 
     // Runs the peer's cast, and adds every ray that it answers.
     void add(const Rays &rays, const Answers &ours, const Cast &theirs);
 
-    // Throws if the excuse was needed too often. Returns a note, empty if it was never needed.
+    // Throws if too many differences were tolerated. Returns a note, empty if none was.
     [[nodiscard]] std::string conclude() const;
 
     // How many of the compared rays fastpick hit with.

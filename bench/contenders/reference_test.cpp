@@ -1,4 +1,4 @@
-// The referee must turn down wrong answers, or comparing them would prove nothing.
+// Comparison must reject wrong answers, or comparing them would prove nothing.
 #include "contenders/reference.h"
 
 #include <cstdio>

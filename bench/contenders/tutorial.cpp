@@ -112,7 +112,7 @@ class Tutorial final : public Picker {
     }
 
     [[nodiscard]] size_t bytes() const override {
-        return 0; // no tree
+        return 0; // no BVH
     }
 
     Work prepare_update(const Moved &moved) override {

@@ -12,7 +12,7 @@ template <typename Shape>
 void loop_distances(const fpk_ray &ray, std::span<const Shape> shapes, float *t);
 template <typename Shape> Answer loop_nearest(const fpk_ray &ray, std::span<const Shape> shapes);
 
-// In a scene it tests every object's box, and the triangles of those that the ray enters.
+// In a scene it tests every object's AABB, and the triangles of those that the ray enters.
 std::unique_ptr<Picker> make_tutorial(const World &world);
 
 } // namespace bench

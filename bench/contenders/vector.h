@@ -1,4 +1,4 @@
-// Inline vector arithmetic: in float for the loops that are timed, in double for the referee.
+// Inline vector arithmetic: in float for the loops that are timed, in double for the reference.
 #pragma once
 
 #include <fastpick/types.h>

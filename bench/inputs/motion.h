@@ -16,8 +16,8 @@ Moved all_objects(const World &world);
 
 enum class Movers { NewEachFrame, AlwaysTheSame };
 
-// `count` objects each take a step of up to `reach`. Every object keeps its own course, and turns
-// only at the walls, so a tree that merely refits gets worse without end.
+// `count` objects each take a step of up to `max_step`. Every object keeps its own course, and
+// turns only at the walls, so a BVH that is only refitted degrades without limit.
 Motion drift(const World &world, size_t count, float max_step, Movers movers);
 
 // A mesh sways from side to side, as a skinned character would.

@@ -10,7 +10,7 @@
 namespace bench {
 namespace {
 
-// Bits 0, 2 and 4, packed.
+// Packs bits 0, 2 and 4: one coordinate of a Morton code.
 size_t even_bits(size_t code) {
     return (code & 1) | (code >> 1 & 2) | (code >> 2 & 4);
 }
@@ -45,10 +45,10 @@ fpk_camera camera_on(fpk_box box, Viewpoint viewpoint, float width, float height
     if (viewpoint == Viewpoint::Among) {
         pose.eye = vec3_add(pose.target, vec3_scale(toward_eye, 0.4F * diagonal));
     } else {
-        // With all of the box in view, most rays would meet nothing.
+        // With all of the AABB in view, most rays would meet nothing.
         pose.eye = vec3_add(pose.target, vec3_scale(vec3_subtract(pose.eye, pose.target), 0.6F));
     }
-    // Planes that cut nothing, not even the ground that lies outside the box.
+    // These near and far planes clip nothing, not even the ground outside the AABB.
     pose.near_plane = 1e-3F * diagonal;
     pose.far_plane = 1e3F * diagonal;
     return view_camera(&pose, width, height, FPK_DEPTH_ONE_TO_ZERO);

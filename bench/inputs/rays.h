@@ -14,7 +14,7 @@ enum class Viewpoint {
     Among    // a level: it reaches past the view on every side
 };
 
-// From outside, towards points in the box; or among its objects, in any direction.
+// From outside, towards points in the AABB; or among its objects, in any direction.
 Rays random_rays(fpk_box box, Viewpoint viewpoint, size_t count);
 
 fpk_camera camera_on(fpk_box box, Viewpoint viewpoint, float width, float height);

@@ -51,7 +51,7 @@ struct World {
 fpk_box bounds_of(const Mesh &mesh);
 fpk_box transformed(fpk_box box, const mat4 &transform);
 
-// The world-space box of each object of a scene.
+// The world-space AABB of each object of a scene.
 std::vector<fpk_box> object_bounds(const World &world);
 
 void append(Mesh &whole, const Mesh &part, const mat4 &transform);

@@ -1,4 +1,4 @@
-// Forgiving clicks and snapping, on a screen of 1920 by 1080. The yardstick is 25 plain picks
+// Forgiving clicks and snapping, on a screen of 1920 by 1080. The baseline is 25 plain picks
 // among 100,000 instances.
 #include "harness/require.h"
 #include "inputs/random.h"
@@ -143,7 +143,7 @@ class Clicks {
         return cursors;
     }
 
-    // No peer has these queries, so its rays vouch for what can be checked with rays.
+    // No peer has these queries, so hits are checked with the peer's rays where that is possible.
     void require_visible_and_near(const fpk_hit &hit, fpk_vec2 cursor) const {
         const World &world = pickers_.world;
         require(pixels_between(camera_, cursor, hit.position) <= radius + pixel_tolerance,
@@ -155,7 +155,7 @@ class Clicks {
         require(vec3_length(vec3_subtract(point, hit.position)) < 1e-3F,
                 "a hit is not on its triangle");
 
-        // It may be on the very outline of what is in front, so it has some leeway to be seen in.
+        // The hit may lie on an occluder's silhouette, so any ray within the tolerance may see it.
         fpk_vec2 place{};
         bool in_front = false;
         require_ok(fpk_camera_project(&camera_, hit.position, &place, &in_front));
@@ -173,7 +173,7 @@ class Clicks {
         }
     }
 
-    // Through a cursor, and through a circle around it.
+    // Rays through a cursor, and through a circle around it.
     [[nodiscard]] Rays ring(fpk_vec2 center, float pixels) const {
         Cursors cursors = {center};
         for (int degrees = 0; degrees < 360; degrees += 15) {

@@ -1,4 +1,4 @@
-// The kernels with no tree, on each ISA, against the tutorial loop. Figures are for one shape.
+// The kernels with no BVH, on each ISA, against the tutorial loop. Figures are for one shape.
 #include "contenders/reference.h"
 #include "contenders/tutorial.h"
 #include "harness/require.h"
@@ -13,7 +13,7 @@
 namespace bench {
 namespace {
 
-// Few enough shapes to stay in the cache, and too many tests for branches to be learnt by heart.
+// Few enough shapes to stay in the cache, and too many tests for the branch predictor to learn.
 constexpr size_t shape_count = 1000;
 constexpr size_t ray_count = 512;
 constexpr fpk_box region = {{-20, -20, -20}, {20, 20, 20}};

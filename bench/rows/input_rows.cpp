@@ -47,7 +47,7 @@ class InputRows {
         return time_rays(options_, pickers_.world, pickers_.ours, *pickers_.peer, job, random_);
     }
 
-    // A model fills its picture. In a level, the window is part of a screen.
+    // A model fills its image. In a level, the window is part of a screen.
     Result camera(Job job, PixelOrder order) {
         const bool whole = viewpoint_ == Viewpoint::Outside;
         const fpk_camera camera = camera_on(pickers_.world.focus, viewpoint_,

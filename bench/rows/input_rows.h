@@ -1,4 +1,4 @@
-// The rows that every mesh and every still scene gets.
+// The rows that every mesh and every static scene gets.
 #pragma once
 
 #include "harness/suite.h"

@@ -134,7 +134,7 @@ constexpr std::array<Drift, 4> drifts = {{
     {"all", 1, 0.15F, Movers::NewEachFrame, 15, {4, 10}},
 }};
 
-// Whether the tree has decayed, after every kind of drift in turn.
+// Measures how far the BVH has degraded after every kind of drift in turn.
 Result time_rays_after_motion(const Options &options, World world) {
     Fastpick moved(world);
     moved.build();

@@ -10,7 +10,7 @@
 namespace bench {
 namespace {
 
-// An any-hit answer names no shape to referee, so it must match its own side's nearest hit.
+// An any-hit answer names no shape to intersect, so it must match its own side's nearest hit.
 void require_any_hits_match(const Picker &picker, const Rays &rays) {
     const Cast any = picker.casts(Job::AnyHit, rays).front();
     const Cast nearest = picker.casts(Job::Single, rays).front();

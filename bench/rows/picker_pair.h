@@ -37,7 +37,7 @@ Contender contender_of(const Cast &cast, const Rays &rays);
 // Builds anew in each round. Freeing the last build is off the clock.
 Contender builder_of(Picker &picker, const std::string &name);
 
-// Compares, and then races. The figures are for one ray.
+// Compares the answers, and then times both sides. The figures are for one ray.
 Result time_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
                  Job job, const Rays &rays);
 

@@ -1,4 +1,4 @@
-// The meshes and still scenes that are measured, and what each is held to.
+// The meshes and static scenes that are measured, and what each is held to.
 #include "inputs/models.h"
 #include "inputs/scenes.h"
 #include "rows/input_rows.h"
@@ -17,7 +17,7 @@ constexpr Targets mesh_targets(Target batch) {
             .coherent_batch = {1, 1.5}};
 }
 
-// For what is hard for any tree.
+// Targets for inputs that are hard for any BVH.
 constexpr Targets hard_targets = {
     .build = {0.8}, .single = {0.8}, .any_hit = {0.8}, .batch = {0.8}, .coherent_batch = {0.8}};
 
@@ -65,7 +65,7 @@ void add_scene_rows(Suite &suite) {
 }
 
 void add_model_rows(Suite &suite, const World &instances) {
-    // Every row holds a copy of its subject, and a model may be large.
+    // Every row holds a copy of its Input, and a model may be large.
     const auto model = std::make_shared<const World>(instances);
     add_input_rows(suite, {"model/mesh", [model] { return flattened(*model); }});
     if (instances.size() > 1) {

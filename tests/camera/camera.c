@@ -1,4 +1,4 @@
-/* Rays are judged by the camera's description, never by its matrices. */
+/* Rays are checked against the camera_spec, never against the matrices made from it. */
 #include "support/cameras.h"
 #include "support/tracked_scene.h"
 #include "support/vec.h"

@@ -1,5 +1,5 @@
 /* libFuzzer's input is a program: meshes, edits, failing allocations and queries, one after the
- * other. Each status must be one that the input has earned, and each answer must pass the audit. */
+ * other. Each status must be one that the input allows, and each answer must pass the audit. */
 #include "input.h"
 
 #include "support/allocator.h"
@@ -19,7 +19,7 @@ enum { SHAPES = 3, MAX_OBJECTS = 1500, MAX_RAYS = 26, SCREEN_SIDE = 9 };
 /* Every kind of click on a larger pile would take most of the fuzzer's time. */
 enum { MAX_TO_SNAP = 80 };
 
-/* Bounds may be padded, so the limit on coordinates may strike from here up. */
+/* Bounds may be padded, so the limit on coordinates may be enforced from here up. */
 #define NEARLY_TOO_LARGE (FPK_MAX_COORDINATE / 64)
 
 typedef struct fuzz_state {
@@ -37,12 +37,12 @@ static void require_no_fault(const char *fault) {
     require(fault == NULL, fault);
 }
 
-/* A status as a member of a set. */
+/* A status's bit in a mask of allowed statuses. */
 static uint32_t status_bit(fpk_status status) {
     return 1U << (uint32_t)status;
 }
 
-/* Whether the call succeeded. `earned` is the set of statuses that its input allows. */
+/* Whether the call succeeded. `allowed` is the set of statuses that its input allows. */
 static bool check_status(fuzz_state *run, fpk_status status, uint32_t allowed) {
     if (run->memory.failures > run->failures_seen) {
         allowed |= status_bit(FPK_ERROR_OUT_OF_MEMORY);
@@ -145,7 +145,7 @@ static void add_object(fuzz_state *run) {
     check_status(run, tracked_scene_add(&run->world, object), allowed_for_object(&object));
 }
 
-/* Enough copies of one object to give the scene's tree some depth. */
+/* Enough copies of one object to give the scene's BVH some depth. */
 static void add_crowd(fuzz_state *run) {
     const tracked_object object = take_object(&run->bytes, run->shapes, SHAPES);
     const float spread = take_number(&run->bytes) * 16 * run->bytes.scale;
@@ -237,7 +237,7 @@ static void fail_an_allocation(fuzz_state *run) {
     run->memory.fail_at = run->memory.calls + 1 + take_byte(&run->bytes) % 8;
 }
 
-/* Builds and edits use it until the next audit. */
+/* Builds and edits use the chosen ISA until the next audit. */
 static void switch_isa(fuzz_state *run) {
     isa_cursor isa = {0};
     for (size_t steps = 1 + take_byte(&run->bytes) % 4; steps > 0 && isa_next(&isa); steps--) {
@@ -260,7 +260,7 @@ static void commit(fuzz_state *run) {
     }
 }
 
-/* One ray, or a fanned or parallel bundle of any width. Invalid rays are refused and left out. */
+/* One ray, or a shared-origin or parallel packet of any spread. Invalid rays are left out. */
 static size_t take_rays(fuzz_state *run, fpk_ray rays[MAX_RAYS]) {
     const fpk_ray first = take_ray(&run->bytes);
     const uint32_t code = take_byte(&run->bytes);

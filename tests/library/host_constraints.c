@@ -158,7 +158,7 @@ static void *run_query_task(void *context) {
     return NULL;
 }
 
-/* The guard is wide, so that no large frame can step over it. */
+/* The stack's guard region is 1 MiB, so that no large frame can step over it. */
 static void run_on_a_small_stack(query_task *task) {
     pthread_attr_t attributes;
     pthread_t thread;
@@ -172,7 +172,7 @@ static void run_on_a_small_stack(query_task *task) {
     pthread_attr_destroy(&attributes);
 }
 
-/* Sizes that grow geometrically, all around one point, give the deepest trees and the fullest
+/* Sizes that grow geometrically, all around one point, give the deepest BVHs and the fullest
  * traversal stacks. */
 Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
     rng random = {2};

@@ -147,7 +147,7 @@ Test(inspecting, nothing_has_bounds_of_zeros_and_no_bvh) {
     geometry_free(&nothing);
 }
 
-/* Of the scene's tree if there is one, else of the mesh's. */
+/* Reads a level of the scene's BVH, or of the mesh's if `world` is NULL. */
 static size_t read_level(const tracked_scene *world, const geometry *shape, uint32_t level,
                          fpk_box *boxes, size_t capacity) {
     size_t count = 0;
@@ -159,7 +159,7 @@ static size_t read_level(const tracked_scene *world, const geometry *shape, uint
 static void assert_levels_cover(const tracked_scene *world, const geometry *shape,
                                 const vec3l *points, size_t point_count) {
     const uint32_t levels[] = {0, 1, 2, 3, 4, 5, 100, UINT32_MAX};
-    const size_t roots = world != NULL ? 2 : 1; /* overlays have a tree of their own */
+    const size_t roots = world != NULL ? 2 : 1; /* overlays have a BVH of their own */
     size_t previous = 0;
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         const size_t count = read_level(world, shape, levels[i], NULL, 0);

@@ -30,7 +30,7 @@ static void *run_worker(void *context) {
     return NULL;
 }
 
-/* Runs `work` on all threads at once, and then on this one with a stage of its own. */
+/* Runs `work` on all threads at once, and then on this one with a scene of its own. */
 static void compare_with_one_thread(uint64_t (*work)(random_scene *shared, size_t index)) {
     random_scene *shared = random_scene_create(1, 2000, NULL);
     random_scene *own = random_scene_create(1, 2000, NULL);
@@ -130,7 +130,7 @@ static uint64_t update_own_mesh_of_a_shared_scene(random_scene *shared, size_t i
     return digest;
 }
 
-/* The heap is not safe on several threads, so TSan also sees any allocation inside a job. */
+/* counting_heap is not thread-safe, so TSan also sees any allocation inside a job. */
 static uint64_t digest_of_large_work(fpk_jobs jobs) {
     counting_heap memory = {0};
     const fpk_allocator allocator = counting_allocator(&memory);

@@ -132,7 +132,7 @@ static uint64_t digest_of_a_large_scene(fpk_jobs jobs) {
     return digest;
 }
 
-/* Each ISA builds the trees too, with another number of workers. */
+/* Each ISA builds the BVHs too, with another number of workers. */
 static void compare_workers(uint64_t (*digest_of)(fpk_jobs jobs)) {
     const uint32_t worker_counts[] = {2, 0, 7, 1000, 3};
     const uint64_t expected = digest_of((fpk_jobs){0});

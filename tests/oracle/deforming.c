@@ -106,7 +106,7 @@ static void an_update_takes_any_stride_on_every_isa(void) {
     geometry_free(&shape);
 }
 
-/* Its last triangle is a ground of that size. */
+/* A triangle soup whose last triangle is a ground plane of that size. */
 static geometry soup_over_ground(rng *random, float size) {
     geometry shape = geometry_soup(random, FPK_TRIANGLES, 8000, 0.03F);
     const fpk_vec3 ground[] = {{-size, -size, -1}, {size, -size, -1}, {0, size, -1}};

@@ -16,7 +16,7 @@ static tracked_scene row_of_spheres(size_t count) {
     return world;
 }
 
-/* Hands the scene what a test has written into the model's object. */
+/* Hands the scene what a test has written into the tracked object. */
 static void apply(tracked_scene *world, size_t index) {
     ASSERT_OK(tracked_scene_replace(world, index, world->objects[index]));
     ASSERT_OK(fpk_scene_commit(world->scene));

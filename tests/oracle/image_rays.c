@@ -1,4 +1,4 @@
-/* Batches that are a picture's rows. They are traced in tiles, and share their origin's work. */
+/* Batches that are an image's rows. The library traces them in tiles, as shared-origin packets. */
 #include "support/expect.h"
 #include "support/jobs.h"
 #include "support/runner.h"

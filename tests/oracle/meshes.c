@@ -3,7 +3,7 @@
 #include "support/runner.h"
 #include "support/workload.h"
 
-/* With no filter and with a few. It frees the shape. */
+/* Audits the shape with no filter and with four random ones, then frees it. */
 static void audit_shape(rng *random, geometry shape, float extent, size_t full_ray_count) {
     const size_t ray_count = reduced(full_ray_count);
     shape = built(shape);

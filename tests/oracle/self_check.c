@@ -1,4 +1,5 @@
-/* The oracle is worth something only if it refuses wrong answers. */
+/* Tests of the oracle itself: its arithmetic holds on this platform, and it rejects wrong answers.
+ */
 #include "support/exact.h"
 #include "support/expect.h"
 #include "support/runner.h"

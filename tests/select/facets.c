@@ -120,7 +120,7 @@ size_t corners_of(const tracked_object *object) {
     return object->geometry != NULL ? 3 - (size_t)object->geometry->topology : 3;
 }
 
-/* By the cofactors, which carry normals. A flattened object may face either way. */
+/* Normals transform by the cofactor matrix. A flattened object may face either way. */
 static tristate faces_eye(const scenario *test, const tracked_object *object, vec3l point,
                           vec3l normal, real error_margin) {
     vec3l axes[3];
@@ -142,7 +142,7 @@ static tristate faces_eye(const scenario *test, const tracked_object *object, ve
     return cosine > 0 ? YES : NO;
 }
 
-/* It takes the corners in the object's space. */
+/* The corners and the normal are in object space. */
 static void add_facet(const scenario *test, faceted_object *shape, const vec3l *corners,
                       size_t count, vec3l normal, uint32_t primitive) {
     const tracked_object *object = shape->object;
@@ -194,7 +194,7 @@ static void add_box(const scenario *test, faceted_object *shape) {
     }
 }
 
-/* A globe whose equator is doubled, and pulled apart into the tube. */
+/* A latitude-longitude sphere whose equator is doubled; the band between is the cylinder. */
 static void add_capsule(const scenario *test, faceted_object *shape, fpk_capsule capsule) {
     const vec3l axis = vec3l_sub(to_vec3l(capsule.b), to_vec3l(capsule.a));
     const vec3l pole = vec3l_length(axis) > 0 ? vec3l_unit(axis) : (vec3l){0, 1, 0};

@@ -1,5 +1,5 @@
-/* The oracle's picture of a trial: each object as a plain list of facets in the world, in long
- * double. Round shapes get a fixed grid, so their facets may be off by a stated slack. */
+/* The selection oracle's geometry: each object as a list of world-space polygons, in long double.
+ * Spheres and capsules are tessellated on a fixed grid, to within tessellation_error. */
 #ifndef SELECT_FACETS_H
 #define SELECT_FACETS_H
 
@@ -22,11 +22,11 @@ typedef struct faceted_object {
     size_t count;
     bool round;
     real tessellation_error;
-    vec3l center; /* of a ball around the facets */
+    vec3l center; /* of the bounding sphere */
     real radius;
 } faceted_object;
 
-/* It keeps the points of positive height. The normal has unit length, or none. */
+/* The points where plane_eval is positive. The normal has unit length, or is zero. */
 typedef struct half_space {
     vec3l normal;
     real offset;
@@ -36,7 +36,7 @@ typedef struct pixel {
     real x, y;
 } pixel;
 
-/* Its facets go to free(). */
+/* The caller frees the facets. */
 faceted_object tessellate(const scenario *test, const tracked_object *object);
 
 /* 1 for points, 2 for lines, 3 for any surface. */
@@ -51,7 +51,7 @@ half_space screen_half_space(const scenario *test, real a, real b, real c);
 /* The near plane, then the far plane. */
 void depth_half_spaces(const scenario *test, half_space planes[2]);
 
-/* Returns how many cut the object. */
+/* Writes the query's clip planes that apply to the object, and returns their number. */
 size_t section_half_spaces(const scenario *test, const tracked_object *object,
                            half_space planes[3]);
 
@@ -63,7 +63,7 @@ vec3l towards_eye(const scenario *test, vec3l point);
 /* Keeps what is more than `margin` inside all the planes. False if that is nothing. */
 bool clip_facet(facet *part, const half_space *planes, size_t count, real margin);
 
-/* The same, for the near, far and section planes. */
+/* clip_facet with the near, far and clip planes. */
 bool clip_to_view(const scenario *test, const tracked_object *object, facet *part, real margin);
 
 #endif

@@ -3,7 +3,7 @@
 
 static const fpk_rect middle = {30, 30, 40, 40};
 
-/* 'a' is a card in front; it hides 'b', a smaller one, and 'c', a point at one side. */
+/* 'a' is a quad in front; it hides 'b', a smaller one, and 'c', a point at one side. */
 static void add_occluder_and_occludees(pixel_scene *scene) {
     add_quad(scene, (fpk_rect){35, 35, 30, 30}, 10);
     add_quad(scene, (fpk_rect){45, 45, 10, 10}, 20);
@@ -13,7 +13,7 @@ static void add_occluder_and_occludees(pixel_scene *scene) {
     EXPECT(scene, snap(scene, 44, 44, 20, FPK_SNAP_VERTEX).hit.user_data == 'a');
 }
 
-/* Rays and clicks neither find the front card, nor are stopped by it. */
+/* Rays and clicks neither find the front quad, nor are stopped by it. */
 static void expect_seen_through(pixel_scene *scene) {
     EXPECT_NAMES(scene, in_rect(scene, middle, FPK_SELECT_VISIBLE), "bc");
     EXPECT(scene, clicked(scene, 50, 50, 3).user_data == 'b');
@@ -159,7 +159,7 @@ Test(filters, an_overlay_shows_through_what_is_in_front_of_it_and_hides_it) {
     }
 }
 
-/* The card 'a' is clear to the left of pixel column 51. */
+/* The quad 'a' is clear to the left of pixel column 51. */
 static bool refuse_clear_part(void *context, const fpk_hit *hit, size_t ray) {
     (void)ray;
     const pixel_scene *scene = context;

@@ -102,7 +102,7 @@ static void *run_query_task(void *context) {
     return NULL;
 }
 
-/* The guard is wide, so that no large frame can step over it.  */
+/* The stack's guard region is 1 MiB, so that no large frame can step over it.  */
 Test(host_constraints, every_query_fits_in_64_kib_of_stack_with_the_most_section_planes) {
     pthread_attr_t small;
     cr_assert(pthread_attr_init(&small) == 0 && pthread_attr_setguardsize(&small, 1 << 20) == 0);

@@ -70,7 +70,7 @@ static real distance_to_beat(const click_check *state, const tracked_object *obj
     return !by_priority && kind == state->kind ? state->distance - PIXEL_TOLERANCE : -1;
 }
 
-/* By thirds, since the distance has one minimum along a segment. */
+/* A ternary search, since the distance has one minimum along a segment. */
 static vec3l nearest_on_segment(const click_check *state, vec3l a, vec3l b) {
     for (int i = 0; i < 36; i++) {
         const vec3l third = vec3l_scale(vec3l_sub(b, a), 1.0L / 3);

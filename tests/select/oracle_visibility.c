@@ -1,4 +1,4 @@
-/* What can be seen, by rays against every object. */
+/* Visibility, by casting a ray against every object. */
 #include "select_oracle.h"
 
 #include "support/check.h"
@@ -14,7 +14,7 @@ typedef struct visibility_ray {
     tristate seen;
 } visibility_ray;
 
-/* The length of which a point may be 2^-17 behind a surface, and still lie on it. */
+/* A point up to 2^-17 of this length behind a surface counts as lying on it. */
 static real depth_scale(const visibility_ray *line) {
     const camera_spec *spec = &line->test->spec;
     const real size =

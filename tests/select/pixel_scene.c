@@ -43,7 +43,7 @@ fpk_vec3 point_at(const pixel_scene *scene, float x, float y, float depth) {
 }
 
 fpk_object add_object(pixel_scene *scene, tracked_object object) {
-    require(scene->world.count < PIXEL_SCENE_OBJECTS, "the desk is full");
+    require(scene->world.count < PIXEL_SCENE_OBJECTS, "the scene is full");
     object.desc.user_data = 'a' + scene->world.count;
     require_ok(tracked_scene_add(&scene->world, object));
     require_ok(fpk_scene_commit(scene->world.scene));
@@ -51,7 +51,7 @@ fpk_object add_object(pixel_scene *scene, tracked_object object) {
 }
 
 fpk_object add_mesh(pixel_scene *scene, geometry shape, matrix transform) {
-    require(scene->shape_count < PIXEL_SCENE_OBJECTS, "the desk is full");
+    require(scene->shape_count < PIXEL_SCENE_OBJECTS, "the scene is full");
     geometry *kept = &scene->shapes[scene->shape_count++];
     *kept = shape;
     require_ok(geometry_build(kept, NULL));
@@ -86,7 +86,7 @@ tracked_object last_object(const pixel_scene *scene) {
 
 void replace_object(pixel_scene *scene, tracked_object object) {
     const tracked_object *old = tracked_scene_find(&scene->world, object.handle);
-    require(old != NULL, "no such object is on the desk");
+    require(old != NULL, "no such object is in the scene");
     require_ok(tracked_scene_replace(&scene->world, (size_t)(old - scene->world.objects), object));
     require_ok(fpk_scene_commit(scene->world.scene));
 }

@@ -1,6 +1,6 @@
 /* A small scene that a test lays out in pixels, once for each camera convention:
  *
- *     for (desk d = {0}; pixel_scene_next(&d);) { ... }
+ *     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) { ... }
  *
  * The eye is at the origin and looks along -z at 100 by 100 pixels, from depth 1 to depth 100. At
  * depth 10 a pixel is 0.2 wide, in perspective or not. Objects are named 'a', 'b', ... in turn. */
@@ -29,7 +29,7 @@ typedef struct pixel_scene {
     char names[PIXEL_SCENE_OBJECTS + 1];
 } pixel_scene;
 
-/* Clears the desk and sets up the next camera. False after the last. */
+/* Empties the scene and sets up the next camera. False after the last. */
 bool pixel_scene_next(pixel_scene *scene);
 
 /* Makes the camera again, after a change to the spec. */
@@ -38,7 +38,7 @@ void pixel_scene_update_camera(pixel_scene *scene);
 /* The world point at a pixel and a depth. It holds for a camera that has not been moved. */
 fpk_vec3 point_at(const pixel_scene *scene, float x, float y, float depth);
 
-/* These commit, and return the object's handle. The desk builds and frees the geometry. */
+/* These commit, and return the object's handle. The scene builds and frees the geometry. */
 fpk_object add_object(pixel_scene *scene, tracked_object object);
 fpk_object add_mesh(pixel_scene *scene, geometry shape, matrix transform);
 fpk_object add_point(pixel_scene *scene, fpk_vec3 point);
@@ -48,7 +48,7 @@ fpk_object add_triangle(pixel_scene *scene, fpk_vec3 a, fpk_vec3 b, fpk_vec3 c);
 /* Two triangles that face the eye, and part along the diagonal from the top left. */
 fpk_object add_quad(pixel_scene *scene, fpk_rect pixels, float depth);
 
-/* The newest object, to be changed and handed to amend(). */
+/* A copy of the last object added, to be changed and passed to replace_object(). */
 tracked_object last_object(const pixel_scene *scene);
 void replace_object(pixel_scene *scene, tracked_object object);
 

@@ -1,4 +1,5 @@
-/* Seeded random scenes, cameras and filters against the judges. FASTPICK_TRIALS multiplies them. */
+/* Checks seeded random scenes, cameras and filters against the selection oracle. The environment
+ * variable FASTPICK_TRIALS multiplies their number. */
 #include "select_oracle.h"
 
 #include "support/check.h"
@@ -16,7 +17,7 @@ static uint64_t scenario_count(size_t usual) {
     return reduced(usual) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
 }
 
-/* `tally` counts the answers, to show that the judge does decide. */
+/* `tally` counts the oracle's answers, to show that few are MAYBE. */
 static void expect_selection(const scenario *test, const region *area, fpk_select_mode mode,
                              const tristate *expected, uint64_t seed, size_t tally[3]) {
     selection result;
@@ -165,7 +166,7 @@ static void add_crowd(scenario *test, const geometry *blob, float offset) {
     test->camera = camera_from_spec(&test->spec);
 }
 
-/* With a callback, no face is trusted to hide anything, and every candidate gets a ray. */
+/* A callback turns the occluder cache off, so that every candidate gets a visibility ray. */
 static void the_occluder_cache_changes_no_snap(void) {
     size_t found = 0;
     for (uint64_t seed = 0; seed < scenario_count(60); seed++) {

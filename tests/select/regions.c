@@ -327,7 +327,7 @@ Test(regions, instances_are_told_apart_at_any_scale) {
     for (int power = -30; power <= 30; power += 10) {
         for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
             const float size = powf(10, (float)power);
-            /* A diamond that is turned into a square, so that its box is too wide to decide. */
+            /* A diamond that is turned into a square, so that its AABB is too wide to decide. */
             const matrix shrink = {{1 / size, 1 / size, 0, 0, -1 / size, 1 / size, 0, 0, 0, 0,
                                     1 / size, 0, 0, 0, 0, 1}};
             geometry square = geometry_from(diamond, 6, FPK_TRIANGLES);

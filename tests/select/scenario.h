@@ -48,7 +48,7 @@ fpk_status scenario_select(const scenario *test, const region *area, fpk_select_
                            selection *result);
 bool selection_has(const selection *result, fpk_object object);
 
-/* By its flag, its layer or its handle. */
+/* Whether the object is hidden, or the query ignores its layer or its handle. */
 bool scenario_filters_out(const scenario *test, const tracked_object *object);
 
 /* The query's callback, which goes by the object and the primitive alone. */

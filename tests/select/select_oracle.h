@@ -1,4 +1,4 @@
-/* Brute-force judges of the screen-space queries, which share no code with the library. They say
+/* A brute-force oracle for the screen-space queries, which shares no code with the library. It says
  * MAYBE where rounding or a round shape's facets could decide. */
 #ifndef SELECT_SELECT_ORACLE_H
 #define SELECT_SELECT_ORACLE_H
@@ -8,7 +8,7 @@
 /* Whether no surface is ranked before a point of the object. */
 tristate point_visibility(const scenario *test, const tracked_object *object, vec3l point);
 
-/* Fills in one answer for each object of the trial's list. */
+/* Fills in one answer for each object of the scenario. */
 void oracle_touching_and_enclosed(const scenario *test, const region *area, tristate *touching,
                                   tristate *enclosed);
 void oracle_visible(const scenario *test, const region *area, tristate *visible);
@@ -22,7 +22,7 @@ typedef struct click {
     fpk_snap_kind kind;
 } click;
 
-/* NULL for a right answer, else what is wrong with it. `figures` has one for each object. */
+/* NULL for a right answer, else what is wrong with it. `faceted` has one for each object. */
 const char *oracle_check_click(const scenario *test, const faceted_object *faceted,
                                const click *made);
 

@@ -1,10 +1,11 @@
-/* Memory for the tests, and an allocator that watches the library's. */
+/* Memory for the tests, and an allocator that counts and checks the library's allocations. */
 #ifndef SUPPORT_ALLOCATOR_H
 #define SUPPORT_ALLOCATOR_H
 
 #include <fastpick/types.h>
 
-/* Zeroed, of exactly that size so that ASan sees an over-read, and never NULL. Goes to free(). */
+/* Zeroed, of exactly that size so that ASan sees an over-read, and never NULL. The caller frees it.
+ */
 void *test_array(size_t count, size_t size);
 
 /* Counts blocks and fails on demand. Blocks come filled with junk, and aligned no better than was

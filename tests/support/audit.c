@@ -25,7 +25,7 @@ audit_totals audit_take_totals(void) {
     return taken;
 }
 
-/* One of the two. */
+/* A mesh or a scene; the other is NULL. */
 typedef struct query_target {
     const geometry *shape;
     const tracked_scene *world;
@@ -100,7 +100,7 @@ static const char *check_with_oracle(query_target target, const fpk_ray *ray,
     if (target.world == NULL) {
         return oracle_check_mesh_pick(target.shape, ray, query, &given->hit);
     }
-    /* The pick is the first of them all, so this judges it too. */
+    /* run_queries has matched the pick with pick_all's first hit, so this checks both. */
     const char *fault =
         oracle_check_pick_all(target.world, ray, query, given->all, given->all_count);
     const size_t count = given->all_count;
@@ -189,7 +189,7 @@ static int by_handle(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* Goes to free(). */
+/* The caller frees it. */
 static tracked_object *sorted_by_handle(const tracked_scene *world) {
     tracked_object *sorted = test_array(world->count, sizeof *sorted);
     for (size_t i = 0; i < world->count; i++) {

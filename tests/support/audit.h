@@ -11,7 +11,7 @@ typedef struct ray_set {
     const fpk_ray *rays;
     size_t count;
     const fpk_query *query; /* may be NULL */
-    size_t oracle_stride;   /* brute force is slow: judge every nth ray alone; 0 is 1 */
+    size_t oracle_stride;   /* the oracle is slow, so it checks every nth ray; 0 means 1 */
 } ray_set;
 
 const char *audit_flat(const flat_set *set, ray_set rays);
@@ -28,7 +28,7 @@ typedef struct audit_totals {
 audit_totals audit_take_totals(void);
 
 /* The same objects in a new, committed scene, in the order of their handles so that ties fall the
- * same way. Goes to tracked_scene_free. */
+ * same way. Free it with tracked_scene_free. */
 tracked_scene tracked_scene_rebuilt(const tracked_scene *world);
 
 /* An edited scene must answer as tracked_scene_rebuilt does. The query cannot name objects. It is a

@@ -28,7 +28,8 @@ camera_spec random_camera_spec(rng *random, float extent, fpk_rect viewport);
 
 fpk_vec2 random_cursor(rng *random, fpk_rect viewport);
 
-/* A ray for each pixel centre, in square tiles of side `tile`; 1 gives rows. Goes to free(). */
+/* A ray for each pixel centre, in square tiles of side `tile`; 1 gives rows. The caller frees it.
+ */
 fpk_ray *camera_pixel_rays(const fpk_camera *camera, uint32_t tile, size_t *count);
 
 #endif

@@ -1,5 +1,5 @@
-/* What every test here uses. A pick made through these helpers is audited: it runs on every ISA,
- * through every query, and before the oracle. */
+/* Assertions and small scenes for the ray tests. A pick made through these helpers is audited: it
+ * runs on every ISA and through every query, and the oracle checks it. */
 #ifndef SUPPORT_EXPECT_H
 #define SUPPORT_EXPECT_H
 
@@ -40,7 +40,7 @@ extern const fpk_query culling;
 geometry built(geometry shape);
 geometry built_deformable(geometry shape);
 
-/* Committed. */
+/* These return a committed scene. */
 tracked_scene scene_of(const tracked_object *objects, size_t count);
 tracked_scene scene_with(tracked_object object);
 
@@ -51,10 +51,10 @@ tracked_object centered_box(void); /* from -1 to 1 */
 fpk_hit pick(const tracked_scene *world, fpk_ray ray, const fpk_query *query);
 fpk_hit pick_mesh(const geometry *shape, fpk_ray ray, const fpk_query *query);
 
-/* In a scene that holds nothing else. */
+/* Picks in a scene that holds only this object. */
 fpk_hit pick_object(tracked_object object, fpk_ray ray, const fpk_query *query);
 
-/* Unaudited. They keep a test from passing on rays that all miss. */
+/* These are not audited. They keep a test from passing on rays that all miss. */
 size_t count_mesh_hits(const geometry *shape, ray_set rays);
 size_t count_scene_hits(const tracked_scene *world, ray_set rays);
 

@@ -1,4 +1,4 @@
-/* Applies a query's filters to the crossings, and holds an answer against what is left. */
+/* Applies a query's filters to the intersections, and compares an answer with those that pass. */
 #include "oracle.h"
 
 #include "oracle_intersect.h"
@@ -15,7 +15,7 @@ typedef struct hit_check {
     const fpk_hit *answer;
     bool distance_only;
     const tracked_object *object; /* the one being searched */
-    bool possible;                /* some crossing may pass the filters */
+    bool possible;                /* some intersection may pass the filters */
     bool outranked;               /* one that surely does outranks the answer */
     bool confirmed;               /* one that may is the answer */
     const char *mismatch;         /* why the closest thing to the answer is not it */
@@ -126,7 +126,7 @@ static const char *compare_details(const hit_check *state, const intersection *f
     return NULL;
 }
 
-/* Among equal priorities. */
+/* The order of hits of equal priority: by t, then object, then primitive. */
 static bool ranks_before(float t, fpk_object object, uint32_t primitive, const fpk_hit *other) {
     if (t != other->t) {
         return t < other->t;

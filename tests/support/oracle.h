@@ -1,6 +1,6 @@
-/* Judges the library's answers by brute force, with no tree and none of its code.
+/* Checks the library's answers by brute force, with no BVH and none of its code.
  *
- * A triangle under no transform is judged exactly, edges included. Anything else is judged in long
+ * A triangle under no transform is tested exactly, edges included. Anything else is tested in long
  * double, and either answer passes where the rounding of a double could decide it. A t passes
  * within one float of the truth.
  *

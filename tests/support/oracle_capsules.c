@@ -1,4 +1,4 @@
-/* Where a ray crosses a capsule; a sphere is one of no length. Rounding is allowed for by solving
+/* Ray-capsule intersection; a sphere is a capsule of no length. Rounding is allowed for by solving
  * twice, with the radius a little larger and a little smaller. */
 #include "oracle_intersect.h"
 

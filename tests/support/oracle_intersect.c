@@ -5,7 +5,7 @@
 /* 128 roundings of a double. */
 #define DOUBLE_ALLOWANCE 0x1p-46
 
-/* A matrix that is worse conditioned than this excuses no more error. */
+/* The allowed error grows with a transform's condition number, up to this limit. */
 #define WORST_CONDITION 0x1p24
 
 inverse_matrix invert(const vec3l columns[3]) {

@@ -1,4 +1,4 @@
-/* Inside the oracle: one ray and one object, and the places where they may cross. */
+/* Inside the oracle: the possible intersections of one ray with one object. */
 #ifndef SUPPORT_ORACLE_INTERSECT_H
 #define SUPPORT_ORACLE_INTERSECT_H
 
@@ -8,7 +8,7 @@ typedef enum intersection_side { SIDE_FRONT, SIDE_BACK, SIDE_EITHER } intersecti
 
 typedef struct intersection {
     uint32_t primitive;
-    bool certain; /* else it lies within rounding of an edge or an outline */
+    bool certain; /* else it lies within rounding of an edge or a silhouette */
     intersection_side side;
     real t_low, t_high;
     vec3l normal;      /* unit length; for SIDE_EITHER, of either sign */
@@ -43,7 +43,7 @@ vec3l inverse_apply(const inverse_matrix *inverse, vec3l vector);
 /* The world normal, of no set length, of a surface with that normal in object space. */
 vec3l world_normal(const ray_object_pair *pair, vec3l normal);
 
-/* Reports every crossing of the ray's whole line, whatever its range. */
+/* Reports every intersection of the ray's whole line, whatever its range. */
 void find_intersections(const tracked_object *object, const fpk_ray *ray,
                         void (*report)(void *context, const intersection *found), void *context);
 

@@ -1,5 +1,5 @@
-/* Where a ray crosses triangles and the faces of boxes. The library takes the ray to the object;
- * this takes the object to the ray. */
+/* Intersects a ray with triangles and the faces of boxes. The library transforms the ray to object
+ * space; to be independent of it, this transforms the polygon to world space. */
 #include "exact.h"
 #include "oracle_intersect.h"
 #include "vec.h"

@@ -13,8 +13,8 @@ typedef struct random_scene {
     float extent; /* objects lie within this of the origin, on each axis */
 } random_scene;
 
-/* Committed. `desc` may be NULL; the meshes share its allocator and jobs. Goes to
- * random_scene_free. */
+/* Returns a committed scene, for random_scene_free. `desc` may be NULL; the meshes share its
+ * allocator and jobs. */
 random_scene *random_scene_create(uint64_t seed, size_t object_count, const fpk_scene_desc *desc);
 void random_scene_free(random_scene *fixture);
 
@@ -27,7 +27,7 @@ fpk_status random_scene_edit(random_scene *fixture, uint64_t seed);
 fpk_status random_scene_move_all(random_scene *fixture, uint64_t seed, float step,
                                  bool positions_alone);
 
-/* Half of them are aimed at an object. Goes to free(). */
+/* Half of them are aimed at an object. The caller frees it. */
 fpk_ray *random_scene_rays(const random_scene *fixture, rng *random, size_t count);
 
 /* `query` points into the rest, so a filter cannot be copied. */

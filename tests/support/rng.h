@@ -28,7 +28,7 @@ fpk_vec3 rng_direction(rng *random);
  * have a narrowed range. */
 fpk_ray rng_ray(rng *random, float extent);
 
-/* Goes to free(). */
+/* The caller frees it. */
 fpk_ray *rng_rays(rng *random, size_t count, float extent);
 
 #endif

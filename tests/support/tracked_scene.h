@@ -1,5 +1,5 @@
-/* A scene and, beside it, a plain list of what it should hold. An edit goes to the scene, and to
- * the list if the scene took it. */
+/* An fpk_scene with a plain list of the objects that it should hold, for the oracle to search. An
+ * edit goes to the scene, and to the list if the scene accepted it. */
 #ifndef SUPPORT_TRACKED_SCENE_H
 #define SUPPORT_TRACKED_SCENE_H
 

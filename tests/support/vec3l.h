@@ -1,5 +1,5 @@
-/* Vectors of long double: more bits than the library's double, and a range that no product of a
- * few floats can leave. */
+/* Vectors of long double (the suffix is that of sqrtl): more bits than the library's double, and a
+ * range that no product of a few floats can leave. */
 #ifndef SUPPORT_VEC3L_H
 #define SUPPORT_VEC3L_H
 
