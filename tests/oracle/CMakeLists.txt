@@ -4,6 +4,8 @@ foreach(suite
     watertight)
   fastpick_add_oracle_suite(${suite} ${suite}.c)
 endforeach()
+# These are slow under qemu, so CTest starts them early.
+set_tests_properties(oracle_objects oracle_watertight PROPERTIES COST 40)
 
 if(UNIX AND NOT EMSCRIPTEN)
   fastpick_add_oracle_suite(guard_pages guard_pages.c)
