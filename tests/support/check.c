@@ -13,6 +13,7 @@ void set_failure_hook(void (*hook)(void)) {
 _Noreturn void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): wrong when given several files */
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
