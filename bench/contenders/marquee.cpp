@@ -13,7 +13,7 @@ struct Plane {
     Vec normal;
     float offset;
 
-    [[nodiscard]] float height(Vec point) const {
+    [[nodiscard]] float evaluate(Vec point) const {
         return normal.dot(point) + offset;
     }
 
@@ -53,12 +53,12 @@ Side classify(const Frustum &frustum, const fpk_box &box) {
     Side side = Side::Inside;
     for (const Plane &plane : frustum) {
         const Vec n = plane.normal;
-        const float reach = half.dot({std::abs(n.x), std::abs(n.y), std::abs(n.z)});
-        const float height = plane.height(center);
-        if (height < -reach) {
+        const float projected_radius = half.dot({std::abs(n.x), std::abs(n.y), std::abs(n.z)});
+        const float distance = plane.evaluate(center);
+        if (distance < -projected_radius) {
             return Side::Outside;
         }
-        side = height < reach ? Side::Border : side;
+        side = distance < projected_radius ? Side::Border : side;
     }
     return side;
 }
@@ -70,7 +70,7 @@ bool survives_clipping(const Frustum &frustum, const Triangle &triangle) {
         kept.clear();
         for (size_t i = 0; i < polygon.size(); ++i) {
             const Vec a = polygon[i], b = polygon[(i + 1) % polygon.size()];
-            const float from = plane.height(a), to = plane.height(b);
+            const float from = plane.evaluate(a), to = plane.evaluate(b);
             if (from >= 0) {
                 kept.push_back(a);
             }
@@ -90,7 +90,7 @@ bool touches(const Frustum &frustum, const Mesh &mesh, std::vector<unsigned> &ou
     for (size_t i = 0; i < outcodes.size(); ++i) {
         unsigned code = 0;
         for (const Plane &plane : frustum) {
-            code = code << 1 | (plane.height(Vec(mesh.positions[i])) < 0 ? 1U : 0U);
+            code = code << 1 | (plane.evaluate(Vec(mesh.positions[i])) < 0 ? 1U : 0U);
         }
         if (code == 0) {
             return true;

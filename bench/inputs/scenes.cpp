@@ -37,9 +37,9 @@ Mesh torus() {
         const float around = full_turn * static_cast<float>(ring) / rings;
         for (uint32_t side = 0; side < sides; ++side) {
             const float across = full_turn * static_cast<float>(side) / sides;
-            const float reach = 0.7F + 0.3F * std::cos(across);
+            const float radius = 0.7F + 0.3F * std::cos(across);
             mesh.positions.push_back(
-                {reach * std::cos(around), reach * std::sin(around), 0.3F * std::sin(across)});
+                {radius * std::cos(around), radius * std::sin(around), 0.3F * std::sin(across)});
             const uint32_t a = vertex(ring, side), b = vertex(ring + 1, side);
             const uint32_t c = vertex(ring + 1, side + 1), d = vertex(ring, side + 1);
             mesh.indices.insert(mesh.indices.end(), {a, b, c, a, c, d});
