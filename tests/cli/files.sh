@@ -24,12 +24,22 @@ test_text_from_any_editor() {
     for file in t.obj t.off t.stl t.ply; do
         { printf '\xef\xbb\xbf' && sed 's/$/\r/' $file; } >"windows-$file"
         { printf '\xff\xfe' && iconv -t UTF-16LE $file; } >"notepad-$file"
+        { printf '\xfe\xff' && iconv -t UTF-16BE $file; } >"big-endian-$file"
         tr '\n' '\r' <$file | head -c -1 >"old-mac-$file"
         sed 's/ /\t/g; s/.*/  & \n/; /format/!s/\./,/g' $file >"loose-$file"
     done
     for file in *-t.*; do
         is_the_triangle "$file"
     done
+}
+
+test_names_in_utf16() {
+    write_triangles
+    { printf '\xff\xfe' && echo 'o 부품𠀀' | cat - t.obj | iconv -f UTF-8 -t UTF-16LE; } >named.obj
+    answers '.name == "부품𠀀"' pick named.obj --ray 1,0.5,1,0,0,-1
+    # Half of a surrogate pair in a comment, and an odd byte at the end.
+    { printf '\xff\xfe#\0\x40\xd8\n\0' && iconv -t UTF-16LE t.obj && echo; } >malformed.obj
+    is_the_triangle malformed.obj
 }
 
 test_any_path() {

@@ -1,6 +1,7 @@
 find_package(assimp CONFIG QUIET)
-if(NOT TARGET assimp::assimp OR NOT TARGET fastpick_tool_support)
-  message(STATUS "fastpick: the tools cannot open models without Assimp and stb "
+find_package(Iconv QUIET) # part of the C library, except on Windows
+if(NOT TARGET assimp::assimp OR NOT TARGET Iconv::Iconv OR NOT TARGET fastpick_tool_support)
+  message(STATUS "fastpick: the tools cannot open models without Assimp, iconv and stb "
                  "(Debian: libassimp-dev, libstb-dev)")
   return()
 endif()
@@ -16,4 +17,4 @@ else()
   target_compile_definitions(fastpick_model PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
 endif()
 target_compile_definitions(fastpick_model PUBLIC FASTPICK_HAS_MODEL)
-target_link_libraries(fastpick_model PUBLIC fastpick_tool_support PRIVATE assimp::assimp)
+target_link_libraries(fastpick_model PUBLIC fastpick_tool_support PRIVATE assimp::assimp Iconv::Iconv)

@@ -5,6 +5,8 @@
 #include "model/ply.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,44 +22,36 @@ static bool has_any_extension(const char *path, const char *const *extensions) {
     return *extensions != NULL;
 }
 
-static uint8_t *put_utf8(uint8_t *end, uint32_t code) {
-    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    unsigned trailing = (unsigned)((code >= 0x80) + (code >= 0x800) + (code >= 0x10000));
-    *end++ = (uint8_t)(leads[trailing] | code >> (6 * trailing));
-    while (trailing--) {
-        *end++ = (uint8_t)(0x80U | (code >> (6 * trailing) & 0x3FU));
+/* The byte order mark tells iconv the order. An odd last byte is dropped. */
+static bool convert_utf16(file_contents *contents, model_error *error) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return model_fail(error, "it is in UTF-16, which this system's iconv cannot decode");
     }
-    return end;
-}
-
-static uint32_t utf16_unit(const uint8_t *bytes, bool big_endian) {
-    return (uint32_t)bytes[!big_endian] << 8U | bytes[big_endian];
-}
-
-static bool convert_utf16(file_contents *contents) {
-    const bool big_endian = contents->bytes[0] == 0xFE;
-    uint8_t *utf8 = calloc(contents->size / 2, 3); /* the mark's share holds the final zero */
+    char *in = (char *)contents->bytes;
+    size_t in_left = contents->size;
+    size_t out_left = in_left / 2 * 3; /* the mark's three bytes hold the final zero */
+    char *utf8 = calloc(out_left, 1);
+    char *out = utf8;
+    while (utf8 && iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1 &&
+           errno == EILSEQ) {
+        *out++ = '?'; /* an unpaired surrogate, as in a name that was truncated */
+        out_left--;
+        in += 2;
+        in_left -= 2;
+    }
+    iconv_close(converter);
     if (!utf8) {
-        return false;
-    }
-    uint8_t *end = utf8;
-    for (size_t i = 2; i + 2 <= contents->size; i += 2) {
-        uint32_t code = utf16_unit(contents->bytes + i, big_endian);
-        if ((code & 0xFC00U) == 0xD800 && i + 4 <= contents->size) {
-            i += 2;
-            const uint32_t low = utf16_unit(contents->bytes + i, big_endian);
-            code = 0x10000 + ((code & 0x3FFU) << 10U | (low & 0x3FFU));
-        }
-        end = put_utf8(end, code);
+        return model_fail(error, "out of memory");
     }
     free(contents->bytes);
-    *contents = (file_contents){utf8, (size_t)(end - utf8)};
+    *contents = (file_contents){(uint8_t *)utf8, (size_t)(out - utf8)};
     return true;
 }
 
-static bool make_utf8(file_contents *contents) {
+static bool make_utf8(file_contents *contents, model_error *error) {
     const bool utf16 = starts_with(contents, "\xFF\xFE") || starts_with(contents, "\xFE\xFF");
-    if (utf16 && !convert_utf16(contents)) {
+    if (utf16 && !convert_utf16(contents, error)) {
         return false;
     }
     while (starts_with(contents, "\xEF\xBB\xBF")) {
@@ -129,8 +123,8 @@ bool repair_file(const char *path, file_contents *contents, model_error *error) 
                                                      ".x",    ".ase", ".ac",  NULL};
     const bool by_lines = has_any_extension(path, line_formats);
     const bool is_obj = file_has_extension(path, ".obj");
-    if ((by_lines || has_any_extension(path, other_text_formats)) && !make_utf8(contents)) {
-        return model_fail(error, "out of memory");
+    if ((by_lines || has_any_extension(path, other_text_formats)) && !make_utf8(contents, error)) {
+        return false;
     }
     if (by_lines && is_text(path, contents)) {
         if (!tidy_lines(contents, is_obj)) { /* an OBJ's errors come with line numbers */
