@@ -5,7 +5,7 @@ endif()
 # One app, over the back end in the folder `back_end`.
 function(fastpick_add_viewer target program back_end)
   add_executable(${target}
-    app.c canvas.c demo.c failure.c font.c font_file.c geometry.c gizmo.c guides.c hud.c import.c
+    app.c canvas.c demo.c failure.c font.c geometry.c gizmo.c guides.c hud.c import.c
     input.c journal.c main.c options.c orbit.c painter.c patterns.c selection.c self_check.c
     stage.c stb_font.c ${back_end}/gpu.c ${back_end}/window.c)
   fastpick_strict(${target})

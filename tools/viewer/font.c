@@ -1,11 +1,11 @@
 #include "font.h"
 
 #include "failure.h"
-#include "font_file.h"
 
 #include "support/file.h"
 #include "support/text.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stb_easy_font.h>
 #include <stb_truetype.h>
@@ -55,13 +55,45 @@ struct font {
     struct gpu_texture *texture; /* NULL once the atlas has changed */
 };
 
+static uint64_t big_endian(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        value = value << 8U | bytes[i];
+    }
+    return value;
+}
+
+/* stbtt_InitFont takes no file size, so it would read past the end of a truncated font.
+ * The offsets are those of the OpenType specification's table directory. */
+static bool tables_fit(const file_contents *file, size_t directory) {
+    const size_t records = directory + 12;
+    const size_t count = records <= file->size ? big_endian(file->bytes + directory + 4, 2) : 0;
+    bool fit = records + 16 * count <= file->size;
+    for (size_t i = 0; fit && i < count; i++) {
+        const uint8_t *record = file->bytes + records + 16 * i;
+        fit = big_endian(record + 8, 4) + big_endian(record + 12, 4) <= file->size;
+    }
+    return fit;
+}
+
+static const char *init_face(struct face *face) {
+    const file_contents *file = &face->file;
+    const bool plausible = file->size >= 16 && file->size <= INT_MAX;
+    const int directory = plausible ? stbtt_GetFontOffsetForIndex(file->bytes, 0) : -1;
+    if (directory >= 0 && !tables_fit(file, (size_t)directory)) {
+        return "the font is cut short or damaged";
+    }
+    const bool opened = directory >= 0 && stbtt_InitFont(&face->info, file->bytes, directory) != 0;
+    return opened ? NULL : "not a TrueType font";
+}
+
 static const char *load_face(struct face *face) {
     face->tried = true;
     const char *problem = file_read(face->path, &face->file);
     if (problem != NULL) {
         return problem;
     }
-    problem = font_file_open(&face->file, &face->info);
+    problem = init_face(face);
     if (problem != NULL) {
         free(face->file.bytes);
         face->file = (file_contents){0};
