@@ -105,6 +105,43 @@ test_damage_that_assimp_would_pass_over() {
     complained_once 'some geometry may be missing'
 }
 
+warns_of_loss() {
+    attempt info "$1"
+    if [[ $status != 0 ]] || ! complained_once "some geometry may be missing: $2"; then
+        fail "$1: wanted a result and the warning \"$2\", got status $status"
+    fi
+}
+
+test_lost_faces_give_a_warning() {
+    write_triangles
+    head -n -1 t.stl >open.stl
+    warns_of_loss open.stl 'the file ends before its endsolid'
+    { cat t.stl && echo 'solid second'; } >second.stl
+    warns_of_loss second.stl 'the file ends before its endsolid'
+    head -n -3 "$models/IFC/AC14-FZK-Haus.ifc" >open.ifc
+    warns_of_loss open.ifc 'the file ends before its ENDSEC'
+    sed '2s/3 1/3 2/; $a0' t.off >empty-face.off
+    warns_of_loss empty-face.off 'Assimp read 1 of the 2 faces'
+    printf 'v %s 0\n' '0 2' '1 4' '3 1' '4 4' '0 2' '0 3' >tangled.obj
+    echo 'f 1 2 3 4 5 6' >>tangled.obj
+    warns_of_loss tangled.obj 'its polygons gave 2 triangles, not 4'
+    warns_of_loss "$models/PLY/issue623.ply" ''
+    succeeds info "$models/STL/triangle_with_empty_solid.stl"
+}
+
+test_off_indices_under_any_header() {
+    write_triangles
+    local header
+    for header in 'OFF 3 1 0' '3 1 0' $'# 9 9\nOFF\n# 9\n3 1 0' $'nOFF\n3\n3 1 0'; do
+        { echo "$header" && tail -n +3 t.off | sed '$s/$/ 255 0 0/'; } >colored.off
+        is_the_triangle colored.off
+        sed 's/^3 0 1 2/3 0 1 3/' colored.off >index.off
+        refuses 1 'a vertex that does not exist' info index.off
+    done
+    sed 's/^3 0 1 2/3 0 1 3/' t.off >no-extension
+    refuses 1 'a vertex that does not exist' info no-extension
+}
+
 test_files_cut_short() {
     local file
     for file in PLY/Wuson.ply PLY/cube_binary.ply STL/Spider_binary.stl OFF/Wuson.off; do

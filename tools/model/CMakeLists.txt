@@ -7,7 +7,8 @@ if(NOT TARGET assimp::assimp OR NOT TARGET Iconv::Iconv OR NOT TARGET fastpick_t
 endif()
 
 add_library(fastpick_model STATIC EXCLUDE_FROM_ALL
-  error.c guard.c import.c locate.c material.c mesh.c model.c obj.c ply.c repair.c sources.c)
+  error.c guard.c import.c locate.c material.c mesh.c model.c obj.c off.c ply.c repair.c
+  sources.c stl.c validate.c)
 fastpick_strict(fastpick_model)
 if(WIN32)
   target_sources(fastpick_model PRIVATE guard_win32.c)

@@ -25,3 +25,14 @@ bool model_fail(model_error *error, const char *format, ...) {
     collapse_spaces(error->message);
     return false;
 }
+
+void model_warn_of_loss(model_error *warning, const char *format, ...) {
+    if (!warning->message[0]) {
+        char reason[sizeof warning->message];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(reason, sizeof reason, format, arguments);
+        va_end(arguments);
+        model_fail(warning, "some geometry may be missing: %s", reason);
+    }
+}

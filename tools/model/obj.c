@@ -119,8 +119,10 @@ bool obj_repair(file_contents *contents, model_error *error) {
     }
     char *end = repaired;
     unsigned lines_read = 0;
+    bool has_vertex = false;
     for (char *line = (char *)contents->bytes; *line;) {
         char *next = cut_line(line, &lines_read);
+        has_vertex |= strncmp(line, "v ", 2) == 0;
         end = *line == '#' ? end : append_line(end, line, lines_read, error);
         if (!end) {
             free(repaired);
@@ -131,5 +133,5 @@ bool obj_repair(file_contents *contents, model_error *error) {
     }
     free(contents->bytes);
     *contents = (file_contents){(uint8_t *)repaired, (size_t)(end - repaired)};
-    return true;
+    return has_vertex || model_fail(error, "it holds no geometry");
 }

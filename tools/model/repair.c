@@ -2,9 +2,10 @@
 
 #include "model/error.h"
 #include "model/obj.h"
+#include "model/off.h"
 #include "model/ply.h"
+#include "model/stl.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
@@ -90,24 +91,10 @@ static bool tidy_lines(file_contents *contents, bool keep_blank_lines) {
     return true;
 }
 
-/* Some exporters write all of an STL in capitals. The solids' names keep their case. */
-static void lower_stl_keywords(char *line) {
-    for (; *line; line = strchr(line, '\n') + 1) {
-        const size_t length = strncmp(line, "SOLID", 5) == 0 ? 5 : strcspn(line, "\n");
-        for (size_t i = 0; i < length; i++) {
-            line[i] = (char)tolower((unsigned char)line[i]);
-        }
-    }
-}
-
 /* Assimp allocates for the counts in an OFF's header before it looks at the rest. */
 static bool off_counts_fit(const file_contents *contents) {
-    const char *text = (const char *)contents->bytes;
-    while (*text && !isdigit((unsigned char)*text)) {
-        text = *text == '#' ? strchr(text, '\n') : text + 1;
-    }
-    char *rest = NULL;
-    return strtoull(text, &rest, 10) < contents->size && strtoull(rest, NULL, 10) < contents->size;
+    const off_header header = off_read_header((const char *)contents->bytes);
+    return header.vertex_count < contents->size && header.face_count < contents->size;
 }
 
 /* A binary STL has a zero byte in its triangle count or its attributes; a PLY says what it is. */
@@ -131,7 +118,7 @@ bool repair_file(const char *path, file_contents *contents, model_error *error) 
             return model_fail(error, "out of memory");
         }
         if (file_has_extension(path, ".stl") && starts_with(contents, "SOLID")) {
-            lower_stl_keywords((char *)contents->bytes);
+            stl_lower_keywords((char *)contents->bytes);
         }
         if (file_has_extension(path, ".off") && !off_counts_fit(contents)) {
             return model_fail(error, "it is cut short: it holds less than its OFF header promises");
@@ -139,6 +126,9 @@ bool repair_file(const char *path, file_contents *contents, model_error *error) 
         if (is_obj) {
             return obj_repair(contents, error);
         }
+    }
+    if (file_has_extension(path, ".stl") && stl_is_truncated(contents)) {
+        return model_fail(error, "it is cut short, or is not an STL");
     }
     return !file_has_extension(path, ".ply") || ply_repair(contents, error);
 }

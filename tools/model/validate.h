@@ -1,0 +1,19 @@
+/* Checks of the scene that Assimp has read, before any post-processing. */
+#ifndef FASTPICK_TOOLS_MODEL_VALIDATE_H
+#define FASTPICK_TOOLS_MODEL_VALIDATE_H
+
+#include "model/model.h"
+#include "support/file.h"
+
+#include <assimp/scene.h>
+
+/* Fails unless there are meshes and every index is in range, as Assimp's post-processing assumes.
+ * Assimp's own validation also refuses point clouds, and flaws in lights or animations. */
+bool validate_geometry(const struct aiScene *scene, model_error *error);
+
+/* Compares the scene with the file, for damage that Assimp reads past. Fails if a face is wrong,
+ * and sets `warning` if faces may be missing. */
+bool validate_against_file(const struct aiScene *scene, const char *path, const file_contents *file,
+                           model_error *warning, model_error *error);
+
+#endif
