@@ -29,14 +29,10 @@ static void pass_on_warning(const char *line, char *warning) {
     }
 }
 
-static void explain_failure(const char *path, model_error *error) {
+/* Without an extension that it knows, Assimp guesses the format, and its failure says little. */
+static bool has_known_extension(const char *path) {
     const char *extension = strrchr(file_name(path), '.');
-    const char *message = aiGetErrorString();
-    if (extension && aiIsExtensionSupported(extension)) {
-        model_fail(error, "Assimp says: %s", *message ? message : "it failed");
-    } else { /* the message would be about whichever format Assimp guessed */
-        model_fail(error, "it is not in a format that Assimp knows");
-    }
+    return extension && aiIsExtensionSupported(extension);
 }
 
 /* Reads with no post-processing. `warning`, unless NULL, receives Assimp's first warning. */
@@ -62,14 +58,17 @@ static const struct aiScene *read_valid_scene(source_set *sources, model_error *
         return NULL;
     }
     const struct aiScene *scene = read_scene(sources, warnings_mean_damage(file) ? warning : NULL);
-    if (!scene) {
-        explain_failure(path, error);
-    } else if (!validate_geometry(scene, error) ||
-               !validate_against_file(scene, path, file, warning, error)) {
-        aiReleaseImport(scene);
-        return NULL;
+    const char *message = *aiGetErrorString() ? aiGetErrorString() : "it failed";
+    const bool valid =
+        scene ? validate_geometry(scene, error) : model_fail(error, "Assimp says: %s", message);
+    if (valid && validate_against_file(scene, path, file, warning, error)) {
+        return scene;
     }
-    return scene;
+    if (!valid && !has_known_extension(path)) {
+        model_fail(error, "it is not in a format that Assimp knows");
+    }
+    aiReleaseImport(scene);
+    return NULL;
 }
 
 /* A polygon of n corners counts as n - 2 triangles. */
