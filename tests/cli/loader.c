@@ -95,11 +95,10 @@ Test(loader, a_cube_with_shared_corners_has_flat_faces) {
     cr_assert_eq(mesh->index_count, 36);
     for (size_t i = 0; i < mesh->index_count; i++) {
         const uint32_t *triangle = &mesh->indices[i - i % 3];
-        const fpk_vec3 normal = mesh->normals[mesh->indices[i]];
+        const vec3s normal = to_cglm(mesh->normals[mesh->indices[i]]);
         for (size_t corner = 0; corner < 3; corner++) {
-            const fpk_vec3 outward =
-                vec3_subtract(mesh->positions[triangle[corner]], (fpk_vec3){0.5F, 0.5F, 0.5F});
-            cr_assert_float_eq(vec3_dot(normal, outward), 0.5F, 1e-6F);
+            const vec3s outward = glms_vec3_subs(to_cglm(mesh->positions[triangle[corner]]), 0.5F);
+            cr_assert_float_eq(glms_vec3_dot(normal, outward), 0.5F, 1e-6F);
         }
     }
 }

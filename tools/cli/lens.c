@@ -7,19 +7,20 @@
 
 /* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
  * right where it can. */
-static fpk_vec3 stand_upright(fpk_vec3 direction, fpk_vec3 up) {
+static vec3s stand_upright(vec3s direction, vec3s up) {
     up = vec3_normalize(up);
-    const fpk_vec3 hint = fabsf(up.x) < 0.9F ? (fpk_vec3){1, 0, 0} : (fpk_vec3){0, 1, 0};
-    const fpk_vec3 front = vec3_normalize(vec3_cross(hint, up));
-    const fpk_vec3 right = vec3_cross(up, front);
-    return vec3_add(vec3_add(vec3_scale(right, direction.x), vec3_scale(up, direction.y)),
-                    vec3_scale(front, direction.z));
+    const vec3s hint = fabsf(up.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
+    const vec3s front = vec3_normalize(glms_vec3_cross(hint, up));
+    const vec3s right = glms_vec3_cross(up, front);
+    return glms_vec3_add(
+        glms_vec3_add(glms_vec3_scale(right, direction.x), glms_vec3_scale(up, direction.y)),
+        glms_vec3_scale(front, direction.z));
 }
 
 static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     const float yaw = chosen->yaw * RADIANS_PER_DEGREE;
     const float pitch = chosen->pitch * RADIANS_PER_DEGREE;
-    const fpk_vec3 toward_eye = stand_upright(view_orbit_direction(yaw, pitch), chosen->up);
+    const vec3s toward_eye = stand_upright(view_orbit_direction(yaw, pitch), chosen->up);
     /* The camera's own up, which unlike the world's still serves straight above the target. */
     pose->up =
         stand_upright(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
@@ -27,21 +28,21 @@ static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     if (pose->orthographic) { /* coming closer would cut into the model */
         pose->fov_y = 2 * atanf(tanf(pose->fov_y / 2) / chosen->zoom);
     } else {
-        const fpk_vec3 offset = vec3_subtract(pose->eye, pose->target);
-        pose->eye = vec3_add(pose->target, vec3_scale(offset, 1 / chosen->zoom));
+        const vec3s offset = glms_vec3_sub(pose->eye, pose->target);
+        pose->eye = glms_vec3_add(pose->target, glms_vec3_scale(offset, 1 / chosen->zoom));
     }
 }
 
 bool lens_camera(const options *chosen, fpk_box bounds, fpk_camera *camera) {
     view pose = {.eye = chosen->eye,
-                 .target = chosen->given[FLAG_TARGET] ? chosen->target : box_center(bounds),
+                 .target = chosen->given[FLAG_TARGET] ? chosen->target : aabb_center(bounds),
                  .up = chosen->up,
                  .fov_y = chosen->fov * RADIANS_PER_DEGREE,
                  .orthographic = chosen->given[FLAG_ORTHO]};
     if (!chosen->given[FLAG_EYE]) {
         orbit(chosen, bounds, &pose);
     }
-    const float distance = vec3_length(vec3_subtract(pose.eye, pose.target));
+    const float distance = vec3_length(glms_vec3_sub(pose.eye, pose.target));
     if (distance == 0) {
         return complain("the eye is at the target: move one with --eye or --target");
     }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const options defaults = {
-    .width = 640, .height = 480, .up = {0, 1, 0}, .yaw = 30, .pitch = 20, .fov = 40, .zoom = 1};
+    .width = 640, .height = 480, .up = {{0, 1, 0}}, .yaw = 30, .pitch = 20, .fov = 40, .zoom = 1};
 
 static bool take_flag(size_t which, const char *value, void *context) {
     options *parsed = context;

@@ -2,7 +2,7 @@
 #ifndef FASTPICK_CLI_OPTIONS_H
 #define FASTPICK_CLI_OPTIONS_H
 
-#include <fastpick/types.h>
+#include "support/vector.h"
 
 typedef enum command { COMMAND_NONE, COMMAND_PICK, COMMAND_RENDER, COMMAND_INFO } command;
 
@@ -39,8 +39,8 @@ typedef struct options {
     render_mode mode;
     uint32_t width, height;
     uint32_t pixel_x, pixel_y;
-    fpk_vec3 ray_origin, ray_direction;
-    fpk_vec3 eye, target, up;
+    vec3s ray_origin, ray_direction;
+    vec3s eye, target, up;
     float yaw, pitch, fov; /* degrees */
     float zoom;
     uint32_t threads;                   /* 0 is one a CPU */

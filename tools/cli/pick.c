@@ -15,7 +15,7 @@ static void report_hit(report *out, const world *opened, const fpk_hit *hit, flo
 }
 
 bool run_pick(const options *chosen, const world *opened) {
-    fpk_ray ray = fpk_ray_make(chosen->ray_origin, chosen->ray_direction);
+    fpk_ray ray = fpk_ray_make(to_fpk(chosen->ray_origin), to_fpk(chosen->ray_direction));
     fpk_status status = FPK_OK;
     if (!chosen->given[FLAG_RAY]) {
         fpk_camera camera;
@@ -37,7 +37,7 @@ bool run_pick(const options *chosen, const world *opened) {
     report_bool(&out, "found", hit.found);
     if (hit.found) {
         /* A camera's rays have unit length, but for rounding. */
-        const float length = chosen->given[FLAG_RAY] ? vec3_length(ray.direction) : 1;
+        const float length = chosen->given[FLAG_RAY] ? vec3_length(chosen->ray_direction) : 1;
         report_hit(&out, opened, &hit, length * hit.t);
     } else {
         report_null(&out, "t");

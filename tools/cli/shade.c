@@ -1,15 +1,15 @@
 #include "shade.h"
 
-#include "support/matrix.h"
+#include "support/vector.h"
 
 #include <math.h>
 #include <string.h>
 
 #define NO_FIGURE (-1.0F)
 
-static const fpk_vec3 background = {0.11F, 0.12F, 0.15F};
+static const vec3s background = {{0.11F, 0.12F, 0.15F}};
 
-static void store(fpk_vec3 color, uint8_t *pixel) {
+static void store(vec3s color, uint8_t *pixel) {
     pixel[0] = (uint8_t)lroundf(255 * color.x);
     pixel[1] = (uint8_t)lroundf(255 * color.y);
     pixel[2] = (uint8_t)lroundf(255 * color.z);
@@ -17,37 +17,39 @@ static void store(fpk_vec3 color, uint8_t *pixel) {
 }
 
 /* Steps of the golden ratio around the hue circle keep neighbours in the file far apart. */
-static fpk_vec3 object_color(uint64_t object) {
+static vec3s object_color(uint64_t object) {
     const float third = 120 * RADIANS_PER_DEGREE;
     const float hue = 3 * third * (float)fmod(0.58 + 0.6180339887498949 * (double)object, 1);
-    return (fpk_vec3){0.74F + 0.25F * cosf(hue), 0.74F + 0.25F * cosf(hue - third),
-                      0.74F + 0.25F * cosf(hue + third)};
+    return (vec3s){{0.74F + 0.25F * cosf(hue), 0.74F + 0.25F * cosf(hue - third),
+                    0.74F + 0.25F * cosf(hue + third)}};
 }
 
 /* As if by a lamp at the eye. */
-static fpk_vec3 lit_object_color(const fpk_ray *ray, const fpk_hit *hit) {
-    const float facing = fminf(fabsf(vec3_dot(ray->direction, hit->normal)), 1);
-    return vec3_scale(object_color(hit->user_data), 0.3F + 0.7F * facing);
+static vec3s lit_object_color(const fpk_ray *ray, const fpk_hit *hit) {
+    const float facing =
+        fminf(fabsf(glms_vec3_dot(to_cglm(ray->direction), to_cglm(hit->normal))), 1);
+    return glms_vec3_scale(object_color(hit->user_data), 0.3F + 0.7F * facing);
 }
 
-static fpk_vec3 normal_color(fpk_vec3 normal) {
-    return vec3_scale(vec3_add(normal, (fpk_vec3){1, 1, 1}), 0.5F);
+static vec3s normal_color(vec3s normal) {
+    return glms_vec3_scale(glms_vec3_adds(normal, 1), 0.5F);
 }
 
 /* From dark through purple and orange to pale yellow, brighter all the way. */
-static fpk_vec3 heat_color(float share) {
-    static const fpk_vec3 stops[] = {{0.02F, 0.02F, 0.08F},
-                                     {0.33F, 0.08F, 0.45F},
-                                     {0.74F, 0.22F, 0.33F},
-                                     {0.97F, 0.56F, 0.06F},
-                                     {0.99F, 0.99F, 0.70F}};
+static vec3s heat_color(float share) {
+    static const vec3s stops[] = {{{0.02F, 0.02F, 0.08F}},
+                                  {{0.33F, 0.08F, 0.45F}},
+                                  {{0.74F, 0.22F, 0.33F}},
+                                  {{0.97F, 0.56F, 0.06F}},
+                                  {{0.99F, 0.99F, 0.70F}}};
     const float place = 4 * share;
     const size_t below = (size_t)fminf(place, 3);
     const float blend = place - (float)below;
-    return vec3_add(vec3_scale(stops[below], 1 - blend), vec3_scale(stops[below + 1], blend));
+    return glms_vec3_add(glms_vec3_scale(stops[below], 1 - blend),
+                         glms_vec3_scale(stops[below + 1], blend));
 }
 
-static fpk_vec3 figure_color(const shader *state, float figure) {
+static vec3s figure_color(const shader *state, float figure) {
     if (figure == NO_FIGURE) {
         return background;
     }
@@ -56,7 +58,7 @@ static fpk_vec3 figure_color(const shader *state, float figure) {
     }
     const float range = state->highest - state->lowest;
     const float grey = 1 - 0.75F * (range > 0 ? (figure - state->lowest) / range : 0);
-    return (fpk_vec3){grey, grey, grey};
+    return (vec3s){{grey, grey, grey}};
 }
 
 static void keep_figure(shader *state, float figure, uint8_t *pixel) {
@@ -78,7 +80,7 @@ void shade_pixel(shader *state, const fpk_ray *ray, const fpk_hit *hit, uint32_t
         store(hit->found ? lit_object_color(ray, hit) : background, pixel);
         break;
     case MODE_NORMALS:
-        store(hit->found ? normal_color(hit->normal) : background, pixel);
+        store(hit->found ? normal_color(to_cglm(hit->normal)) : background, pixel);
         break;
     case MODE_DEPTH:
         keep_figure(state, hit->found ? hit->t : NO_FIGURE, pixel);

@@ -1,25 +1,24 @@
 #include "values.h"
 
 #include "flags.h"
-#include "support/matrix.h"
 #include "support/parse.h"
 #include "support/text.h"
 
 #include <fastpick/pool.h>
 #include <float.h>
 
-static bool parse_vector(const char *text, fpk_vec3 *vector) {
+static bool parse_vector(const char *text, vec3s *vector) {
     float v[3] = {0};
     const bool good = parse_floats(text, v, 3);
-    *vector = (fpk_vec3){v[0], v[1], v[2]};
+    *vector = (vec3s){{v[0], v[1], v[2]}};
     return good;
 }
 
 static bool parse_ray(const char *text, options *parsed) {
     float v[6] = {0};
     const bool good = parse_floats(text, v, 6);
-    parsed->ray_origin = (fpk_vec3){v[0], v[1], v[2]};
-    parsed->ray_direction = (fpk_vec3){v[3], v[4], v[5]};
+    parsed->ray_origin = (vec3s){{v[0], v[1], v[2]}};
+    parsed->ray_direction = (vec3s){{v[3], v[4], v[5]}};
     return good && vec3_length(parsed->ray_direction) > 0;
 }
 

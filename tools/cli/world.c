@@ -37,7 +37,7 @@ static fpk_status build_scene(world *opened) {
     for (size_t i = 0; status == FPK_OK && i < opened->source.instance_count; i++) {
         const model_instance *instance = &opened->source.instances[i];
         const fpk_object_desc object = {.mesh = opened->meshes[instance->mesh],
-                                        .transform = instance->transform.m,
+                                        .transform = instance->transform.raw[0],
                                         .user_data = i};
         status = fpk_scene_add(opened->scene, &object, NULL);
     }

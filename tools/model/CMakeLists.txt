@@ -1,8 +1,8 @@
 find_package(assimp CONFIG QUIET)
 find_package(Iconv QUIET) # part of the C library, except on Windows
 if(NOT TARGET assimp::assimp OR NOT TARGET Iconv::Iconv OR NOT TARGET fastpick_tool_support)
-  message(STATUS "fastpick: the tools cannot open models without Assimp, iconv and stb "
-                 "(Debian: libassimp-dev, libstb-dev)")
+  message(STATUS "fastpick: the tools cannot open models without Assimp, iconv, stb and cglm "
+                 "(Debian: libassimp-dev, libstb-dev, libcglm-dev)")
   return()
 endif()
 

@@ -70,37 +70,37 @@ static void add_corner(welder *set, const vertex *corner) {
     mesh->indices[mesh->index_count++] = set->slots[slot] - 1;
 }
 
-static fpk_vec3 from_assimp(struct aiVector3D v) {
-    return (fpk_vec3){v.x, v.y, v.z};
+static vec3s from_assimp(struct aiVector3D v) {
+    return (vec3s){{v.x, v.y, v.z}};
 }
 
 /* Zeros for what has no direction. */
-static fpk_vec3 direction_of(fpk_vec3 v) {
-    return vec3_is_finite(v) && vec3_length(v) > 0 ? vec3_normalize(v) : (fpk_vec3){0};
+static vec3s direction_of(vec3s v) {
+    return glms_vec3_isvalid(v) && vec3_length(v) > 0 ? vec3_normalize(v) : glms_vec3_zero();
 }
 
 /* Many exporters write zeros for normals, and where faces share a vertex across a crease, Assimp
  * gives them all the normal of the last. For either, the triangle's own stands in. */
-static fpk_vec3 corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
-    const fpk_vec3 first = from_assimp(source->mVertices[triangle[0]]);
-    const fpk_vec3 own =
-        direction_of(vec3_cross(vec3_subtract(from_assimp(source->mVertices[triangle[1]]), first),
-                                vec3_subtract(from_assimp(source->mVertices[triangle[2]]), first)));
-    const fpk_vec3 given =
+static vec3s corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
+    const vec3s first = from_assimp(source->mVertices[triangle[0]]);
+    const vec3s own = direction_of(
+        glms_vec3_cross(glms_vec3_sub(from_assimp(source->mVertices[triangle[1]]), first),
+                        glms_vec3_sub(from_assimp(source->mVertices[triangle[2]]), first)));
+    const vec3s given =
         source->mNormals ? direction_of(from_assimp(source->mNormals[triangle[i]])) : own;
     if (vec3_length(own) == 0) {
-        return vec3_length(given) > 0 ? given : (fpk_vec3){0, 1, 0};
+        return vec3_length(given) > 0 ? given : (vec3s){{0, 1, 0}};
     }
-    return fabsf(vec3_dot(given, own)) > GRAZING_COSINE ? given : own;
+    return fabsf(glms_vec3_dot(given, own)) > GRAZING_COSINE ? given : own;
 }
 
 static void add_face(welder *set, const struct aiMesh *source, const struct aiVector3D *uvs,
                      struct aiFace face) {
     for (size_t i = 0; i < face.mNumIndices; i++) {
         const unsigned index = face.mIndices[i];
-        vertex corner = {.position = from_assimp(source->mVertices[index])};
+        vertex corner = {.position = to_fpk(from_assimp(source->mVertices[index]))};
         if (set->mesh->normals && face.mNumIndices == 3) {
-            corner.normal = corner_normal(source, face.mIndices, i);
+            corner.normal = to_fpk(corner_normal(source, face.mIndices, i));
         }
         if (set->mesh->uvs && uvs) {
             corner.uv = (fpk_vec2){uvs[index].x, 1 - uvs[index].y}; /* Assimp's v goes up */

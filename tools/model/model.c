@@ -4,6 +4,7 @@
 #include "model/import.h"
 #include "model/material.h"
 #include "model/mesh.h"
+#include "support/aabb.h"
 #include "support/text.h"
 
 #include <assimp/cimport.h>
@@ -28,9 +29,11 @@ typedef struct conversion {
 } conversion;
 
 /* Assimp itself moves vertices by the top three rows alone. */
-static mat4 affine_from_assimp(const struct aiMatrix4x4 *m) {
-    return (mat4){{m->a1, m->b1, m->c1, 0, m->a2, m->b2, m->c2, 0, //
-                   m->a3, m->b3, m->c3, 0, m->a4, m->b4, m->c4, 1}};
+static mat4s affine_from_assimp(const struct aiMatrix4x4 *m) {
+    return (mat4s){{{m->a1, m->b1, m->c1, 0},
+                    {m->a2, m->b2, m->c2, 0},
+                    {m->a3, m->b3, m->c3, 0},
+                    {m->a4, m->b4, m->c4, 1}}};
 }
 
 static bool copy_meshes(const conversion *job, const struct aiMesh *source, mesh_range *range) {
@@ -69,10 +72,10 @@ static const char *choose_name(const struct aiNode *node, const struct aiMesh *m
 }
 
 static bool add_instances(const conversion *job, const struct aiNode *node, unsigned source_index,
-                          const mat4 *transform) {
+                          const mat4s *transform) {
     const char *name = choose_name(node, job->scene->mMeshes[source_index]);
     for (size_t i = 0; i < 16; i++) {
-        if (!isfinite(transform->m[i])) {
+        if (!isfinite(transform->raw[i / 4][i % 4])) {
             return model_fail(job->error, "the transform of \"%s\" is not finite", name);
         }
     }
@@ -87,8 +90,8 @@ static bool add_instances(const conversion *job, const struct aiNode *node, unsi
     return true;
 }
 
-static bool add_node(const conversion *job, const struct aiNode *node, const mat4 *parent) {
-    const mat4 transform = mat4_multiply(*parent, affine_from_assimp(&node->mTransformation));
+static bool add_node(const conversion *job, const struct aiNode *node, const mat4s *parent) {
+    const mat4s transform = glms_mat4_mul(*parent, affine_from_assimp(&node->mTransformation));
     bool added = true;
     for (unsigned i = 0; added && i < node->mNumMeshes; i++) {
         added = add_instances(job, node, node->mMeshes[i], &transform);
@@ -110,14 +113,21 @@ static size_t count_instances(const conversion *job, const struct aiNode *node) 
     return count;
 }
 
+/* glms_mat4_mulv3 adds in an order that depends on the instruction set, and the command prints the
+ * bounds to their last digit. */
+static fpk_vec3 transform_point(const mat4s *transform, fpk_vec3 point) {
+    const vec3s turned = glms_mat3_mulv(glms_mat4_pick3(*transform), to_cglm(point));
+    return to_fpk(glms_vec3_add(turned, glms_vec3(transform->col[3])));
+}
+
 static fpk_box measure(const model *loaded) {
-    fpk_box bounds = box_empty();
+    fpk_box bounds = aabb_empty();
     for (size_t i = 0; i < loaded->instance_count; i++) {
         const model_instance *instance = &loaded->instances[i];
         const model_mesh *mesh = &loaded->meshes[instance->mesh];
         for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
             const fpk_vec3 position = mesh->positions[vertex];
-            bounds = box_grow(bounds, mat4_transform_point(&instance->transform, position));
+            bounds = aabb_grow(bounds, transform_point(&instance->transform, position));
         }
     }
     return bounds;
@@ -155,12 +165,12 @@ static bool convert_nodes(const conversion *job) {
     if (!result->instances) {
         return model_fail(job->error, "out of memory");
     }
-    const mat4 identity = mat4_identity();
+    const mat4s identity = glms_mat4_identity();
     if (!add_node(job, root, &identity)) {
         return false;
     }
     result->bounds = measure(result);
-    return !box_is_empty(result->bounds) || model_fail(job->error, "it holds no finite vertex");
+    return !aabb_is_empty(result->bounds) || model_fail(job->error, "it holds no finite vertex");
 }
 
 bool model_load(const char *path, model_content content, model *loaded, model_error *error) {

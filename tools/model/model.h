@@ -6,7 +6,7 @@
 #define FASTPICK_TOOLS_MODEL_H
 
 #include "support/image.h"
-#include "support/matrix.h"
+#include "support/vector.h"
 
 #include <fastpick/mesh.h>
 
@@ -38,7 +38,7 @@ typedef struct model_texture {
 typedef struct model_instance {
     char *name; /* its node's, else its mesh's, else empty */
     uint32_t mesh;
-    mat4 transform; /* to world space; finite and affine */
+    mat4s transform; /* to world space; finite and affine */
 } model_instance;
 
 typedef struct model_error {

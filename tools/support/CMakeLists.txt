@@ -5,17 +5,19 @@ find_path(FASTPICK_STB_DIR stb_image.h
   PATH_SUFFIXES stb
   DOC "The folder that holds stb_image.h"
   CMAKE_FIND_ROOT_PATH_BOTH)
-if(NOT FASTPICK_STB_DIR)
-  message(STATUS "fastpick: leaving out the tools, which need stb (Debian: libstb-dev)")
+fastpick_find_headers(FASTPICK_CGLM_DIR cglm/struct.h cglm_dir)
+if(NOT FASTPICK_STB_DIR OR NOT cglm_dir)
+  message(STATUS "fastpick: leaving out the tools, which need stb and cglm "
+                 "(Debian: libstb-dev, libcglm-dev)")
   return()
 endif()
 
 add_library(fastpick_tool_support STATIC EXCLUDE_FROM_ALL
-  arguments.c clock.c file.c image.c matrix.c parse.c stb.c text.c view.c)
+  aabb.c arguments.c clock.c file.c image.c parse.c stb.c text.c vector.c view.c)
 fastpick_strict(fastpick_tool_support)
 target_include_directories(fastpick_tool_support
   PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(fastpick_tool_support SYSTEM PUBLIC ${FASTPICK_STB_DIR})
+target_include_directories(fastpick_tool_support SYSTEM PUBLIC ${FASTPICK_STB_DIR} ${cglm_dir})
 # stb's PNG encoder shifts signed values on purpose.
 set_source_files_properties(stb.c PROPERTIES
   COMPILE_OPTIONS "$<IF:$<C_COMPILER_ID:MSVC>,/w,-w;-fno-sanitize=shift>")

@@ -10,49 +10,50 @@
 #define SMALLEST_DISTANCE_RATIO 1e-5F
 
 typedef struct axes {
-    fpk_vec3 right, up, back;
+    vec3s right, up, back;
 } axes;
 
-static axes axes_toward(fpk_vec3 toward_eye, fpk_vec3 up) {
-    const fpk_vec3 back = vec3_normalize(toward_eye);
-    const fpk_vec3 candidates[] = {vec3_normalize(up), {0, 0, back.y < 0 ? 1 : -1}, {0, 1, 0}};
-    fpk_vec3 right = {0, 0, 0};
+static axes axes_toward(vec3s toward_eye, vec3s up) {
+    const vec3s back = vec3_normalize(toward_eye);
+    const vec3s candidates[] = {vec3_normalize(up), {{0, 0, back.y < 0 ? 1 : -1}}, {{0, 1, 0}}};
+    vec3s right = {{0, 0, 0}};
     for (size_t i = 0; i < 3 && vec3_length(right) < 1e-4F; i++) {
-        right = vec3_cross(candidates[i], back);
+        right = glms_vec3_cross(candidates[i], back);
     }
     right = vec3_normalize(right);
-    return (axes){right, vec3_cross(back, right), back};
+    return (axes){right, glms_vec3_cross(back, right), back};
 }
 
-fpk_vec3 view_orbit_direction(float yaw, float pitch) {
-    return (fpk_vec3){sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
+vec3s view_orbit_direction(float yaw, float pitch) {
+    return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
 }
 
-void view_frame(view *pose, fpk_box box, fpk_vec3 toward_eye, float aspect) {
+void view_frame(view *pose, fpk_box box, vec3s toward_eye, float aspect) {
     const axes frame = axes_toward(toward_eye, pose->up);
     const float slope = tanf(pose->fov_y / 2) / FRAME_MARGIN;
     float distance = 0;
-    for (unsigned corner = 0; corner < 8 && !box_is_empty(box); corner++) {
-        const fpk_vec3 offset = vec3_subtract(box_corner(box, corner), pose->target);
-        const float sideways =
-            fmaxf(fabsf(vec3_dot(offset, frame.right)) / aspect, fabsf(vec3_dot(offset, frame.up)));
-        const float depth = vec3_dot(offset, frame.back);
+    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(box); corner++) {
+        const vec3s offset = glms_vec3_sub(aabb_corner(box, corner), pose->target);
+        const float sideways = fmaxf(fabsf(glms_vec3_dot(offset, frame.right)) / aspect,
+                                     fabsf(glms_vec3_dot(offset, frame.up)));
+        const float depth = glms_vec3_dot(offset, frame.back);
         const float to_fit = sideways / slope + (pose->orthographic ? 0 : depth);
         distance = fmaxf(distance, fmaxf(to_fit, depth * FRAME_MARGIN));
     }
     distance = fmaxf(distance > 0 ? distance : 1, /* a lone point fits at any distance */
                      vec3_length(pose->target) * SMALLEST_DISTANCE_RATIO);
-    pose->eye = vec3_add(pose->target, vec3_scale(frame.back, distance));
+    pose->eye = glms_vec3_add(pose->target, glms_vec3_scale(frame.back, distance));
     view_fit_planes(pose, box);
 }
 
 void view_fit_planes(view *pose, fpk_box box) {
-    const fpk_vec3 sight = vec3_subtract(pose->target, pose->eye);
-    const fpk_vec3 forward = vec3_normalize(sight);
+    const vec3s sight = glms_vec3_sub(pose->target, pose->eye);
+    const vec3s forward = vec3_normalize(sight);
     float nearest = vec3_length(sight);
     float farthest = nearest;
-    for (unsigned corner = 0; corner < 8 && !box_is_empty(box); corner++) {
-        const float depth = vec3_dot(vec3_subtract(box_corner(box, corner), pose->eye), forward);
+    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(box); corner++) {
+        const float depth =
+            glms_vec3_dot(glms_vec3_sub(aabb_corner(box, corner), pose->eye), forward);
         nearest = fminf(nearest, depth);
         farthest = fmaxf(farthest, depth);
     }
@@ -61,11 +62,11 @@ void view_fit_planes(view *pose, fpk_box box) {
 }
 
 static void write_view_matrix(const view *pose, float *matrix) {
-    const axes frame = axes_toward(vec3_subtract(pose->eye, pose->target), pose->up);
-    const fpk_vec3 rows[] = {frame.right, frame.up, frame.back};
-    const fpk_vec3 eye = pose->eye;
+    const axes frame = axes_toward(glms_vec3_sub(pose->eye, pose->target), pose->up);
+    const vec3s rows[] = {frame.right, frame.up, frame.back};
+    const vec3s eye = pose->eye;
     for (size_t i = 0; i < 3; i++) {
-        const fpk_vec3 row = rows[i];
+        const vec3s row = rows[i];
         matrix[i] = row.x;
         matrix[4 + i] = row.y;
         matrix[8 + i] = row.z;
@@ -90,7 +91,7 @@ static void write_projection(const view *pose, float aspect, fpk_depth_range ran
 
     float half_height = tanf(pose->fov_y / 2);
     if (pose->orthographic) {
-        half_height *= vec3_length(vec3_subtract(pose->eye, pose->target));
+        half_height *= vec3_length(glms_vec3_sub(pose->eye, pose->target));
         matrix[15] = 1;
     } else {
         matrix[11] = -1;

@@ -2,7 +2,7 @@
 #ifndef FASTPICK_TOOLS_VIEW_H
 #define FASTPICK_TOOLS_VIEW_H
 
-#include "support/matrix.h"
+#include "support/aabb.h"
 
 #include <fastpick/camera.h>
 
@@ -11,20 +11,20 @@ extern "C" {
 #endif
 
 typedef struct view {
-    fpk_vec3 eye, target, up; /* any `up` will do: one along the line of sight is replaced */
-    float fov_y;              /* radians, top to bottom */
+    vec3s eye, target, up; /* any `up` will do: one along the line of sight is replaced */
+    float fov_y;           /* radians, top to bottom */
     float near_plane, far_plane;
     bool orthographic; /* shows at every depth what the perspective view shows at the target */
 } view;
 
 /* The unit vector from a target to an eye that orbits it with +y up. Both angles 0 is +z; a
  * positive yaw goes towards +x, a positive pitch towards +y. Radians. */
-fpk_vec3 view_orbit_direction(float yaw, float pitch);
+vec3s view_orbit_direction(float yaw, float pitch);
 
 /* Moves the eye along its line of sight, to where a viewport of that aspect (width over height)
  * shows all of the box with a small margin, and fits the planes. Set target, up, fov_y and
  * orthographic first. `toward_eye` points from the target to the eye. */
-void view_frame(view *pose, fpk_box box, fpk_vec3 toward_eye, float aspect);
+void view_frame(view *pose, fpk_box box, vec3s toward_eye, float aspect);
 
 /* Puts the near and far planes where they cut nothing of the box that is clear of the eye. */
 void view_fit_planes(view *pose, fpk_box box);

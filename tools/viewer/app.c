@@ -39,12 +39,12 @@ void app_resize(struct app *app, struct screen screen) {
 }
 
 float app_scene_size(const struct app *app) {
-    const float size = vec3_length(vec3_subtract(app->home.max, app->home.min));
+    const float size = aabb_diagonal(app->home);
     return size > 0 ? size : 1;
 }
 
 fpk_box app_ground(const struct app *app) {
-    const fpk_vec3 center = box_center(app->home);
+    const vec3s center = aabb_center(app->home);
     const float reach = app_scene_size(app);
     return (fpk_box){{center.x - reach, app->home.min.y, center.z - reach},
                      {center.x + reach, app->home.min.y, center.z + reach}};
@@ -56,8 +56,8 @@ void app_animate(struct app *app, double seconds) {
     }
     struct stage *stage = &app->stage;
     for (size_t i = 0; i < stage->content_count; i++) {
-        const mat4 motion = demo_motion(stage, i, app->motion_time, app->motion_time + seconds);
-        stage->instances[i].transform = mat4_multiply(motion, stage->instances[i].transform);
+        const mat4s motion = demo_motion(stage, i, app->motion_time, app->motion_time + seconds);
+        stage->instances[i].transform = glms_mat4_mul(motion, stage->instances[i].transform);
         if (stage->handles[i] == app->selection.hit.object) {
             selection_carry_hit(&app->selection, &motion);
         }
@@ -70,8 +70,8 @@ void app_animate(struct app *app, double seconds) {
 static fpk_box visible_bounds(const struct app *app) {
     fpk_stats stats = {0};
     require(fpk_scene_get_stats(app->stage.scene, &stats), "measure the scene");
-    const fpk_box box = box_grow(box_grow(app_ground(app), stats.bounds.min), stats.bounds.max);
-    return app->ray_frozen ? box_grow(box, app->frozen_ray.origin) : box;
+    const fpk_box box = aabb_grow(aabb_grow(app_ground(app), stats.bounds.min), stats.bounds.max);
+    return app->ray_frozen ? aabb_grow(box, app->frozen_ray.origin) : box;
 }
 
 void app_update(struct app *app) {

@@ -55,8 +55,8 @@ void canvas_panel(const struct canvas *canvas, fpk_rect rect, rgba color) {
 }
 
 static void add_line(const struct canvas *canvas, fpk_vec2 a, fpk_vec2 b, rgba color) {
-    const fpk_vec3 side =
-        vec3_scale(vec3_normalize((fpk_vec3){a.y - b.y, b.x - a.x, 0}), 0.75F * canvas->scale);
+    const vec3s side =
+        glms_vec3_scale(vec3_normalize((vec3s){{a.y - b.y, b.x - a.x, 0}}), 0.75F * canvas->scale);
     add_quad(canvas,
              (fpk_vec2[]){{a.x + side.x, a.y + side.y},
                           {b.x + side.x, b.y + side.y},

@@ -18,7 +18,7 @@ static float noise(size_t index, uint32_t salt) {
 
 static uint32_t add_card(struct stage *stage) {
     struct geometry card = {0};
-    geometry_add_square(&card, mat4_identity());
+    geometry_add_square(&card, glms_mat4_identity());
     return stage_add_mesh(stage, &card);
 }
 
@@ -117,8 +117,8 @@ static size_t kind_of(uint32_t index) {
 }
 
 /* Turned; and some tilted, some stretched, some mirrored. */
-static mat4 vary(uint32_t index, float size) {
-    fpk_vec3 factors = {size, size, size};
+static mat4s vary(uint32_t index, float size) {
+    vec3s factors = {{size, size, size}};
     if (index % 3 == 0) {
         factors.x *= 0.65F;
         factors.y *= 1.15F;
@@ -127,9 +127,10 @@ static mat4 vary(uint32_t index, float size) {
         factors.x = -factors.x;
     }
     const float tilt = noise(index, 0) < 0.45F ? 0.3F + 0.7F * noise(index, 1) : 0;
-    const mat4 turn = mat4_multiply(mat4_rotation((fpk_vec3){0, 1, 0}, FULL_TURN * noise(index, 2)),
-                                    mat4_rotation((fpk_vec3){1, 0, 0}, tilt));
-    return mat4_multiply(turn, mat4_scaling(factors));
+    const mat4s turn =
+        glms_mat4_mul(glms_rotate_make(FULL_TURN * noise(index, 2), (vec3s){{0, 1, 0}}),
+                      glms_rotate_make(tilt, (vec3s){{1, 0, 0}}));
+    return glms_mat4_mul(turn, glms_scale_make(factors));
 }
 
 void demo_build(struct stage *stage, uint32_t object_count) {
@@ -141,32 +142,30 @@ void demo_build(struct stage *stage, uint32_t object_count) {
     const float middle = (float)(side - 1) / 2;
     for (uint32_t i = 0; i < object_count; i++) {
         const uint32_t cell[] = {i % side, i / side / side, i / side % side};
-        const fpk_vec3 position = {CELL * ((float)cell[0] - middle), CELL * (float)cell[1] + 1,
-                                   CELL * ((float)cell[2] - middle)};
+        const vec3s position = {{CELL * ((float)cell[0] - middle), CELL * (float)cell[1] + 1,
+                                 CELL * ((float)cell[2] - middle)}};
         const struct kind *kind = &kinds[kind_of(i)];
-        const mat4 pose = i == 0 ? mat4_identity() : vary(i, kind->size);
+        const mat4s pose = i == 0 ? glms_mat4_identity() : vary(i, kind->size);
         char name[32];
         snprintf(name, sizeof name, "%s %u", kind->name, (unsigned)i + 1);
-        stage_add_object(stage, &(struct placement){
-                                    .name = name,
-                                    .form = kind->form,
-                                    .texture = kind->texture,
-                                    .color = kind->color,
-                                    .transform = mat4_multiply(mat4_translation(position), pose)});
+        stage_add_object(stage, &(struct placement){.name = name,
+                                                    .form = kind->form,
+                                                    .texture = kind->texture,
+                                                    .color = kind->color,
+                                                    .transform = glms_mat4_mul(
+                                                        glms_translate_make(position), pose)});
     }
 }
 
-mat4 demo_motion(const struct stage *stage, size_t index, double from, double to) {
+mat4s demo_motion(const struct stage *stage, size_t index, double from, double to) {
     const double rate = 0.8 + noise(index, 3);
     const float spin = (2 * noise(index, 4) - 1) * (float)(to - from);
     const float rise = 0.15F * (float)(cos(rate * from) - cos(rate * to));
 
-    const float *matrix = stage->instances[index].transform.m;
-    const fpk_vec3 center = {matrix[12], 0, matrix[14]};
-    mat4 motion = mat4_rotation((fpk_vec3){0, 1, 0}, spin);
-    const fpk_vec3 turned = mat4_transform_point(&motion, center);
-    motion.m[12] = center.x - turned.x;
-    motion.m[13] = rise;
-    motion.m[14] = center.z - turned.z;
+    const vec4s origin = stage->instances[index].transform.col[3];
+    const vec3s center = {{origin.x, 0, origin.z}};
+    mat4s motion = glms_rotate_make(spin, (vec3s){{0, 1, 0}});
+    const vec3s turned = glms_mat4_mulv3(motion, center, 1);
+    motion.col[3] = (vec4s){{center.x - turned.x, rise, center.z - turned.z, 1}};
     return motion;
 }

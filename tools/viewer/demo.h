@@ -8,6 +8,6 @@
 void demo_build(struct stage *stage, uint32_t object_count);
 
 /* The rigid motion of an object from one time to another, in seconds. */
-mat4 demo_motion(const struct stage *stage, size_t index, double from, double to);
+mat4s demo_motion(const struct stage *stage, size_t index, double from, double to);
 
 #endif

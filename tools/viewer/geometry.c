@@ -33,31 +33,33 @@ static void index_quad(struct geometry *geometry, const size_t corners[4]) {
     }
 }
 
-void geometry_add_fading_stroke(struct geometry *geometry, fpk_vec3 from, fpk_vec3 to,
-                                struct pen pen, rgba end_color) {
-    const fpk_vec3 direction = vec3_normalize(vec3_subtract(to, from));
+void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen,
+                                rgba end_color) {
+    const vec3s direction = vec3_normalize(glms_vec3_sub(to, from));
     const float half = pen.width / 2;
     const float cap = vec3_length(direction) > 0 ? 0 : half;
     const float lift = pen.on_top ? 0.9999F : 0;
-    const struct vertex corners[] = {{from, direction, {-half, -cap}, pen.color, lift},
-                                     {to, direction, {-half, cap}, end_color, lift},
-                                     {to, direction, {half, cap}, end_color, lift},
-                                     {from, direction, {half, -cap}, pen.color, lift}};
+    const fpk_vec3 along = to_fpk(direction);
+    const struct vertex corners[] = {{to_fpk(from), along, {-half, -cap}, pen.color, lift},
+                                     {to_fpk(to), along, {-half, cap}, end_color, lift},
+                                     {to_fpk(to), along, {half, cap}, end_color, lift},
+                                     {to_fpk(from), along, {half, -cap}, pen.color, lift}};
     geometry_add_quad(geometry, corners);
 }
 
-void geometry_add_stroke(struct geometry *geometry, fpk_vec3 from, fpk_vec3 to, struct pen pen) {
+void geometry_add_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen) {
     geometry_add_fading_stroke(geometry, from, to, pen, pen.color);
 }
 
-void geometry_add_square(struct geometry *geometry, mat4 transform) {
+void geometry_add_square(struct geometry *geometry, mat4s transform) {
     static const fpk_vec2 uvs[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
-    const fpk_vec3 normal = mat4_transform_direction(&transform, (fpk_vec3){0, 0, 1});
+    const vec3s normal = glms_mat4_mulv3(transform, (vec3s){{0, 0, 1}}, 0);
     const size_t first = geometry->vertex_count;
     for (size_t i = 0; i < COUNT_OF(uvs); i++) {
-        const fpk_vec3 corner = {2 * uvs[i].x - 1, 1 - 2 * uvs[i].y, 0};
-        geometry_add_vertex(geometry, (struct vertex){mat4_transform_point(&transform, corner),
-                                                      normal, uvs[i], WHITE, 0});
+        const vec3s corner = {{2 * uvs[i].x - 1, 1 - 2 * uvs[i].y, 0}};
+        const vec3s position = glms_mat4_mulv3(transform, corner, 1);
+        geometry_add_vertex(geometry,
+                            (struct vertex){to_fpk(position), to_fpk(normal), uvs[i], WHITE, 0});
     }
     index_quad(geometry, (size_t[]){first, first + 1, first + 2, first + 3});
 }
@@ -66,11 +68,11 @@ void geometry_add_cube(struct geometry *geometry) {
     static const fpk_vec3 normals[] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                        {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     for (size_t face = 0; face < COUNT_OF(normals); face++) {
-        const fpk_vec3 z = normals[face];
-        const fpk_vec3 y = z.y == 0 ? (fpk_vec3){0, 1, 0} : (fpk_vec3){0, 0, -1};
-        const fpk_vec3 x = vec3_cross(y, z);
-        geometry_add_square(geometry, (mat4){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0,
-                                              z.x, z.y, z.z, 1}});
+        const vec3s z = to_cglm(normals[face]);
+        const vec3s y = z.y == 0 ? (vec3s){{0, 1, 0}} : (vec3s){{0, 0, -1}};
+        const vec3s x = glms_vec3_cross(y, z);
+        geometry_add_square(geometry, (mat4s){.col = {glms_vec4(x, 0), glms_vec4(y, 0),
+                                                      glms_vec4(z, 0), glms_vec4(z, 1)}});
     }
 }
 
@@ -95,11 +97,11 @@ void geometry_add_lathe(struct geometry *geometry, const fpk_vec2 *profile, size
             const float angle = FULL_TURN * (float)(i < segments ? i : 0) / (float)segments;
             const float x = sinf(angle);
             const float z = cosf(angle);
-            const struct vertex vertex = {
-                .position = {point.x * x, point.y, point.x * z},
-                .normal = vec3_normalize((fpk_vec3){outward.x * x, outward.y, outward.x * z}),
-                .uv = {(float)i / (float)segments, v},
-                .color = WHITE};
+            const struct vertex vertex = {.position = {point.x * x, point.y, point.x * z},
+                                          .normal = to_fpk(vec3_normalize(
+                                              (vec3s){{outward.x * x, outward.y, outward.x * z}})),
+                                          .uv = {(float)i / (float)segments, v},
+                                          .color = WHITE};
             const size_t here = geometry->vertex_count;
             geometry_add_vertex(geometry, vertex);
             if (ring > 0 && i > 0) {

@@ -28,13 +28,13 @@ void geometry_add_vertex(struct geometry *geometry, struct vertex vertex);
 void geometry_add_quad(struct geometry *geometry, const struct vertex corners[4]);
 
 /* A dot if the ends are the same. */
-void geometry_add_stroke(struct geometry *geometry, fpk_vec3 from, fpk_vec3 to, struct pen pen);
+void geometry_add_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen);
 /* Its colour goes from the pen's to `end_color`. */
-void geometry_add_fading_stroke(struct geometry *geometry, fpk_vec3 from, fpk_vec3 to,
-                                struct pen pen, rgba end_color);
+void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen,
+                                rgba end_color);
 
 /* From -1 to 1 on x and y, facing +z, then transformed. It shows a texture once, upright. */
-void geometry_add_square(struct geometry *geometry, mat4 transform);
+void geometry_add_square(struct geometry *geometry, mat4s transform);
 /* From -1 to 1. */
 void geometry_add_cube(struct geometry *geometry);
 

@@ -14,7 +14,7 @@
 
 enum { FIRST_ARROW = 0, FIRST_SQUARE = 3, CENTER = 6, HANDLES };
 
-static const fpk_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+static const vec3s axes[] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
 
 const char *snap_kind_name(fpk_snap_kind kind) {
     switch (kind) {
@@ -51,7 +51,7 @@ void gizmo_init(struct gizmo *gizmo, struct stage *stage) {
         stage_add_object(stage, &(struct placement){.name = names[i],
                                                     .form = forms[i / 3],
                                                     .color = colors[i],
-                                                    .transform = mat4_identity(),
+                                                    .transform = glms_mat4_identity(),
                                                     .gizmo = true});
     }
     *gizmo = (struct gizmo){.shown = true}; /* as new objects are */
@@ -62,20 +62,20 @@ void gizmo_free(struct gizmo *gizmo) {
 }
 
 /* In a gizmo of size 1 at the origin. */
-static mat4 handle_transform(size_t handle) {
+static mat4s handle_transform(size_t handle) {
     if (handle == CENTER) {
-        return mat4_scaling((fpk_vec3){0.065F, 0.065F, 0.065F});
+        return glms_scale_make((vec3s){{0.065F, 0.065F, 0.065F}});
     }
-    mat4 y_to_axis = {.m[15] = 1};
+    mat4s y_to_axis = {.m33 = 1};
     for (size_t column = 0; column < 3; column++) {
-        y_to_axis.m[4 * column + (column + handle + 2) % 3] = 1;
+        y_to_axis.raw[column][(column + handle + 2) % 3] = 1;
     }
     if (handle < FIRST_SQUARE) {
         return y_to_axis;
     }
-    const mat4 square = mat4_multiply(mat4_translation((fpk_vec3){0.4F, 0, 0.4F}),
-                                      mat4_scaling((fpk_vec3){0.08F, 0.005F, 0.08F}));
-    return mat4_multiply(y_to_axis, square);
+    const mat4s square = glms_mat4_mul(glms_translate_make((vec3s){{0.4F, 0, 0.4F}}),
+                                       glms_scale_make((vec3s){{0.08F, 0.005F, 0.08F}}));
+    return glms_mat4_mul(y_to_axis, square);
 }
 
 static void set_hidden(struct stage *stage, size_t index, bool hidden) {
@@ -94,18 +94,18 @@ void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selectio
         return;
     }
     if (gizmo->dragging) {
-        gizmo->pivot = vec3_add(gizmo->start, gizmo->offset);
+        gizmo->pivot = glms_vec3_add(gizmo->start, gizmo->offset);
     } else { /* hidden, it shrinks to a point that is inside the scene's bounds */
-        gizmo->pivot = box_center(shown ? stage_bounds(stage, selected->handles, selected->count)
-                                        : stage_bounds(stage, stage->handles, 1));
+        gizmo->pivot = aabb_center(shown ? stage_bounds(stage, selected->handles, selected->count)
+                                         : stage_bounds(stage, stage->handles, 1));
     }
     const float size =
         shown ? ARROW_PIXELS * orbit->screen.scale * orbit_pixel_size(orbit, gizmo->pivot) : 0;
-    const mat4 whole =
-        mat4_multiply(mat4_translation(gizmo->pivot), mat4_scaling((fpk_vec3){size, size, size}));
+    const mat4s whole = glms_mat4_mul(glms_translate_make(gizmo->pivot),
+                                      glms_scale_make((vec3s){{size, size, size}}));
     for (size_t i = 0; i < HANDLES; i++) {
         const size_t index = stage->content_count + i;
-        const mat4 transform = mat4_multiply(whole, handle_transform(i));
+        const mat4s transform = glms_mat4_mul(whole, handle_transform(i));
         if (memcmp(&transform, &stage->instances[index].transform, sizeof transform) != 0) {
             stage->instances[index].transform = transform;
             stage_moved(stage, index, 1);
@@ -119,7 +119,7 @@ void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selectio
 
 /* Where the cursor is on the drag's axis or plane. */
 static bool follow(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec2 cursor,
-                   fpk_vec3 *point) {
+                   vec3s *point) {
     fpk_ray ray;
     if (!succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "drag")) {
         return false;
@@ -128,14 +128,18 @@ static bool follow(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec
     bool found = false;
     if (gizmo->freedom == ALONG_AXIS) {
         float along = 0;
-        succeeded(fpk_ray_nearest_on_axis(&ray, gizmo->start, gizmo->direction, &along, &found),
+        succeeded(fpk_ray_nearest_on_axis(&ray, to_fpk(gizmo->start), to_fpk(gizmo->direction),
+                                          &along, &found),
                   "drag");
-        *point = vec3_add(gizmo->start, vec3_scale(gizmo->direction, along));
+        *point = glms_vec3_add(gizmo->start, glms_vec3_scale(gizmo->direction, along));
     } else {
-        const fpk_plane plane = {gizmo->direction, -vec3_dot(gizmo->direction, gizmo->start)};
-        succeeded(fpk_ray_meet_plane(&ray, plane, point, &found), "drag");
+        const fpk_plane plane = {to_fpk(gizmo->direction),
+                                 -glms_vec3_dot(gizmo->direction, gizmo->start)};
+        fpk_vec3 on_plane = {0};
+        succeeded(fpk_ray_meet_plane(&ray, plane, &on_plane, &found), "drag");
+        *point = to_cglm(on_plane);
     }
-    return found && vec3_length(vec3_subtract(*point, gizmo->start)) <
+    return found && vec3_length(glms_vec3_sub(*point, gizmo->start)) <
                         LONGEST_DRAG * orbit_pixel_size(orbit, gizmo->start);
 }
 
@@ -149,7 +153,7 @@ bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct sel
     gizmo->direction = axes[handle % 3];
     gizmo->start = gizmo->pivot;
     /* A handle that is seen end on or edge on gives no direction, so it acts as the centre. */
-    const float facing = fabsf(vec3_dot(gizmo->direction, orbit_back(orbit)));
+    const float facing = fabsf(glms_vec3_dot(gizmo->direction, orbit_back(orbit)));
     const bool blind = gizmo->freedom == ALONG_AXIS ? facing > 0.995F : facing < 0.02F;
     if (handle == CENTER || blind) {
         gizmo->freedom = FREELY;
@@ -159,26 +163,26 @@ bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct sel
         return false;
     }
     gizmo->dragging = true;
-    gizmo->offset = (fpk_vec3){0, 0, 0};
+    gizmo->offset = (vec3s){{0, 0, 0}};
     free(gizmo->origins);
-    gizmo->origins = allocate(selection->objects.count, sizeof(fpk_vec3));
+    gizmo->origins = allocate(selection->objects.count, sizeof(vec3s));
     for (size_t i = 0; i < selection->objects.count; i++) {
         const size_t index = stage_index(stage, selection->objects.handles[i]);
-        memcpy(&gizmo->origins[i], &stage->instances[index].transform.m[12], sizeof(fpk_vec3));
+        gizmo->origins[i] = glms_vec3(stage->instances[index].transform.col[3]);
     }
     return true;
 }
 
 /* From the origins each time, so that no rounding builds up and a cancelled drag leaves none. */
 static void move_selection(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
-                           fpk_vec3 offset) {
+                           vec3s offset) {
     for (size_t i = 0; i < selection->objects.count; i++) {
         const size_t index = stage_index(stage, selection->objects.handles[i]);
-        const fpk_vec3 position = vec3_add(gizmo->origins[i], offset);
-        memcpy(&stage->instances[index].transform.m[12], &position, sizeof position);
+        const vec3s position = glms_vec3_add(gizmo->origins[i], offset);
+        stage->instances[index].transform.col[3] = glms_vec4(position, 1);
         stage_moved(stage, index, 1);
     }
-    const mat4 step = mat4_translation(vec3_subtract(offset, gizmo->offset));
+    const mat4s step = glms_translate_make(glms_vec3_sub(offset, gizmo->offset));
     selection_carry_hit(selection, &step);
     gizmo->offset = offset;
 }
@@ -198,23 +202,23 @@ static bool find_snap(struct gizmo *gizmo, const struct stage *stage,
 }
 
 /* The part of an offset that the handle allows. */
-static fpk_vec3 constrain(const struct gizmo *gizmo, fpk_vec3 offset) {
-    const fpk_vec3 along = vec3_scale(gizmo->direction, vec3_dot(offset, gizmo->direction));
+static vec3s constrain(const struct gizmo *gizmo, vec3s offset) {
+    const vec3s along = glms_vec3_scale(gizmo->direction, glms_vec3_dot(offset, gizmo->direction));
     if (gizmo->freedom == FREELY) {
         return offset;
     }
-    return gizmo->freedom == ALONG_AXIS ? along : vec3_subtract(offset, along);
+    return gizmo->freedom == ALONG_AXIS ? along : glms_vec3_sub(offset, along);
 }
 
 void gizmo_drag(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
                 const struct orbit *orbit, fpk_vec2 cursor) {
     gizmo->snap.found = false;
-    fpk_vec3 point;
-    fpk_vec3 offset;
+    vec3s point;
+    vec3s offset;
     if (gizmo->snapping && find_snap(gizmo, stage, selection, orbit, cursor)) {
-        offset = vec3_subtract(gizmo->snap.position, gizmo->start);
+        offset = glms_vec3_sub(to_cglm(gizmo->snap.position), gizmo->start);
     } else if (follow(gizmo, orbit, cursor, &point)) {
-        offset = vec3_subtract(point, gizmo->grip);
+        offset = glms_vec3_sub(point, gizmo->grip);
     } else {
         return;
     }
@@ -224,7 +228,7 @@ void gizmo_drag(struct gizmo *gizmo, struct stage *stage, struct selection *sele
 void gizmo_release(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
                    bool keep) {
     if (!keep) {
-        move_selection(gizmo, stage, selection, (fpk_vec3){0, 0, 0});
+        move_selection(gizmo, stage, selection, (vec3s){{0, 0, 0}});
     }
     gizmo->dragging = false;
     gizmo->snap.found = false;

@@ -6,16 +6,16 @@
 
 struct gizmo {
     bool shown, snapping;
-    fpk_vec3 pivot;
+    vec3s pivot;
 
     /* Of the drag under way. */
     bool dragging;
     enum { ALONG_AXIS, IN_PLANE, FREELY } freedom;
-    fpk_vec3 direction; /* the axis, or the plane's normal */
-    fpk_vec3 start;     /* of the pivot */
-    fpk_vec3 grip;      /* where the cursor took hold */
-    fpk_vec3 offset;    /* so far */
-    fpk_vec3 *origins;  /* of the selected objects, at the start */
+    vec3s direction; /* the axis, or the plane's normal */
+    vec3s start;     /* of the pivot */
+    vec3s grip;      /* where the cursor took hold */
+    vec3s offset;    /* so far */
+    vec3s *origins;  /* of the selected objects, at the start */
     fpk_hit snap;
     fpk_snap_kind snap_kind;
 };

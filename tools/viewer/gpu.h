@@ -5,8 +5,8 @@
 
 #include "window.h"
 
+#include "support/aabb.h"
 #include "support/image.h"
-#include "support/matrix.h"
 
 struct gpu;
 struct gpu_buffer;
@@ -24,7 +24,7 @@ struct vertex {
 };
 
 struct instance {
-    mat4 transform;
+    mat4s transform;
     rgba color;
     rgba highlight; /* laid over the surface, by its alpha */
     uint32_t id;
@@ -32,10 +32,10 @@ struct instance {
 
 /* In rows of 16 bytes, as both shading languages lay them out. */
 struct uniforms {
-    mat4 view_projection; /* to a clip-space depth of 0 to 1, either way round */
-    fpk_vec3 eye;         /* of an orthographic camera: from its target to its eye */
-    float perspective;    /* 1 or 0, as are the last three */
-    fpk_vec3 light;       /* towards it */
+    mat4s view_projection; /* to a clip-space depth of 0 to 1, either way round */
+    vec3s eye;             /* of an orthographic camera: from its target to its eye */
+    float perspective;     /* 1 or 0, as are the last three */
+    vec3s light;           /* towards it */
     float near_depth;
     fpk_vec2 half_screen; /* physical pixels */
     float scale;

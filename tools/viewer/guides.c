@@ -6,41 +6,41 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void add_dot(struct geometry *strokes, fpk_vec3 point, rgba color, float size) {
+static void add_dot(struct geometry *strokes, vec3s point, rgba color, float size) {
     geometry_add_stroke(strokes, point, point, (struct pen){COLOR_PANEL, size + 3, true});
     geometry_add_stroke(strokes, point, point, (struct pen){color, size, true});
 }
 
 /* The lines that cross the x axis, or the z axis. They fade towards the edge of a disc. */
 static void add_grid_lines(struct geometry *strokes, fpk_box ground, bool across_x) {
-    const fpk_vec3 center = box_center(ground);
+    const vec3s center = aabb_center(ground);
     const float reach = (ground.max.x - ground.min.x) / 2;
     const float step = powf(10, floorf(log10f(reach / 6)));
-    const fpk_vec3 across = {across_x ? 1 : 0, 0, across_x ? 0 : 1};
-    const fpk_vec3 along = {across.z, 0, across.x};
-    const float phase = fmodf(vec3_dot(center, across), 5 * step);
+    const vec3s across = {{across_x ? 1 : 0, 0, across_x ? 0 : 1}};
+    const vec3s along = {{across.z, 0, across.x}};
+    const float phase = fmodf(glms_vec3_dot(center, across), 5 * step);
     for (int line = -65; line <= 65; line++) {
         const float offset = (float)line * step - phase;
         if (fabsf(offset) < reach) {
             const float share = fabsf(offset) / reach;
             const float alpha = (line % 5 == 0 ? 90.0F : 42.0F) * (1 - share);
             const struct pen pen = {WITH_ALPHA(COLOR_GRID, (rgba)alpha), 1, false};
-            const fpk_vec3 middle = vec3_add(center, vec3_scale(across, offset));
-            const fpk_vec3 half = vec3_scale(along, reach * sqrtf(1 - share * share));
+            const vec3s middle = glms_vec3_add(center, glms_vec3_scale(across, offset));
+            const vec3s half = glms_vec3_scale(along, reach * sqrtf(1 - share * share));
             const rgba faded = WITH_ALPHA(COLOR_GRID, 0U);
-            geometry_add_fading_stroke(strokes, middle, vec3_add(middle, half), pen, faded);
-            geometry_add_fading_stroke(strokes, middle, vec3_subtract(middle, half), pen, faded);
+            geometry_add_fading_stroke(strokes, middle, glms_vec3_add(middle, half), pen, faded);
+            geometry_add_fading_stroke(strokes, middle, glms_vec3_sub(middle, half), pen, faded);
         }
     }
 }
 
-static void add_box(struct geometry *strokes, fpk_box box, const mat4 *transform, struct pen pen) {
+static void add_box(struct geometry *strokes, fpk_box box, const mat4s *transform, struct pen pen) {
     for (unsigned corner = 0; corner < 8; corner++) {
         for (unsigned axis = 1; axis < 8; axis *= 2) {
             if ((corner & axis) == 0) {
                 geometry_add_stroke(
-                    strokes, mat4_transform_point(transform, box_corner(box, corner)),
-                    mat4_transform_point(transform, box_corner(box, corner | axis)), pen);
+                    strokes, glms_mat4_mulv3(*transform, aabb_corner(box, corner), 1),
+                    glms_mat4_mulv3(*transform, aabb_corner(box, corner | axis), 1), pen);
             }
         }
     }
@@ -48,7 +48,7 @@ static void add_box(struct geometry *strokes, fpk_box box, const mat4 *transform
 
 static void add_selection_bounds(const struct app *app, struct geometry *strokes) {
     const struct object_list *selected = &app->selection.objects;
-    const mat4 identity = mat4_identity();
+    const mat4s identity = glms_mat4_identity();
     const struct pen pen = {WITH_ALPHA(COLOR_SELECTED, 0xC0U), 1.25F, false};
     const size_t per_box = selected->count > MOST_BOXES ? selected->count : 1;
     for (size_t i = 0; i < selected->count; i += per_box) {
@@ -60,7 +60,7 @@ static void add_selection_bounds(const struct app *app, struct geometry *strokes
 static void add_primitive(const struct stage *stage, const fpk_hit *hit, struct geometry *strokes,
                           struct pen pen) {
     const struct form *form = stage_form(stage, (size_t)hit->user_data);
-    const mat4 *transform = &stage->instances[hit->user_data].transform;
+    const mat4s *transform = &stage->instances[hit->user_data].transform;
     if (form->shape.shape == FPK_SHAPE_BOX) {
         fpk_box face = form->shape.box;
         float *const bounds[] = {&face.max.x, &face.min.x, &face.max.y,
@@ -71,26 +71,26 @@ static void add_primitive(const struct stage *stage, const fpk_hit *hit, struct 
         const size_t count = form->topology == FPK_TRIANGLES ? 3 : 2;
         const uint32_t *corners = form->corners + count * hit->primitive;
         for (size_t i = 0; i < count; i++) {
-            const fpk_vec3 from = form->positions[corners[i]];
-            const fpk_vec3 to = form->positions[corners[(i + 1) % count]];
-            geometry_add_stroke(strokes, mat4_transform_point(transform, from),
-                                mat4_transform_point(transform, to), pen);
+            const vec3s from = to_cglm(form->positions[corners[i]]);
+            const vec3s to = to_cglm(form->positions[corners[(i + 1) % count]]);
+            geometry_add_stroke(strokes, glms_mat4_mulv3(*transform, from, 1),
+                                glms_mat4_mulv3(*transform, to, 1), pen);
         }
     }
 }
 
 static void add_hit(const struct app *app, const fpk_hit *hit, rgba color,
                     struct geometry *strokes) {
-    const float length =
-        56 * app->orbit.screen.scale * orbit_pixel_size(&app->orbit, hit->position);
-    const fpk_vec3 tip = vec3_add(hit->position, vec3_scale(hit->normal, length));
+    const vec3s position = to_cglm(hit->position);
+    const float length = 56 * app->orbit.screen.scale * orbit_pixel_size(&app->orbit, position);
+    const vec3s tip = glms_vec3_add(position, glms_vec3_scale(to_cglm(hit->normal), length));
     /* Over a dark edge, to show on any surface. */
     const struct pen pens[] = {{WITH_ALPHA(COLOR_PANEL, 0xA0U), 4, true}, {color, 1.75F, true}};
     for (size_t i = 0; i < COUNT_OF(pens); i++) {
         add_primitive(&app->stage, hit, strokes, pens[i]);
-        geometry_add_stroke(strokes, hit->position, tip, pens[i]);
+        geometry_add_stroke(strokes, position, tip, pens[i]);
     }
-    add_dot(strokes, hit->position, color, 6);
+    add_dot(strokes, position, color, 6);
 }
 
 /* It is cast anew each frame, so it follows objects that move through it. */
@@ -101,17 +101,18 @@ static void add_frozen_ray(const struct app *app, struct geometry *strokes) {
     size_t count = 0;
     succeeded(fpk_scene_pick_all(app->stage.scene, ray, &query, hits, COUNT_OF(hits), &count),
               "cast the frozen ray");
-    const fpk_vec3 end = vec3_add(ray->origin, vec3_scale(ray->direction, ray->t_max));
-    const fpk_vec3 first = count > 0 ? hits[0].position : end;
-    geometry_add_stroke(strokes, ray->origin, first, (struct pen){COLOR_RAY, 2, false});
-    add_dot(strokes, ray->origin, COLOR_RAY, 4);
+    const vec3s origin = to_cglm(ray->origin);
+    const vec3s end = glms_vec3_add(origin, glms_vec3_scale(to_cglm(ray->direction), ray->t_max));
+    const vec3s first = count > 0 ? to_cglm(hits[0].position) : end;
+    geometry_add_stroke(strokes, origin, first, (struct pen){COLOR_RAY, 2, false});
+    add_dot(strokes, origin, COLOR_RAY, 4);
     if (count > 0) {
         geometry_add_stroke(strokes, first, end,
                             (struct pen){WITH_ALPHA(COLOR_RAY, 0x70U), 1.25F, true});
         add_hit(app, &hits[0], COLOR_RAY, strokes);
     }
     for (size_t i = 1; i < count && i < COUNT_OF(hits); i++) {
-        add_dot(strokes, hits[i].position, COLOR_RAY, 4);
+        add_dot(strokes, to_cglm(hits[i].position), COLOR_RAY, 4);
     }
 }
 
@@ -138,7 +139,7 @@ static size_t add_tree(const struct app *app, struct geometry *strokes) {
     const struct stage *stage = &app->stage;
     fpk_box *boxes = allocate(MOST_BOXES, sizeof *boxes);
     const size_t count = guides_tree_level(app, app->tree_level, boxes, MOST_BOXES);
-    mat4 transform = mat4_identity();
+    mat4s transform = glms_mat4_identity();
     if (guides_tree_mesh(app) != NULL) {
         transform =
             stage->instances[stage_index(stage, app->selection.objects.handles[0])].transform;
@@ -156,8 +157,8 @@ static void add_drag(const struct gizmo *gizmo, struct geometry *strokes) {
     geometry_add_stroke(strokes, gizmo->start, gizmo->pivot, pen);
     add_dot(strokes, gizmo->start, COLOR_TEXT, 4);
     if (gizmo->snap.found) {
-        geometry_add_stroke(strokes, gizmo->snap.position, gizmo->pivot, pen);
-        add_dot(strokes, gizmo->snap.position, COLOR_REGION, 14);
+        geometry_add_stroke(strokes, to_cglm(gizmo->snap.position), gizmo->pivot, pen);
+        add_dot(strokes, to_cglm(gizmo->snap.position), COLOR_REGION, 14);
     }
 }
 

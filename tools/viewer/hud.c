@@ -91,8 +91,8 @@ static void add_hit(struct table *table, const struct stage *stage, const fpk_hi
 }
 
 /* On one row if three decimals suit it, else on three. */
-static void add_vector(struct table *table, const char *label, fpk_vec3 v) {
-    v = vec3_add(v, (fpk_vec3){0, 0, 0}); /* drops the sign of -0 */
+static void add_vector(struct table *table, const char *label, vec3s v) {
+    v = glms_vec3_adds(v, 0); /* drops the sign of -0 */
     const float largest = fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
     if (largest == 0 || (largest >= 0.01F && largest < 100)) {
         add_row(table, label, COLOR_TEXT, "%.3f  %.3f  %.3f", v.x, v.y, v.z);
@@ -113,8 +113,8 @@ static void add_selection(struct table *table, const struct app *app) {
     }
     if (selection->hit.found) {
         add_hit(table, &app->stage, &selection->hit, "Clicked", COLOR_SELECTED);
-        add_vector(table, "Position", selection->hit.position);
-        add_vector(table, "Normal", selection->hit.normal);
+        add_vector(table, "Position", to_cglm(selection->hit.position));
+        add_vector(table, "Normal", to_cglm(selection->hit.normal));
         add_row(table, "Depth", COLOR_TEXT, "%zu of %zu", selection->depth + 1,
                 selection->depth_count);
     }

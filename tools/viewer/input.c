@@ -52,7 +52,7 @@ static void end_gizmo_drag(struct app *app, bool keep) {
     const char *snapped =
         keep && app->gizmo.snap.found ? snap_kind_name(app->gizmo.snap_kind) : NULL;
     gizmo_release(&app->gizmo, &app->stage, &app->selection, keep);
-    const fpk_vec3 offset = app->gizmo.offset;
+    const vec3s offset = app->gizmo.offset;
     journal(app, "moved %g %g %g%s%s", offset.x, offset.y, offset.z, snapped != NULL ? " to " : "",
             snapped != NULL ? snapped : "");
 }

@@ -6,24 +6,25 @@
 #define STEEPEST_PITCH (90 * RADIANS_PER_DEGREE)
 #define RADIANS_PER_PIXEL 0.006F
 
-fpk_vec3 orbit_right(const struct orbit *orbit) {
-    return (fpk_vec3){cosf(orbit->yaw), 0, -sinf(orbit->yaw)};
+vec3s orbit_right(const struct orbit *orbit) {
+    return (vec3s){{cosf(orbit->yaw), 0, -sinf(orbit->yaw)}};
 }
 
-fpk_vec3 orbit_back(const struct orbit *orbit) {
+vec3s orbit_back(const struct orbit *orbit) {
     return view_orbit_direction(orbit->yaw, orbit->pitch);
 }
 
-fpk_vec3 orbit_up(const struct orbit *orbit) {
-    return vec3_cross(orbit_back(orbit), orbit_right(orbit));
+vec3s orbit_up(const struct orbit *orbit) {
+    return glms_vec3_cross(orbit_back(orbit), orbit_right(orbit));
 }
 
 static view pose_of(const struct orbit *orbit) {
-    return (view){.eye = vec3_add(orbit->target, vec3_scale(orbit_back(orbit), orbit->distance)),
-                  .target = orbit->target,
-                  .up = orbit_up(orbit),
-                  .fov_y = FIELD_OF_VIEW,
-                  .orthographic = orbit->orthographic};
+    return (view){
+        .eye = glms_vec3_add(orbit->target, glms_vec3_scale(orbit_back(orbit), orbit->distance)),
+        .target = orbit->target,
+        .up = orbit_up(orbit),
+        .fov_y = FIELD_OF_VIEW,
+        .orthographic = orbit->orthographic};
 }
 
 void orbit_update(struct orbit *orbit, fpk_box visible) {
@@ -31,9 +32,9 @@ void orbit_update(struct orbit *orbit, fpk_box visible) {
     *pose = pose_of(orbit);
     view_fit_planes(pose, visible);
     if (orbit->orthographic) { /* zooming in must not cut the scene, so look from behind the eye */
-        const float depth = vec3_length(vec3_subtract(visible.max, visible.min));
+        const float depth = aabb_diagonal(visible);
         const float middle =
-            vec3_dot(vec3_subtract(pose->eye, box_center(visible)), orbit_back(orbit));
+            glms_vec3_dot(glms_vec3_sub(pose->eye, aabb_center(visible)), orbit_back(orbit));
         pose->near_plane = fminf(pose->near_plane, middle - depth / 2);
     }
     orbit->camera = view_camera(pose, (float)orbit->screen.width, (float)orbit->screen.height,
@@ -41,11 +42,11 @@ void orbit_update(struct orbit *orbit, fpk_box visible) {
 }
 
 void orbit_frame(struct orbit *orbit, fpk_box box) {
-    orbit->target = box_center(box);
+    orbit->target = aabb_center(box);
     view pose = pose_of(orbit);
     view_frame(&pose, box, orbit_back(orbit),
                (float)orbit->screen.width / (float)orbit->screen.height);
-    orbit->distance = vec3_length(vec3_subtract(pose.eye, pose.target));
+    orbit->distance = vec3_length(glms_vec3_sub(pose.eye, pose.target));
 }
 
 void orbit_turn(struct orbit *orbit, fpk_vec2 movement) {
@@ -56,9 +57,9 @@ void orbit_turn(struct orbit *orbit, fpk_vec2 movement) {
 
 void orbit_pan(struct orbit *orbit, fpk_vec2 movement) {
     const float pixel = orbit_pixel_size(orbit, orbit->target);
-    const fpk_vec3 shift = vec3_add(vec3_scale(orbit_right(orbit), -movement.x * pixel),
-                                    vec3_scale(orbit_up(orbit), movement.y * pixel));
-    orbit->target = vec3_add(orbit->target, shift);
+    const vec3s shift = glms_vec3_add(glms_vec3_scale(orbit_right(orbit), -movement.x * pixel),
+                                      glms_vec3_scale(orbit_up(orbit), movement.y * pixel));
+    orbit->target = glms_vec3_add(orbit->target, shift);
 }
 
 void orbit_zoom(struct orbit *orbit, fpk_vec2 cursor, float notches, float scene_size) {
@@ -72,10 +73,10 @@ void orbit_zoom(struct orbit *orbit, fpk_vec2 cursor, float notches, float scene
     orbit->distance = distance;
 }
 
-float orbit_pixel_size(const struct orbit *orbit, fpk_vec3 point) {
+float orbit_pixel_size(const struct orbit *orbit, vec3s point) {
     float depth = orbit->distance;
     if (!orbit->orthographic) {
-        depth -= vec3_dot(vec3_subtract(point, orbit->target), orbit_back(orbit));
+        depth -= glms_vec3_dot(glms_vec3_sub(point, orbit->target), orbit_back(orbit));
     }
     return 2 * tanf(FIELD_OF_VIEW / 2) * fmaxf(depth, 0) / (float)orbit->screen.height;
 }

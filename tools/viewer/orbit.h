@@ -8,7 +8,7 @@
 
 struct orbit {
     struct screen screen;
-    fpk_vec3 target;
+    vec3s target;
     float yaw, pitch, distance; /* radians, and world units */
     bool orthographic, reversed_z;
     view pose; /* this and the camera follow from the rest, at orbit_update */
@@ -26,11 +26,11 @@ void orbit_pan(struct orbit *orbit, fpk_vec2 movement);
 void orbit_zoom(struct orbit *orbit, fpk_vec2 cursor, float notches, float scene_size);
 
 /* Unit vectors in world space. */
-fpk_vec3 orbit_right(const struct orbit *orbit);
-fpk_vec3 orbit_up(const struct orbit *orbit);
-fpk_vec3 orbit_back(const struct orbit *orbit);
+vec3s orbit_right(const struct orbit *orbit);
+vec3s orbit_up(const struct orbit *orbit);
+vec3s orbit_back(const struct orbit *orbit);
 
 /* The world size of a physical pixel at that point; 0 behind the eye. */
-float orbit_pixel_size(const struct orbit *orbit, fpk_vec3 point);
+float orbit_pixel_size(const struct orbit *orbit, vec3s point);
 
 #endif

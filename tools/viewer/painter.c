@@ -7,7 +7,7 @@
 #include <string.h>
 
 void painter_init(struct painter *painter, struct gpu *gpu, const char *font_path) {
-    const struct instance plain = {.transform = mat4_identity(), .color = WHITE};
+    const struct instance plain = {.transform = glms_mat4_identity(), .color = WHITE};
     *painter = (struct painter){.gpu = gpu,
                                 .font = font_create(gpu, font_path),
                                 .plain_instance =
@@ -78,18 +78,18 @@ static void draw_pass(struct painter *painter, const struct stage *stage, enum p
 }
 
 static struct uniforms world_uniforms(const struct orbit *orbit) {
-    mat4 to_view;
-    mat4 projection;
-    memcpy(to_view.m, orbit->camera.view, sizeof to_view.m);
-    memcpy(projection.m, orbit->camera.projection, sizeof projection.m);
+    mat4s to_view;
+    mat4s projection;
+    memcpy(to_view.raw, orbit->camera.view, sizeof to_view.raw);
+    memcpy(projection.raw, orbit->camera.projection, sizeof projection.raw);
     const view *pose = &orbit->pose;
     /* Over the viewer's left shoulder, so that no side of a model is in the dark. */
-    const fpk_vec3 light = vec3_add(
-        vec3_add(vec3_scale(orbit_right(orbit), -0.55F), vec3_scale(orbit_up(orbit), 0.6F)),
-        vec3_scale(orbit_back(orbit), 0.7F));
+    const vec3s light = glms_vec3_add(glms_vec3_add(glms_vec3_scale(orbit_right(orbit), -0.55F),
+                                                    glms_vec3_scale(orbit_up(orbit), 0.6F)),
+                                      glms_vec3_scale(orbit_back(orbit), 0.7F));
     return (struct uniforms){
-        .view_projection = mat4_multiply(projection, to_view),
-        .eye = orbit->orthographic ? vec3_subtract(pose->eye, pose->target) : pose->eye,
+        .view_projection = glms_mat4_mul(projection, to_view),
+        .eye = orbit->orthographic ? glms_vec3_sub(pose->eye, pose->target) : pose->eye,
         .perspective = orbit->orthographic ? 0 : 1,
         .light = vec3_normalize(light),
         .near_depth = orbit->reversed_z ? 1 : 0,
@@ -98,10 +98,10 @@ static struct uniforms world_uniforms(const struct orbit *orbit) {
 }
 
 static void use_pixels(struct gpu *gpu, struct screen screen) {
-    const fpk_vec3 per_pixel = {2 / (float)screen.width, -2 / (float)screen.height, 1};
+    const vec3s per_pixel = {{2 / (float)screen.width, -2 / (float)screen.height, 1}};
     const struct uniforms uniforms = {
         .view_projection =
-            mat4_multiply(mat4_translation((fpk_vec3){-1, 1, 0.5F}), mat4_scaling(per_pixel))};
+            glms_mat4_mul(glms_translate_make((vec3s){{-1, 1, 0.5F}}), glms_scale_make(per_pixel))};
     gpu_use(gpu, &uniforms, GPU_FLAT);
 }
 

@@ -148,9 +148,10 @@ void selection_click(struct selection *selection, struct stage *stage, const str
     }
 }
 
-void selection_carry_hit(struct selection *selection, const mat4 *motion) {
-    selection->hit.position = mat4_transform_point(motion, selection->hit.position);
-    selection->hit.normal = mat4_transform_direction(motion, selection->hit.normal);
+void selection_carry_hit(struct selection *selection, const mat4s *motion) {
+    fpk_hit *hit = &selection->hit;
+    hit->position = to_fpk(glms_mat4_mulv3(*motion, to_cglm(hit->position), 1));
+    hit->normal = to_fpk(glms_mat4_mulv3(*motion, to_cglm(hit->normal), 0));
 }
 
 void region_extend(struct selection *selection, fpk_vec2 cursor) {

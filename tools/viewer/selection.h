@@ -42,7 +42,7 @@ void selection_clear(struct selection *selection, struct stage *stage);
 void selection_click(struct selection *selection, struct stage *stage, const struct orbit *orbit,
                      fpk_vec2 cursor, bool extend);
 /* Takes the clicked point along with a rigid motion of its object. */
-void selection_carry_hit(struct selection *selection, const mat4 *motion);
+void selection_carry_hit(struct selection *selection, const mat4s *motion);
 
 void region_extend(struct selection *selection, fpk_vec2 cursor);
 /* Marks what the region would select now. */

@@ -31,10 +31,10 @@ static float sag_of(const struct app *app, const fpk_hit *hit) {
         return 0;
     }
     const fpk_box bounds = stage_bounds(&app->stage, &hit->object, 1);
-    const fpk_vec3 size = vec3_subtract(bounds.max, bounds.min);
-    const float radius = fmaxf(size.x, fmaxf(size.y, size.z)) / 2;
+    const vec3s size = glms_vec3_sub(to_cglm(bounds.max), to_cglm(bounds.min));
+    const float radius = glms_vec3_max(size) / 2;
     return stage_form(&app->stage, (size_t)hit->user_data)->sag * radius /
-           orbit_pixel_size(&app->orbit, hit->position);
+           orbit_pixel_size(&app->orbit, to_cglm(hit->position));
 }
 
 /* Whether some ray very near the cursor's hits another object. */
@@ -64,7 +64,8 @@ static bool tied(const struct app *app, const fpk_ray *ray, const fpk_hit *hit, 
     const float depth_range = pose->orthographic ? pose->far_plane - pose->near_plane
                                                  : hit->t * hit->t / pose->near_plane;
     const float tolerance =
-        ldexpf(depth_range, -21) + SILHOUETTE_WIDTH * orbit_pixel_size(&app->orbit, hit->position);
+        ldexpf(depth_range, -21) +
+        SILHOUETTE_WIDTH * orbit_pixel_size(&app->orbit, to_cglm(hit->position));
     fpk_hit hits[16];
     size_t count = 0;
     require(fpk_scene_pick_all(app->stage.scene, ray, NULL, hits, COUNT_OF(hits), &count), "pick");

@@ -102,7 +102,8 @@ uint32_t stage_add_strokes(struct stage *stage, fpk_topology topology, const fpk
     const struct pen pen = {WHITE, topology == FPK_LINES ? 1.6F : 2.5F, false};
     struct geometry strokes = {0};
     for (size_t i = 0; i < index_count; i += ends) {
-        geometry_add_stroke(&strokes, positions[indices[i]], positions[indices[i + ends - 1]], pen);
+        geometry_add_stroke(&strokes, to_cglm(positions[indices[i]]),
+                            to_cglm(positions[indices[i + ends - 1]]), pen);
     }
     return add_form(stage, form, &strokes);
 }
@@ -189,7 +190,7 @@ static void add_to_batch(struct stage *stage, size_t index) {
 
 static void add_to_scene(struct stage *stage, size_t index) {
     fpk_object_desc desc = stage_form(stage, index)->shape;
-    desc.transform = stage->instances[index].transform.m;
+    desc.transform = stage->instances[index].transform.raw[0];
     desc.user_data = index;
     if (stage->objects[index].pass == PASS_GIZMO) {
         desc.layer = GIZMO_LAYER;
@@ -222,11 +223,11 @@ const struct form *stage_form(const struct stage *stage, size_t index) {
 }
 
 fpk_box stage_bounds(const struct stage *stage, const fpk_object *handles, size_t count) {
-    fpk_box all = box_empty();
+    fpk_box all = aabb_empty();
     for (size_t i = 0; i < count; i++) {
         fpk_box one;
         if (succeeded(fpk_scene_get_bounds(stage->scene, handles[i], &one), "measure an object")) {
-            all = box_grow(box_grow(all, one.min), one.max);
+            all = aabb_grow(aabb_grow(all, one.min), one.max);
         }
     }
     return all;
@@ -250,7 +251,7 @@ void stage_mark(struct stage *stage, fpk_object handle, enum mark mark, bool on)
 
 void stage_moved(struct stage *stage, size_t first, size_t count) {
     succeeded(fpk_scene_set_transforms(stage->scene, stage->handles + first, count,
-                                       stage->instances[first].transform.m,
+                                       stage->instances[first].transform.raw[0],
                                        sizeof(struct instance)),
               "move an object");
     for (size_t block = first / INSTANCES_PER_BLOCK; block * INSTANCES_PER_BLOCK < first + count;

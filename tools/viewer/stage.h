@@ -77,7 +77,7 @@ struct placement {
     const char *name;
     uint32_t form, texture;
     rgba color;
-    mat4 transform;
+    mat4s transform;
     bool gizmo;
 };
 void stage_add_object(struct stage *stage, const struct placement *placement);
