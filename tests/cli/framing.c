@@ -29,7 +29,7 @@ static view framed(bool orthographic, float yaw, float pitch, float aspect) {
     return pose;
 }
 
-Test(framing, the_box_just_fits_from_every_side) {
+Test(framing, the_aabb_just_fits_from_every_side) {
     for (unsigned i = 0; i < 50; i++) {
         const float aspect = i % 3 ? 2 : 0.25F;
         const float pitch = (float)(i % 5 * 45) * RADIANS_PER_DEGREE;
@@ -38,10 +38,10 @@ Test(framing, the_box_just_fits_from_every_side) {
         float widest = 0;
         for (unsigned corner = 0; corner < 8; corner++) {
             const vec3s clip = to_clip(&camera, aabb_corner(subject, corner));
-            cr_assert(clip.z > 0 && clip.z < 1, "view %u cuts the box", i);
+            cr_assert(clip.z > 0 && clip.z < 1, "view %u clips the AABB", i);
             widest = fmaxf(widest, fmaxf(fabsf(clip.x), fabsf(clip.y)));
         }
-        /* A parallel view stays outside the box, even if that leaves more room. */
+        /* A parallel view stays outside the AABB, even if that leaves more room. */
         cr_assert(widest < 0.96F && (widest > 0.94F || pose.orthographic), "view %u", i);
     }
 }

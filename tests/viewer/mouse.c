@@ -110,26 +110,26 @@ Test(mouse, the_hit_and_a_frozen_ray_stay_on_the_object) {
     viewer_quit();
 }
 
-static double step_tree(const char *key) {
+static double step_bvh_level(const char *key) {
     xdotool("key %s", key);
-    double boxes = 0;
-    read_numbers(viewer_expect("tree "), "", &boxes, 1);
-    return boxes;
+    double aabbs = 0;
+    read_numbers(viewer_expect("tree "), "", &aabbs, 1);
+    return aabbs;
 }
 
-Test(mouse, the_tree_is_shown_level_by_level_and_then_no_more) {
+Test(mouse, the_bvh_is_shown_level_by_level_and_then_no_more) {
     viewer_start(WORDS("--objects", "20", "--size", "160x120", "--no-hud"));
-    cr_expect_eq(step_tree("b"), 1, "the root");
+    cr_expect_eq(step_bvh_level("b"), 1, "the root");
     double uploaded = 0;
     read_numbers(viewer_expect("frame "), "uploaded ", &uploaded, 1);
-    cr_expect_gt(uploaded, 0, "its box must be drawn");
-    cr_expect_eq(step_tree("shift+b"), 0);
+    cr_expect_gt(uploaded, 0, "its AABB must be drawn");
+    cr_expect_eq(step_bvh_level("shift+b"), 0);
     double most = 0;
-    double boxes = step_tree("b");
-    while (boxes != 0) {
-        cr_assert_gt(boxes, most);
-        most = boxes;
-        boxes = step_tree("b");
+    double aabbs = step_bvh_level("b");
+    while (aabbs != 0) {
+        cr_assert_gt(aabbs, most);
+        most = aabbs;
+        aabbs = step_bvh_level("b");
     }
     cr_expect_gt(most, 1);
     viewer_quit();
@@ -214,10 +214,10 @@ Test(mouse, clicks_cycle_and_the_gizmo_snaps) {
     viewer_quit();
 }
 
-static void expect_marquee(struct card card, double reach, const char *count) {
+static void expect_marquee(struct card card, double half_side, const char *count) {
     xdotool("key Escape");
     viewer_expect("selected 0");
-    drag(1, card_spot(card, reach, reach), card_spot(card, -reach, -reach));
+    drag(1, card_spot(card, half_side, half_side), card_spot(card, -half_side, -half_side));
     cr_expect_str_eq(viewer_expect("selected "), count);
 }
 

@@ -33,9 +33,9 @@ static struct card expect_upright_card(const image *picture) {
 }
 
 /* The range of the red channel over the square of that half-side about the card's centre. */
-static int contrast(const image *picture, struct card card, double reach) {
-    const struct spot from = card_spot(card, -reach, reach);
-    const struct spot to = card_spot(card, reach, -reach);
+static int contrast(const image *picture, struct card card, double half_side) {
+    const struct spot from = card_spot(card, -half_side, half_side);
+    const struct spot to = card_spot(card, half_side, -half_side);
     int darkest = 255;
     int lightest = 0;
     for (int y = from.y; y < to.y; y++) {

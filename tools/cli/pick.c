@@ -1,5 +1,5 @@
+#include "camera.h"
 #include "commands.h"
-#include "lens.h"
 #include "report.h"
 #include "terminal.h"
 
@@ -19,11 +19,11 @@ bool run_pick(const options *chosen, const world *opened) {
     fpk_status status = FPK_OK;
     if (!chosen->given[FLAG_RAY]) {
         fpk_camera camera;
-        if (!lens_camera(chosen, opened->source.bounds, &camera)) {
+        if (!camera_from_options(chosen, opened->source.bounds, &camera)) {
             return false;
         }
         const fpk_vec2 cursor = pixel_center(chosen->pixel_x, chosen->pixel_y);
-        status = lens_rays(&camera, &cursor, 1, &ray);
+        status = camera_unclipped_rays(&camera, &cursor, 1, &ray);
     }
     fpk_hit hit = {0};
     if (status == FPK_OK) {

@@ -1,6 +1,6 @@
+#include "camera.h"
 #include "commands.h"
 #include "flags.h"
-#include "lens.h"
 #include "report.h"
 #include "shade.h"
 #include "support/clock.h"
@@ -47,7 +47,7 @@ static fpk_status render_batch(rendering *job, size_t first, batch *work) {
         const uint32_t place = (uint32_t)(first + i);
         work->cursors[i] = pixel_center(place % width, place / width);
     }
-    fpk_status status = lens_rays(&job->camera, work->cursors, work->count, work->rays);
+    fpk_status status = camera_unclipped_rays(&job->camera, work->cursors, work->count, work->rays);
     if (status != FPK_OK) {
         return status;
     }
@@ -111,7 +111,7 @@ static void report_rendering(const options *chosen, const rendering *job) {
 
 bool run_render(const options *chosen, const world *opened) {
     rendering job = {.opened = opened, .colors = shader_make(chosen->mode)};
-    if (!lens_camera(chosen, opened->source.bounds, &job.camera)) {
+    if (!camera_from_options(chosen, opened->source.bounds, &job.camera)) {
         return false;
     }
     const char *problem = image_create(chosen->width, chosen->height, &job.picture);

@@ -21,7 +21,7 @@ void report_float(report *out, const char *key, float value);
 void report_vector(report *out, const char *key, fpk_vec3 value);
 /* A measurement, to three places. */
 void report_measure(report *out, const char *key, double value);
-/* Only JSON shows what has no value. */
+/* A null in JSON; the text form omits the field. */
 void report_null(report *out, const char *key);
 
 #endif

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#define NO_FIGURE (-1.0F)
+#define NO_VALUE (-1.0F)
 
 static const vec3s background = {{0.11F, 0.12F, 0.15F}};
 
@@ -16,7 +16,7 @@ static void store(vec3s color, uint8_t *pixel) {
     pixel[3] = 255;
 }
 
-/* Steps of the golden ratio around the hue circle keep neighbours in the file far apart. */
+/* Steps of the golden ratio around the hue circle give consecutive objects distinct colours. */
 static vec3s object_color(uint64_t object) {
     const float third = 120 * RADIANS_PER_DEGREE;
     const float hue = 3 * third * (float)fmod(0.58 + 0.6180339887498949 * (double)object, 1);
@@ -24,7 +24,7 @@ static vec3s object_color(uint64_t object) {
                     0.74F + 0.25F * cosf(hue + third)}};
 }
 
-/* As if by a lamp at the eye. */
+/* Diffuse shading, with the light at the eye. */
 static vec3s lit_object_color(const fpk_ray *ray, const fpk_hit *hit) {
     const float facing =
         fminf(fabsf(glms_vec3_dot(to_cglm(ray->direction), to_cglm(hit->normal))), 1);
@@ -49,23 +49,23 @@ static vec3s heat_color(float share) {
                          glms_vec3_scale(stops[below + 1], blend));
 }
 
-static vec3s figure_color(const shader *state, float figure) {
-    if (figure == NO_FIGURE) {
+static vec3s value_color(const shader *state, float value) {
+    if (value == NO_VALUE) {
         return background;
     }
     if (state->mode == MODE_COST) {
-        return heat_color(figure / fmaxf(state->highest, 1));
+        return heat_color(value / fmaxf(state->highest, 1));
     }
     const float range = state->highest - state->lowest;
-    const float grey = 1 - 0.75F * (range > 0 ? (figure - state->lowest) / range : 0);
+    const float grey = 1 - 0.75F * (range > 0 ? (value - state->lowest) / range : 0);
     return (vec3s){{grey, grey, grey}};
 }
 
-static void keep_figure(shader *state, float figure, uint8_t *pixel) {
-    memcpy(pixel, &figure, sizeof figure);
-    if (figure != NO_FIGURE) {
-        state->lowest = fminf(state->lowest, figure);
-        state->highest = fmaxf(state->highest, figure);
+static void keep_value(shader *state, float value, uint8_t *pixel) {
+    memcpy(pixel, &value, sizeof value);
+    if (value != NO_VALUE) {
+        state->lowest = fminf(state->lowest, value);
+        state->highest = fmaxf(state->highest, value);
     }
 }
 
@@ -83,10 +83,10 @@ void shade_pixel(shader *state, const fpk_ray *ray, const fpk_hit *hit, uint32_t
         store(hit->found ? normal_color(to_cglm(hit->normal)) : background, pixel);
         break;
     case MODE_DEPTH:
-        keep_figure(state, hit->found ? hit->t : NO_FIGURE, pixel);
+        keep_value(state, hit->found ? hit->t : NO_VALUE, pixel);
         break;
     case MODE_COST:
-        keep_figure(state, (float)cost, pixel);
+        keep_value(state, (float)cost, pixel);
         break;
     }
 }
@@ -96,8 +96,8 @@ void shade_finish(const shader *state, image *picture) {
         return;
     }
     for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
-        float figure = 0;
-        memcpy(&figure, &picture->pixels[4 * i], sizeof figure);
-        store(figure_color(state, figure), &picture->pixels[4 * i]);
+        float value = 0;
+        memcpy(&value, &picture->pixels[4 * i], sizeof value);
+        store(value_color(state, value), &picture->pixels[4 * i]);
     }
 }

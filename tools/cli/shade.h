@@ -1,5 +1,5 @@
 /* From picks to colours. Depth and cost are scaled to the range of the whole picture, so until
- * shade_finish, a pixel's four bytes hold the figure itself. */
+ * shade_finish, a pixel's four bytes hold the value itself. */
 #ifndef FASTPICK_CLI_SHADE_H
 #define FASTPICK_CLI_SHADE_H
 
@@ -10,7 +10,7 @@
 
 typedef struct shader {
     render_mode mode;
-    float lowest, highest; /* of the figures so far */
+    float lowest, highest; /* of the values so far */
 } shader;
 
 shader shader_make(render_mode mode);

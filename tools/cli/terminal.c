@@ -35,7 +35,7 @@ void progress_start(void) {
 
 void progress_show(const char *activity, double share) {
     const double now = clock_seconds();
-    /* Work of unknown length will not call again, so it does not wait for its turn. */
+    /* Work of unknown length reports only once, so its report is not rate-limited. */
     const bool due = now >= progress.next_update || (share < 0 && progress.showing);
     if (!due || !file_is_terminal(stderr)) {
         return;

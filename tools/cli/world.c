@@ -23,7 +23,7 @@ static fpk_status build_meshes(world *opened) {
     opened->meshes = calloc(source->mesh_count, sizeof(fpk_mesh *));
     fpk_status status = opened->meshes ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; status == FPK_OK && i < source->mesh_count; i++) {
-        progress_show("Building trees", i ? (double)i / (double)source->mesh_count : -1);
+        progress_show("Building BVHs", i ? (double)i / (double)source->mesh_count : -1);
         fpk_mesh_desc desc = model_mesh_desc(&source->meshes[i]);
         desc.jobs = opened->query.jobs;
         status = fpk_mesh_create(&desc, &opened->meshes[i]);
@@ -49,7 +49,8 @@ static bool build(const char *path, world *opened) {
     if (status == FPK_OK) {
         status = build_scene(opened);
     }
-    if (status == FPK_ERROR_TOO_LARGE) { /* the loader has seen to the counts */
+    if (status ==
+        FPK_ERROR_TOO_LARGE) { /* the loader has checked the counts, so it is a coordinate */
         return complain("cannot use %s: it reaches past the coordinate limit of %g", path,
                         (double)FPK_MAX_COORDINATE);
     }

@@ -16,7 +16,7 @@ static struct {
     char too_large[128];
     double tick_limit, mebibyte_limit;
     bool on_terminal;
-    volatile unsigned ticks; /* unlike a clock, they stand still while the process is stopped */
+    volatile unsigned ticks; /* unlike a clock, ticks do not count time spent suspended */
 } state;
 
 static bool spinner_shows(void) {

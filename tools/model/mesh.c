@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GRAZING_COSINE 0.2F /* a normal that lies flatter on its triangle is another face's */
+#define GRAZING_COSINE 0.2F /* a normal at a lower cosine to its triangle's is replaced */
 
 typedef struct vertex {
     fpk_vec3 position, normal;
@@ -74,13 +74,13 @@ static vec3s from_assimp(struct aiVector3D v) {
     return (vec3s){{v.x, v.y, v.z}};
 }
 
-/* Zeros for what has no direction. */
+/* The unit vector, or zero if `v` is zero or not finite. */
 static vec3s direction_of(vec3s v) {
     return glms_vec3_isvalid(v) && vec3_length(v) > 0 ? vec3_normalize(v) : glms_vec3_zero();
 }
 
 /* Many exporters write zeros for normals, and where faces share a vertex across a crease, Assimp
- * gives them all the normal of the last. For either, the triangle's own stands in. */
+ * gives them all the normal of the last. For either, the triangle's geometric normal is used. */
 static vec3s corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
     const vec3s first = from_assimp(source->mVertices[triangle[0]]);
     const vec3s own = direction_of(

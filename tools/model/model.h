@@ -1,4 +1,4 @@
-/* A model file, read through Assimp: its meshes, their textures, and where they stand.
+/* A model file, read through Assimp: its meshes, their textures, and their instances.
  *
  * Link fastpick_model, which exists only where CMake finds Assimp, and which defines
  * FASTPICK_HAS_MODEL. Names and messages may hold any bytes: show them with text_print. */

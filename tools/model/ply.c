@@ -19,10 +19,10 @@ typedef struct element {
     size_t property_count;
 } element;
 
-typedef struct body {
+typedef struct data_cursor {
     const uint8_t *next, *end;
     bool binary, big_endian;
-} body;
+} data_cursor;
 
 /* 0 for a type that PLY does not have. */
 static size_t type_size(const char *type) {
@@ -41,7 +41,7 @@ static size_t type_size(const char *type) {
     return 0;
 }
 
-static bool skip_bytes(body *data, uint64_t count, size_t size) {
+static bool skip_bytes(data_cursor *data, uint64_t count, size_t size) {
     if (size && count > (size_t)(data->end - data->next) / size) {
         return false;
     }
@@ -49,7 +49,7 @@ static bool skip_bytes(body *data, uint64_t count, size_t size) {
     return true;
 }
 
-static bool skip_property(body *data, property field) {
+static bool skip_property(data_cursor *data, property field) {
     const uint8_t *count_bytes = data->next;
     if (!skip_bytes(data, 1, field.count_size)) {
         return false;
@@ -61,7 +61,7 @@ static bool skip_property(body *data, property field) {
     return skip_bytes(data, count, field.value_size);
 }
 
-static bool skip_record(body *data, const element *kind) {
+static bool skip_record(data_cursor *data, const element *kind) {
     const uint8_t *start = data->next;
     if (!data->binary) {
         const uint8_t *line_end = memchr(start, '\n', (size_t)(data->end - start));
@@ -75,7 +75,7 @@ static bool skip_record(body *data, const element *kind) {
     return data->next > start;
 }
 
-static bool skip_element(body *data, const element *kind) {
+static bool skip_element(data_cursor *data, const element *kind) {
     for (uint64_t i = 0; kind->property_count && i < kind->count; i++) {
         if (!skip_record(data, kind)) {
             return false;
@@ -84,8 +84,8 @@ static bool skip_element(body *data, const element *kind) {
     return true;
 }
 
-/* Whether the body holds all that the header, which ends where the body starts, promises. */
-static bool is_whole(const char *header, body data) {
+/* Whether the data holds all that the header, which ends where the data starts, promises. */
+static bool is_complete(const char *header, data_cursor data) {
     const char *header_end = (const char *)data.next;
     element kind = {0};
     for (const char *at = header; at < header_end; at = strchr(at, '\n') + 1) {
@@ -119,8 +119,9 @@ bool ply_repair(file_contents *contents, model_error *error) {
         return model_fail(error, "it has no whole PLY header: end_header is missing");
     }
     const size_t header_size = (size_t)(line_end + 1 - header);
-    const body data = {contents->bytes + header_size, contents->bytes + contents->size, 0, 0};
-    if (!is_whole(header, data)) {
+    const data_cursor data = {contents->bytes + header_size, contents->bytes + contents->size, 0,
+                              0};
+    if (!is_complete(header, data)) {
         return model_fail(error, "it is cut short: it holds less than its PLY header promises");
     }
     if (line_end[1] == '\n' && line_end[-1] != '\r') { /* after CRLF, Assimp drops the right one */

@@ -31,7 +31,7 @@ static bool convert_utf16(file_contents *contents, model_error *error) {
     }
     char *in = (char *)contents->bytes;
     size_t in_left = contents->size;
-    size_t out_left = in_left / 2 * 3; /* the mark's three bytes hold the final zero */
+    size_t out_left = in_left / 2 * 3; /* the byte order mark's share holds the final zero */
     char *utf8 = calloc(out_left, 1);
     char *out = utf8;
     while (utf8 && iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1 &&

@@ -99,7 +99,7 @@ const char *file_check_replaceable(const char *path) {
     if (kind == FILE_FOLDER) {
         return "it is a folder";
     }
-    if (kind == FILE_REGULAR) { /* a rename would pay no heed to its being read-only */
+    if (kind == FILE_REGULAR) { /* a rename would replace even a read-only file */
         FILE *file = file_open(path, "ab");
         if (!file) {
             return strerror(errno);

@@ -30,7 +30,7 @@ const char *file_read(const char *path, file_contents *contents);
  * followed, and a pipe or a device is written to in place. */
 const char *file_replace(const char *path, const void *bytes, size_t size);
 
-/* Whether file_replace stands a chance, to ask before long work. It leaves nothing behind. */
+/* Checks that file_replace could write there, before long work. It leaves nothing behind. */
 const char *file_check_replaceable(const char *path);
 
 /* Whether both paths lead to one file that exists, through whatever links. */

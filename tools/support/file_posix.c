@@ -35,9 +35,9 @@ bool file_is_same(const char *path, const char *other) {
 
 /* Not realpath, which fails on a link to a file that is yet to be made. */
 char *file_resolve(const char *path) {
-    enum { MOST_LINKS = 40, LONGEST_TARGET = 4096 }; /* Linux's own limits */
+    enum { MAX_LINKS = 40, LONGEST_TARGET = 4096 }; /* Linux's own limits */
     char *resolved = strdup(path);
-    for (int links = 0; resolved && links <= MOST_LINKS; links++) {
+    for (int links = 0; resolved && links <= MAX_LINKS; links++) {
         char target[LONGEST_TARGET];
         const ssize_t length = readlink(resolved, target, sizeof target);
         if (length <= 0) {

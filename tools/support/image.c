@@ -77,7 +77,7 @@ typedef struct png_output {
     const char *problem;
 } png_output;
 
-/* stb hands a PNG over in one piece. */
+/* stb calls this once, with the whole PNG. */
 static void store_png(void *context, void *bytes, int size) {
     png_output *output = context;
     output->problem = file_replace(output->path, bytes, (size_t)size);

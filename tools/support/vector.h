@@ -31,8 +31,8 @@ static inline fpk_vec3 to_fpk(vec3s v) {
     return result;
 }
 
-/* cglm's own square in float, which overflows above 1e19 and underflows below 1e-19. These work in
- * double, for the library's whole range of coordinates. Zero normalizes to zero. */
+/* cglm squares the components in float, which overflows above 1e19 and underflows below 1e-19.
+ * These work in double, so they serve any coordinate. Zero normalizes to zero. */
 float vec3_length(vec3s v);
 vec3s vec3_normalize(vec3s v);
 

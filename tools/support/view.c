@@ -6,7 +6,8 @@
 #define DEPTH_MARGIN 0.01F
 /* The nearest near plane, as a share of the far plane, that a depth buffer still resolves. */
 #define SMALLEST_NEAR_RATIO 1e-4F
-/* Of the target's distance from the origin: any closer, and the eye rounds to the target. */
+/* The least distance from eye to target, as a fraction of the target's distance from the origin.
+ * Any closer, and the eye rounds to the target. */
 #define SMALLEST_DISTANCE_RATIO 1e-5F
 
 typedef struct axes {
@@ -28,12 +29,12 @@ vec3s view_orbit_direction(float yaw, float pitch) {
     return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
 }
 
-void view_frame(view *pose, fpk_box box, vec3s toward_eye, float aspect) {
+void view_frame(view *pose, fpk_box aabb, vec3s toward_eye, float aspect) {
     const axes frame = axes_toward(toward_eye, pose->up);
     const float slope = tanf(pose->fov_y / 2) / FRAME_MARGIN;
     float distance = 0;
-    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(box); corner++) {
-        const vec3s offset = glms_vec3_sub(aabb_corner(box, corner), pose->target);
+    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(aabb); corner++) {
+        const vec3s offset = glms_vec3_sub(aabb_corner(aabb, corner), pose->target);
         const float sideways = fmaxf(fabsf(glms_vec3_dot(offset, frame.right)) / aspect,
                                      fabsf(glms_vec3_dot(offset, frame.up)));
         const float depth = glms_vec3_dot(offset, frame.back);
@@ -43,17 +44,17 @@ void view_frame(view *pose, fpk_box box, vec3s toward_eye, float aspect) {
     distance = fmaxf(distance > 0 ? distance : 1, /* a lone point fits at any distance */
                      vec3_length(pose->target) * SMALLEST_DISTANCE_RATIO);
     pose->eye = glms_vec3_add(pose->target, glms_vec3_scale(frame.back, distance));
-    view_fit_planes(pose, box);
+    view_fit_planes(pose, aabb);
 }
 
-void view_fit_planes(view *pose, fpk_box box) {
-    const vec3s sight = glms_vec3_sub(pose->target, pose->eye);
-    const vec3s forward = vec3_normalize(sight);
-    float nearest = vec3_length(sight);
+void view_fit_planes(view *pose, fpk_box aabb) {
+    const vec3s to_target = glms_vec3_sub(pose->target, pose->eye);
+    const vec3s forward = vec3_normalize(to_target);
+    float nearest = vec3_length(to_target);
     float farthest = nearest;
-    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(box); corner++) {
+    for (unsigned corner = 0; corner < 8 && !aabb_is_empty(aabb); corner++) {
         const float depth =
-            glms_vec3_dot(glms_vec3_sub(aabb_corner(box, corner), pose->eye), forward);
+            glms_vec3_dot(glms_vec3_sub(aabb_corner(aabb, corner), pose->eye), forward);
         nearest = fminf(nearest, depth);
         farthest = fmaxf(farthest, depth);
     }

@@ -1,4 +1,4 @@
-/* Cameras as people describe them, and ones that frame a box. Right-handed. */
+/* Cameras as people describe them, and ones that frame an AABB. Right-handed. */
 #ifndef FASTPICK_TOOLS_VIEW_H
 #define FASTPICK_TOOLS_VIEW_H
 
@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 typedef struct view {
-    vec3s eye, target, up; /* any `up` will do: one along the line of sight is replaced */
+    vec3s eye, target, up; /* any `up` will do: one along the view direction is replaced */
     float fov_y;           /* radians, top to bottom */
     float near_plane, far_plane;
     bool orthographic; /* shows at every depth what the perspective view shows at the target */
@@ -21,13 +21,13 @@ typedef struct view {
  * positive yaw goes towards +x, a positive pitch towards +y. Radians. */
 vec3s view_orbit_direction(float yaw, float pitch);
 
-/* Moves the eye along its line of sight, to where a viewport of that aspect (width over height)
- * shows all of the box with a small margin, and fits the planes. Set target, up, fov_y and
+/* Moves the eye along `toward_eye`, to where a viewport of that aspect (width over height)
+ * shows all of the AABB with a small margin, and fits the planes. Set target, up, fov_y and
  * orthographic first. `toward_eye` points from the target to the eye. */
-void view_frame(view *pose, fpk_box box, vec3s toward_eye, float aspect);
+void view_frame(view *pose, fpk_box aabb, vec3s toward_eye, float aspect);
 
-/* Puts the near and far planes where they cut nothing of the box that is clear of the eye. */
-void view_fit_planes(view *pose, fpk_box box);
+/* Puts the near and far planes where they clip none of the AABB, except very near the eye. */
+void view_fit_planes(view *pose, fpk_box aabb);
 
 /* The matrices, for a viewport at (0, 0). */
 fpk_camera view_camera(const view *pose, float width, float height, fpk_depth_range depth_range);

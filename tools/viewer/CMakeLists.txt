@@ -7,7 +7,7 @@ function(fastpick_add_viewer target program back_end)
   add_executable(${target}
     app.c canvas.c demo.c failure.c font.c geometry.c gizmo.c guides.c hud.c import.c
     input.c journal.c main.c options.c orbit.c painter.c patterns.c selection.c self_check.c
-    stage.c stb_font.c ${back_end}/gpu.c ${back_end}/window.c)
+    stb_font.c viewer_scene.c ${back_end}/gpu.c ${back_end}/window.c)
   fastpick_strict(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${program})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

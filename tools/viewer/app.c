@@ -8,17 +8,18 @@
 
 void app_start(struct app *app, struct screen screen) {
     const struct options *options = &app->options;
-    gizmo_init(&app->gizmo, &app->stage);
-    stage_finish(&app->stage);
-    const double build_seconds = stage_commit(&app->stage);
-    app->home = stage_bounds(&app->stage, app->stage.handles, app->stage.content_count);
+    gizmo_init(&app->gizmo, &app->scene);
+    viewer_scene_finish(&app->scene);
+    const double build_seconds = viewer_scene_commit(&app->scene);
+    app->initial_bounds =
+        viewer_scene_bounds(&app->scene, app->scene.handles, app->scene.content_count);
     app->orbit = (struct orbit){.yaw = options->yaw * RADIANS_PER_DEGREE,
                                 .pitch = options->pitch * RADIANS_PER_DEGREE,
                                 .orthographic = options->orthographic,
                                 .reversed_z = options->reversed_z};
     app_resize(app, screen);
-    orbit_frame(&app->orbit, app->home);
-    app->tree_level = NO_TREE_LEVEL;
+    orbit_frame(&app->orbit, app->initial_bounds);
+    app->bvh_level = NO_BVH_LEVEL;
     app->hud_shown = !options->no_hud;
     app->keys_shown = true;
     app_update(app);
@@ -28,7 +29,7 @@ void app_start(struct app *app, struct screen screen) {
 void app_free(struct app *app) {
     gizmo_free(&app->gizmo);
     selection_free(&app->selection);
-    stage_free(&app->stage);
+    viewer_scene_free(&app->scene);
 }
 
 void app_resize(struct app *app, struct screen screen) {
@@ -39,55 +40,56 @@ void app_resize(struct app *app, struct screen screen) {
 }
 
 float app_scene_size(const struct app *app) {
-    const float size = aabb_diagonal(app->home);
+    const float size = aabb_diagonal(app->initial_bounds);
     return size > 0 ? size : 1;
 }
 
 fpk_box app_ground(const struct app *app) {
-    const vec3s center = aabb_center(app->home);
-    const float reach = app_scene_size(app);
-    return (fpk_box){{center.x - reach, app->home.min.y, center.z - reach},
-                     {center.x + reach, app->home.min.y, center.z + reach}};
+    const vec3s center = aabb_center(app->initial_bounds);
+    const float half_side = app_scene_size(app);
+    return (fpk_box){{center.x - half_side, app->initial_bounds.min.y, center.z - half_side},
+                     {center.x + half_side, app->initial_bounds.min.y, center.z + half_side}};
 }
 
 void app_animate(struct app *app, double seconds) {
     if (!app->moving || app->gizmo.dragging) {
         return;
     }
-    struct stage *stage = &app->stage;
-    for (size_t i = 0; i < stage->content_count; i++) {
-        const mat4s motion = demo_motion(stage, i, app->motion_time, app->motion_time + seconds);
-        stage->instances[i].transform = glms_mat4_mul(motion, stage->instances[i].transform);
-        if (stage->handles[i] == app->selection.hit.object) {
+    struct viewer_scene *scene = &app->scene;
+    for (size_t i = 0; i < scene->content_count; i++) {
+        const mat4s motion = demo_motion(scene, i, app->motion_time, app->motion_time + seconds);
+        scene->instances[i].transform = glms_mat4_mul(motion, scene->instances[i].transform);
+        if (scene->handles[i] == app->selection.hit.object) {
             selection_carry_hit(&app->selection, &motion);
         }
     }
-    stage_moved(stage, 0, stage->content_count);
+    viewer_scene_update_transforms(scene, 0, scene->content_count);
     app->motion_time += seconds;
 }
 
-/* All that must lie between the near and far planes. */
+/* The AABB of everything that must lie between the near and far planes. */
 static fpk_box visible_bounds(const struct app *app) {
     fpk_stats stats = {0};
-    require(fpk_scene_get_stats(app->stage.scene, &stats), "measure the scene");
-    const fpk_box box = aabb_grow(aabb_grow(app_ground(app), stats.bounds.min), stats.bounds.max);
-    return app->ray_frozen ? aabb_grow(box, app->frozen_ray.origin) : box;
+    require(fpk_scene_get_stats(app->scene.pick_scene, &stats), "measure the scene");
+    const fpk_box aabb = aabb_grow(aabb_grow(app_ground(app), stats.bounds.min), stats.bounds.max);
+    return app->ray_frozen ? aabb_grow(aabb, app->frozen_ray.origin) : aabb;
 }
 
 void app_update(struct app *app) {
-    struct stage *stage = &app->stage;
+    struct viewer_scene *scene = &app->scene;
     struct selection *selection = &app->selection;
     if (app->gesture == GESTURE_GIZMO) {
-        gizmo_drag(&app->gizmo, stage, selection, &app->orbit, app->cursor);
+        gizmo_drag(&app->gizmo, scene, selection, &app->orbit, app->cursor);
     }
-    double seconds = stage_commit(stage); /* the gizmo stands on the objects' new bounds */
-    gizmo_place(&app->gizmo, stage, selection, &app->orbit);
-    seconds += stage_commit(stage);
+    double seconds =
+        viewer_scene_commit(scene); /* placing the gizmo needs the objects' new AABBs */
+    gizmo_place(&app->gizmo, scene, selection, &app->orbit);
+    seconds += viewer_scene_commit(scene);
     app->commit_seconds = seconds > 0 ? seconds : app->commit_seconds;
     orbit_update(&app->orbit, visible_bounds(app));
 
     if (app->gesture == GESTURE_REGION) {
-        region_preview(selection, stage, &app->orbit);
+        region_preview(selection, scene, &app->orbit);
         journal(app, "region %zu points %zu objects", selection->outline_count,
                 selection->in_region.count);
     }
@@ -95,7 +97,7 @@ void app_update(struct app *app) {
     if (app->gesture != GESTURE_CLICK && app->gesture != GESTURE_GIZMO) {
         const fpk_object before = selection->hover.object;
         const bool pointing = app->cursor_inside && app->gesture == GESTURE_NONE;
-        selection_hover(selection, stage, &app->orbit, pointing ? &app->cursor : NULL);
+        selection_hover(selection, scene, &app->orbit, pointing ? &app->cursor : NULL);
         if (selection->hover.object != before) {
             journal_hit(app, "hover", &selection->hover);
         }

@@ -7,32 +7,32 @@
 
 enum gesture {
     GESTURE_NONE,
-    GESTURE_CLICK, /* so far: the cursor has not left the place of the press */
+    GESTURE_CLICK, /* a press that has not yet moved far enough to be a drag */
     GESTURE_REGION,
     GESTURE_GIZMO,
     GESTURE_ORBIT,
     GESTURE_PAN
 };
 
-#define NO_TREE_LEVEL (-1)
+#define NO_BVH_LEVEL (-1)
 
 struct app {
     struct options options;
-    struct stage stage;
+    struct viewer_scene scene;
     struct orbit orbit;
     struct selection selection;
     struct gizmo gizmo;
-    fpk_box home;          /* the scene's bounds at the start */
-    double commit_seconds; /* of the last update that edited the scene */
+    fpk_box initial_bounds; /* the scene's bounds at the start */
+    double commit_seconds;  /* of the last update that edited the scene */
 
     fpk_vec2 cursor;
     bool cursor_inside;
     enum gesture gesture;
-    struct event press; /* that began the gesture */
+    struct event press; /* the event that began the gesture */
 
     bool ray_frozen;
     fpk_ray frozen_ray;
-    int tree_level;
+    int bvh_level;
     bool moving;
     double motion_time; /* seconds */
     bool hud_shown, keys_shown;
@@ -40,7 +40,7 @@ struct app {
     bool screenshot_wanted, quit;
 };
 
-/* Call it once the stage has its content. */
+/* Call this once the scene has its content. */
 void app_start(struct app *app, struct screen screen);
 void app_free(struct app *app);
 

@@ -72,28 +72,28 @@ static int compare_floats(const void *left, const void *right) {
 }
 
 static void fill_row(const struct canvas *canvas, const fpk_vec2 *points, size_t count, float top,
-                     float *crossings, rgba color) {
+                     float *intersections, rgba color) {
     const float y = top + 0.5F;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const fpk_vec2 a = points[i];
         const fpk_vec2 b = points[(i + 1) % count];
         if ((a.y > y) != (b.y > y)) {
-            crossings[found++] = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
+            intersections[found++] = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
         }
     }
-    qsort(crossings, found, sizeof *crossings, compare_floats);
+    qsort(intersections, found, sizeof *intersections, compare_floats);
     for (size_t i = 0; i + 1 < found; i += 2) {
-        add_band(canvas, crossings[i], top, crossings[i + 1], top + 1, color, color);
+        add_band(canvas, intersections[i], top, intersections[i + 1], top + 1, color, color);
     }
 }
 
 void canvas_polygon(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color) {
-    float *crossings = allocate(count, sizeof *crossings);
+    float *intersections = allocate(count, sizeof *intersections);
     for (int row = 0; (float)row < canvas->size.y * canvas->scale; row++) {
-        fill_row(canvas, points, count, (float)row, crossings, WITH_ALPHA(color, 0x1CU));
+        fill_row(canvas, points, count, (float)row, intersections, WITH_ALPHA(color, 0x1CU));
     }
-    free(crossings);
+    free(intersections);
     for (size_t i = 0; i < count; i++) {
         add_line(canvas, points[i], points[(i + 1) % count], color);
     }

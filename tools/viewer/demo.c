@@ -6,9 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#define CELL 3.4F /* holds any object, however it turns */
+#define CELL 3.4F /* the grid spacing, in world units: any object fits at any rotation */
 
-/* From 0 to 1, and the same on every system. */
+/* A hash from 0 to 1. Unlike rand, it gives the same scene on every system. */
 static float noise(size_t index, uint32_t salt) {
     uint32_t bits = ((uint32_t)index * 16 + salt + 1) * 0x9E3779B1U;
     bits = (bits ^ bits >> 15) * 0x85EBCA77U;
@@ -16,23 +16,24 @@ static float noise(size_t index, uint32_t salt) {
     return (float)(bits >> 8) / 16777216.0F;
 }
 
-static uint32_t add_card(struct stage *stage) {
+static uint32_t add_card(struct viewer_scene *scene) {
     struct geometry card = {0};
     geometry_add_square(&card, glms_mat4_identity());
-    return stage_add_mesh(stage, &card);
+    return viewer_scene_add_mesh(scene, &card);
 }
 
-enum { MOST_SEGMENTS = 48 };
+enum { MAX_SEGMENTS = 48 };
 
-static uint32_t add_turned(struct stage *stage, fpk_vec2 (*outline)(float), uint32_t segments) {
+static uint32_t add_turned(struct viewer_scene *scene, fpk_vec2 (*outline)(float),
+                           uint32_t segments) {
     const uint32_t steps = segments / 2;
-    fpk_vec2 profile[MOST_SEGMENTS / 2 + 1];
+    fpk_vec2 profile[MAX_SEGMENTS / 2 + 1];
     for (uint32_t i = 0; i <= steps; i++) {
         profile[i] = outline((float)i / (float)steps);
     }
     struct geometry turned = {0};
     geometry_add_lathe(&turned, profile, steps + 1, segments);
-    return stage_add_mesh(stage, &turned);
+    return viewer_scene_add_mesh(scene, &turned);
 }
 
 static fpk_vec2 ring_outline(float along) {
@@ -45,10 +46,10 @@ static fpk_vec2 vase_outline(float along) {
     return (fpk_vec2){along > 0 ? radius : 0, fmaxf(2.2F * along - 1.2F, -1)};
 }
 
-static uint32_t add_spring(struct stage *stage, uint32_t segments) {
+static uint32_t add_spring(struct viewer_scene *scene, uint32_t segments) {
     enum { TURNS = 5 };
-    fpk_vec3 positions[TURNS * MOST_SEGMENTS + 1];
-    uint32_t indices[2 * TURNS * MOST_SEGMENTS];
+    fpk_vec3 positions[TURNS * MAX_SEGMENTS + 1];
+    uint32_t indices[2 * TURNS * MAX_SEGMENTS];
     const uint32_t lines = TURNS * segments;
     for (uint32_t i = 0; i <= lines; i++) {
         const float angle = FULL_TURN * (float)i / (float)segments;
@@ -58,12 +59,12 @@ static uint32_t add_spring(struct stage *stage, uint32_t segments) {
     for (uint32_t i = 0; i < 2 * lines; i++) {
         indices[i] = (i + 1) / 2;
     }
-    return stage_add_strokes(stage, FPK_LINES, positions, lines + 1, indices, 2 * lines);
+    return viewer_scene_add_strokes(scene, FPK_LINES, positions, lines + 1, indices, 2 * lines);
 }
 
-static uint32_t add_cloud(struct stage *stage, uint32_t segments) {
+static uint32_t add_cloud(struct viewer_scene *scene, uint32_t segments) {
     enum { POINTS_PER_SEGMENT = 5 };
-    fpk_vec3 positions[POINTS_PER_SEGMENT * MOST_SEGMENTS];
+    fpk_vec3 positions[POINTS_PER_SEGMENT * MAX_SEGMENTS];
     uint32_t indices[COUNT_OF(positions)];
     const uint32_t count = POINTS_PER_SEGMENT * segments;
     for (uint32_t i = 0; i < count; i++) { /* a Fibonacci spiral covers a sphere evenly */
@@ -73,42 +74,42 @@ static uint32_t add_cloud(struct stage *stage, uint32_t segments) {
         positions[i] = (fpk_vec3){radius * sinf(angle), height, radius * cosf(angle)};
         indices[i] = i;
     }
-    return stage_add_strokes(stage, FPK_POINTS, positions, count, indices, count);
+    return viewer_scene_add_strokes(scene, FPK_POINTS, positions, count, indices, count);
 }
 
 struct kind {
     const char *name;
-    uint32_t form, texture;
+    uint32_t prototype, texture;
     float size;
     rgba color;
 };
 
 enum { CARD, CRATE, BALL, RING, CAPSULE, VASE, SPRING, CLOUD, KINDS };
 
-static void add_kinds(struct stage *stage, uint32_t segments, struct kind kinds[KINDS]) {
-    const uint32_t card = stage_add_pattern(stage, PATTERN_TEST_CARD);
-    const uint32_t checks = stage_add_pattern(stage, PATTERN_CHECKS);
-    const uint32_t stripes = stage_add_pattern(stage, PATTERN_STRIPES);
-    const uint32_t planks = stage_add_pattern(stage, PATTERN_PLANKS);
-    const uint32_t box = stage_add_shape(stage, FPK_SHAPE_BOX, 0);
-    const uint32_t sphere = stage_add_shape(stage, FPK_SHAPE_SPHERE, segments);
-    const uint32_t capsule = stage_add_shape(stage, FPK_SHAPE_CAPSULE, segments);
-    const uint32_t ring = add_turned(stage, ring_outline, segments);
-    const uint32_t vase = add_turned(stage, vase_outline, segments);
-    kinds[CARD] = (struct kind){"card", add_card(stage), card, 1, WHITE};
+static void add_kinds(struct viewer_scene *scene, uint32_t segments, struct kind kinds[KINDS]) {
+    const uint32_t card = viewer_scene_add_pattern(scene, PATTERN_TEST_CARD);
+    const uint32_t checks = viewer_scene_add_pattern(scene, PATTERN_CHECKS);
+    const uint32_t stripes = viewer_scene_add_pattern(scene, PATTERN_STRIPES);
+    const uint32_t planks = viewer_scene_add_pattern(scene, PATTERN_PLANKS);
+    const uint32_t box = viewer_scene_add_shape(scene, FPK_SHAPE_BOX, 0);
+    const uint32_t sphere = viewer_scene_add_shape(scene, FPK_SHAPE_SPHERE, segments);
+    const uint32_t capsule = viewer_scene_add_shape(scene, FPK_SHAPE_CAPSULE, segments);
+    const uint32_t ring = add_turned(scene, ring_outline, segments);
+    const uint32_t vase = add_turned(scene, vase_outline, segments);
+    kinds[CARD] = (struct kind){"card", add_card(scene), card, 1, WHITE};
     kinds[CRATE] = (struct kind){"crate", box, planks, 0.75F, 0xCDBBA2FFU};
     kinds[BALL] = (struct kind){"ball", sphere, checks, 1, 0x8FB8E8FFU};
     kinds[RING] = (struct kind){"ring", ring, checks, 1, 0x8FD0C0FFU};
     kinds[CAPSULE] = (struct kind){"capsule", capsule, stripes, 1.15F, 0xB7A8E0FFU};
     kinds[VASE] = (struct kind){"vase", vase, stripes, 1.05F, 0xDDE2EAFFU};
     kinds[SPRING] =
-        (struct kind){"spring", add_spring(stage, segments), PLAIN_TEXTURE, 0.95F, 0xB5C7DEFFU};
+        (struct kind){"spring", add_spring(scene, segments), PLAIN_TEXTURE, 0.95F, 0xB5C7DEFFU};
     kinds[CLOUD] =
-        (struct kind){"cloud", add_cloud(stage, segments), PLAIN_TEXTURE, 1, 0xA6D4C4FFU};
+        (struct kind){"cloud", add_cloud(scene, segments), PLAIN_TEXTURE, 1, 0xA6D4C4FFU};
 }
 
-/* The first is the card. The kinds then go in turn, and in a crowd by chance, to make no stripes.
- */
+/* Object 0 is the card. The kinds cycle up to object 63, and are random after that, since a cycle
+ * would show as stripes in a large grid. */
 static size_t kind_of(uint32_t index) {
     static const uint8_t cycle[] = {CRATE, BALL,    RING, VASE, SPRING, CAPSULE, CRATE,
                                     CLOUD, CAPSULE, VASE, BALL, CRATE,  RING};
@@ -116,8 +117,8 @@ static size_t kind_of(uint32_t index) {
     return index == 0 ? CARD : cycle[turn % COUNT_OF(cycle)];
 }
 
-/* Turned; and some tilted, some stretched, some mirrored. */
-static mat4s vary(uint32_t index, float size) {
+/* A random rotation about y. Some objects are also tilted, stretched or mirrored. */
+static mat4s varied_transform(uint32_t index, float size) {
     vec3s factors = {{size, size, size}};
     if (index % 3 == 0) {
         factors.x *= 0.65F;
@@ -133,9 +134,9 @@ static mat4s vary(uint32_t index, float size) {
     return glms_mat4_mul(turn, glms_scale_make(factors));
 }
 
-void demo_build(struct stage *stage, uint32_t object_count) {
+void demo_build(struct viewer_scene *scene, uint32_t object_count) {
     struct kind kinds[KINDS];
-    add_kinds(stage, object_count <= 500 ? MOST_SEGMENTS : 12, kinds);
+    add_kinds(scene, object_count <= 500 ? MAX_SEGMENTS : 12, kinds);
 
     const uint32_t floors = (uint32_t)ceilf(cbrtf((float)object_count) / 8);
     const uint32_t side = (uint32_t)ceilf(sqrtf((float)object_count / (float)floors));
@@ -145,24 +146,25 @@ void demo_build(struct stage *stage, uint32_t object_count) {
         const vec3s position = {{CELL * ((float)cell[0] - middle), CELL * (float)cell[1] + 1,
                                  CELL * ((float)cell[2] - middle)}};
         const struct kind *kind = &kinds[kind_of(i)];
-        const mat4s pose = i == 0 ? glms_mat4_identity() : vary(i, kind->size);
+        const mat4s pose = i == 0 ? glms_mat4_identity() : varied_transform(i, kind->size);
         char name[32];
         snprintf(name, sizeof name, "%s %u", kind->name, (unsigned)i + 1);
-        stage_add_object(stage, &(struct placement){.name = name,
-                                                    .form = kind->form,
-                                                    .texture = kind->texture,
-                                                    .color = kind->color,
-                                                    .transform = glms_mat4_mul(
-                                                        glms_translate_make(position), pose)});
+        viewer_scene_add_object(
+            scene,
+            &(struct placement){.name = name,
+                                .prototype = kind->prototype,
+                                .texture = kind->texture,
+                                .color = kind->color,
+                                .transform = glms_mat4_mul(glms_translate_make(position), pose)});
     }
 }
 
-mat4s demo_motion(const struct stage *stage, size_t index, double from, double to) {
+mat4s demo_motion(const struct viewer_scene *scene, size_t index, double from, double to) {
     const double rate = 0.8 + noise(index, 3);
     const float spin = (2 * noise(index, 4) - 1) * (float)(to - from);
     const float rise = 0.15F * (float)(cos(rate * from) - cos(rate * to));
 
-    const vec4s origin = stage->instances[index].transform.col[3];
+    const vec4s origin = scene->instances[index].transform.col[3];
     const vec3s center = {{origin.x, 0, origin.z}};
     mat4s motion = glms_rotate_make(spin, (vec3s){{0, 1, 0}});
     const vec3s turned = glms_mat4_mulv3(motion, center, 1);

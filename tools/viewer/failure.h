@@ -1,4 +1,4 @@
-/* How the viewer reports trouble, and memory that is there or ends the program. */
+/* Error reporting, and allocation that ends the program on failure. */
 #ifndef FASTPICK_VIEWER_FAILURE_H
 #define FASTPICK_VIEWER_FAILURE_H
 

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A character comes from the first that has it. A file is read only when it is needed. */
+/* A character comes from the first font that has it. A file is read only when it is needed. */
 static const char *const system_fonts[] = {
     "C:/Windows/Fonts/segoeui.ttf",
     "/System/Library/Fonts/Helvetica.ttc",
@@ -27,7 +27,7 @@ static const char *const system_fonts[] = {
     "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
 };
 
-enum { MOST_GLYPHS = 512, WHITE_SIDE = 2 };
+enum { MAX_GLYPHS = 512, WHITE_SIDE = 2 };
 
 struct face {
     const char *path;
@@ -47,7 +47,7 @@ struct font {
     struct gpu *gpu;
     struct face faces[1 + COUNT_OF(system_fonts)]; /* the user's comes first */
     float scale;
-    struct glyph glyphs[MOST_GLYPHS];
+    struct glyph glyphs[MAX_GLYPHS];
     size_t glyph_count;
     uint8_t *coverage; /* the atlas, filled in rows from the top */
     int side, next_x, next_y, row_end;
@@ -169,7 +169,7 @@ static bool find_room(struct font *font, struct glyph *glyph) {
         font->next_y = font->row_end;
     }
     const int bottom = font->next_y + glyph->height + 1;
-    if (bottom > font->side || glyph->width >= font->side || font->glyph_count == MOST_GLYPHS) {
+    if (bottom > font->side || glyph->width >= font->side || font->glyph_count == MAX_GLYPHS) {
         font->full = true; /* the next frame starts afresh */
         glyph->width = glyph->height = 0;
         return false;
@@ -228,7 +228,7 @@ static struct glyph glyph_of(struct font *font, uint32_t code) {
     const stbtt_fontinfo *face = face_with(font, code);
     struct glyph glyph = face != NULL ? bake(font, face, code) : bake_plain(font, code);
     glyph.code = code;
-    if (font->glyph_count < MOST_GLYPHS) {
+    if (font->glyph_count < MAX_GLYPHS) {
         font->glyphs[font->glyph_count++] = glyph;
     }
     atlas_changed(font);

@@ -1,4 +1,4 @@
-/* Text, from the system's fonts. With none of them there, stb's plain one stands in. */
+/* Text, from the system's fonts. If none is installed, stb_easy_font is used. */
 #ifndef FASTPICK_VIEWER_FONT_H
 #define FASTPICK_VIEWER_FONT_H
 
@@ -20,9 +20,9 @@ void font_set_scale(struct font *font, float scale);
 float font_write(struct font *font, struct geometry *quads, fpk_vec2 at, const char *text,
                  rgba color, float room);
 
-/* It has every glyph written so far. */
+/* The atlas, with every glyph written so far. */
 const struct gpu_texture *font_texture(struct font *font);
-/* Where it is opaque white, for plain shapes in the same draw. */
+/* The UV of an opaque white texel, so that untextured shapes share the draw call. */
 fpk_vec2 font_white(const struct font *font);
 
 #endif

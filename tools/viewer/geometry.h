@@ -1,4 +1,4 @@
-/* Triangles on their way to the GPU, and the shapes that the viewer makes of them. */
+/* Growable vertex and index arrays, and builders of the shapes that the viewer draws. */
 #ifndef FASTPICK_VIEWER_GEOMETRY_H
 #define FASTPICK_VIEWER_GEOMETRY_H
 
@@ -24,10 +24,10 @@ struct pen {
 void geometry_free(struct geometry *geometry);
 
 void geometry_add_vertex(struct geometry *geometry, struct vertex vertex);
-/* Two triangles with no indices, from corners that go round. */
+/* Two triangles with no indices, from four corners in order around the quad. */
 void geometry_add_quad(struct geometry *geometry, const struct vertex corners[4]);
 
-/* A dot if the ends are the same. */
+/* A line of constant width on screen, or a dot if the ends are the same. */
 void geometry_add_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen);
 /* Its colour goes from the pen's to `end_color`. */
 void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen,

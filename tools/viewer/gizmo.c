@@ -9,7 +9,8 @@
 
 #define ARROW_PIXELS 90.0F
 #define SNAP_PIXELS 12.0F
-/* In pixels at the pivot. Towards the horizon, one pixel of the cursor would be a whole scene. */
+/* The limit of a drag, in pixels at the pivot. Near the horizon, moving the cursor by one pixel
+ * would otherwise move the objects arbitrarily far. */
 #define LONGEST_DRAG 50000.0F
 
 enum { FIRST_ARROW = 0, FIRST_SQUARE = 3, CENTER = 6, HANDLES };
@@ -29,39 +30,39 @@ const char *snap_kind_name(fpk_snap_kind kind) {
     }
 }
 
-static uint32_t add_arrow(struct stage *stage) {
+static uint32_t add_arrow(struct viewer_scene *scene) {
     static const fpk_vec2 profile[] = {{0, 0.14F},      {0.018F, 0.14F}, {0.018F, 0.14F},
                                        {0.018F, 0.76F}, {0.018F, 0.76F}, {0.075F, 0.76F},
                                        {0.075F, 0.76F}, {0, 1}};
     struct geometry arrow = {0};
     geometry_add_lathe(&arrow, profile, COUNT_OF(profile), 16);
-    return stage_add_mesh(stage, &arrow);
+    return viewer_scene_add_mesh(scene, &arrow);
 }
 
-void gizmo_init(struct gizmo *gizmo, struct stage *stage) {
+void gizmo_init(struct gizmo *gizmo, struct viewer_scene *scene) {
     static const char *const names[HANDLES] = {"gizmo x",  "gizmo y",  "gizmo z",     "gizmo yz",
                                                "gizmo zx", "gizmo xy", "gizmo centre"};
     static const rgba colors[HANDLES] = {COLOR_X, COLOR_Y, COLOR_Z, COLOR_X,
                                          COLOR_Y, COLOR_Z, WHITE};
-    uint32_t forms[3];
-    forms[0] = add_arrow(stage);
-    forms[1] = stage_add_shape(stage, FPK_SHAPE_BOX, 0);
-    forms[2] = stage_add_shape(stage, FPK_SHAPE_SPHERE, 24);
+    uint32_t prototypes[3];
+    prototypes[0] = add_arrow(scene);
+    prototypes[1] = viewer_scene_add_shape(scene, FPK_SHAPE_BOX, 0);
+    prototypes[2] = viewer_scene_add_shape(scene, FPK_SHAPE_SPHERE, 24);
     for (size_t i = 0; i < HANDLES; i++) {
-        stage_add_object(stage, &(struct placement){.name = names[i],
-                                                    .form = forms[i / 3],
-                                                    .color = colors[i],
-                                                    .transform = glms_mat4_identity(),
-                                                    .gizmo = true});
+        viewer_scene_add_object(scene, &(struct placement){.name = names[i],
+                                                           .prototype = prototypes[i / 3],
+                                                           .color = colors[i],
+                                                           .transform = glms_mat4_identity(),
+                                                           .gizmo = true});
     }
-    *gizmo = (struct gizmo){.shown = true}; /* as new objects are */
+    *gizmo = (struct gizmo){.shown = true}; /* new objects start visible */
 }
 
 void gizmo_free(struct gizmo *gizmo) {
     free(gizmo->origins);
 }
 
-/* In a gizmo of size 1 at the origin. */
+/* A handle's transform in a gizmo of size 1 at the origin. */
 static mat4s handle_transform(size_t handle) {
     if (handle == CENTER) {
         return glms_scale_make((vec3s){{0.065F, 0.065F, 0.065F}});
@@ -78,15 +79,17 @@ static mat4s handle_transform(size_t handle) {
     return glms_mat4_mul(y_to_axis, square);
 }
 
-static void set_hidden(struct stage *stage, size_t index, bool hidden) {
+static void set_hidden(struct viewer_scene *scene, size_t index, bool hidden) {
     fpk_object_desc desc;
-    require(fpk_scene_get_object(stage->scene, stage->handles[index], &desc), "find the gizmo");
+    require(fpk_scene_get_object(scene->pick_scene, scene->handles[index], &desc),
+            "find the gizmo");
     desc.hidden = hidden;
-    require(fpk_scene_set_object(stage->scene, stage->handles[index], &desc), "show the gizmo");
-    stage->edited = true;
+    require(fpk_scene_set_object(scene->pick_scene, scene->handles[index], &desc),
+            "show the gizmo");
+    scene->edited = true;
 }
 
-void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selection *selection,
+void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct selection *selection,
                  const struct orbit *orbit) {
     const struct object_list *selected = &selection->objects;
     const bool shown = selected->count > 0;
@@ -95,36 +98,39 @@ void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selectio
     }
     if (gizmo->dragging) {
         gizmo->pivot = glms_vec3_add(gizmo->start, gizmo->offset);
-    } else { /* hidden, it shrinks to a point that is inside the scene's bounds */
-        gizmo->pivot = aabb_center(shown ? stage_bounds(stage, selected->handles, selected->count)
-                                         : stage_bounds(stage, stage->handles, 1));
+    } else { /* a hidden gizmo shrinks to a point inside the scene, so that it adds nothing to the
+                scene's AABB */
+        gizmo->pivot =
+            aabb_center(shown ? viewer_scene_bounds(scene, selected->handles, selected->count)
+                              : viewer_scene_bounds(scene, scene->handles, 1));
     }
     const float size =
         shown ? ARROW_PIXELS * orbit->screen.scale * orbit_pixel_size(orbit, gizmo->pivot) : 0;
     const mat4s whole = glms_mat4_mul(glms_translate_make(gizmo->pivot),
                                       glms_scale_make((vec3s){{size, size, size}}));
     for (size_t i = 0; i < HANDLES; i++) {
-        const size_t index = stage->content_count + i;
+        const size_t index = scene->content_count + i;
         const mat4s transform = glms_mat4_mul(whole, handle_transform(i));
-        if (memcmp(&transform, &stage->instances[index].transform, sizeof transform) != 0) {
-            stage->instances[index].transform = transform;
-            stage_moved(stage, index, 1);
+        if (memcmp(&transform, &scene->instances[index].transform, sizeof transform) != 0) {
+            scene->instances[index].transform = transform;
+            viewer_scene_update_transforms(scene, index, 1);
         }
         if (shown != gizmo->shown) {
-            set_hidden(stage, index, !shown);
+            set_hidden(scene, index, !shown);
         }
     }
     gizmo->shown = shown;
 }
 
 /* Where the cursor is on the drag's axis or plane. */
-static bool follow(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec2 cursor,
-                   vec3s *point) {
+static bool project_cursor(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec2 cursor,
+                           vec3s *point) {
     fpk_ray ray;
     if (!succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "drag")) {
         return false;
     }
-    ray = fpk_ray_make(ray.origin, ray.direction); /* the planes follow the objects */
+    ray = fpk_ray_make(
+        ray.origin, ray.direction); /* unclipped: the near and far planes move with the objects */
     bool found = false;
     if (gizmo->freedom == ALONG_AXIS) {
         float along = 0;
@@ -143,23 +149,23 @@ static bool follow(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec
                         LONGEST_DRAG * orbit_pixel_size(orbit, gizmo->start);
 }
 
-bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct selection *selection,
-                const struct orbit *orbit, fpk_vec2 cursor) {
-    if (!selection->hover.found || selection->hover.user_data < stage->content_count) {
+bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene,
+                const struct selection *selection, const struct orbit *orbit, fpk_vec2 cursor) {
+    if (!selection->hover.found || selection->hover.user_data < scene->content_count) {
         return false;
     }
-    const size_t handle = (size_t)selection->hover.user_data - stage->content_count;
+    const size_t handle = (size_t)selection->hover.user_data - scene->content_count;
     gizmo->freedom = handle < FIRST_SQUARE ? ALONG_AXIS : IN_PLANE;
     gizmo->direction = axes[handle % 3];
     gizmo->start = gizmo->pivot;
     /* A handle that is seen end on or edge on gives no direction, so it acts as the centre. */
     const float facing = fabsf(glms_vec3_dot(gizmo->direction, orbit_back(orbit)));
-    const bool blind = gizmo->freedom == ALONG_AXIS ? facing > 0.995F : facing < 0.02F;
-    if (handle == CENTER || blind) {
+    const bool degenerate = gizmo->freedom == ALONG_AXIS ? facing > 0.995F : facing < 0.02F;
+    if (handle == CENTER || degenerate) {
         gizmo->freedom = FREELY;
         gizmo->direction = orbit_back(orbit);
     }
-    if (!follow(gizmo, orbit, cursor, &gizmo->grip)) {
+    if (!project_cursor(gizmo, orbit, cursor, &gizmo->grip)) {
         return false;
     }
     gizmo->dragging = true;
@@ -167,34 +173,35 @@ bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct sel
     free(gizmo->origins);
     gizmo->origins = allocate(selection->objects.count, sizeof(vec3s));
     for (size_t i = 0; i < selection->objects.count; i++) {
-        const size_t index = stage_index(stage, selection->objects.handles[i]);
-        gizmo->origins[i] = glms_vec3(stage->instances[index].transform.col[3]);
+        const size_t index = viewer_scene_index(scene, selection->objects.handles[i]);
+        gizmo->origins[i] = glms_vec3(scene->instances[index].transform.col[3]);
     }
     return true;
 }
 
-/* From the origins each time, so that no rounding builds up and a cancelled drag leaves none. */
-static void move_selection(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
-                           vec3s offset) {
+/* Offsets the starting translations, so that rounding does not accumulate and cancelling is exact.
+ */
+static void move_selection(struct gizmo *gizmo, struct viewer_scene *scene,
+                           struct selection *selection, vec3s offset) {
     for (size_t i = 0; i < selection->objects.count; i++) {
-        const size_t index = stage_index(stage, selection->objects.handles[i]);
+        const size_t index = viewer_scene_index(scene, selection->objects.handles[i]);
         const vec3s position = glms_vec3_add(gizmo->origins[i], offset);
-        stage->instances[index].transform.col[3] = glms_vec4(position, 1);
-        stage_moved(stage, index, 1);
+        scene->instances[index].transform.col[3] = glms_vec4(position, 1);
+        viewer_scene_update_transforms(scene, index, 1);
     }
     const mat4s step = glms_translate_make(glms_vec3_sub(offset, gizmo->offset));
     selection_carry_hit(selection, &step);
     gizmo->offset = offset;
 }
 
-static bool find_snap(struct gizmo *gizmo, const struct stage *stage,
+static bool find_snap(struct gizmo *gizmo, const struct viewer_scene *scene,
                       const struct selection *selection, const struct orbit *orbit,
                       fpk_vec2 cursor) {
-    fpk_query query = content_query(stage);
+    fpk_query query = content_query(scene);
     query.ignore_objects = selection->objects.handles;
     query.ignore_object_count = selection->objects.count;
     const uint32_t kinds = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE;
-    succeeded(fpk_scene_snap(stage->scene, &orbit->camera, cursor,
+    succeeded(fpk_scene_snap(scene->pick_scene, &orbit->camera, cursor,
                              SNAP_PIXELS * orbit->screen.scale, kinds, &query, &gizmo->snap,
                              &gizmo->snap_kind),
               "snap");
@@ -210,25 +217,25 @@ static vec3s constrain(const struct gizmo *gizmo, vec3s offset) {
     return gizmo->freedom == ALONG_AXIS ? along : glms_vec3_sub(offset, along);
 }
 
-void gizmo_drag(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+void gizmo_drag(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                 const struct orbit *orbit, fpk_vec2 cursor) {
     gizmo->snap.found = false;
     vec3s point;
     vec3s offset;
-    if (gizmo->snapping && find_snap(gizmo, stage, selection, orbit, cursor)) {
+    if (gizmo->snapping && find_snap(gizmo, scene, selection, orbit, cursor)) {
         offset = glms_vec3_sub(to_cglm(gizmo->snap.position), gizmo->start);
-    } else if (follow(gizmo, orbit, cursor, &point)) {
+    } else if (project_cursor(gizmo, orbit, cursor, &point)) {
         offset = glms_vec3_sub(point, gizmo->grip);
     } else {
         return;
     }
-    move_selection(gizmo, stage, selection, constrain(gizmo, offset));
+    move_selection(gizmo, scene, selection, constrain(gizmo, offset));
 }
 
-void gizmo_release(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+void gizmo_release(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                    bool keep) {
     if (!keep) {
-        move_selection(gizmo, stage, selection, (vec3s){{0, 0, 0}});
+        move_selection(gizmo, scene, selection, (vec3s){{0, 0, 0}});
     }
     gizmo->dragging = false;
     gizmo->snap.found = false;

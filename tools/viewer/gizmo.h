@@ -8,33 +8,33 @@ struct gizmo {
     bool shown, snapping;
     vec3s pivot;
 
-    /* Of the drag under way. */
+    /* The state of the current drag. */
     bool dragging;
     enum { ALONG_AXIS, IN_PLANE, FREELY } freedom;
     vec3s direction; /* the axis, or the plane's normal */
-    vec3s start;     /* of the pivot */
-    vec3s grip;      /* where the cursor took hold */
-    vec3s offset;    /* so far */
-    vec3s *origins;  /* of the selected objects, at the start */
+    vec3s start;     /* the pivot when the drag began */
+    vec3s grip;      /* the cursor's point on the axis or plane when the drag began */
+    vec3s offset;    /* the translation so far */
+    vec3s *origins;  /* the selected objects' translations when the drag began */
     fpk_hit snap;
     fpk_snap_kind snap_kind;
 };
 
-/* Adds its handles, after every other form and before stage_finish. */
-void gizmo_init(struct gizmo *gizmo, struct stage *stage);
+/* Adds the gizmo's handles, after every other prototype and before viewer_scene_finish. */
+void gizmo_init(struct gizmo *gizmo, struct viewer_scene *scene);
 void gizmo_free(struct gizmo *gizmo);
 
-/* Puts it on the selection, at a constant size on screen, or hides it. */
-void gizmo_place(struct gizmo *gizmo, struct stage *stage, const struct selection *selection,
+/* Puts the gizmo on the selection, at a constant size on screen, or hides it. */
+void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct selection *selection,
                  const struct orbit *orbit);
 
 /* Starts a drag, if the hover is on a handle. */
-bool gizmo_grab(struct gizmo *gizmo, const struct stage *stage, const struct selection *selection,
+bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene,
+                const struct selection *selection, const struct orbit *orbit, fpk_vec2 cursor);
+void gizmo_drag(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                 const struct orbit *orbit, fpk_vec2 cursor);
-void gizmo_drag(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
-                const struct orbit *orbit, fpk_vec2 cursor);
-/* Ends the drag. Without `keep`, all goes back to where it was. */
-void gizmo_release(struct gizmo *gizmo, struct stage *stage, struct selection *selection,
+/* Ends the drag. Without `keep`, the objects return to where they were. */
+void gizmo_release(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                    bool keep);
 
 const char *snap_kind_name(fpk_snap_kind kind);

@@ -35,7 +35,7 @@ struct uniforms {
     mat4s view_projection; /* to a clip-space depth of 0 to 1, either way round */
     vec3s eye;             /* of an orthographic camera: from its target to its eye */
     float perspective;     /* 1 or 0, as are the last three */
-    vec3s light;           /* towards it */
+    vec3s light;           /* the direction towards the light */
     float near_depth;
     fpk_vec2 half_screen; /* physical pixels */
     float scale;

@@ -14,19 +14,19 @@ static void add_dot(struct geometry *strokes, vec3s point, rgba color, float siz
 /* The lines that cross the x axis, or the z axis. They fade towards the edge of a disc. */
 static void add_grid_lines(struct geometry *strokes, fpk_box ground, bool across_x) {
     const vec3s center = aabb_center(ground);
-    const float reach = (ground.max.x - ground.min.x) / 2;
-    const float step = powf(10, floorf(log10f(reach / 6)));
+    const float radius = (ground.max.x - ground.min.x) / 2;
+    const float step = powf(10, floorf(log10f(radius / 6)));
     const vec3s across = {{across_x ? 1 : 0, 0, across_x ? 0 : 1}};
     const vec3s along = {{across.z, 0, across.x}};
     const float phase = fmodf(glms_vec3_dot(center, across), 5 * step);
     for (int line = -65; line <= 65; line++) {
         const float offset = (float)line * step - phase;
-        if (fabsf(offset) < reach) {
-            const float share = fabsf(offset) / reach;
+        if (fabsf(offset) < radius) {
+            const float share = fabsf(offset) / radius;
             const float alpha = (line % 5 == 0 ? 90.0F : 42.0F) * (1 - share);
             const struct pen pen = {WITH_ALPHA(COLOR_GRID, (rgba)alpha), 1, false};
             const vec3s middle = glms_vec3_add(center, glms_vec3_scale(across, offset));
-            const vec3s half = glms_vec3_scale(along, reach * sqrtf(1 - share * share));
+            const vec3s half = glms_vec3_scale(along, radius * sqrtf(1 - share * share));
             const rgba faded = WITH_ALPHA(COLOR_GRID, 0U);
             geometry_add_fading_stroke(strokes, middle, glms_vec3_add(middle, half), pen, faded);
             geometry_add_fading_stroke(strokes, middle, glms_vec3_sub(middle, half), pen, faded);
@@ -34,13 +34,14 @@ static void add_grid_lines(struct geometry *strokes, fpk_box ground, bool across
     }
 }
 
-static void add_box(struct geometry *strokes, fpk_box box, const mat4s *transform, struct pen pen) {
+static void add_aabb_edges(struct geometry *strokes, fpk_box aabb, const mat4s *transform,
+                           struct pen pen) {
     for (unsigned corner = 0; corner < 8; corner++) {
         for (unsigned axis = 1; axis < 8; axis *= 2) {
             if ((corner & axis) == 0) {
                 geometry_add_stroke(
-                    strokes, glms_mat4_mulv3(*transform, aabb_corner(box, corner), 1),
-                    glms_mat4_mulv3(*transform, aabb_corner(box, corner | axis), 1), pen);
+                    strokes, glms_mat4_mulv3(*transform, aabb_corner(aabb, corner), 1),
+                    glms_mat4_mulv3(*transform, aabb_corner(aabb, corner | axis), 1), pen);
             }
         }
     }
@@ -50,29 +51,30 @@ static void add_selection_bounds(const struct app *app, struct geometry *strokes
     const struct object_list *selected = &app->selection.objects;
     const mat4s identity = glms_mat4_identity();
     const struct pen pen = {WITH_ALPHA(COLOR_SELECTED, 0xC0U), 1.25F, false};
-    const size_t per_box = selected->count > MOST_BOXES ? selected->count : 1;
-    for (size_t i = 0; i < selected->count; i += per_box) {
-        add_box(strokes, stage_bounds(&app->stage, selected->handles + i, per_box), &identity, pen);
+    const size_t per_aabb = selected->count > MAX_DRAWN_AABBS ? selected->count : 1;
+    for (size_t i = 0; i < selected->count; i += per_aabb) {
+        add_aabb_edges(strokes, viewer_scene_bounds(&app->scene, selected->handles + i, per_aabb),
+                       &identity, pen);
     }
 }
 
-/* Its triangle, its line, or its face of a box. */
-static void add_primitive(const struct stage *stage, const fpk_hit *hit, struct geometry *strokes,
-                          struct pen pen) {
-    const struct form *form = stage_form(stage, (size_t)hit->user_data);
-    const mat4s *transform = &stage->instances[hit->user_data].transform;
-    if (form->shape.shape == FPK_SHAPE_BOX) {
-        fpk_box face = form->shape.box;
+/* Outlines the triangle, line or box face that was hit. */
+static void add_primitive(const struct viewer_scene *scene, const fpk_hit *hit,
+                          struct geometry *strokes, struct pen pen) {
+    const struct prototype *prototype = viewer_scene_prototype(scene, (size_t)hit->user_data);
+    const mat4s *transform = &scene->instances[hit->user_data].transform;
+    if (prototype->shape.shape == FPK_SHAPE_BOX) {
+        fpk_box face = prototype->shape.box;
         float *const bounds[] = {&face.max.x, &face.min.x, &face.max.y,
                                  &face.min.y, &face.max.z, &face.min.z};
         *bounds[hit->primitive] = *bounds[hit->primitive ^ 1U];
-        add_box(strokes, face, transform, pen);
-    } else if (form->shape.shape == FPK_SHAPE_MESH && form->topology != FPK_POINTS) {
-        const size_t count = form->topology == FPK_TRIANGLES ? 3 : 2;
-        const uint32_t *corners = form->corners + count * hit->primitive;
+        add_aabb_edges(strokes, face, transform, pen);
+    } else if (prototype->shape.shape == FPK_SHAPE_MESH && prototype->topology != FPK_POINTS) {
+        const size_t count = prototype->topology == FPK_TRIANGLES ? 3 : 2;
+        const uint32_t *corners = prototype->corners + count * hit->primitive;
         for (size_t i = 0; i < count; i++) {
-            const vec3s from = to_cglm(form->positions[corners[i]]);
-            const vec3s to = to_cglm(form->positions[corners[(i + 1) % count]]);
+            const vec3s from = to_cglm(prototype->positions[corners[i]]);
+            const vec3s to = to_cglm(prototype->positions[corners[(i + 1) % count]]);
             geometry_add_stroke(strokes, glms_mat4_mulv3(*transform, from, 1),
                                 glms_mat4_mulv3(*transform, to, 1), pen);
         }
@@ -84,22 +86,22 @@ static void add_hit(const struct app *app, const fpk_hit *hit, rgba color,
     const vec3s position = to_cglm(hit->position);
     const float length = 56 * app->orbit.screen.scale * orbit_pixel_size(&app->orbit, position);
     const vec3s tip = glms_vec3_add(position, glms_vec3_scale(to_cglm(hit->normal), length));
-    /* Over a dark edge, to show on any surface. */
+    /* A wider dark line underneath keeps the line visible on any surface. */
     const struct pen pens[] = {{WITH_ALPHA(COLOR_PANEL, 0xA0U), 4, true}, {color, 1.75F, true}};
     for (size_t i = 0; i < COUNT_OF(pens); i++) {
-        add_primitive(&app->stage, hit, strokes, pens[i]);
+        add_primitive(&app->scene, hit, strokes, pens[i]);
         geometry_add_stroke(strokes, position, tip, pens[i]);
     }
     add_dot(strokes, position, color, 6);
 }
 
-/* It is cast anew each frame, so it follows objects that move through it. */
+/* The ray is cast again each frame, so its hits follow objects that move through it. */
 static void add_frozen_ray(const struct app *app, struct geometry *strokes) {
     const fpk_ray *ray = &app->frozen_ray;
-    const fpk_query query = content_query(&app->stage);
+    const fpk_query query = content_query(&app->scene);
     fpk_hit hits[32];
     size_t count = 0;
-    succeeded(fpk_scene_pick_all(app->stage.scene, ray, &query, hits, COUNT_OF(hits), &count),
+    succeeded(fpk_scene_pick_all(app->scene.pick_scene, ray, &query, hits, COUNT_OF(hits), &count),
               "cast the frozen ray");
     const vec3s origin = to_cglm(ray->origin);
     const vec3s end = glms_vec3_add(origin, glms_vec3_scale(to_cglm(ray->direction), ray->t_max));
@@ -116,39 +118,41 @@ static void add_frozen_ray(const struct app *app, struct geometry *strokes) {
     }
 }
 
-const fpk_mesh *guides_tree_mesh(const struct app *app) {
+const fpk_mesh *guides_bvh_mesh(const struct app *app) {
     const struct object_list *selected = &app->selection.objects;
     if (selected->count != 1) {
         return NULL;
     }
-    return stage_form(&app->stage, stage_index(&app->stage, selected->handles[0]))->shape.mesh;
+    return viewer_scene_prototype(&app->scene,
+                                  viewer_scene_index(&app->scene, selected->handles[0]))
+        ->shape.mesh;
 }
 
-size_t guides_tree_level(const struct app *app, int level, fpk_box *boxes, size_t capacity) {
-    const fpk_mesh *mesh = guides_tree_mesh(app);
+size_t guides_bvh_level(const struct app *app, int level, fpk_box *aabbs, size_t capacity) {
+    const fpk_mesh *mesh = guides_bvh_mesh(app);
     const uint32_t depth = (uint32_t)level;
     size_t count = 0;
     succeeded(mesh != NULL
-                  ? fpk_mesh_get_tree_level(mesh, depth, boxes, capacity, &count)
-                  : fpk_scene_get_tree_level(app->stage.scene, depth, boxes, capacity, &count),
-              "read the tree");
+                  ? fpk_mesh_get_tree_level(mesh, depth, aabbs, capacity, &count)
+                  : fpk_scene_get_tree_level(app->scene.pick_scene, depth, aabbs, capacity, &count),
+              "read the BVH");
     return count;
 }
 
-static size_t add_tree(const struct app *app, struct geometry *strokes) {
-    const struct stage *stage = &app->stage;
-    fpk_box *boxes = allocate(MOST_BOXES, sizeof *boxes);
-    const size_t count = guides_tree_level(app, app->tree_level, boxes, MOST_BOXES);
+static size_t add_bvh_level(const struct app *app, struct geometry *strokes) {
+    const struct viewer_scene *scene = &app->scene;
+    fpk_box *aabbs = allocate(MAX_DRAWN_AABBS, sizeof *aabbs);
+    const size_t count = guides_bvh_level(app, app->bvh_level, aabbs, MAX_DRAWN_AABBS);
     mat4s transform = glms_mat4_identity();
-    if (guides_tree_mesh(app) != NULL) {
-        transform =
-            stage->instances[stage_index(stage, app->selection.objects.handles[0])].transform;
+    if (guides_bvh_mesh(app) != NULL) {
+        transform = scene->instances[viewer_scene_index(scene, app->selection.objects.handles[0])]
+                        .transform;
     }
-    for (size_t i = 0; i < count && i < MOST_BOXES; i++) {
-        add_box(strokes, boxes[i], &transform,
-                (struct pen){WITH_ALPHA(COLOR_TREE, 0xB0U), 1, false});
+    for (size_t i = 0; i < count && i < MAX_DRAWN_AABBS; i++) {
+        add_aabb_edges(strokes, aabbs[i], &transform,
+                       (struct pen){WITH_ALPHA(COLOR_BVH, 0xB0U), 1, false});
     }
-    free(boxes);
+    free(aabbs);
     return count;
 }
 
@@ -165,7 +169,7 @@ static void add_drag(const struct gizmo *gizmo, struct geometry *strokes) {
 size_t guides_build(const struct app *app, struct geometry *strokes) {
     add_grid_lines(strokes, app_ground(app), true);
     add_grid_lines(strokes, app_ground(app), false);
-    const size_t tree_boxes = app->tree_level != NO_TREE_LEVEL ? add_tree(app, strokes) : 0;
+    const size_t bvh_aabb_count = app->bvh_level != NO_BVH_LEVEL ? add_bvh_level(app, strokes) : 0;
     add_selection_bounds(app, strokes);
     if (app->selection.hit.found) {
         add_hit(app, &app->selection.hit, COLOR_HIT, strokes);
@@ -176,5 +180,5 @@ size_t guides_build(const struct app *app, struct geometry *strokes) {
     if (app->gizmo.dragging) {
         add_drag(&app->gizmo, strokes);
     }
-    return tree_boxes;
+    return bvh_aabb_count;
 }

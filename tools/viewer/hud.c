@@ -71,21 +71,21 @@ static void draw_table(const struct canvas *canvas, const struct table *table, f
     }
 }
 
-static const char *primitive_name(const struct form *form) {
+static const char *primitive_name(const struct prototype *prototype) {
     static const char *const names[] = {
         [FPK_TRIANGLES] = "Triangle", [FPK_LINES] = "Line", [FPK_POINTS] = "Point"};
-    return form->shape.shape == FPK_SHAPE_BOX ? "Box face" : names[form->topology];
+    return prototype->shape.shape == FPK_SHAPE_BOX ? "Box face" : names[prototype->topology];
 }
 
-static void add_hit(struct table *table, const struct stage *stage, const fpk_hit *hit,
+static void add_hit(struct table *table, const struct viewer_scene *scene, const fpk_hit *hit,
                     const char *label, rgba color) {
-    const struct form *form = stage_form(stage, (size_t)hit->user_data);
-    add_row(table, label, color, "%s", stage->objects[hit->user_data].name);
-    if (form->shape.shape == FPK_SHAPE_SPHERE || form->shape.shape == FPK_SHAPE_CAPSULE) {
+    const struct prototype *prototype = viewer_scene_prototype(scene, (size_t)hit->user_data);
+    add_row(table, label, color, "%s", scene->objects[hit->user_data].name);
+    if (prototype->shape.shape == FPK_SHAPE_SPHERE || prototype->shape.shape == FPK_SHAPE_CAPSULE) {
         add_row(table, "Shape", COLOR_TEXT, "exact %s",
-                form->shape.shape == FPK_SHAPE_SPHERE ? "sphere" : "capsule");
+                prototype->shape.shape == FPK_SHAPE_SPHERE ? "sphere" : "capsule");
     } else {
-        add_row(table, primitive_name(form), COLOR_TEXT, "%u", (unsigned)hit->primitive);
+        add_row(table, primitive_name(prototype), COLOR_TEXT, "%u", (unsigned)hit->primitive);
     }
     add_row(table, "Distance", COLOR_TEXT, "%.5g", hit->t);
 }
@@ -112,20 +112,20 @@ static void add_selection(struct table *table, const struct app *app) {
         return;
     }
     if (selection->hit.found) {
-        add_hit(table, &app->stage, &selection->hit, "Clicked", COLOR_SELECTED);
+        add_hit(table, &app->scene, &selection->hit, "Clicked", COLOR_SELECTED);
         add_vector(table, "Position", to_cglm(selection->hit.position));
         add_vector(table, "Normal", to_cglm(selection->hit.normal));
         add_row(table, "Depth", COLOR_TEXT, "%zu of %zu", selection->depth + 1,
                 selection->depth_count);
     }
     add_row(table, "Selected", COLOR_TEXT, "%zu of %zu", selection->objects.count,
-            app->stage.content_count);
+            app->scene.content_count);
     if (app->gizmo.dragging) {
         add_vector(table, "Moved", app->gizmo.offset);
     }
     if (app->gizmo.snap.found) {
         add_row(table, "Snapped", COLOR_REGION, "%s of %s", snap_kind_name(app->gizmo.snap_kind),
-                app->stage.objects[app->gizmo.snap.user_data].name);
+                app->scene.objects[app->gizmo.snap.user_data].name);
     }
 }
 
@@ -134,7 +134,7 @@ static void draw_readout(const struct app *app, const struct frame_stats *stats,
     const struct selection *selection = &app->selection;
     struct table table = {0};
     if (selection->hover.found) {
-        add_hit(&table, &app->stage, &selection->hover, "Hover", COLOR_HOVERED);
+        add_hit(&table, &app->scene, &selection->hover, "Hover", COLOR_HOVERED);
     } else { /* the same rows, so that those below stay put */
         add_row(&table, "Hover", COLOR_LABEL, "nothing");
         add_row(&table, "Triangle", COLOR_LABEL, "-");
@@ -148,12 +148,12 @@ static void draw_readout(const struct app *app, const struct frame_stats *stats,
     add_row(&table, "Draws", COLOR_TEXT, "%u, in %s", (unsigned)stats->draws, gpu_name);
     add_gap(&table);
     add_selection(&table, app);
-    if (app->tree_level != NO_TREE_LEVEL) {
+    if (app->bvh_level != NO_BVH_LEVEL) {
         add_gap(&table);
-        add_row(&table, "BVH", COLOR_TREE, "%s, level %d",
-                guides_tree_mesh(app) != NULL ? "mesh" : "scene", app->tree_level);
-        add_row(&table, "Boxes", COLOR_TEXT, "%zu%s", stats->tree_boxes,
-                stats->tree_boxes > MOST_BOXES ? ", not all drawn" : "");
+        add_row(&table, "BVH", COLOR_BVH, "%s, level %d",
+                guides_bvh_mesh(app) != NULL ? "mesh" : "scene", app->bvh_level);
+        add_row(&table, "Boxes", COLOR_TEXT, "%zu%s", stats->bvh_aabb_count,
+                stats->bvh_aabb_count > MAX_DRAWN_AABBS ? ", not all drawn" : "");
     }
     draw_table(canvas, &table, MARGIN, READOUT_WIDTH, 76, COLOR_LABEL);
 }
@@ -205,7 +205,7 @@ static float draw_bar(const struct app *app, const struct canvas *canvas) {
         {"L", "lasso", selection->lasso},
         {"S", "snap", app->gizmo.snapping},
         {"R", "freeze ray", app->ray_frozen},
-        {"B", "BVH level", app->tree_level != NO_TREE_LEVEL},
+        {"B", "BVH level", app->bvh_level != NO_BVH_LEVEL},
         {"O", "orthographic", app->orbit.orthographic},
         {"Z", "reversed Z", app->orbit.reversed_z},
         {"Space", "move", app->moving},

@@ -8,7 +8,7 @@
 struct frame_stats {
     uint32_t draws;
     size_t uploaded; /* bytes of instances and guides */
-    size_t tree_boxes;
+    size_t bvh_aabb_count;
 };
 
 void hud_build(const struct app *app, const struct frame_stats *stats, const struct canvas *canvas);

@@ -21,10 +21,10 @@ void import_read(const char *path, model *loaded) {
     }
 }
 
-static uint32_t add_mesh(struct stage *stage, const model_mesh *mesh) {
+static uint32_t add_mesh(struct viewer_scene *scene, const model_mesh *mesh) {
     if (mesh->topology != FPK_TRIANGLES) {
-        return stage_add_strokes(stage, mesh->topology, mesh->positions, mesh->vertex_count,
-                                 mesh->indices, mesh->index_count);
+        return viewer_scene_add_strokes(scene, mesh->topology, mesh->positions, mesh->vertex_count,
+                                        mesh->indices, mesh->index_count);
     }
     struct geometry surface = {.indices = allocate(mesh->index_count, sizeof(uint32_t)),
                                .index_count = mesh->index_count};
@@ -33,21 +33,23 @@ static uint32_t add_mesh(struct stage *stage, const model_mesh *mesh) {
         geometry_add_vertex(&surface, (struct vertex){mesh->positions[i], mesh->normals[i],
                                                       mesh->uvs[i], WHITE, 0});
     }
-    return stage_add_mesh(stage, &surface);
+    return viewer_scene_add_mesh(scene, &surface);
 }
 
-static uint32_t add_texture(struct stage *stage, const model_texture *texture, uint32_t *fallback) {
+static uint32_t add_texture(struct viewer_scene *scene, const model_texture *texture,
+                            uint32_t *fallback) {
     if (texture->problem == NULL) {
-        return stage_add_texture(stage, &texture->picture);
+        return viewer_scene_add_texture(scene, &texture->picture);
     }
     warn("texture %s: %s; showing checks instead", texture->name, texture->problem);
     if (*fallback == PLAIN_TEXTURE) {
-        *fallback = stage_add_pattern(stage, PATTERN_CHECKS);
+        *fallback = viewer_scene_add_pattern(scene, PATTERN_CHECKS);
     }
     return *fallback;
 }
 
-/* Opaque, as it is to a ray, and neither so dark nor so bright that its shading is lost. */
+/* The material's colour, made opaque because rays ignore alpha, and with its range narrowed so that
+ * shading stays visible. */
 static rgba color_of(const model_mesh *mesh) {
     const float range = mesh->texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F;
     rgba color = 0;
@@ -58,15 +60,15 @@ static rgba color_of(const model_mesh *mesh) {
     return color | 0xFFU;
 }
 
-void import_to_stage(struct stage *stage, model *loaded) {
+void import_to_scene(struct viewer_scene *scene, model *loaded) {
     uint32_t *textures = allocate(loaded->texture_count, sizeof *textures);
     uint32_t fallback = PLAIN_TEXTURE;
     for (size_t i = 0; i < loaded->texture_count; i++) {
-        textures[i] = add_texture(stage, &loaded->textures[i], &fallback);
+        textures[i] = add_texture(scene, &loaded->textures[i], &fallback);
     }
-    const uint32_t first_form = (uint32_t)stage->form_count;
+    const uint32_t first_prototype = (uint32_t)scene->prototype_count;
     for (size_t i = 0; i < loaded->mesh_count; i++) {
-        add_mesh(stage, &loaded->meshes[i]);
+        add_mesh(scene, &loaded->meshes[i]);
     }
     for (size_t i = 0; i < loaded->instance_count; i++) {
         const model_instance *instance = &loaded->instances[i];
@@ -74,11 +76,11 @@ void import_to_stage(struct stage *stage, model *loaded) {
         const bool textured = mesh->texture != MODEL_NO_TEXTURE && mesh->topology == FPK_TRIANGLES;
         const struct placement placement = {
             .name = instance->name[0] != '\0' ? instance->name : "unnamed",
-            .form = first_form + instance->mesh,
+            .prototype = first_prototype + instance->mesh,
             .texture = textured ? textures[mesh->texture] : PLAIN_TEXTURE,
             .color = color_of(mesh),
             .transform = instance->transform};
-        stage_add_object(stage, &placement);
+        viewer_scene_add_object(scene, &placement);
     }
     free(textures);
     model_free(loaded);
@@ -91,8 +93,8 @@ void import_read(const char *path, model *loaded) {
     fail("%s: this build has no Assimp, so it shows only its built-in scene", path);
 }
 
-void import_to_stage(struct stage *stage, model *loaded) {
-    (void)stage;
+void import_to_scene(struct viewer_scene *scene, model *loaded) {
+    (void)scene;
     (void)loaded;
 }
 

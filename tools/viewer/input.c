@@ -20,9 +20,9 @@ static void on_press(struct app *app, const struct event *event) {
     }
 }
 
-/* Only now is it a drag: a click on the gizmo goes through to the objects behind. */
+/* The gizmo is grabbed only once the cursor moves, so that a click selects what is behind it. */
 static void start_drag(struct app *app) {
-    if (gizmo_grab(&app->gizmo, &app->stage, &app->selection, &app->orbit, app->press.cursor)) {
+    if (gizmo_grab(&app->gizmo, &app->scene, &app->selection, &app->orbit, app->press.cursor)) {
         app->gesture = GESTURE_GIZMO;
         journal_hit(app, "grab", &app->selection.hover);
     } else {
@@ -51,7 +51,7 @@ static void on_move(struct app *app, fpk_vec2 cursor) {
 static void end_gizmo_drag(struct app *app, bool keep) {
     const char *snapped =
         keep && app->gizmo.snap.found ? snap_kind_name(app->gizmo.snap_kind) : NULL;
-    gizmo_release(&app->gizmo, &app->stage, &app->selection, keep);
+    gizmo_release(&app->gizmo, &app->scene, &app->selection, keep);
     const vec3s offset = app->gizmo.offset;
     journal(app, "moved %g %g %g%s%s", offset.x, offset.y, offset.z, snapped != NULL ? " to " : "",
             snapped != NULL ? snapped : "");
@@ -63,10 +63,10 @@ static void on_release(struct app *app, const struct event *event) {
     }
     struct selection *selection = &app->selection;
     if (app->gesture == GESTURE_CLICK) {
-        selection_click(selection, &app->stage, &app->orbit, app->press.cursor, app->press.shift);
+        selection_click(selection, &app->scene, &app->orbit, app->press.cursor, app->press.shift);
         journal_hit(app, "click", &selection->hit);
     } else if (app->gesture == GESTURE_REGION) {
-        region_accept(selection, &app->stage, app->press.shift);
+        region_accept(selection, &app->scene, app->press.shift);
     } else if (app->gesture == GESTURE_GIZMO) {
         end_gizmo_drag(app, true);
     }
@@ -80,25 +80,26 @@ static void cancel_gesture(struct app *app) {
     if (app->gesture == GESTURE_GIZMO) {
         end_gizmo_drag(app, false);
     } else if (app->gesture == GESTURE_REGION) {
-        region_cancel(&app->selection, &app->stage);
+        region_cancel(&app->selection, &app->scene);
     }
     app->gesture = GESTURE_NONE;
 }
 
 static void on_escape(struct app *app) {
     if (app->gesture == GESTURE_NONE) {
-        selection_clear(&app->selection, &app->stage);
+        selection_clear(&app->selection, &app->scene);
         journal(app, "selected 0");
     }
     cancel_gesture(app);
 }
 
 static void frame_selection(struct app *app) {
-    const struct stage *stage = &app->stage;
+    const struct viewer_scene *scene = &app->scene;
     const struct object_list *selected = &app->selection.objects;
-    orbit_frame(&app->orbit, selected->count > 0
-                                 ? stage_bounds(stage, selected->handles, selected->count)
-                                 : stage_bounds(stage, stage->handles, stage->content_count));
+    orbit_frame(&app->orbit,
+                selected->count > 0
+                    ? viewer_scene_bounds(scene, selected->handles, selected->count)
+                    : viewer_scene_bounds(scene, scene->handles, scene->content_count));
 }
 
 static void toggle_frozen_ray(struct app *app) {
@@ -115,16 +116,18 @@ static void toggle_motion(struct app *app) {
     }
 }
 
-static size_t boxes_at(const struct app *app, int level) {
-    return level >= 0 ? guides_tree_level(app, level, NULL, 0) : 0;
+static size_t aabb_count_at(const struct app *app, int level) {
+    return level >= 0 ? guides_bvh_level(app, level, NULL, 0) : 0;
 }
 
-/* Past either end of the tree, it shows none. Below the last leaves, no level has more boxes. */
-static void step_tree_level(struct app *app, bool back) {
-    const int level = app->tree_level + (back ? -1 : 1);
-    const bool inside = back ? level >= 0 : boxes_at(app, level) > boxes_at(app, level - 1);
-    app->tree_level = inside ? level : NO_TREE_LEVEL;
-    journal(app, "tree %zu boxes", boxes_at(app, app->tree_level));
+/* Stepping past the root or the deepest level hides the BVH. The deepest level is the last that has
+ * more AABBs than the one above. */
+static void step_bvh_level(struct app *app, bool back) {
+    const int level = app->bvh_level + (back ? -1 : 1);
+    const bool inside =
+        back ? level >= 0 : aabb_count_at(app, level) > aabb_count_at(app, level - 1);
+    app->bvh_level = inside ? level : NO_BVH_LEVEL;
+    journal(app, "tree %zu boxes", aabb_count_at(app, app->bvh_level));
 }
 
 static bool *switch_of(struct app *app, char key) {
@@ -161,7 +164,7 @@ static void on_key(struct app *app, const struct event *event) {
     } else if (event->key == 'r') {
         toggle_frozen_ray(app);
     } else if (event->key == 'b') {
-        step_tree_level(app, event->shift);
+        step_bvh_level(app, event->shift);
     } else if (event->key == ' ') {
         toggle_motion(app);
     } else if (event->key == KEY_ESCAPE) {
@@ -169,7 +172,8 @@ static void on_key(struct app *app, const struct event *event) {
     }
 }
 
-/* Moves only gather between frames. Anything else may act on a pick, which must be up to date. */
+/* Cursor moves are merged until the next frame. Other events may act on the hover, so they need it
+ * updated first. */
 void input_handle(struct app *app, const struct event *event) {
     switch (event->kind) {
     case EVENT_REDRAW:

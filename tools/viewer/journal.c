@@ -20,7 +20,7 @@ void journal_hit(const struct app *app, const char *event, const fpk_hit *hit) {
         journal(app, "%s nothing", event);
     } else if (app->options.log) {
         printf("%s ", event);
-        text_print_json(stdout, app->stage.objects[hit->user_data].name);
+        text_print_json(stdout, app->scene.objects[hit->user_data].name);
         journal(app, " primitive %u at %g %g %g", (unsigned)hit->primitive, hit->position.x,
                 hit->position.y, hit->position.z);
     }

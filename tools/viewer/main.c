@@ -46,7 +46,7 @@ static void save_numbered_picture(struct app *app, struct painter *painter) {
     }
 }
 
-/* It sleeps while nothing moves. */
+/* The event loop, which blocks while nothing is animated. */
 static void run_window(struct app *app, struct painter *painter, struct window *window) {
     double last_frame = clock_seconds();
     while (!app->quit) {
@@ -118,11 +118,11 @@ int main(int count, char **arguments) {
     struct gpu *gpu = gpu_create(window);
     struct painter painter;
     painter_init(&painter, gpu, options->font_path);
-    stage_init(&app.stage, gpu, fpk_pool_jobs(pool));
+    viewer_scene_init(&app.scene, gpu, fpk_pool_jobs(pool));
     if (options->model_path != NULL) {
-        import_to_stage(&app.stage, &loaded);
+        import_to_scene(&app.scene, &loaded);
     } else {
-        demo_build(&app.stage, options->objects > 0 ? (uint32_t)options->objects : DEFAULT_OBJECTS);
+        demo_build(&app.scene, options->objects > 0 ? (uint32_t)options->objects : DEFAULT_OBJECTS);
     }
     const struct screen picture = {options->size[0], options->size[1], 1};
     app_start(&app, interactive ? window_screen(window) : picture);

@@ -41,10 +41,10 @@ void orbit_update(struct orbit *orbit, fpk_box visible) {
                                 orbit->reversed_z ? FPK_DEPTH_ONE_TO_ZERO : FPK_DEPTH_ZERO_TO_ONE);
 }
 
-void orbit_frame(struct orbit *orbit, fpk_box box) {
-    orbit->target = aabb_center(box);
+void orbit_frame(struct orbit *orbit, fpk_box aabb) {
+    orbit->target = aabb_center(aabb);
     view pose = pose_of(orbit);
-    view_frame(&pose, box, orbit_back(orbit),
+    view_frame(&pose, aabb, orbit_back(orbit),
                (float)orbit->screen.width / (float)orbit->screen.height);
     orbit->distance = vec3_length(glms_vec3_sub(pose.eye, pose.target));
 }

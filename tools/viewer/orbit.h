@@ -18,7 +18,7 @@ struct orbit {
 /* Fits the near and far planes around `visible`. */
 void orbit_update(struct orbit *orbit, fpk_box visible);
 
-void orbit_frame(struct orbit *orbit, fpk_box box);
+void orbit_frame(struct orbit *orbit, fpk_box aabb);
 /* By a movement of the cursor, in physical pixels. */
 void orbit_turn(struct orbit *orbit, fpk_vec2 movement);
 void orbit_pan(struct orbit *orbit, fpk_vec2 movement);

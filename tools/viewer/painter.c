@@ -58,20 +58,20 @@ static void draw_stream(struct painter *painter, const struct stream *stream,
     }
 }
 
-static void draw_pass(struct painter *painter, const struct stage *stage, enum pass pass,
+static void draw_pass(struct painter *painter, const struct viewer_scene *scene, enum pass pass,
                       struct uniforms uniforms) {
     uniforms.stroke = pass == PASS_STROKES ? 1 : 0;
     uniforms.lit = pass == PASS_SURFACES ? 1 : 0;
     gpu_use(painter->gpu, &uniforms, GPU_SOLID);
-    for (size_t i = 0; i < stage->batch_count; i++) {
-        const struct batch batch = stage->batches[i];
-        const struct object *object = &stage->objects[batch.first];
+    for (size_t i = 0; i < scene->batch_count; i++) {
+        const struct batch batch = scene->batches[i];
+        const struct object *object = &scene->objects[batch.first];
         if (object->pass == pass) {
-            const struct form *form = &stage->forms[object->form];
+            const struct prototype *prototype = &scene->prototypes[object->prototype];
             gpu_draw(painter->gpu,
-                     &(struct gpu_draw){form->vertices, form->indices, form->drawn_count,
-                                        stage->instance_buffer, batch.first, batch.count,
-                                        stage->textures[object->texture]});
+                     &(struct gpu_draw){prototype->vertices, prototype->indices,
+                                        prototype->drawn_count, scene->instance_buffer, batch.first,
+                                        batch.count, scene->textures[object->texture]});
             painter->stats.draws++;
         }
     }
@@ -83,7 +83,8 @@ static struct uniforms world_uniforms(const struct orbit *orbit) {
     memcpy(to_view.raw, orbit->camera.view, sizeof to_view.raw);
     memcpy(projection.raw, orbit->camera.projection, sizeof projection.raw);
     const view *pose = &orbit->pose;
-    /* Over the viewer's left shoulder, so that no side of a model is in the dark. */
+    /* The light is above and to the left of the camera, so that no side of a model is in the dark.
+     */
     const vec3s light = glms_vec3_add(glms_vec3_add(glms_vec3_scale(orbit_right(orbit), -0.55F),
                                                     glms_vec3_scale(orbit_up(orbit), 0.6F)),
                                       glms_vec3_scale(orbit_back(orbit), 0.7F));
@@ -105,28 +106,28 @@ static void use_pixels(struct gpu *gpu, struct screen screen) {
     gpu_use(gpu, &uniforms, GPU_FLAT);
 }
 
-/* A fresh depth buffer puts it over all else, as its priority does in a pick. */
+/* Clearing the depth buffer draws the gizmo over everything, as its priority does in a pick. */
 static void draw_gizmo(struct painter *painter, const struct app *app, struct uniforms uniforms) {
     if (app->gizmo.shown) {
         gpu_clear_depth(painter->gpu, 1 - uniforms.near_depth);
-        draw_pass(painter, &app->stage, PASS_GIZMO, uniforms);
+        draw_pass(painter, &app->scene, PASS_GIZMO, uniforms);
     }
 }
 
 static struct uniforms begin(struct painter *painter, struct app *app, bool antialiased) {
     const struct uniforms uniforms = world_uniforms(&app->orbit);
-    painter->stats = (struct frame_stats){.uploaded = stage_upload(&app->stage)};
+    painter->stats = (struct frame_stats){.uploaded = viewer_scene_upload(&app->scene)};
     gpu_begin(painter->gpu, app->orbit.screen.width, app->orbit.screen.height, antialiased);
     gpu_clear_depth(painter->gpu, 1 - uniforms.near_depth);
     return uniforms;
 }
 
 static void draw_guides(struct painter *painter, const struct app *app, struct uniforms uniforms) {
-    painter->stats.tree_boxes = guides_build(app, &painter->guides.next);
+    painter->stats.bvh_aabb_count = guides_build(app, &painter->guides.next);
     painter->stats.uploaded += upload(painter->gpu, &painter->guides);
     uniforms.stroke = 1;
     gpu_use(painter->gpu, &uniforms, GPU_TRANSLUCENT);
-    draw_stream(painter, &painter->guides, app->stage.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, &painter->guides, app->scene.textures[PLAIN_TEXTURE]);
 }
 
 void paint_frame(struct painter *painter, struct app *app) {
@@ -139,10 +140,10 @@ void paint_frame(struct painter *painter, struct app *app) {
     canvas_rect(&canvas, (fpk_rect){0, 0, canvas.size.x, canvas.size.y}, COLOR_SKY, COLOR_GROUND);
     upload(painter->gpu, &painter->backdrop);
     use_pixels(painter->gpu, screen);
-    draw_stream(painter, &painter->backdrop, app->stage.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, &painter->backdrop, app->scene.textures[PLAIN_TEXTURE]);
 
-    draw_pass(painter, &app->stage, PASS_SURFACES, uniforms);
-    draw_pass(painter, &app->stage, PASS_STROKES, uniforms);
+    draw_pass(painter, &app->scene, PASS_SURFACES, uniforms);
+    draw_pass(painter, &app->scene, PASS_STROKES, uniforms);
     draw_guides(painter, app, uniforms);
     draw_gizmo(painter, app, uniforms);
 
@@ -158,6 +159,6 @@ void paint_frame(struct painter *painter, struct app *app) {
 void paint_ids(struct painter *painter, struct app *app) {
     struct uniforms uniforms = begin(painter, app, false);
     uniforms.ids = 1;
-    draw_pass(painter, &app->stage, PASS_SURFACES, uniforms);
+    draw_pass(painter, &app->scene, PASS_SURFACES, uniforms);
     draw_gizmo(painter, app, uniforms);
 }

@@ -41,7 +41,7 @@ static rgba planks(uint32_t x, uint32_t y) {
     return grey(205 + (y - FRAME) / PLANK % 2 * 14);
 }
 
-uint32_t stage_add_pattern(struct stage *stage, enum pattern pattern) {
+uint32_t viewer_scene_add_pattern(struct viewer_scene *scene, enum pattern pattern) {
     static rgba (*const painters[])(uint32_t, uint32_t) = {[PATTERN_TEST_CARD] = test_card,
                                                            [PATTERN_CHECKS] = checks,
                                                            [PATTERN_STRIPES] = stripes,
@@ -53,7 +53,7 @@ uint32_t stage_add_pattern(struct stage *stage, enum pattern pattern) {
             pixels[4 * i + channel] = (uint8_t)(color >> (24 - 8 * channel));
         }
     }
-    const uint32_t texture = stage_add_texture(stage, &(image){SIDE, SIDE, pixels});
+    const uint32_t texture = viewer_scene_add_texture(scene, &(image){SIDE, SIDE, pixels});
     free(pixels);
     return texture;
 }

@@ -2,7 +2,7 @@
 #ifndef FASTPICK_VIEWER_PATTERNS_H
 #define FASTPICK_VIEWER_PATTERNS_H
 
-#include "stage.h"
+#include "viewer_scene.h"
 
 enum pattern {
     /* Red and green above blue and yellow, to show which way is up, around a square of black and
@@ -14,6 +14,6 @@ enum pattern {
 };
 
 /* Returns the texture's number. */
-uint32_t stage_add_pattern(struct stage *stage, enum pattern pattern);
+uint32_t viewer_scene_add_pattern(struct viewer_scene *scene, enum pattern pattern);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_CLICK = 256 };
+enum { MAX_CLICK_HITS = 256 };
 
 void selection_free(struct selection *selection) {
     free(selection->objects.handles);
@@ -16,8 +16,8 @@ void selection_free(struct selection *selection) {
     free(selection->outline);
 }
 
-fpk_query content_query(const struct stage *stage) {
-    return (fpk_query){.ignore_layers = 1U << GIZMO_LAYER, .jobs = stage->jobs};
+fpk_query content_query(const struct viewer_scene *scene) {
+    return (fpk_query){.ignore_layers = 1U << GIZMO_LAYER, .jobs = scene->jobs};
 }
 
 const char *select_mode_name(fpk_select_mode mode) {
@@ -27,16 +27,16 @@ const char *select_mode_name(fpk_select_mode mode) {
     return names[mode];
 }
 
-static fpk_hit pick_near(const struct stage *stage, const struct orbit *orbit, fpk_vec2 cursor,
-                         const fpk_query *query) {
+static fpk_hit pick_near(const struct viewer_scene *scene, const struct orbit *orbit,
+                         fpk_vec2 cursor, const fpk_query *query) {
     fpk_hit hit = {0};
-    succeeded(fpk_scene_pick_near(stage->scene, &orbit->camera, cursor, REACH * orbit->screen.scale,
-                                  query, &hit),
+    succeeded(fpk_scene_pick_near(scene->pick_scene, &orbit->camera, cursor,
+                                  PICK_RADIUS * orbit->screen.scale, query, &hit),
               "pick");
     return hit;
 }
 
-static double time_plain_pick(const struct stage *stage, const struct orbit *orbit,
+static double time_plain_pick(const struct viewer_scene *scene, const struct orbit *orbit,
                               fpk_vec2 cursor) {
     fpk_ray ray;
     fpk_hit hit;
@@ -44,69 +44,72 @@ static double time_plain_pick(const struct stage *stage, const struct orbit *orb
         return 0;
     }
     const double start = clock_seconds();
-    succeeded(fpk_scene_pick(stage->scene, &ray, NULL, &hit), "pick");
+    succeeded(fpk_scene_pick(scene->pick_scene, &ray, NULL, &hit), "pick");
     return clock_seconds() - start;
 }
 
-void selection_hover(struct selection *selection, struct stage *stage, const struct orbit *orbit,
-                     const fpk_vec2 *cursor) {
+void selection_hover(struct selection *selection, struct viewer_scene *scene,
+                     const struct orbit *orbit, const fpk_vec2 *cursor) {
     fpk_hit hit = {0};
     if (cursor != NULL) {
-        selection->pick_seconds = time_plain_pick(stage, orbit, *cursor);
+        selection->pick_seconds = time_plain_pick(scene, orbit, *cursor);
         const double start = clock_seconds();
-        hit = pick_near(stage, orbit, *cursor, NULL);
+        hit = pick_near(scene, orbit, *cursor, NULL);
         selection->near_seconds = clock_seconds() - start;
     }
     if (hit.object != selection->hover.object) {
         if (selection->hover.found) {
-            stage_mark(stage, selection->hover.object, MARK_HOVERED, false);
+            viewer_scene_set_highlight(scene, selection->hover.object, HIGHLIGHT_HOVERED, false);
         }
         if (hit.found) {
-            stage_mark(stage, hit.object, MARK_HOVERED, true);
+            viewer_scene_set_highlight(scene, hit.object, HIGHLIGHT_HOVERED, true);
         }
     }
     selection->hover = hit;
 }
 
-static void mark_all(struct stage *stage, const struct object_list *list, enum mark mark, bool on) {
+static void set_highlight_of_all(struct viewer_scene *scene, const struct object_list *list,
+                                 enum highlight_flag flag, bool on) {
     for (size_t i = 0; i < list->count; i++) {
-        stage_mark(stage, list->handles[i], mark, on);
+        viewer_scene_set_highlight(scene, list->handles[i], flag, on);
     }
 }
 
-void selection_clear(struct selection *selection, struct stage *stage) {
-    mark_all(stage, &selection->objects, MARK_SELECTED, false);
+void selection_clear(struct selection *selection, struct viewer_scene *scene) {
+    set_highlight_of_all(scene, &selection->objects, HIGHLIGHT_SELECTED, false);
     selection->objects.count = 0;
     selection->hit = (fpk_hit){0};
 }
 
 /* False if it was selected already. */
-static bool add_object(struct selection *selection, struct stage *stage, fpk_object handle) {
-    if ((stage->objects[stage_index(stage, handle)].marks & MARK_SELECTED) != 0) {
+static bool add_object(struct selection *selection, struct viewer_scene *scene, fpk_object handle) {
+    if ((scene->objects[viewer_scene_index(scene, handle)].highlight_flags & HIGHLIGHT_SELECTED) !=
+        0) {
         return false;
     }
     struct object_list *list = &selection->objects;
     list->handles = reserve(list->handles, &list->capacity, list->count + 1, sizeof handle);
     list->handles[list->count++] = handle;
-    stage_mark(stage, handle, MARK_SELECTED, true);
+    viewer_scene_set_highlight(scene, handle, HIGHLIGHT_SELECTED, true);
     return true;
 }
 
-static void remove_object(struct selection *selection, struct stage *stage, fpk_object handle) {
+static void remove_object(struct selection *selection, struct viewer_scene *scene,
+                          fpk_object handle) {
     struct object_list *list = &selection->objects;
     for (size_t i = 0; i < list->count; i++) {
         if (list->handles[i] == handle) {
             list->handles[i] = list->handles[--list->count];
         }
     }
-    stage_mark(stage, handle, MARK_SELECTED, false);
+    viewer_scene_set_highlight(scene, handle, HIGHLIGHT_SELECTED, false);
 }
 
-/* What a forgiving click finds, then the other objects along the cursor's ray. */
-static size_t hits_under(const struct stage *stage, const struct orbit *orbit, fpk_vec2 cursor,
-                         fpk_hit hits[DEEPEST_CLICK]) {
-    fpk_query query = content_query(stage);
-    hits[0] = pick_near(stage, orbit, cursor, &query);
+/* The hit of fpk_scene_pick_near, then the other objects along the cursor's ray. */
+static size_t hits_under(const struct viewer_scene *scene, const struct orbit *orbit,
+                         fpk_vec2 cursor, fpk_hit hits[MAX_CLICK_HITS]) {
+    fpk_query query = content_query(scene);
+    hits[0] = pick_near(scene, orbit, cursor, &query);
     if (!hits[0].found) {
         return 0;
     }
@@ -115,35 +118,35 @@ static size_t hits_under(const struct stage *stage, const struct orbit *orbit, f
     fpk_ray ray;
     size_t behind = 0;
     if (succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "pick")) {
-        succeeded(
-            fpk_scene_pick_all(stage->scene, &ray, &query, hits + 1, DEEPEST_CLICK - 1, &behind),
-            "pick");
+        succeeded(fpk_scene_pick_all(scene->pick_scene, &ray, &query, hits + 1, MAX_CLICK_HITS - 1,
+                                     &behind),
+                  "pick");
     }
-    return behind < DEEPEST_CLICK ? behind + 1 : DEEPEST_CLICK;
+    return behind < MAX_CLICK_HITS ? behind + 1 : MAX_CLICK_HITS;
 }
 
 static float distance_between(fpk_vec2 a, fpk_vec2 b) {
     return hypotf(a.x - b.x, a.y - b.y);
 }
 
-void selection_click(struct selection *selection, struct stage *stage, const struct orbit *orbit,
-                     fpk_vec2 cursor, bool extend) {
-    fpk_hit hits[DEEPEST_CLICK];
-    const size_t count = hits_under(stage, orbit, cursor, hits);
+void selection_click(struct selection *selection, struct viewer_scene *scene,
+                     const struct orbit *orbit, fpk_vec2 cursor, bool extend) {
+    fpk_hit hits[MAX_CLICK_HITS];
+    const size_t count = hits_under(scene, orbit, cursor, hits);
     size_t depth = 0;
     if (!extend) {
         const bool again = distance_between(cursor, selection->click) <= 3 * orbit->screen.scale;
         for (size_t i = 0; again && i < count; i++) {
             depth = hits[i].object == selection->hit.object ? (i + 1) % count : depth;
         }
-        selection_clear(selection, stage);
+        selection_clear(selection, scene);
     }
     selection->click = cursor;
     selection->depth = depth;
     selection->depth_count = count;
     selection->hit = hits[depth];
-    if (count > 0 && !add_object(selection, stage, hits[depth].object)) {
-        remove_object(selection, stage, hits[depth].object);
+    if (count > 0 && !add_object(selection, scene, hits[depth].object)) {
+        remove_object(selection, scene, hits[depth].object);
         selection->hit = (fpk_hit){0};
     }
 }
@@ -168,46 +171,47 @@ void region_extend(struct selection *selection, fpk_vec2 cursor) {
     selection->outline_count = count + 1;
 }
 
-static fpk_status select_in_region(struct selection *selection, const struct stage *stage,
+static fpk_status select_in_region(struct selection *selection, const struct viewer_scene *scene,
                                    const fpk_camera *camera) {
-    const fpk_query query = content_query(stage);
+    const fpk_query query = content_query(scene);
     struct object_list *found = &selection->in_region;
     found->handles =
-        reserve(found->handles, &found->capacity, stage->content_count, sizeof(fpk_object));
+        reserve(found->handles, &found->capacity, scene->content_count, sizeof(fpk_object));
     if (selection->lasso) {
-        return fpk_scene_select_lasso(stage->scene, camera, selection->outline,
+        return fpk_scene_select_lasso(scene->pick_scene, camera, selection->outline,
                                       selection->outline_count, selection->mode, &query,
                                       found->handles, found->capacity, &found->count);
     }
     const fpk_vec2 from = selection->outline[0];
     const fpk_vec2 to = selection->outline[selection->outline_count - 1];
     const fpk_rect rect = {from.x, from.y, to.x - from.x, to.y - from.y};
-    return fpk_scene_select_rect(stage->scene, camera, rect, selection->mode, &query,
+    return fpk_scene_select_rect(scene->pick_scene, camera, rect, selection->mode, &query,
                                  found->handles, found->capacity, &found->count);
 }
 
-void region_preview(struct selection *selection, struct stage *stage, const struct orbit *orbit) {
-    mark_all(stage, &selection->in_region, MARK_IN_REGION, false);
+void region_preview(struct selection *selection, struct viewer_scene *scene,
+                    const struct orbit *orbit) {
+    set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, false);
     const double start = clock_seconds();
-    if (!succeeded(select_in_region(selection, stage, &orbit->camera), "select")) {
+    if (!succeeded(select_in_region(selection, scene, &orbit->camera), "select")) {
         selection->in_region.count = 0;
     }
     selection->region_seconds = clock_seconds() - start;
-    mark_all(stage, &selection->in_region, MARK_IN_REGION, true);
+    set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, true);
 }
 
-void region_accept(struct selection *selection, struct stage *stage, bool extend) {
+void region_accept(struct selection *selection, struct viewer_scene *scene, bool extend) {
     if (!extend) {
-        selection_clear(selection, stage);
+        selection_clear(selection, scene);
     }
     for (size_t i = 0; i < selection->in_region.count; i++) {
-        add_object(selection, stage, selection->in_region.handles[i]);
+        add_object(selection, scene, selection->in_region.handles[i]);
     }
-    region_cancel(selection, stage);
+    region_cancel(selection, scene);
 }
 
-void region_cancel(struct selection *selection, struct stage *stage) {
-    mark_all(stage, &selection->in_region, MARK_IN_REGION, false);
+void region_cancel(struct selection *selection, struct viewer_scene *scene) {
+    set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, false);
     selection->in_region.count = 0;
     selection->outline_count = 0;
 }

@@ -3,9 +3,9 @@
 #define FASTPICK_VIEWER_SELECTION_H
 
 #include "orbit.h"
-#include "stage.h"
+#include "viewer_scene.h"
 
-#define REACH 6.0F /* logical pixels by which a click may miss */
+#define PICK_RADIUS 6.0F /* logical pixels by which a click may miss */
 
 struct object_list {
     fpk_object *handles;
@@ -15,7 +15,7 @@ struct object_list {
 /* Zeroed, nothing is selected. */
 struct selection {
     fpk_hit hover;
-    double pick_seconds, near_seconds; /* of the plain ray, and of the forgiving one */
+    double pick_seconds, near_seconds; /* of fpk_scene_pick, and of fpk_scene_pick_near */
 
     struct object_list objects;
     fpk_hit hit; /* of the click that made the selection; it follows its object */
@@ -33,26 +33,27 @@ struct selection {
 void selection_free(struct selection *selection);
 
 /* Finds what is at the cursor, the gizmo first. NULL: the cursor is elsewhere. */
-void selection_hover(struct selection *selection, struct stage *stage, const struct orbit *orbit,
-                     const fpk_vec2 *cursor);
+void selection_hover(struct selection *selection, struct viewer_scene *scene,
+                     const struct orbit *orbit, const fpk_vec2 *cursor);
 
-void selection_clear(struct selection *selection, struct stage *stage);
+void selection_clear(struct selection *selection, struct viewer_scene *scene);
 /* Selects what is at the cursor, or what lies behind it if it was just clicked. With `extend`,
  * it adds that object to the selection or takes it out. */
-void selection_click(struct selection *selection, struct stage *stage, const struct orbit *orbit,
-                     fpk_vec2 cursor, bool extend);
-/* Takes the clicked point along with a rigid motion of its object. */
+void selection_click(struct selection *selection, struct viewer_scene *scene,
+                     const struct orbit *orbit, fpk_vec2 cursor, bool extend);
+/* Moves the clicked point and its normal by a rigid motion of its object. */
 void selection_carry_hit(struct selection *selection, const mat4s *motion);
 
 void region_extend(struct selection *selection, fpk_vec2 cursor);
-/* Marks what the region would select now. */
-void region_preview(struct selection *selection, struct stage *stage, const struct orbit *orbit);
-/* Selects what the last preview marked. */
-void region_accept(struct selection *selection, struct stage *stage, bool extend);
-void region_cancel(struct selection *selection, struct stage *stage);
+/* Highlights what the region would select now. */
+void region_preview(struct selection *selection, struct viewer_scene *scene,
+                    const struct orbit *orbit);
+/* Selects what the last preview highlighted. */
+void region_accept(struct selection *selection, struct viewer_scene *scene, bool extend);
+void region_cancel(struct selection *selection, struct viewer_scene *scene);
 
-/* A query that looks past the gizmo. */
-fpk_query content_query(const struct stage *stage);
+/* A query that ignores the gizmo's layer. */
+fpk_query content_query(const struct viewer_scene *scene);
 
 const char *select_mode_name(fpk_select_mode mode);
 

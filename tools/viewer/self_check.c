@@ -26,33 +26,33 @@ static fpk_ray ray_at(const struct app *app, fpk_vec2 cursor) {
 }
 
 /* In pixels: how far inside the true outline of a round shape its drawn outline may lie. */
-static float sag_of(const struct app *app, const fpk_hit *hit) {
+static float outline_error_pixels(const struct app *app, const fpk_hit *hit) {
     if (!hit->found) {
         return 0;
     }
-    const fpk_box bounds = stage_bounds(&app->stage, &hit->object, 1);
+    const fpk_box bounds = viewer_scene_bounds(&app->scene, &hit->object, 1);
     const vec3s size = glms_vec3_sub(to_cglm(bounds.max), to_cglm(bounds.min));
     const float radius = glms_vec3_max(size) / 2;
-    return stage_form(&app->stage, (size_t)hit->user_data)->sag * radius /
-           orbit_pixel_size(&app->orbit, to_cglm(hit->position));
+    return viewer_scene_prototype(&app->scene, (size_t)hit->user_data)->tessellation_error *
+           radius / orbit_pixel_size(&app->orbit, to_cglm(hit->position));
 }
 
 /* Whether some ray very near the cursor's hits another object. */
 static bool on_silhouette(const struct app *app, fpk_vec2 cursor, const fpk_hit *hit) {
     enum { DIRECTIONS = 8 };
-    float reach = SILHOUETTE_WIDTH + fminf(1.1F * sag_of(app, hit), 64);
-    while (reach >= FINEST_PROBE) {
+    float radius = SILHOUETTE_WIDTH + fminf(1.1F * outline_error_pixels(app, hit), 64);
+    while (radius >= FINEST_PROBE) {
         for (int i = 0; i < DIRECTIONS; i++) {
             const float angle = FULL_TURN * (float)i / DIRECTIONS;
             const fpk_ray ray = ray_at(
-                app, (fpk_vec2){cursor.x + reach * cosf(angle), cursor.y + reach * sinf(angle)});
+                app, (fpk_vec2){cursor.x + radius * cosf(angle), cursor.y + radius * sinf(angle)});
             fpk_hit probe;
-            require(fpk_scene_pick(app->stage.scene, &ray, NULL, &probe), "pick");
+            require(fpk_scene_pick(app->scene.pick_scene, &ray, NULL, &probe), "pick");
             if (probe.object != hit->object) {
                 return true;
             }
         }
-        reach /= 2;
+        radius /= 2;
     }
     return false;
 }
@@ -68,7 +68,8 @@ static bool tied(const struct app *app, const fpk_ray *ray, const fpk_hit *hit, 
         SILHOUETTE_WIDTH * orbit_pixel_size(&app->orbit, to_cglm(hit->position));
     fpk_hit hits[16];
     size_t count = 0;
-    require(fpk_scene_pick_all(app->stage.scene, ray, NULL, hits, COUNT_OF(hits), &count), "pick");
+    require(fpk_scene_pick_all(app->scene.pick_scene, ray, NULL, hits, COUNT_OF(hits), &count),
+            "pick");
     for (size_t i = 0; i < count && i < COUNT_OF(hits); i++) {
         if (id_of(&hits[i]) == drawn) {
             return fabsf(hits[i].t - hit->t) <= tolerance;
@@ -90,7 +91,8 @@ static void check_row(const struct app *app, const image *ids, uint32_t y, const
             (fpk_vec2){(float)x + 0.5F + (float)app->options.pick_offset, (float)y + 0.5F};
     }
     require(fpk_camera_rays(&app->orbit.camera, row->cursors, ids->width, row->rays), "make rays");
-    require(fpk_scene_pick_batch(app->stage.scene, row->rays, ids->width, NULL, row->hits), "pick");
+    require(fpk_scene_pick_batch(app->scene.pick_scene, row->rays, ids->width, NULL, row->hits),
+            "pick");
     for (uint32_t x = 0; x < ids->width; x++) {
         const uint8_t *bytes = ids->pixels + 4 * ((size_t)y * ids->width + x);
         const uint32_t drawn = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |

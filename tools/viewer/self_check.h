@@ -1,4 +1,4 @@
-/* The GPU's rasterizer as a second opinion on every pixel's pick. */
+/* Compares a pick of every pixel with the object IDs that the GPU rasterizes. */
 #ifndef FASTPICK_VIEWER_SELF_CHECK_H
 #define FASTPICK_VIEWER_SELF_CHECK_H
 

@@ -72,7 +72,8 @@ static void create_device(struct gpu *gpu, HWND window) {
     }
 }
 
-/* Or DXGI would answer Alt+Enter with a full screen, in which a swap chain may not be released. */
+/* Otherwise DXGI switches to full screen on Alt+Enter, in which a swap chain may not be released.
+ */
 static void stay_windowed(const struct gpu *gpu, HWND window) {
     IDXGIFactory *factory = NULL;
     if (SUCCEEDED(

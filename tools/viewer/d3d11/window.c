@@ -31,7 +31,7 @@ static bool on_button(struct window *window, UINT message, WPARAM held, LPARAM p
         if (!pressed && message != messages[button][1]) {
             continue;
         }
-        /* Captured, a drag goes on outside the window. */
+        /* Capturing the mouse lets a drag continue outside the window. */
         if (pressed) {
             SetCapture(window->handle);
         } else if ((held & (MK_LBUTTON | MK_MBUTTON | MK_RBUTTON)) == 0) {

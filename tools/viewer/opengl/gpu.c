@@ -19,7 +19,7 @@ struct target {
     GLuint framebuffer, color, depth;
 };
 
-/* Its objects go with the context. */
+/* Destroying the context frees its OpenGL objects. */
 struct gpu {
     SDL_Window *window;
     SDL_GLContext context;
@@ -68,8 +68,8 @@ static void check(const char *action) {
     }
 }
 
-static void attach_shader(GLuint program, GLenum stage, const char *body) {
-    const char *const parts[] = {shader_header, body};
+static void attach_shader(GLuint program, GLenum stage, const char *source) {
+    const char *const parts[] = {shader_header, source};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);

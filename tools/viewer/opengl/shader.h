@@ -28,7 +28,7 @@ static const char vertex_shader[] =
     "void main() {\n"
     "    vec3 world = (transform * vec4(position, 1.0)).xyz;\n"
     "    v_to_eye = eye - world * perspective;\n"
-    /* A step towards the eye lets a wire on a face show. */
+    /* Strokes move slightly towards the eye, to avoid z-fighting with a face. */
     "    vec4 clip = view_projection * vec4(world + v_to_eye * (0.002 * stroke), 1.0);\n"
     "    if (stroke > 0.5) {\n"
     "        vec4 d = view_projection * (transform * vec4(normal, 0.0));\n"
@@ -39,7 +39,7 @@ static const char vertex_shader[] =
     "        clip.z = mix(clip.z, near_depth * clip.w, lift);\n"
     "    }\n"
     "    gl_Position = vec4(clip.xy, 2.0 * clip.z - clip.w, clip.w);\n"
-    /* The cofactors carry a normal through any stretch, but turn it round in a mirror. */
+    /* The cofactor matrix transforms normals under any scale, but negates them if it mirrors. */
     "    vec3 x = transform[0].xyz, y = transform[1].xyz, z = transform[2].xyz;\n"
     "    v_normal = mat3(cross(y, z), cross(z, x), cross(x, y)) * normal;\n"
     "    if (dot(x, cross(y, z)) < 0.0) { v_normal = -v_normal; }\n"
@@ -62,7 +62,7 @@ static const char fragment_shader[] =
     "    if (lit > 0.5) {\n"
     "        vec3 to_eye = normalize(v_to_eye);\n"
     "        vec3 n = normalize(v_normal + to_eye * 1e-18);\n"
-    /* Back faces are lit too. A mirrored normal, unlike a negated one, makes no jump. */
+    /* Back faces are lit too. Reflecting the normal, unlike negating it, is continuous. */
     "        n = n - to_eye * (2.0 * min(dot(n, to_eye), 0.0));\n"
     "        float facing = dot(n, to_eye);\n"
     "        float gloss = pow(max(dot(n, normalize(light + to_eye)), 1e-4), 48.0);\n"

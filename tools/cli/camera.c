@@ -1,4 +1,4 @@
-#include "lens.h"
+#include "camera.h"
 
 #include "support/view.h"
 #include "terminal.h"
@@ -7,7 +7,7 @@
 
 /* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
  * right where it can. */
-static vec3s stand_upright(vec3s direction, vec3s up) {
+static vec3s rotate_to_up_axis(vec3s direction, vec3s up) {
     up = vec3_normalize(up);
     const vec3s hint = fabsf(up.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
     const vec3s front = vec3_normalize(glms_vec3_cross(hint, up));
@@ -20,10 +20,11 @@ static vec3s stand_upright(vec3s direction, vec3s up) {
 static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     const float yaw = chosen->yaw * RADIANS_PER_DEGREE;
     const float pitch = chosen->pitch * RADIANS_PER_DEGREE;
-    const vec3s toward_eye = stand_upright(view_orbit_direction(yaw, pitch), chosen->up);
-    /* The camera's own up, which unlike the world's still serves straight above the target. */
+    const vec3s toward_eye = rotate_to_up_axis(view_orbit_direction(yaw, pitch), chosen->up);
+    /* The camera's own up, which unlike the world's is not parallel to a view from straight above.
+     */
     pose->up =
-        stand_upright(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
+        rotate_to_up_axis(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
     view_frame(pose, bounds, toward_eye, (float)chosen->width / (float)chosen->height);
     if (pose->orthographic) { /* coming closer would cut into the model */
         pose->fov_y = 2 * atanf(tanf(pose->fov_y / 2) / chosen->zoom);
@@ -33,7 +34,7 @@ static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     }
 }
 
-bool lens_camera(const options *chosen, fpk_box bounds, fpk_camera *camera) {
+bool camera_from_options(const options *chosen, fpk_box bounds, fpk_camera *camera) {
     view pose = {.eye = chosen->eye,
                  .target = chosen->given[FLAG_TARGET] ? chosen->target : aabb_center(bounds),
                  .up = chosen->up,
@@ -46,7 +47,7 @@ bool lens_camera(const options *chosen, fpk_box bounds, fpk_camera *camera) {
     if (distance == 0) {
         return complain("the eye is at the target: move one with --eye or --target");
     }
-    /* Parallel rays start on the near plane, so that goes through the eye. */
+    /* Parallel rays start on the near plane, so that plane passes through the eye. */
     pose.near_plane = pose.orthographic ? 0 : distance / 2;
     pose.far_plane = distance;
     *camera =
@@ -56,8 +57,8 @@ bool lens_camera(const options *chosen, fpk_box bounds, fpk_camera *camera) {
            complain("the camera is too far from its target, or too near, for single precision");
 }
 
-fpk_status lens_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,
-                     fpk_ray *rays) {
+fpk_status camera_unclipped_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,
+                                 fpk_ray *rays) {
     const fpk_status status = fpk_camera_rays(camera, cursors, count, rays);
     for (size_t i = 0; i < count; i++) {
         rays[i].t_min = 0;

@@ -1,0 +1,105 @@
+/* The viewer's objects. Each is in the fpk_scene and on the GPU, and this keeps the two in sync.
+ * Add prototypes, textures and objects, call viewer_scene_finish, and then move and highlight the
+ * objects. */
+#ifndef FASTPICK_VIEWER_VIEWER_SCENE_H
+#define FASTPICK_VIEWER_VIEWER_SCENE_H
+
+#include "geometry.h"
+
+#include <fastpick/fastpick.h>
+
+#define PLAIN_TEXTURE 0U /* white */
+#define GIZMO_LAYER 1U
+#define INSTANCES_PER_BLOCK 64U
+
+/* A mesh or an analytic shape that objects share, with its GPU buffers. */
+struct prototype {
+    fpk_object_desc shape;
+    fpk_topology topology;
+    fpk_vec3 *positions; /* a mesh's vertices, kept to outline the picked primitive */
+    uint32_t *corners;
+    /* How far inside a sphere or capsule its drawn triangles lie, as a fraction of its radius. */
+    float tessellation_error;
+    struct gpu_buffer *vertices, *indices;
+    uint32_t drawn_count;
+};
+
+enum highlight_flag { HIGHLIGHT_HOVERED = 1, HIGHLIGHT_SELECTED = 2, HIGHLIGHT_IN_REGION = 4 };
+
+/* In the order of drawing. */
+enum pass { PASS_SURFACES, PASS_STROKES, PASS_GIZMO };
+
+struct object {
+    char *name;
+    uint32_t prototype, texture;
+    enum pass pass;
+    unsigned highlight_flags;
+};
+
+/* Consecutive objects that share one instanced draw call. */
+struct batch {
+    uint32_t first, count;
+};
+
+struct viewer_scene {
+    struct gpu *gpu;
+    fpk_jobs jobs;
+    fpk_scene *pick_scene;
+    struct prototype *prototypes;
+    size_t prototype_count, prototype_capacity;
+    struct gpu_texture **textures;
+    size_t texture_count, texture_capacity;
+    struct batch *batches;
+    size_t batch_count, batch_capacity;
+
+    /* Parallel arrays. An object's index is its user_data; its ID on the GPU is the index + 1. */
+    struct object *objects;
+    struct instance *instances;
+    fpk_object *handles;
+    size_t count, object_capacity, instance_capacity;
+    size_t content_count; /* the gizmo's parts come after these */
+
+    struct gpu_buffer *instance_buffer;
+    bool *dirty_blocks; /* blocks of instances that changed since the last upload */
+    bool edited;
+};
+
+void viewer_scene_init(struct viewer_scene *scene, struct gpu *gpu, fpk_jobs jobs);
+void viewer_scene_free(struct viewer_scene *scene);
+
+/* These return the index of the new texture or prototype. Those that take a geometry free it. */
+uint32_t viewer_scene_add_texture(struct viewer_scene *scene, const image *picture);
+uint32_t viewer_scene_add_mesh(struct viewer_scene *scene, struct geometry *surface);
+uint32_t viewer_scene_add_strokes(struct viewer_scene *scene, fpk_topology topology,
+                                  const fpk_vec3 *positions, size_t vertex_count,
+                                  const uint32_t *indices, size_t index_count);
+/* A box, sphere or capsule from -1 to 1 on y. The round ones have `segments` around. */
+uint32_t viewer_scene_add_shape(struct viewer_scene *scene, fpk_shape shape, uint32_t segments);
+
+struct placement {
+    const char *name;
+    uint32_t prototype, texture;
+    rgba color;
+    mat4s transform;
+    bool gizmo;
+};
+void viewer_scene_add_object(struct viewer_scene *scene, const struct placement *placement);
+
+/* Sorts the objects into batches, in which they keep their order, and fills the fpk_scene. */
+void viewer_scene_finish(struct viewer_scene *scene);
+
+size_t viewer_scene_index(const struct viewer_scene *scene, fpk_object handle);
+const struct prototype *viewer_scene_prototype(const struct viewer_scene *scene, size_t index);
+fpk_box viewer_scene_bounds(const struct viewer_scene *scene, const fpk_object *handles,
+                            size_t count);
+
+void viewer_scene_set_highlight(struct viewer_scene *scene, fpk_object handle,
+                                enum highlight_flag flag, bool on);
+/* Tells the fpk_scene and the GPU of new transforms in scene->instances. */
+void viewer_scene_update_transforms(struct viewer_scene *scene, size_t first, size_t count);
+/* Commits the fpk_scene, and returns the time in seconds; 0 if nothing was edited. */
+double viewer_scene_commit(struct viewer_scene *scene);
+/* Sends the GPU the instances that have changed, and returns their size in bytes. */
+size_t viewer_scene_upload(struct viewer_scene *scene);
+
+#endif
