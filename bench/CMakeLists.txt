@@ -1,7 +1,7 @@
 include(CheckLanguage)
 check_language(CXX)
 if(NOT CMAKE_CXX_COMPILER OR NOT TARGET fastpick_tool_support)
-  message(STATUS "fastpick: leaving out bench_pick, which needs a C++ compiler and stb")
+  message(STATUS "fastpick: leaving out bench_pick, which needs a C++ compiler, stb and cglm")
   return()
 endif()
 enable_language(CXX)

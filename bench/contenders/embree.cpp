@@ -13,7 +13,7 @@ using Scene = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
 // Each matrix is aligned to one cache line, so that a ray loads only one line for it.
 struct alignas(64) AlignedMatrix {
-    mat4 matrix;
+    mat4s matrix;
 };
 
 Device create_device(const std::string &isa) {

@@ -119,7 +119,7 @@ void MarqueeLoop::touching(const fpk_camera &camera, fpk_rect rect, Selection &s
     const auto geometry_touches = [&](size_t i) {
         Frustum local = frustum;
         for (Plane &plane : local) {
-            plane = plane.before(world_.transforms[i].m);
+            plane = plane.before(world_.transforms[i].raw[0]);
         }
         return touches(local, world_.meshes[world_.mesh_of[i]], outcodes);
     };

@@ -51,7 +51,7 @@ void Fastpick::build_scene() {
     desc.sphere.radius = world_.sphere_radius;
     for (size_t i = 0; i < objects_.size(); ++i) {
         desc.mesh = meshes_.empty() ? nullptr : meshes_[world_.mesh_of[i]].get();
-        desc.transform = world_.transforms[i].m;
+        desc.transform = world_.transforms[i].raw[0];
         desc.user_data = i;
         require_ok(fpk_scene_add(scene(), &desc, &objects_[i]));
     }
@@ -103,7 +103,8 @@ Work Fastpick::prepare_update(const Moved &moved) {
         require_ok(
             world_.kind == Kind::Spheres
                 ? fpk_scene_set_positions(scene(), objects, count, &pending_positions_[0].x, 0)
-                : fpk_scene_set_transforms(scene(), objects, count, pending_transforms_[0].m, 0));
+                : fpk_scene_set_transforms(scene(), objects, count, pending_transforms_[0].raw[0],
+                                           0));
         require_ok(fpk_scene_commit(scene()));
     };
 }

@@ -51,7 +51,7 @@ class Fastpick final : public Picker {
     SceneHandle scene_{nullptr, fpk_scene_destroy};
     std::vector<fpk_object> objects_;
     std::vector<fpk_object> pending_objects_;
-    std::vector<mat4> pending_transforms_;
+    std::vector<mat4s> pending_transforms_;
     std::vector<fpk_vec3> pending_positions_;
 };
 

@@ -34,8 +34,8 @@ Intersection intersect_triangle(const fpk_ray &ray, const std::array<Vec, 3> &co
 }
 
 Intersection intersect_instance(const fpk_ray &ray, const Triangle &triangle,
-                                const mat4 &transform) {
-    const float *m = transform.m;
+                                const mat4s &transform) {
+    const float *m = transform.raw[0];
     const Vec x(m[0], m[1], m[2]), y(m[4], m[5], m[6]), z(m[8], m[9], m[10]);
     const Vec offset(m[12], m[13], m[14]);
     const auto place = [&](fpk_vec3 p) { return x * p.x + y * p.y + z * p.z + offset; };
@@ -107,7 +107,7 @@ Intersection intersect(const fpk_ray &ray, const fpk_sphere &sphere) {
 }
 
 Intersection intersect(const fpk_ray &ray, const Triangle &triangle) {
-    Intersection result = intersect_instance(ray, triangle, mat4_identity());
+    Intersection result = intersect_instance(ray, triangle, glms_mat4_identity());
     result.exact = true;
     return result;
 }

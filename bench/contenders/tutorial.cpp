@@ -73,8 +73,8 @@ inline float distance(const Ray &ray, const Triangle &triangle) {
     return ray.first_of(t, t);
 }
 
-fpk_ray to_object_space(const fpk_ray &ray, const mat4 &transform) {
-    const float *m = transform.m;
+fpk_ray to_object_space(const fpk_ray &ray, const mat4s &transform) {
+    const float *m = transform.raw[0];
     const Vec x(m[0], m[1], m[2]), y(m[4], m[5], m[6]), z(m[8], m[9], m[10]);
     const float inverse = 1 / x.dot(y.cross(z));
     const auto undo = [&](Vec v) {

@@ -52,7 +52,7 @@ World load_model(const std::string &path) {
         world.mesh_of.push_back(kept_as[instance.mesh]);
         world.transforms.push_back(instance.transform);
     }
-    if (world.size() == 0 || vec3_length(vec3_subtract(file.bounds.max, file.bounds.min)) == 0) {
+    if (world.size() == 0 || aabb_diagonal(file.bounds) == 0) {
         throw std::runtime_error(path + ": no triangle with an area, and rays hit nothing else");
     }
     return world;

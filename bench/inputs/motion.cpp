@@ -37,7 +37,7 @@ Motion drift(const World &world, size_t count, float max_step, Movers movers) {
     Random random(4);
     std::vector<fpk_vec3> velocities(world.size());
     for (fpk_vec3 &velocity : velocities) {
-        velocity = vec3_scale(random.in_unit_ball(), max_step);
+        velocity = to_fpk(glms_vec3_scale(to_cglm(random.in_unit_ball()), max_step));
     }
     return [=, moved = Moved()](World &moving) mutable {
         if (moved.empty() || movers == Movers::NewEachFrame) {
@@ -45,7 +45,7 @@ Motion drift(const World &world, size_t count, float max_step, Movers movers) {
         }
         const auto [low, high] = moving.focus;
         for (const uint32_t i : moved) {
-            float *matrix = moving.transforms[i].m;
+            float *matrix = moving.transforms[i].raw[0];
             advance(matrix[12], velocities[i].x, low.x, high.x);
             advance(matrix[13], velocities[i].y, low.y, high.y);
             advance(matrix[14], velocities[i].z, low.z, high.z);

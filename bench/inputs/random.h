@@ -1,7 +1,7 @@
 // Seeded draws. The standard fixes mt19937 but not its distributions, so those are here.
 #pragma once
 
-#include "support/matrix.h"
+#include "support/vector.h"
 
 #include <random>
 
@@ -28,7 +28,7 @@ class Random {
     fpk_vec3 in_unit_ball() {
         for (;;) {
             const fpk_vec3 point = inside({{-1, -1, -1}, {1, 1, 1}});
-            const float square = vec3_dot(point, point);
+            const float square = glms_vec3_norm2(to_cglm(point));
             if (square > 1e-4F && square <= 1) {
                 return point;
             }
@@ -36,7 +36,7 @@ class Random {
     }
 
     fpk_vec3 direction() {
-        return vec3_normalize(in_unit_ball());
+        return to_fpk(vec3_normalize(to_cglm(in_unit_ball())));
     }
 
   private:

@@ -18,7 +18,7 @@ size_t even_bits(size_t code) {
 } // namespace
 
 Rays random_rays(fpk_box box, Viewpoint viewpoint, size_t count) {
-    const float diagonal = vec3_length(vec3_subtract(box.max, box.min));
+    const float diagonal = aabb_diagonal(box);
     Random random(3);
     Rays rays(count);
     for (fpk_ray &ray : rays) {
@@ -27,8 +27,10 @@ Rays random_rays(fpk_box box, Viewpoint viewpoint, size_t count) {
         if (viewpoint == Viewpoint::Among) {
             ray = fpk_ray_make(inner, direction);
         } else {
-            const fpk_vec3 outer = vec3_add(box_center(box), vec3_scale(direction, diagonal));
-            ray = fpk_ray_make(outer, vec3_normalize(vec3_subtract(inner, outer)));
+            const vec3s outer =
+                glms_vec3_add(aabb_center(box), glms_vec3_scale(to_cglm(direction), diagonal));
+            ray = fpk_ray_make(to_fpk(outer),
+                               to_fpk(vec3_normalize(glms_vec3_sub(to_cglm(inner), outer))));
         }
     }
     return rays;
@@ -36,17 +38,18 @@ Rays random_rays(fpk_box box, Viewpoint viewpoint, size_t count) {
 
 fpk_camera camera_on(fpk_box box, Viewpoint viewpoint, float width, float height) {
     view pose{};
-    pose.target = box_center(box);
-    pose.up = {0, 1, 0};
+    pose.target = aabb_center(box);
+    pose.up = {{0, 1, 0}};
     pose.fov_y = 45 * RADIANS_PER_DEGREE;
-    const fpk_vec3 toward_eye = view_orbit_direction(0.5F, 0.4F);
+    const vec3s toward_eye = view_orbit_direction(0.5F, 0.4F);
     view_frame(&pose, box, toward_eye, width / height);
-    const float diagonal = vec3_length(vec3_subtract(box.max, box.min));
+    const float diagonal = aabb_diagonal(box);
     if (viewpoint == Viewpoint::Among) {
-        pose.eye = vec3_add(pose.target, vec3_scale(toward_eye, 0.4F * diagonal));
+        pose.eye = glms_vec3_add(pose.target, glms_vec3_scale(toward_eye, 0.4F * diagonal));
     } else {
         // With all of the AABB in view, most rays would meet nothing.
-        pose.eye = vec3_add(pose.target, vec3_scale(vec3_subtract(pose.eye, pose.target), 0.6F));
+        pose.eye =
+            glms_vec3_add(pose.target, glms_vec3_scale(glms_vec3_sub(pose.eye, pose.target), 0.6F));
     }
     // These near and far planes clip nothing, not even the ground outside the AABB.
     pose.near_plane = 1e-3F * diagonal;

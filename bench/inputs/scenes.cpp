@@ -14,13 +14,14 @@ World tumbled(size_t count, float side) {
     World world{.kind = Kind::Instances,
                 .meshes = {torus()},
                 .mesh_of = std::vector<uint32_t>(count),
-                .transforms = std::vector<mat4>(count),
+                .transforms = std::vector<mat4s>(count),
                 .focus = {{-half, -half, -half}, {half, half, half}}};
     Random random(1);
-    for (mat4 &transform : world.transforms) {
+    for (mat4s &transform : world.transforms) {
         const fpk_vec3 axis = random.direction();
-        const mat4 rotation = mat4_rotation(axis, random.between(0, full_turn));
-        transform = mat4_multiply(mat4_translation(random.inside(world.focus)), rotation);
+        const mat4s rotation = glms_rotate_make(random.between(0, full_turn), to_cglm(axis));
+        transform =
+            glms_mat4_mul(glms_translate_make(to_cglm(random.inside(world.focus))), rotation);
     }
     return world;
 }
@@ -59,12 +60,12 @@ World overlapping_pile(size_t count) {
 World spheres_on_ground(size_t count) {
     const float half = std::sqrt(static_cast<float>(count));
     World world{.kind = Kind::Spheres,
-                .transforms = std::vector<mat4>(count),
+                .transforms = std::vector<mat4s>(count),
                 .sphere_radius = 0.5F,
                 .focus = {{-half, 0, -half}, {half, 0, half}}};
     Random random(2);
-    for (mat4 &transform : world.transforms) {
-        transform = mat4_translation(random.inside(world.focus));
+    for (mat4s &transform : world.transforms) {
+        transform = glms_translate_make(to_cglm(random.inside(world.focus)));
     }
     return world;
 }

@@ -6,17 +6,17 @@
 namespace bench {
 
 fpk_box bounds_of(const Mesh &mesh) {
-    fpk_box box = box_empty();
+    fpk_box box = aabb_empty();
     for (const fpk_vec3 &position : mesh.positions) {
-        box = box_grow(box, position);
+        box = aabb_grow(box, position);
     }
     return box;
 }
 
-fpk_box transformed(fpk_box box, const mat4 &transform) {
-    fpk_box result = box_empty();
+fpk_box transformed(fpk_box box, const mat4s &transform) {
+    fpk_box result = aabb_empty();
     for (unsigned corner = 0; corner < 8; ++corner) {
-        result = box_grow(result, mat4_transform_point(&transform, box_corner(box, corner)));
+        result = aabb_grow(result, to_fpk(glms_mat4_mulv3(transform, aabb_corner(box, corner), 1)));
     }
     return result;
 }
@@ -34,10 +34,10 @@ std::vector<fpk_box> object_bounds(const World &world) {
     return boxes;
 }
 
-void append(Mesh &whole, const Mesh &part, const mat4 &transform) {
+void append(Mesh &whole, const Mesh &part, const mat4s &transform) {
     const auto base = static_cast<uint32_t>(whole.positions.size());
     for (const fpk_vec3 &position : part.positions) {
-        whole.positions.push_back(mat4_transform_point(&transform, position));
+        whole.positions.push_back(to_fpk(glms_mat4_mulv3(transform, to_cglm(position), 1)));
     }
     for (const uint32_t index : part.indices) {
         whole.indices.push_back(base + index);
@@ -66,8 +66,9 @@ Mesh subdivided(const Mesh &mesh) {
         const auto next = static_cast<uint32_t>(fine.positions.size());
         const auto [entry, is_new] = midpoints.try_emplace(edge, next);
         if (is_new) {
-            const fpk_vec3 sum = vec3_add(mesh.positions[a], mesh.positions[b]);
-            fine.positions.push_back(vec3_scale(sum, 0.5F));
+            const vec3s middle =
+                glms_vec3_center(to_cglm(mesh.positions[a]), to_cglm(mesh.positions[b]));
+            fine.positions.push_back(to_fpk(middle));
         }
         return entry->second;
     };
@@ -84,17 +85,17 @@ World on_ground_plane(World world) {
     const float y = world.focus.min.y;
     const Mesh ground{{{-half, y, -half}, {-half, y, half}, {half, y, half}, {half, y, -half}},
                       {0, 1, 2, 0, 2, 3}};
-    append(world.meshes[0], ground, mat4_translation({half / 3, 0, 0}));
+    append(world.meshes[0], ground, glms_translate_make({{half / 3, 0, 0}}));
     return world;
 }
 
 World tiled(const World &world, int side) {
-    const float step = vec3_length(vec3_subtract(world.focus.max, world.focus.min));
+    const float step = aabb_diagonal(world.focus);
     Mesh whole;
     for (int x = 0; x < side; ++x) {
         for (int y = 0; y < side; ++y) {
-            const fpk_vec3 cell = {static_cast<float>(x), static_cast<float>(y), 0};
-            append(whole, world.meshes[0], mat4_translation(vec3_scale(cell, step)));
+            const vec3s cell = {{static_cast<float>(x), static_cast<float>(y), 0}};
+            append(whole, world.meshes[0], glms_translate_make(glms_vec3_scale(cell, step)));
         }
     }
     return world_of(std::move(whole));

@@ -1,7 +1,7 @@
 // The geometry that every contender is given.
 #pragma once
 
-#include "support/matrix.h"
+#include "support/aabb.h"
 
 #include <array>
 #include <cstdint>
@@ -34,7 +34,7 @@ struct World {
     Kind kind = Kind::Mesh;
     std::vector<Mesh> meshes{};
     std::vector<uint32_t> mesh_of{};
-    std::vector<mat4> transforms{};
+    std::vector<mat4s> transforms{};
     float sphere_radius = 0;
     fpk_box focus{}; // where rays are aimed, and where moving objects stay
 
@@ -43,18 +43,18 @@ struct World {
         return kind == Kind::Mesh ? meshes[0].triangle_count() : transforms.size();
     }
     [[nodiscard]] fpk_vec3 position(size_t object) const {
-        const float *m = transforms[object].m;
+        const float *m = transforms[object].raw[0];
         return {m[12], m[13], m[14]};
     }
 };
 
 fpk_box bounds_of(const Mesh &mesh);
-fpk_box transformed(fpk_box box, const mat4 &transform);
+fpk_box transformed(fpk_box box, const mat4s &transform);
 
 // The world-space AABB of each object of a scene.
 std::vector<fpk_box> object_bounds(const World &world);
 
-void append(Mesh &whole, const Mesh &part, const mat4 &transform);
+void append(Mesh &whole, const Mesh &part, const mat4s &transform);
 World world_of(Mesh mesh);
 
 // All the instances as one mesh.

@@ -44,8 +44,9 @@ float pixels_between(const fpk_camera &camera, fpk_vec2 cursor, fpk_vec3 point) 
 
 // The point of a triangle at (u, v).
 fpk_vec3 point_on(const Triangle &triangle, float u, float v) {
-    return vec3_add(vec3_scale(triangle[0], 1 - u - v),
-                    vec3_add(vec3_scale(triangle[1], u), vec3_scale(triangle[2], v)));
+    return to_fpk(glms_vec3_add(glms_vec3_scale(to_cglm(triangle[0]), 1 - u - v),
+                                glms_vec3_add(glms_vec3_scale(to_cglm(triangle[1]), u),
+                                              glms_vec3_scale(to_cglm(triangle[2]), v))));
 }
 
 // Like a scan: points all over a surface.
@@ -151,8 +152,8 @@ class Clicks {
         require(hit.user_data < world.size() && hit.primitive < world.meshes[0].triangle_count(),
                 "a hit names no triangle");
         const fpk_vec3 local = point_on(world.meshes[0].triangle(hit.primitive), hit.u, hit.v);
-        const fpk_vec3 point = mat4_transform_point(&world.transforms[hit.user_data], local);
-        require(vec3_length(vec3_subtract(point, hit.position)) < 1e-3F,
+        const vec3s point = glms_mat4_mulv3(world.transforms[hit.user_data], to_cglm(local), 1);
+        require(vec3_length(glms_vec3_sub(point, to_cglm(hit.position))) < 1e-3F,
                 "a hit is not on its triangle");
 
         // The hit may lie on an occluder's silhouette, so any ray within the tolerance may see it.

@@ -26,8 +26,9 @@ struct Boxes {
     static constexpr auto nearest = fpk_ray_boxes_nearest;
 
     static Shape around(fpk_vec3 center, Random &random) {
-        const fpk_vec3 half = random.inside({{0.2F, 0.2F, 0.2F}, {1, 1, 1}});
-        return {vec3_subtract(center, half), vec3_add(center, half)};
+        const vec3s half = to_cglm(random.inside({{0.2F, 0.2F, 0.2F}, {1, 1, 1}}));
+        return {to_fpk(glms_vec3_sub(to_cglm(center), half)),
+                to_fpk(glms_vec3_add(to_cglm(center), half))};
     }
     static fpk_box_arrays arrays(const Columns &c) {
         return {{c[0], c[1], c[2]}, {c[3], c[4], c[5]}, shape_count};
@@ -53,7 +54,10 @@ struct Triangles {
     static constexpr auto nearest = fpk_ray_triangles_nearest;
 
     static Shape around(fpk_vec3 center, Random &random) {
-        const auto corner = [&] { return vec3_add(center, vec3_scale(random.direction(), 2)); };
+        const auto corner = [&] {
+            return to_fpk(
+                glms_vec3_add(to_cglm(center), glms_vec3_scale(to_cglm(random.direction()), 2)));
+        };
         return {corner(), corner(), corner()};
     }
     static fpk_triangle_arrays arrays(const Columns &c) {
