@@ -80,7 +80,8 @@ FPK_API fpk_status fpk_scene_set_positions(fpk_scene *scene, const fpk_object *o
                                            size_t count, const float *positions, size_t stride);
 
 /* Amortised, it costs what was edited, not what is there. With no edits, it goes on with any
- * repairs that are left. After a failure, queries are refused until a commit succeeds.
+ * repairs that are left. After a failure, queries are refused until a commit succeeds, unless
+ * there were no edits: a repair that fails leaves the scene committed.
  * FPK_ERROR_TOO_LARGE says that a mesh's update took an instance past FPK_MAX_COORDINATE: move or
  * remove it, or update the mesh again, and then commit. */
 FPK_API fpk_status fpk_scene_commit(fpk_scene *scene);

@@ -7,6 +7,7 @@
 
 #include <criterion/criterion.h>
 
+#include <errno.h>
 #include <pthread.h>
 
 #if defined(__x86_64__)
@@ -221,10 +222,10 @@ static size_t system_allocations;
 
 /* Takes the place of the C library's, which is where fastpick's memory comes from by default. */
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its names are reserved */
-void *aligned_alloc(size_t alignment, size_t size) {
-    void *memory = NULL;
+int posix_memalign(void **memory, size_t alignment, size_t size) {
     system_allocations++;
-    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+    *memory = aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return *memory != NULL ? 0 : ENOMEM;
 }
 
 static size_t system_allocations_of_a_session(fpk_allocator allocator) {

@@ -61,6 +61,26 @@ Test(inspecting, mesh_stats_count_every_byte_and_primitive) {
     }
 }
 
+/* The padding of a BVH's AABBs rounds some neighbouring floats to one value. */
+Test(inspecting, mesh_bounds_are_exact_when_extremes_are_one_ulp_apart) {
+    enum { COUNT = 400 };
+    for (size_t i = 0; i < 2 * 16 * 4; i++) {
+        const float side = i % 2 == 0 ? 1.0F : -1.0F;
+        const size_t ulps = i / 2 % 16 + 1;
+        const float extreme = side * (1 - (float)ulps * 0x1p-24F);
+        fpk_vec3 points[COUNT];
+        for (size_t k = 0; k < COUNT; k++) {
+            points[k] = vec(nextafterf(extreme, 0), (float)k, 0);
+        }
+        points[i / 32 * (COUNT - 1) / 3].x = extreme;
+        geometry shape = built(geometry_from(points, COUNT, FPK_POINTS));
+        fpk_stats stats;
+        ASSERT_OK(fpk_mesh_get_stats(shape.mesh, &stats));
+        cr_assert_eq(side > 0 ? stats.bounds.max.x : stats.bounds.min.x, extreme, "%a", extreme);
+        geometry_free(&shape);
+    }
+}
+
 Test(inspecting, scene_stats_count_every_byte_and_object) {
     counting_heap memory = {0};
     rng random = {2};

@@ -194,6 +194,29 @@ Test(out_of_memory, a_scene_whose_commits_keep_failing_takes_more_edits) {
     cr_assert_eq(memory.live_blocks, 0);
 }
 
+Test(out_of_memory, a_failed_commit_that_had_only_repairs_to_do_changes_no_answer) {
+    counting_heap memory = {.keep_failing = true};
+    random_scene *fixture =
+        random_scene_create(7, 8000, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
+    size_t refusals = 0;
+    for (size_t round = 0; round < 12; round++) {
+        memory.fail_at = 0;
+        ASSERT_OK(random_scene_move_all(fixture, round, fixture->extent / 12, true));
+        ASSERT_OK(fpk_scene_commit(fixture->world.scene));
+        const uint64_t expected = scene_answers(fixture);
+        for (size_t i = 0; i < 20; i++) {
+            memory.fail_at = memory.calls + 1 + (round + i) % 4;
+            const fpk_status status = fpk_scene_commit(fixture->world.scene);
+            ASSERT_STATUS(status, status == FPK_OK ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY);
+            refusals += status != FPK_OK;
+            cr_assert_eq(scene_answers(fixture), expected);
+        }
+    }
+    cr_assert_gt(refusals, 12);
+    random_scene_free(fixture);
+    cr_assert_eq(memory.live_blocks, 0);
+}
+
 Test(out_of_memory, ray_queries_never_allocate) {
     counting_heap memory = {0};
     job_shuffler workers = {0};
