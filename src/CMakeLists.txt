@@ -91,6 +91,12 @@ if(NOT WIN32)
   target_link_libraries(fastpick PRIVATE m Threads::Threads)
 endif()
 
+# Lets the tests of the library's internals include its private headers.
+add_library(fastpick_private_headers INTERFACE)
+target_include_directories(fastpick_private_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(fastpick_private_headers SYSTEM INTERFACE ${simde_dir})
+target_compile_definitions(fastpick_private_headers INTERFACE ${isa_definitions} ${assertions})
+
 # Compiles the kernels with FPK_ISA_<ISA> defined and the remaining arguments as flags.
 function(fastpick_add_kernels isa)
   string(TOUPPER ${isa} upper)

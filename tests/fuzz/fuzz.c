@@ -1,6 +1,10 @@
 /* libFuzzer's input is a program: meshes, edits, failing allocations and queries, one after the
- * other. Each status must be one that the input allows, and each answer must pass the audit. */
+ * other. Each status must be one that the input allows, each BVH must pass its validator, and each
+ * answer must pass the audit. */
 #include "input.h"
+
+#include "mesh/validate.h"
+#include "scene/validate.h"
 
 #include "support/allocator.h"
 #include "support/audit.h"
@@ -109,9 +113,17 @@ static size_t take_index(fuzz_state *run) {
     return (high << 8U | take_byte(&run->bytes)) % run->world.count;
 }
 
+static void validate_mesh(const geometry *shape) {
+    require_no_fault(fpki_mesh_validate(shape->mesh, &(fpk_allocator){0}));
+}
+
 static fpk_status build(fuzz_state *run, geometry *shape) {
-    return geometry_build(
+    const fpk_status status = geometry_build(
         shape, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&run->memory)});
+    if (status == FPK_OK) {
+        validate_mesh(shape);
+    }
+    return status;
 }
 
 static void replace_mesh(fuzz_state *run) {
@@ -138,6 +150,7 @@ static void deform_mesh(fuzz_state *run) {
     if (!check_status(run, geometry_update(shape), allowed_for_vertices(shape))) {
         *vertex = old;
     }
+    validate_mesh(shape);
 }
 
 static void add_object(fuzz_state *run) {
@@ -258,6 +271,7 @@ static void commit(fuzz_state *run) {
         }
         done = check_status(run, status, allowed);
     }
+    require_no_fault(fpki_scene_validate(run->world.scene));
 }
 
 /* One ray, or a shared-origin or parallel packet of any spread. Invalid rays are left out. */
