@@ -13,8 +13,8 @@
 typedef struct fpki_cull_plane {
     float normal[3];
     float low_offset, high_offset;
-    uint8_t
-        high_side[3]; /* the AABB corner with the largest value, by axis: 0 for min, 1 for max */
+    /* The AABB corner with the largest value, by axis: 0 for min, 1 for max. */
+    uint8_t high_side[3];
 } fpki_cull_plane;
 
 /* `scale` must leave no component of the normal above 1. The five roundings in an evaluation cost

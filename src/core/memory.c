@@ -72,10 +72,10 @@ void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, si
     }
 }
 
-void *fpki_grow(const fpk_allocator *allocator, void *prims, uint32_t *capacity, uint32_t used,
+void *fpki_grow(const fpk_allocator *allocator, void *array, uint32_t *capacity, uint32_t used,
                 size_t needed, size_t item_size) {
-    if (prims != NULL && needed <= *capacity) {
-        return prims;
+    if (array != NULL && needed <= *capacity) {
+        return array;
     }
     const uint64_t amortised = (uint64_t)*capacity + *capacity / 2;
     const uint64_t wanted = needed > amortised ? needed : amortised;
@@ -83,9 +83,9 @@ void *fpki_grow(const fpk_allocator *allocator, void *prims, uint32_t *capacity,
     if (grown == NULL) {
         return NULL;
     }
-    if (prims != NULL) {
-        memcpy(grown, prims, used * item_size);
-        fpki_release(allocator, prims, *capacity, item_size);
+    if (array != NULL) {
+        memcpy(grown, array, used * item_size);
+        fpki_release(allocator, array, *capacity, item_size);
     }
     *capacity = (uint32_t)wanted;
     return grown;

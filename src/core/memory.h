@@ -22,7 +22,7 @@ void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, si
 /* Makes room for `needed` items and keeps the first `used`. The capacity grows by half at least, so
  * that appending is amortised. Returns the array, which may have moved; or NULL, with the old array
  * and *capacity untouched. */
-void *fpki_grow(const fpk_allocator *allocator, void *prims, uint32_t *capacity, uint32_t used,
+void *fpki_grow(const fpk_allocator *allocator, void *array, uint32_t *capacity, uint32_t used,
                 size_t needed, size_t item_size);
 
 #endif

@@ -84,8 +84,8 @@ FPKI_INLINE uint32_t fpki_triangle8_filter(const fpki_triangle8 *triangles,
     const f32x8 v = f32x8_msub(x[0], y[1], f32x8_mul(y[0], x[1]));
     const f32x8 w = f32x8_msub(x[1], y[2], f32x8_mul(y[1], x[2]));
 
-    /* A sheared coordinate's error is under d = 2^-20 * size, so an edge function's is under 4 * d
-     * * (spread + d). */
+    /* A sheared coordinate's error is under d = 2^-20 * size, so an edge function's error is under
+     * 4 * d * (spread + d). */
     const f32x8 spread =
         f32x8_max(f32x8_max_norm(x[0], x[1], x[2]), f32x8_max_norm(y[0], y[1], y[2]));
     const f32x8 size =

@@ -4,8 +4,8 @@
  */
 #include "raycast/packet_shared_origin.h"
 
-/* The three edge planes of each triangle of a leaf. A ray's edge function is z + x * slope[0] + y *
- * slope[1]. */
+/* The three edge planes of each triangle of a leaf. A ray's edge function is
+ * z + x * slope[0] + y * slope[1]. */
 typedef struct edge_planes {
     float x[3][FPKI_LANES], y[3][FPKI_LANES], z[3][FPKI_LANES];
     float error[FPKI_LANES];

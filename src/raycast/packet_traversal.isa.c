@@ -14,7 +14,7 @@ typedef struct packet_traversal {
     fpki_packet packet;
     fpki_prefetch_map map;
     const fpki_ray_instance *instance; /* NULL in a scene's BVH */
-    uint32_t ignored_layers;
+    uint32_t ignore_layers;
 } packet_traversal;
 
 static void trace_singly(fpki_packet_hits *results, const fpki_ray_instance *instance,
@@ -92,7 +92,7 @@ static FPKI_NOINLINE fpki_ray_mask trace_instance(const fpki_packet *world,
     traversal.packet.results = world->results;
     traversal.map = fpki_prefetch_map_of_mesh(instance->mesh);
     traversal.instance = instance;
-    traversal.ignored_layers = 0;
+    traversal.ignore_layers = 0;
     for (fpki_ray_mask rest = rays; rest != 0;) {
         const uint32_t first = fpki_first_group(rest);
         for (uint32_t quad = first; quad < first + FPKI_LANES; quad += 4) {
@@ -142,7 +142,7 @@ static void trace_node(const packet_traversal *traversal, fpki_node_ref ref, fpk
     const fpki_bvh_node *node = fpki_node_at(traversal->map.nodes, ref);
     const fpki_t_intervals intervals =
         fpki_slab_test(&traversal->packet.frustum, traversal->packet.frustum_far_inverse, node,
-                       traversal->ignored_layers);
+                       traversal->ignore_layers);
     float distances[FPKI_BVH_WIDTH];
     uint32_t lanes[FPKI_BVH_WIDTH];
     uint32_t count =
@@ -245,7 +245,7 @@ bool fpki_trace_packet(const fpki_ray_request *request, fpki_tile tile, fpk_hit 
     traversal.map = in_scene ? fpki_prefetch_map_of_scene(request->scene, bvh)
                              : fpki_prefetch_map_of_mesh(request->mesh);
     traversal.instance = in_scene ? NULL : &mesh;
-    traversal.ignored_layers = in_scene ? request->query->ignore_layers : 0;
+    traversal.ignore_layers = in_scene ? request->query->ignore_layers : 0;
 
     const uint32_t count = tile.rows * FPKI_LANES;
     const fpki_ray_mask all =

@@ -82,7 +82,7 @@ FPKI_INLINE void start_ray(ray_stream *stream, stream_ray *ray) {
     const fpk_ray *world_ray = &request->rays[stream->next_ray++];
     fpki_search_start(&ray->search, request, world_ray);
     if (request->scene != NULL) {
-        const fpki_bvh *bvh = &request->scene->bvhs[FPKI_MAIN_BVH].committed;
+        const fpki_bvh *bvh = fpki_scene_bvh(request->scene, FPKI_MAIN_BVH);
         fpki_enter_scene(&ray->scene_traversal, &ray->scene_stack, &ray->search, bvh);
         switch_to_scene(ray);
         ray->ref = bvh->root;

@@ -8,9 +8,9 @@
 #include "raycast/sort_children.h"
 
 enum {
-    FPKI_PREFETCH_LINES = 5, /* cache lines: enough for a full leaf, or for a misaligned node */
-    /* A BVH over fewer primitives soon lies in the cache, where prefetching only costs
-       instructions. */
+    /* This many cache lines hold a full leaf, or a misaligned node. */
+    FPKI_PREFETCH_LINES = 5,
+    /* A BVH over fewer primitives soon lies in the cache, where prefetching only costs time. */
     FPKI_MIN_PRIMS_TO_PREFETCH = 8192
 };
 
@@ -51,8 +51,8 @@ FPKI_INLINE void fpki_prefetch_child(const fpki_prefetch_map *map, fpki_node_ref
 }
 
 typedef struct fpki_ray_stack {
-    fpki_node_ref children[FPKI_BVH_STACK_SIZE]; /* the first is the sentinel FPKI_EMPTY_REF, which
-                                                    ends the traversal */
+    /* The first entry is the sentinel FPKI_EMPTY_REF, which ends the traversal. */
+    fpki_node_ref children[FPKI_BVH_STACK_SIZE];
     float distances[FPKI_BVH_STACK_SIZE];
 } fpki_ray_stack;
 
@@ -61,7 +61,7 @@ typedef struct fpki_ray_traversal {
     fpki_slab slab;
     fpki_prefetch_map map;
     double t_scale;
-    uint32_t ignored_layers;
+    uint32_t ignore_layers;
     uint32_t top; /* the number of entries */
     fpki_ray_stack *stack;
 } fpki_ray_traversal;
@@ -72,7 +72,7 @@ FPKI_INLINE void fpki_ray_traversal_start(fpki_ray_traversal *traversal, fpki_ra
     fpki_slab_init(&traversal->slab, ray, range);
     traversal->map = map;
     traversal->t_scale = ray->t_scale;
-    traversal->ignored_layers = 0;
+    traversal->ignore_layers = 0;
     traversal->stack = stack;
     stack->children[0] = FPKI_EMPTY_REF;
     traversal->top = 1;
@@ -94,7 +94,7 @@ FPKI_INLINE void fpki_ray_push_sorted(fpki_ray_traversal *traversal, const fpki_
 FPKI_INLINE fpki_t_intervals fpki_ray_test_node(const fpki_ray_traversal *traversal,
                                                 const fpki_bvh_node *node) {
     return fpki_slab_test(&traversal->slab, traversal->slab.inverse, node,
-                          traversal->ignored_layers);
+                          traversal->ignore_layers);
 }
 
 /* Pushes the farther of two children, and returns the nearer. */
@@ -199,7 +199,7 @@ FPKI_INLINE void fpki_enter_scene(fpki_ray_traversal *traversal, fpki_ray_stack 
     fpki_ray_traversal_start(traversal, stack,
                              fpki_prefetch_map_of_scene(search->request->scene, bvh), &ray,
                              search->range);
-    traversal->ignored_layers = search->request->query->ignore_layers;
+    traversal->ignore_layers = search->request->query->ignore_layers;
 }
 
 /* A ray's traversal of a mesh, with its setup for the leaf test. */

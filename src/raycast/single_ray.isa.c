@@ -84,7 +84,7 @@ FPKI_INLINE bool trace_object(fpki_ray_search *search, fpki_node_ref ref, fpki_h
 }
 
 FPKI_INLINE bool trace_scene(fpki_ray_search *search, fpki_hit_mode mode) {
-    const fpki_bvh *bvh = &search->request->scene->bvhs[FPKI_MAIN_BVH].committed;
+    const fpki_bvh *bvh = fpki_scene_bvh(search->request->scene, FPKI_MAIN_BVH);
     fpki_ray_stack stack;
     fpki_ray_traversal traversal;
     fpki_enter_scene(&traversal, &stack, search, bvh);
@@ -118,7 +118,7 @@ bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
 
 void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
                             fpki_hit_callback callback) {
-    const fpki_bvh *bvh = &search->request->scene->bvhs[kind].committed;
+    const fpki_bvh *bvh = fpki_scene_bvh(search->request->scene, kind);
     fpki_ray_stack stack;
     fpki_ray_traversal traversal;
     fpki_enter_scene(&traversal, &stack, search, bvh);

@@ -20,9 +20,9 @@
 typedef struct fpki_ray_f32 {
     f32x4 origin, direction; /* the last lanes are 0 */
     f32x4 direction_norm;    /* the direction's max norm, in every lane */
-    f32x4 min_direction,
-        clamp_margin;  /* the clamp on the direction and its margin, in every lane */
-    float origin_norm; /* the origin's max norm; infinite if the origin overflows a float */
+    f32x4 min_direction;     /* the clamp on the direction, in every lane */
+    f32x4 clamp_margin;      /* how far the clamp may move the ray, in every lane */
+    float origin_norm;       /* the origin's max norm; infinite if the origin overflows a float */
     double t_scale;
 } fpki_ray_f32;
 
@@ -119,7 +119,7 @@ FPKI_INLINE f32x8 fpki_plane_distances(const fpki_bvh_node *node, uint32_t row, 
 /* Exit distances use far_inverse: 1 / direction for one ray, and the inverse of largest magnitude
  * on each axis for a packet. */
 FPKI_INLINE fpki_t_intervals fpki_slab_test(const fpki_slab *slab, const float far_inverse[4],
-                                            const fpki_bvh_node *node, uint32_t ignored_layers) {
+                                            const fpki_bvh_node *node, uint32_t ignore_layers) {
     f32x8 near[3];
     f32x8 far[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -131,9 +131,9 @@ FPKI_INLINE fpki_t_intervals fpki_slab_test(const fpki_slab *slab, const float f
     fpki_t_intervals intervals = {
         f32x8_max(f32x8_max(near[0], near[1]), f32x8_max(near[2], f32x8_splat(slab->t_min))),
         f32x8_min(f32x8_min(far[0], far[1]), f32x8_min(far[2], f32x8_splat(slab->t_max)))};
-    if (FPKI_UNLIKELY(ignored_layers != 0)) {
+    if (FPKI_UNLIKELY(ignore_layers != 0)) {
         intervals.far =
-            f32x8_or(intervals.far, f32x8_nan_unless(fpki_node_layers(node), ~ignored_layers));
+            f32x8_or(intervals.far, f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers));
     }
     return intervals;
 }

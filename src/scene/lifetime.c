@@ -37,8 +37,8 @@ void fpk_scene_destroy(fpk_scene *scene) {
     for (uint32_t slot = 0; slot < scene->slot_end; slot++) {
         fpki_release_mesh(scene, slot);
     }
-    (void)fpki_apply_mesh_updates(
-        scene); /* no instance is left, so this only frees the subscriptions */
+    /* No instance is left, so this only frees the subscriptions. */
+    (void)fpki_apply_mesh_updates(scene);
     for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
         fpki_dynamic_bvh_release(&scene->bvhs[kind]);
     }

@@ -32,8 +32,8 @@ typedef struct fpki_occluder_patch {
     const fpki_instance *instance;
     const fpki_cursor_space *space;
     const fpki_clip_planes *clip;
-    fpki_border_edge
-        border[FPKI_MAX_PATCH_FACES + 3]; /* each face removes one edge, and adds two at most */
+    /* Each face removes one edge, and adds two at most. */
+    fpki_border_edge border[FPKI_MAX_PATCH_FACES + 3];
 } fpki_occluder_patch;
 
 /* Both set *face to the face that they add: start adds that of the pick at the cursor, and grow the

@@ -15,8 +15,8 @@ typedef struct fpki_region {
 typedef struct fpki_region_volume {
     fpki_clip_planes clip;
     const fpki_lasso *lasso;
-    /* For a lasso only. The planes give x, y and w, and a point is at the pixel center + (x, y) /
-     * w. */
+    /* For a lasso only. The planes give x, y and w, and a point is at the pixel
+     * center + (x, y) / w. */
     vec2d center;
     plane3d screen[3];
     fpki_cull_plane screen_cull_planes[3];

@@ -16,8 +16,8 @@ typedef struct fpki_cached_visibility {
 typedef struct fpki_visibility {
     fpki_occluder_cache occluders;
     uint32_t occluded_ray_count;
-    fpki_cached_visibility recent[FPKI_VISIBILITY_CACHE_SIZE]; /* by hash, since a vertex is tested
-                                                                  once for each face around it */
+    /* Recent results by hash, since a vertex is tested once for each face around it. */
+    fpki_cached_visibility recent[FPKI_VISIBILITY_CACHE_SIZE];
 } fpki_visibility;
 
 /* Prepares for tests of points inside the window. */
