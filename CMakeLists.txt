@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(fastpick
-  VERSION 1.0.0
+  VERSION 1.1.0
   DESCRIPTION "Fast, watertight ray picking and editor selection"
   LANGUAGES C)
 

@@ -1,5 +1,5 @@
 /* A look inside meshes and scenes, for profilers and debug views. What depends on the
- * shape of a tree may differ between ISAs and releases. */
+ * shape of a BVH may differ between ISAs and releases. */
 #ifndef FASTPICK_INSPECT_H
 #define FASTPICK_INSPECT_H
 
@@ -11,7 +11,7 @@ extern "C" {
 
 typedef struct fpk_stats {
     uint64_t count;      /* a mesh's primitives, or a scene's objects */
-    uint64_t node_count; /* in its tree */
+    uint64_t node_count; /* in its BVH */
     uint64_t bytes;      /* all that it holds from its allocator; a scene's meshes count apart */
     fpk_box bounds;      /* zeros if nothing is there; a scene's are those of its last commit */
     uint64_t reserved[4];
@@ -23,8 +23,8 @@ FPK_API fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats)
 /* A world-space box that holds the object, not always the smallest. Zeros for an empty mesh. */
 FPK_API fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_box *bounds);
 
-/* The boxes `level` steps below the root of a tree, with those of the leaves above that level;
- * level 0 is the root. A scene has a second tree if it has overlays.
+/* The boxes `level` steps below the root of a BVH, with those of the leaves above that level;
+ * level 0 is the root. A scene has a second BVH if it has overlays.
  * *count is how many there are, even past `capacity`. */
 FPK_API fpk_status fpk_mesh_get_tree_level(const fpk_mesh *mesh, uint32_t level, fpk_box *boxes,
                                            size_t capacity, size_t *count);
@@ -33,7 +33,7 @@ FPK_API fpk_status fpk_scene_get_tree_level(const fpk_scene *scene, uint32_t lev
 
 /* The work of one pick. */
 typedef struct fpk_cost {
-    uint32_t nodes;   /* tests of 8 boxes, in the scene's tree and in its meshes' */
+    uint32_t nodes;   /* tests of 8 boxes, in the scene's BVH and in its meshes' */
     uint32_t leaves;  /* tests of up to 8 triangles */
     uint32_t objects; /* entered */
     uint32_t reserved[5];

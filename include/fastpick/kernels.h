@@ -1,4 +1,4 @@
-/* One ray against the caller's own struct-of-arrays shapes, with no tree. */
+/* One ray against the caller's own struct-of-arrays shapes, with no BVH. */
 #ifndef FASTPICK_KERNELS_H
 #define FASTPICK_KERNELS_H
 

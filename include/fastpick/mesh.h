@@ -1,4 +1,4 @@
-/* Meshes: triangles, lines or points under a tree of their own. */
+/* Meshes: triangles, lines or points under a BVH of their own. */
 #ifndef FASTPICK_MESH_H
 #define FASTPICK_MESH_H
 
@@ -36,7 +36,7 @@ FPK_API fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh);
 FPK_API void fpk_mesh_release(fpk_mesh *mesh);
 
 /* New positions for the same vertices of a deformable mesh; a stride of 0 is 12. It refits the
- * tree, and rebuilds it once its quality has dropped, memory permitting. Each scene that uses the
+ * BVH, and rebuilds it once its quality has dropped, memory permitting. Each scene that uses the
  * mesh must be idle during the call, and be committed after it. Different meshes may be updated at
  * the same time. */
 FPK_API fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t position_stride);

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 #define FPK_VERSION_MAJOR 1
-#define FPK_VERSION_MINOR 0
+#define FPK_VERSION_MINOR 1
 #define FPK_VERSION_PATCH 0
 
 /* FPK_SHARED says that fastpick is a shared library. The CMake package and fastpick.pc set it. */
