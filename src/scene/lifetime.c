@@ -60,11 +60,13 @@ fpk_status fpk_scene_commit(fpk_scene *scene) {
     if (status != FPK_OK) {
         return status;
     }
-    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
-        if (!fpki_dynamic_bvh_commit(&scene->bvhs[kind])) {
-            return FPK_ERROR_OUT_OF_MEMORY;
-        }
-    }
+    const bool had_edits = scene->edited;
+    bool succeeded = true;
     scene->edited = false;
-    return FPK_OK;
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        succeeded &= fpki_dynamic_bvh_commit(&scene->bvhs[kind]);
+        scene->edited |= scene->bvhs[kind].edits > 0;
+    }
+    /* Edits that were all applied are a success, even if the other BVH's repair had to wait. */
+    return succeeded || (had_edits && !scene->edited) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
 }

@@ -217,6 +217,37 @@ Test(out_of_memory, a_failed_commit_that_had_only_repairs_to_do_changes_no_answe
     cr_assert_eq(memory.live_blocks, 0);
 }
 
+Test(out_of_memory, a_gizmo_can_move_while_the_repairs_of_the_rest_fail) {
+    counting_heap memory = {.keep_failing = true};
+    rng random = {8};
+    tracked_scene world =
+        tracked_scene_create(&(fpk_scene_desc){.allocator = counting_allocator(&memory)});
+    tracked_object gizmo = unit_sphere_at(0, 0, 0);
+    gizmo.desc.priority = 1;
+    ASSERT_OK(tracked_scene_add(&world, gizmo));
+    for (size_t i = 1; i < 20000; i++) {
+        const fpk_vec3 place = rng_point(&random, 75);
+        ASSERT_OK(tracked_scene_add(&world, unit_sphere_at(place.x, place.y, place.z)));
+    }
+    ASSERT_OK(fpk_scene_commit(world.scene));
+    for (size_t i = 1; i < world.count; i++) {
+        const fpk_vec3 place =
+            vec_add(matrix_position(&world.objects[i].transform), rng_point(&random, 4));
+        ASSERT_OK(tracked_scene_set_transform(&world, i, matrix_translation(place)));
+    }
+    ASSERT_OK(fpk_scene_commit(world.scene));
+
+    memory.fail_at = memory.calls + 1;
+    for (size_t frame = 1; frame <= 20; frame++) {
+        const float height = (float)frame / 1024;
+        ASSERT_OK(tracked_scene_set_transform(&world, 0, matrix_translation(vec(0, 0, height))));
+        ASSERT_OK(fpk_scene_commit(world.scene));
+        ASSERT_HIT_AT(pick(&world, ray_down(0, 0, 9), NULL), 8 - height);
+    }
+    cr_assert_gt(memory.failures, 0);
+    tracked_scene_free(&world);
+}
+
 Test(out_of_memory, ray_queries_never_allocate) {
     counting_heap memory = {0};
     job_shuffler workers = {0};
