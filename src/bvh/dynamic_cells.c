@@ -7,10 +7,9 @@
 #include "core/memory.h"
 
 enum {
-    /* Below this depth, cells are split by a hash and not by the SAH, so that the recursion ends.
-     */
+    /* Deeper cells are split by a hash and not by the SAH, so that the recursion ends. */
     MAX_SAH_DEPTH = 48,
-    /* New cells are made from one proxy of one node in this many. */
+    /* New cells are made from a sample: one proxy for every this many nodes. */
     NODES_PER_SAMPLE = 4
 };
 

@@ -62,14 +62,14 @@ static bool insert_pending(fpki_dynamic_bvh *bvh) {
     return true;
 }
 
-/* New cells are due when a quarter as many as there are have split, emptied or overgrown. The old
- * cells' clusters are retired, and drain over the commits that follow. */
+/* New cells are due once the cells that have split, emptied or overgrown number a quarter of all.
+ * The old cells' clusters are retired, and drain over the commits that follow. */
 static bool renew_cells_if_due(fpki_dynamic_bvh *bvh) {
     if (bvh->retired_count == 0 && bvh->cell_misfit > bvh->cell_count / 4 + 2 &&
         !fpki_cells_renew(bvh)) {
         return false;
     }
-    if (bvh->retired_count > 0) {
+    if (bvh->retired_count > 0) { /* cells that are still filling say nothing about their fit */
         bvh->cell_misfit = 0;
     }
     return true;
@@ -156,6 +156,7 @@ bool fpki_dynamic_bvh_commit(fpki_dynamic_bvh *bvh) {
     }
     const int64_t debt = bvh->repair_budget < 0 ? bvh->repair_budget : 0;
     bvh->repair_budget = debt + (int64_t)bvh->edits * BUDGET_PER_EDIT + BUDGET_PER_COMMIT;
+    /* Rebuilds leave pending the proxies that have left their cells, so insertion runs again. */
     const bool succeeded = insert_pending(bvh) && renew_cells_if_due(bvh) &&
                            rebuild_queued_clusters(bvh) && insert_pending(bvh) &&
                            rebuild_top_if_due(bvh);

@@ -65,7 +65,7 @@ typedef struct fpki_cluster {
     uint32_t node_count;
     float degradation;         /* its nodes' growth, plus FPKI_DEGRADATION_PER_EDIT for each edit */
     float reinsert_distance;   /* a proxy that moves further in one edit is reinserted */
-    float reviewed_extent_sum; /* when its growth last counted towards cell_misfit */
+    float reviewed_extent_sum; /* its size at the last growth that cell_misfit counted */
     fpki_prim_ref built_bounds; /* its AABB when it was built, widened by insertions */
     uint32_t next;              /* in the rebuild queue, or in the free list */
     bool needs_rebuild;         /* it is in the rebuild queue */
@@ -81,7 +81,7 @@ typedef struct fpki_cell {
 } fpki_cell;
 
 typedef struct fpki_dynamic_bvh {
-    fpki_bvh committed; /* what queries traverse */
+    fpki_bvh committed; /* the root and bounds that queries use; its nodes are `nodes` */
     fpk_allocator allocator;
     fpk_jobs jobs;
     fpki_location *locations; /* of the proxies, by slot; the owner allocates this array */
@@ -105,7 +105,7 @@ typedef struct fpki_dynamic_bvh {
     uint32_t pending_capacity, pending_count;
 
     uint64_t edits;        /* since the last commit that succeeded */
-    int64_t repair_budget; /* how many proxies rebuilds may still process; negative after a debt */
+    int64_t repair_budget; /* how many proxies rebuilds may still process; negative if overspent */
 } fpki_dynamic_bvh;
 
 FPKI_INLINE fpki_node_ref fpki_dynamic_node_ref(uint32_t index) {

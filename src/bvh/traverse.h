@@ -1,4 +1,4 @@
-/* The general BVH traversal, which serves every query but the tuned ray loops.
+/* The general BVH traversal, which a new query uses. docs/architecture.md lists the special ones.
  *
  * A query does not use this iterator directly. It passes a node test and a visitor to
  * fpki_mesh_traverse or fpki_scene_traverse, which inline into one loop with no indirect call. */
@@ -12,7 +12,7 @@
 #include <math.h>
 
 typedef enum fpki_order {
-    FPKI_UNORDERED,    /* visits every child that passes the node test; keys are unused */
+    FPKI_UNORDERED,    /* visits every child that passes the node test; only FPKI_STOP prunes */
     FPKI_NEAREST_FIRST /* visits smaller keys first, and skips keys that are not below the limit */
 } fpki_order;
 
@@ -22,7 +22,8 @@ typedef enum fpki_order {
 
 /* Returns those of `lanes` whose children are worth entering. `lanes` leaves out empty and
  * filtered children. In FPKI_NEAREST_FIRST order the test also writes each returned lane's key: a
- * lower bound, which may be negative, on the keys of everything in that child. */
+ * lower bound, which may be negative, on the keys of everything in that child. A child is
+ * tested once, when its parent is entered; only its key is looked at again. */
 typedef uint32_t fpki_node_test(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                                 float keys[FPKI_BVH_WIDTH]);
 
@@ -50,14 +51,15 @@ FPKI_INLINE uint32_t fpki_test_children(const fpki_bvh_node *node, uint32_t lane
     return count;
 }
 
-/* Returns the lanes that are not empty. */
+/* Returns the lanes that are not empty, and so have min.x <= max.x. */
 FPKI_INLINE uint32_t fpki_occupied_lanes(const fpki_bvh_node *node) {
     return f32x8_le(f32x8_load(node->planes[0][0]), f32x8_load(node->planes[0][1]));
 }
 
 /* Returns the lanes of a scene's node whose subtrees hold a layer that is not ignored. */
 FPKI_INLINE uint32_t fpki_lanes_on_layers(const fpki_bvh_node *node, uint32_t ignore_layers) {
-    return f32x8_signs(f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers)) ^ 0xFF;
+    const f32x8 ignored_mask = f32x8_nan_unless(fpki_node_layers(node), ~ignore_layers);
+    return f32x8_signs(ignored_mask) ^ 0xFF;
 }
 
 /* Starts loading a leaf's data. `owner` is the mesh or the scene. */

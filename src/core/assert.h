@@ -1,5 +1,5 @@
 /* Checks of the library's own invariants, never of the caller's input. The build defines
- * FPK_ASSERTIONS in Debug only, so a release build never aborts, with or without NDEBUG. */
+ * FPK_ASSERTIONS in Debug, or when FASTPICK_ASSERTIONS asks. NDEBUG has no effect. */
 #ifndef FPK_CORE_ASSERT_H
 #define FPK_CORE_ASSERT_H
 

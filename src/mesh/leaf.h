@@ -12,7 +12,7 @@
 #include "mesh/mesh.h"
 
 typedef struct fpki_leaf {
-    const float *rows;
+    const float *leaf_rows;
     uint32_t count;        /* of primitives, one per SIMD lane */
     uint32_t corner_count; /* per primitive */
 } fpki_leaf;
@@ -86,7 +86,7 @@ FPKI_INLINE fpki_leaf fpki_triangle_leaf(const fpki_leaf_table *table, fpki_node
 /* ---- Reading a leaf. */
 
 FPKI_INLINE void fpki_leaf_prefetch_all(fpki_leaf leaf) {
-    fpki_prefetch_bytes(leaf.rows,
+    fpki_prefetch_bytes(leaf.leaf_rows,
                         leaf.count * fpki_leaf_row_count(leaf.corner_count) * sizeof(float));
 }
 
@@ -97,7 +97,7 @@ FPKI_INLINE uint32_t fpki_leaf_lanes(fpki_leaf leaf) {
 
 /* Loads one coordinate of one corner of all primitives. Lanes past the count hold finite junk. */
 FPKI_INLINE f32x8 fpki_leaf_coordinates(fpki_leaf leaf, size_t corner, size_t axis) {
-    const float *corner_rows = leaf.rows + 3 * corner * leaf.count;
+    const float *corner_rows = leaf.leaf_rows + 3 * corner * leaf.count;
     return f32x8_load(corner_rows + axis * leaf.count);
 }
 
@@ -108,7 +108,7 @@ FPKI_INLINE vec3x8 fpki_leaf_corners(fpki_leaf leaf, size_t corner) {
 
 FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t lane, size_t corner) {
     const size_t count = leaf.count;
-    const float *x = leaf.rows + 3 * corner * count + lane;
+    const float *x = leaf.leaf_rows + 3 * corner * count + lane;
     return (fpk_vec3){x[0], x[count], x[2 * count]};
 }
 
@@ -132,7 +132,8 @@ FPKI_INLINE fpki_aabb fpki_leaf_primitive_aabb(fpki_leaf leaf, size_t lane) {
 /* Returns the caller's number for a primitive. */
 FPKI_INLINE uint32_t fpki_leaf_primitive_id(fpki_leaf leaf, size_t lane) {
     uint32_t stored = 0;
-    memcpy(&stored, leaf.rows + (size_t)3 * leaf.corner_count * leaf.count + lane, sizeof stored);
+    memcpy(&stored, leaf.leaf_rows + (size_t)3 * leaf.corner_count * leaf.count + lane,
+           sizeof stored);
     return stored ^ FPKI_STORED_ID_BIT;
 }
 

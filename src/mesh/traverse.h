@@ -28,7 +28,8 @@ FPKI_INLINE float fpki_mesh_traverse(const fpk_mesh *mesh, fpki_order order, flo
     return limit;
 }
 
-/* The primitives that a traversal skips, besides faces with no area. Zeros skip no others. */
+/* The primitives that a traversal skips, besides faces with no area. A zeroed filter skips only
+ * those. */
 typedef struct fpki_primitive_filter {
     const fpki_eye *eye;           /* if not NULL, the faces that turn their back on it */
     const fpki_cull_plane *planes; /* primitives wholly outside one of these may be skipped */

@@ -102,8 +102,8 @@ fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const 
     return status;
 }
 
-void fpki_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
-                     fpk_hit *hit) {
+void fpki_pick_closest(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                       fpk_hit *hit) {
     if (fpki_ray_is_valid(ray)) {
         (void)pick_closest(&(fpki_ray_request){NULL, scene, query, ray}, hit);
     } else {
@@ -111,12 +111,12 @@ void fpki_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query
     }
 }
 
-bool fpki_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
+bool fpki_ray_is_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
     const fpki_ray_request request = {NULL, scene, query, ray};
     return fpki_ray_is_valid(ray) && fpki_ray_kernels_in_use()->scene_occluded(&request);
 }
 
-bool fpki_scene_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
+bool fpki_ray_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
     if (!fpki_scene_has_overlays(scene) || !fpki_ray_is_valid(ray)) {
         return false;
     }

@@ -5,13 +5,13 @@
 
 #include "scene/scene.h"
 
-void fpki_scene_pick(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
-                     fpk_hit *hit);
+void fpki_pick_closest(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
+                       fpk_hit *hit);
 
 /* Returns whether the ray hits any object of priority 0. */
-bool fpki_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
+bool fpki_ray_is_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
 
 /* Returns whether the ray hits any overlay. */
-bool fpki_scene_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
+bool fpki_ray_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
 
 #endif

@@ -1,6 +1,5 @@
-/* One object, unpacked for a query that tests its geometry against planes. The planes are taken to
- * local space and the geometry stays there, which works under any transform, even a singular one.
- */
+/* One object of any shape, unpacked for a query that tests it against planes. The planes go to its
+ * local space, which works under any transform, even a singular one. */
 #ifndef FPK_SCENE_INSTANCE_H
 #define FPK_SCENE_INSTANCE_H
 
@@ -34,11 +33,12 @@ fpki_interval fpki_instance_plane_range(const fpki_instance *instance, plane3d p
 fpki_eye fpki_instance_local_eye(const fpki_instance *instance, fpki_eye eye);
 
 /* Finds the face of a mesh or a box that a ray hit, in local space. Returns false for a round
- * shape, and where the hit's position is too coarse to find it by. */
+ * shape, and where the rounding of the hit's position spans much of the mesh. */
 bool fpki_instance_find_face(const fpki_instance *instance, const fpk_hit *hit,
                              fpki_primitive *face);
 
-/* Bounds the terms of the object's world coordinates, to which their rounding is proportional. */
+/* Returns a bound on the magnitudes that are summed to get the object's world coordinates. Their
+ * rounding error is proportional to it. */
 FPKI_INLINE double fpki_instance_max_abs_coord(const fpki_instance *instance) {
     const vec3d *axes = instance->transform.axes;
     const vec3d scale =

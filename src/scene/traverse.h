@@ -13,7 +13,9 @@ static inline void fpki_prefetch_scene_leaf(const void *scene, fpki_node_ref lea
 }
 
 /* Visits each object that passes the node test and is not on one of the filter's ignored layers,
- * and returns the final limit. The visitor calls fpki_query_ignores, after its cheaper tests. */
+ * and returns the final limit. The rest of the filter is the visitor's job: it must call
+ * fpki_query_ignores, best after its cheaper tests, and apply section planes and back-face culling.
+ */
 FPKI_INLINE float fpki_scene_traverse(const fpk_scene *scene, fpki_bvh_kind kind,
                                       const fpk_query *filter, fpki_order order, float limit,
                                       fpki_node_test *test, fpki_object_visitor *visit,

@@ -1,30 +1,30 @@
 #include "select/context.h"
 
 fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *camera,
-                                    const fpk_query *query, fpki_select_context *view) {
+                                    const fpk_query *query, fpki_select_context *context) {
     fpk_status status = fpki_scene_check(scene, &query);
     if (status == FPK_OK) {
-        status = fpki_camera_frame_make(camera, &view->frame);
+        status = fpki_camera_frame_make(camera, &context->frame);
     }
     if (status != FPK_OK) {
         return status;
     }
-    view->scene = scene;
-    view->query = query;
-    view->eye = fpki_camera_frame_eye(&view->frame);
-    view->viewport = camera->viewport;
+    context->scene = scene;
+    context->query = query;
+    context->eye = fpki_camera_frame_eye(&context->frame);
+    context->viewport = camera->viewport;
     const double side = fpki_max(camera->viewport.width, camera->viewport.height);
     return side <= FPK_MAX_VIEWPORT ? FPK_OK : FPK_ERROR_TOO_LARGE;
 }
 
-void fpki_view_clip_planes(const fpki_select_context *view, fpki_bvh_kind kind,
-                           const fpki_window *window, fpki_clip_planes *clip) {
-    fpki_clip_planes_init(clip, view->query, kind);
-    fpki_clip_planes_add(clip, view->frame.near_plane);
-    fpki_clip_planes_add(clip, view->frame.far_plane);
+void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind kind,
+                             const fpki_window *window, fpki_clip_planes *clip) {
+    fpki_clip_planes_init(clip, context->query, kind);
+    fpki_clip_planes_add(clip, context->frame.near_plane);
+    fpki_clip_planes_add(clip, context->frame.far_plane);
     if (window != NULL) {
         plane3d sides[4];
-        fpki_camera_frame_side_planes(&view->frame, window, sides);
+        fpki_camera_frame_side_planes(&context->frame, window, sides);
         for (size_t i = 0; i < 4; i++) {
             fpki_clip_planes_add(clip, sides[i]);
         }

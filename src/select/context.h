@@ -15,16 +15,17 @@ typedef struct fpki_select_context {
 
 /* Validates the scene, the camera and the query, which may be NULL. */
 fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *camera,
-                                    const fpk_query *query, fpki_select_context *view);
+                                    const fpk_query *query, fpki_select_context *context);
 
 /* Makes the world-space clip planes for one BVH: its section planes, the near and far planes and,
  * unless `window` is NULL, the window's four sides. */
-void fpki_view_clip_planes(const fpki_select_context *view, fpki_bvh_kind kind,
-                           const fpki_window *window, fpki_clip_planes *clip);
+void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind kind,
+                             const fpki_window *window, fpki_clip_planes *clip);
 
 /* Asks the query's `accept` callback, if it has one. */
-FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *view, const fpk_hit *hit) {
-    return view->query->accept == NULL || view->query->accept(view->query->context, hit, 0);
+FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *context, const fpk_hit *hit) {
+    return context->query->accept == NULL ||
+           context->query->accept(context->query->context, hit, 0);
 }
 
 #endif

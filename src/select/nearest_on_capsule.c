@@ -104,7 +104,7 @@ static float test_patch(void *query, const fpki_capsule_patch *patch, float *lim
     return key;
 }
 
-bool fpki_nearest_on_capsule(const fpki_select_context *view, const fpki_instance *instance,
+bool fpki_nearest_on_capsule(const fpki_select_context *context, const fpki_instance *instance,
                              const fpki_cursor_space *space, const fpki_clip_planes *clip,
                              double radius, double limit, fpki_screen_point *nearest) {
     capsule_search search = {.space = space, .clip = clip, .best.distance = limit};
@@ -113,8 +113,8 @@ bool fpki_nearest_on_capsule(const fpki_select_context *view, const fpki_instanc
         search.sides[i] =
             plane3d_add_scaled(edge, i < 2 ? space->x : space->y, i % 2 == 0 ? 1 : -1);
     }
-    (void)fpki_traverse_capsule_patches(instance, &view->eye, fpki_limit_above(limit), test_patch,
-                                        &search);
+    (void)fpki_traverse_capsule_patches(instance, &context->eye, fpki_limit_above(limit),
+                                        test_patch, &search);
     *nearest = search.best;
     return search.found;
 }

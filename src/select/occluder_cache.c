@@ -3,10 +3,10 @@
 #include "geometry/polygon.h"
 
 /* Finds the face that was hit, in world space. */
-static bool find_world_face(const fpki_select_context *view, const fpk_hit *hit,
+static bool find_world_face(const fpki_select_context *context, const fpk_hit *hit,
                             fpki_primitive *face) {
     fpki_instance instance;
-    if (!fpki_instance_make(view->scene, view->query, fpki_slot_of(hit->object), &instance) ||
+    if (!fpki_instance_make(context->scene, context->query, fpki_slot_of(hit->object), &instance) ||
         !fpki_instance_find_face(&instance, hit, face)) {
         return false;
     }
@@ -32,18 +32,18 @@ static void clip_with_margin(fpki_polygon *face, plane3d plane, double margin) {
 /* Clips the face to the part, in or just around the window, that rays are certain to hit. Returns
  * the rays' error there, in world units. */
 static double clip_to_certain_part(const fpki_occluder_cache *occluders, fpki_polygon *face) {
-    const fpki_select_context *view = occluders->view;
+    const fpki_select_context *context = occluders->context;
     const fpki_window around = {{occluders->window.min.x - 1, occluders->window.min.y - 1},
                                 {occluders->window.max.x + 1, occluders->window.max.y + 1}};
     plane3d sides[4];
-    fpki_camera_frame_side_planes(&view->frame, &around, sides);
+    fpki_camera_frame_side_planes(&context->frame, &around, sides);
     (void)fpki_polygon_clip(face, sides, 4, NULL);
     const double ray_error =
-        FPKI_RAY_ROUNDING * (max_abs_coord_of(face) + vec3d_max_norm(view->frame.origin));
-    clip_with_margin(face, view->frame.near_plane, ray_error);
-    clip_with_margin(face, view->frame.far_plane, ray_error);
-    for (size_t i = 0; i < view->query->clip_plane_count; i++) {
-        clip_with_margin(face, plane3d_from(view->query->clip_planes[i]), ray_error);
+        FPKI_RAY_ROUNDING * (max_abs_coord_of(face) + vec3d_max_norm(context->frame.origin));
+    clip_with_margin(face, context->frame.near_plane, ray_error);
+    clip_with_margin(face, context->frame.far_plane, ray_error);
+    for (size_t i = 0; i < context->query->clip_plane_count; i++) {
+        clip_with_margin(face, plane3d_from(context->query->clip_planes[i]), ray_error);
     }
     return ray_error;
 }
@@ -53,7 +53,7 @@ static double clip_to_certain_part(const fpki_occluder_cache *occluders, fpki_po
  */
 static bool add_side(const fpki_occluder_cache *occluders, vec2d a, vec2d b, double ray_error,
                      fpki_occluder *occluder) {
-    const fpki_camera_frame *frame = &occluders->view->frame;
+    const fpki_camera_frame *frame = &occluders->context->frame;
     const vec2d inwards = {a.y - b.y, b.x - a.x};
     const plane3d edge_plane =
         plane3d_add_scaled(plane3d_scale(frame->x, inwards.x), frame->y, inwards.y);
@@ -78,7 +78,7 @@ static bool add_side(const fpki_occluder_cache *occluders, vec2d a, vec2d b, dou
 
 static bool add_sides(const fpki_occluder_cache *occluders, const fpki_primitive *primitive,
                       fpki_occluder *occluder) {
-    const fpki_camera_frame *frame = &occluders->view->frame;
+    const fpki_camera_frame *frame = &occluders->context->frame;
     fpki_polygon face;
     fpki_polygon_set(&face, primitive);
     const double ray_error = clip_to_certain_part(occluders, &face) /
@@ -101,7 +101,7 @@ static bool add_sides(const fpki_occluder_cache *occluders, const fpki_primitive
 /* Returns a plane whose value is at least a point's t along its camera ray, anywhere in the window.
  */
 static plane3d distance_bound(const fpki_occluder_cache *occluders) {
-    const fpki_camera_frame *frame = &occluders->view->frame;
+    const fpki_camera_frame *frame = &occluders->context->frame;
     if (!frame->perspective) {
         return plane3d_scale(frame->near_plane,
                              1 / vec3d_dot(frame->near_plane.normal, frame->direction));
@@ -125,7 +125,7 @@ static plane3d padded_plane(const fpki_occluder *occluder, uint32_t i, double ma
 
 static void insert(fpki_occluder_cache *occluders, const fpki_occluder *occluder) {
     const double max_abs_coord =
-        fpki_scene_bvh(occluders->view->scene, FPKI_MAIN_BVH)->max_abs_coord;
+        fpki_scene_bvh(occluders->context->scene, FPKI_MAIN_BVH)->max_abs_coord;
     fpki_occluder *entry = &occluders->entries[occluders->next];
     entry->count = occluder->count;
     entry->local_slot = FPKI_NONE;
@@ -139,14 +139,14 @@ static void insert(fpki_occluder_cache *occluders, const fpki_occluder *occluder
 }
 
 void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *hit) {
-    const fpki_select_context *view = occluders->view;
+    const fpki_select_context *context = occluders->context;
     fpki_primitive face;
     fpki_occluder occluder;
     occluder.count = 1;
-    if (!find_world_face(view, hit, &face) || !add_sides(occluders, &face, &occluder)) {
+    if (!find_world_face(context, hit, &face) || !add_sides(occluders, &face, &occluder)) {
         return;
     }
-    const fpki_camera_frame *frame = &view->frame;
+    const fpki_camera_frame *frame = &context->frame;
     const vec3d normal = vec3d_normalize(fpki_primitive_normal(&face));
     const vec3d view_direction =
         frame->perspective ? vec3d_sub(face.corners[0], frame->origin) : frame->direction;

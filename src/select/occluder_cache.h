@@ -28,7 +28,7 @@ typedef struct fpki_occluder {
 
 /* The occluders are valid for points of priority 0 inside the window. */
 typedef struct fpki_occluder_cache {
-    const fpki_select_context *view;
+    const fpki_select_context *context;
     fpki_window window;
     uint32_t count, next;
     uint32_t pinned_count; /* this many entries at the start are never replaced */

@@ -1,7 +1,7 @@
 /* An occluder made of the connected faces of a mesh around the cursor, grown one face at a time.
- * Its faces all turn the same side to the eye, so it has no gap nearer the cursor than its border,
- * and occludes all that lies behind that disc. On a fine mesh no single face occludes a whole AABB,
- * but the patch occludes the rest of the scene. */
+ * Its faces all turn the same side to the eye, so it covers the disc around the cursor that reaches
+ * its nearest border edge, and occludes all that lies behind. On a fine mesh no single face
+ * occludes a whole AABB, but the patch occludes the rest of the scene. */
 #ifndef FPK_SELECT_OCCLUDER_PATCH_H
 #define FPK_SELECT_OCCLUDER_PATCH_H
 
@@ -18,8 +18,8 @@ typedef struct fpki_border_edge {
 /* Bounds over all faces of a patch, in world space. */
 typedef struct fpki_occluder_patch_bounds {
     double min_cosine;       /* of the angle between a camera ray and a face's normal */
-    double max_depth, max_t; /* of the corners: the depth plane's value, and t */
-    double min_w;            /* of the corners */
+    double max_depth, max_t; /* of the corners: fpki_cursor_space's depth, and t */
+    double min_w;            /* of the corners, in clip space */
     double ray_error;        /* a camera ray's error at the patch, in world units */
 } fpki_occluder_patch_bounds;
 

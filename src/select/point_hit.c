@@ -42,40 +42,40 @@ static vec3d round_normal(const fpki_instance *instance, vec3d *point) {
     return normal;
 }
 
-static void set_surface_fields(const fpki_select_context *view, const fpki_instance *instance,
+static void set_surface_fields(const fpki_select_context *context, const fpki_instance *instance,
                                const fpki_primitive *primitive, vec3d *point, fpk_hit *hit) {
     const bool round = fpki_object_is_round(instance->object);
     const vec3d normal = round ? round_normal(instance, point) : fpki_primitive_normal(primitive);
-    const fpki_eye eye = fpki_instance_local_eye(instance, view->eye);
+    const fpki_eye eye = fpki_instance_local_eye(instance, context->eye);
     const vec3d to_eye = fpki_direction_to_eye(&eye, round ? *point : primitive->corners[0]);
     hit->front_face =
         vec3d_dot(normal, to_eye) > (round ? -SILHOUETTE_ANGLE * vec3d_length(to_eye) : 0);
     fpki_inverse inverse;
-    (void)fpki_object_inverse(view->scene, instance->slot, &inverse);
+    (void)fpki_object_inverse(context->scene, instance->slot, &inverse);
     hit->normal = vec3d_round(vec3d_normalize(fpki_normal_to_world(&inverse, normal)));
     if (instance->object->mesh != NULL) {
         set_barycentrics(primitive, *point, hit);
     }
 }
 
-void fpki_hit_from_point(const fpki_select_context *view, const fpki_instance *instance,
+void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance *instance,
                          const fpki_primitive *primitive, vec3d point, fpk_hit *hit) {
     memset(hit, 0, sizeof *hit);
     if (instance->corner_count == 3) {
-        set_surface_fields(view, instance, primitive, &point, hit);
+        set_surface_fields(context, instance, primitive, &point, hit);
     } else if (instance->corner_count == 2) {
         hit->u = fraction_along(primitive->corners[0], primitive->corners[1], point);
     }
     const vec3d position = fpki_point_to_world(&instance->transform, point);
-    const double t = fpki_camera_frame_distance(&view->frame, position);
+    const double t = fpki_camera_frame_distance(&context->frame, position);
     if (instance->corner_count < 3) {
-        const vec3d to_eye = view->frame.perspective
-                                 ? vec3d_normalize(vec3d_sub(view->frame.origin, position))
-                                 : vec3d_scale(view->frame.direction, -1);
+        const vec3d to_eye = context->frame.perspective
+                                 ? vec3d_normalize(vec3d_sub(context->frame.origin, position))
+                                 : vec3d_scale(context->frame.direction, -1);
         hit->normal = vec3d_round(to_eye);
         hit->front_face = true;
     }
-    hit->object = fpki_handle_of(view->scene, instance->slot);
+    hit->object = fpki_handle_of(context->scene, instance->slot);
     hit->user_data = instance->details->user_data;
     hit->position = vec3d_round(position);
     hit->t = (float)t;

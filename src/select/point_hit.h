@@ -5,7 +5,7 @@
 #include "select/context.h"
 
 /* `point` lies on the primitive, in the instance's local space. */
-void fpki_hit_from_point(const fpki_select_context *view, const fpki_instance *instance,
+void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance *instance,
                          const fpki_primitive *primitive, vec3d point, fpk_hit *hit);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct local_planes {
 void fpki_region_early_out_make(const fpki_region_query *query, fpki_region_early_out *early_out) {
     const fpki_clip_planes *clip = &query->volume->clip;
     *early_out = (fpki_region_early_out){.mode = query->mode};
-    if (query->volume->lasso != NULL || query->view->query->cull_back_faces ||
+    if (query->volume->lasso != NULL || query->context->query->cull_back_faces ||
         clip->count > FPKI_LANES ||
         (query->mode == FPK_SELECT_ENCLOSED && clip->section_count > 0)) {
         return;

@@ -8,7 +8,7 @@
 #include <fastpick/select.h>
 
 typedef struct fpki_region_query {
-    const fpki_select_context *view;
+    const fpki_select_context *context;
     const fpki_region *region;
     fpk_select_mode mode;
     fpki_object_bitsets *bitsets;
@@ -17,7 +17,7 @@ typedef struct fpki_region_query {
 
 /* The last two arguments are as in fpki_frustum_query. The context is an fpki_region_query. */
 void fpki_region_query_run(fpki_region_query query,
-                           void (*test_candidates)(void *context, fpki_slot_reader *candidates),
+                           void (*test_candidates)(void *data, fpki_slot_reader *candidates),
                            bool accepts_inside);
 
 #endif

@@ -9,10 +9,10 @@ typedef enum wanted_side { INSIDE_VOLUME, OUTSIDE_VOLUME } wanted_side;
 typedef struct point_search {
     const fpki_region_volume *volume;
     wanted_side side;
-    vec3d vertex; /* a vertex of the primitive on which the point was found */
+    vec3d vertex; /* for the cache: a vertex of the primitive that was found, on either side */
 } point_search;
 
-/* Classifies AABBs against the wanted side, in place of the volume. Points that a section plane
+/* Classifies AABBs as touching, or wholly on, the wanted side. Points that a section plane
  * clips away are on neither side. */
 FPKI_INLINE fpki_classification classify_for_side(const point_search *search,
                                                   const fpki_bvh_node *node, uint32_t lanes) {
@@ -96,7 +96,7 @@ static float test_patch(void *query, const fpki_capsule_patch *patch, float *lim
     } else if (plane3d_eval(patch->front_side, corner.corners[0]) > 0) {
         *limit = visit_primitive(query, &corner, *limit);
     }
-    return 0;
+    return 0; /* the patch is undecided, and any finite key has it subdivided */
 }
 
 static bool has_cached_point(const point_search *search, const fpki_cached_vertices *cached) {
@@ -109,13 +109,13 @@ static bool has_cached_point(const point_search *search, const fpki_cached_verti
     return found != 0;
 }
 
-static bool has_point(const fpki_select_context *view, const fpki_instance *instance,
+static bool has_point(const fpki_select_context *context, const fpki_instance *instance,
                       const fpki_region_volume *volume, wanted_side side,
                       fpki_vertex_cache *cache) {
     point_search search = {.volume = volume, .side = side};
     if (fpki_object_is_round(instance->object)) {
-        return fpki_traverse_capsule_patches(instance, &view->eye, INFINITY, test_patch, &search) ==
-               FPKI_STOP;
+        return fpki_traverse_capsule_patches(instance, &context->eye, INFINITY, test_patch,
+                                             &search) == FPKI_STOP;
     }
     /* The cache is of no use with back-face culling, since a vertex does not tell which way its
      * face turns. */
@@ -125,8 +125,8 @@ static bool has_point(const fpki_select_context *view, const fpki_instance *inst
     }
     const fpki_clip_planes *clip = side == INSIDE_VOLUME ? &volume->clip : NULL;
     const bool found =
-        fpki_instance_traverse(instance, &view->eye, clip, FPKI_NEAREST_FIRST, INFINITY, test_node,
-                               visit_primitive, &search) == FPKI_STOP;
+        fpki_instance_traverse(instance, &context->eye, clip, FPKI_NEAREST_FIRST, INFINITY,
+                               test_node, visit_primitive, &search) == FPKI_STOP;
     if (found && mesh != NULL) {
         fpki_vertex_cache_add(cache, mesh, search.vertex);
     }
@@ -140,17 +140,18 @@ static bool is_decided_by_planes(const fpki_instance *instance, const fpki_regio
            volume->clip.count <= 1;
 }
 
-bool fpki_instance_touches(const fpki_select_context *view, const fpki_instance *instance,
+bool fpki_instance_touches(const fpki_select_context *context, const fpki_instance *instance,
                            const fpki_region_volume *volume, fpki_vertex_cache *cache) {
     return is_decided_by_planes(instance, volume) ||
-           has_point(view, instance, volume, INSIDE_VOLUME, cache);
+           has_point(context, instance, volume, INSIDE_VOLUME, cache);
 }
 
-bool fpki_instance_is_enclosed(const fpki_select_context *view, const fpki_instance *instance,
+bool fpki_instance_is_enclosed(const fpki_select_context *context, const fpki_instance *instance,
                                const fpki_region_volume *volume, fpki_vertex_cache *cache) {
     if (is_decided_by_planes(instance, volume)) {
+        /* It is enclosed unless a plane of the region itself crosses it. */
         return volume->clip.count == volume->clip.section_count;
     }
-    return !has_point(view, instance, volume, OUTSIDE_VOLUME, cache) &&
-           has_point(view, instance, volume, INSIDE_VOLUME, cache);
+    return !has_point(context, instance, volume, OUTSIDE_VOLUME, cache) &&
+           has_point(context, instance, volume, INSIDE_VOLUME, cache);
 }

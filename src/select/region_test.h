@@ -8,9 +8,9 @@
 
 /* The volume is in the instance's local space. Culled faces, and whatever the section planes clip
  * away, do not count. */
-bool fpki_instance_touches(const fpki_select_context *view, const fpki_instance *instance,
+bool fpki_instance_touches(const fpki_select_context *context, const fpki_instance *instance,
                            const fpki_region_volume *volume, fpki_vertex_cache *cache);
-bool fpki_instance_is_enclosed(const fpki_select_context *view, const fpki_instance *instance,
+bool fpki_instance_is_enclosed(const fpki_select_context *context, const fpki_instance *instance,
                                const fpki_region_volume *volume, fpki_vertex_cache *cache);
 
 #endif

@@ -14,10 +14,10 @@ static void make_screen_cull_planes(fpki_region_volume *volume) {
     }
 }
 
-void fpki_volume_make(const fpki_select_context *view, fpki_bvh_kind kind,
+void fpki_volume_make(const fpki_select_context *context, fpki_bvh_kind kind,
                       const fpki_region *region, fpki_region_volume *volume) {
-    const fpki_camera_frame *frame = &view->frame;
-    fpki_view_clip_planes(view, kind, &region->window, &volume->clip);
+    const fpki_camera_frame *frame = &context->frame;
+    fpki_select_clip_planes(context, kind, &region->window, &volume->clip);
     volume->lasso = region->lasso;
     volume->center = frame->center;
     volume->screen[SCREEN_X] = plane3d_add_scaled(frame->x, frame->w, -frame->center.x);

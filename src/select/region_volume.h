@@ -22,7 +22,7 @@ typedef struct fpki_region_volume {
     fpki_cull_plane screen_cull_planes[3];
 } fpki_region_volume;
 
-void fpki_volume_make(const fpki_select_context *view, fpki_bvh_kind kind,
+void fpki_volume_make(const fpki_select_context *context, fpki_bvh_kind kind,
                       const fpki_region *region, fpki_region_volume *volume);
 
 /* Returns false if none of the instance is in the volume. */

@@ -6,25 +6,25 @@
 
 static bool passes_region_test(const fpki_region_query *query, uint32_t slot,
                                fpki_vertex_cache *cache) {
-    const fpki_select_context *view = query->view;
+    const fpki_select_context *context = query->context;
     fpki_instance instance;
     fpki_region_volume local;
-    return fpki_instance_make(view->scene, view->query, slot, &instance) &&
+    return fpki_instance_make(context->scene, context->query, slot, &instance) &&
            fpki_volume_to_local(query->volume, &instance, &local) &&
            (query->mode == FPK_SELECT_TOUCHING
-                ? fpki_instance_touches(view, &instance, &local, cache)
-                : fpki_instance_is_enclosed(view, &instance, &local, cache));
+                ? fpki_instance_touches(context, &instance, &local, cache)
+                : fpki_instance_is_enclosed(context, &instance, &local, cache));
 }
 
-static void test_candidates(void *context, fpki_slot_reader *candidates) {
-    const fpki_region_query *query = context;
+static void test_candidates(void *data, fpki_slot_reader *candidates) {
+    const fpki_region_query *query = data;
     fpki_vertex_cache cache;
     fpki_vertex_cache_init(&cache);
     fpki_region_early_out early_out;
     fpki_region_early_out_make(query, &early_out);
     for (uint32_t slot = 0; fpki_read_slot(candidates, &slot);) {
         const fpki_early_out_result result =
-            fpki_region_early_out_test(&early_out, query->view->scene, slot, &cache);
+            fpki_region_early_out_test(&early_out, query->context->scene, slot, &cache);
         if (result == FPKI_UNDECIDED ? passes_region_test(query, slot, &cache)
                                      : result == FPKI_ACCEPT) {
             fpki_bitset_set(query->bitsets->selected, slot);
@@ -50,7 +50,7 @@ static fpki_window intersect_windows(fpki_window a, fpki_window b) {
 
 /* The arguments that both public functions take. */
 typedef struct select_request {
-    fpki_select_context view;
+    fpki_select_context context;
     fpk_select_mode mode;
     fpk_object *objects;
     size_t capacity;
@@ -67,30 +67,31 @@ static fpk_status check_request(select_request *call, const fpk_scene *scene,
         (uint32_t)call->mode > FPK_SELECT_VISIBLE) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    return fpki_select_context_make(scene, camera, query, &call->view);
+    return fpki_select_context_make(scene, camera, query, &call->context);
 }
 
 static fpk_status select_region(const select_request *call, fpki_region region) {
-    const fpki_select_context *view = &call->view;
+    const fpki_select_context *context = &call->context;
     if (call->mode == FPK_SELECT_VISIBLE) {
-        region.window = intersect_windows(region.window, window_of(view->viewport));
+        region.window = intersect_windows(region.window, window_of(context->viewport));
     }
     if (!has_area(&region.window)) {
         return FPK_OK;
     }
     fpki_object_bitsets bitsets;
-    if (!fpki_object_bitsets_make(view->scene, &bitsets)) {
+    if (!fpki_object_bitsets_make(context->scene, &bitsets)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    const fpki_region_query query = {view, &region, call->mode, &bitsets, NULL};
+    const fpki_region_query query = {context, &region, call->mode, &bitsets, NULL};
     if (call->mode == FPK_SELECT_VISIBLE) {
         fpki_select_visible_surfaces(&query);
         fpki_select_visible_lines(&query);
     } else {
         /* With back-face culling, an object inside the volume may have no face that counts. */
-        fpki_region_query_run(query, test_candidates, !view->query->cull_back_faces);
+        fpki_region_query_run(query, test_candidates, !context->query->cull_back_faces);
     }
-    *call->count = fpki_object_bitsets_list(&bitsets, view->query, call->objects, call->capacity);
+    *call->count =
+        fpki_object_bitsets_list(&bitsets, context->query, call->objects, call->capacity);
     fpki_object_bitsets_release(&bitsets);
     return FPK_OK;
 }

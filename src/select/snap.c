@@ -6,8 +6,8 @@ enum { ALL_KINDS = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNA
 
 static fpk_status check_params(const fpk_scene *scene, const fpk_camera *camera,
                                const fpk_query *query, const fpki_snap_params *params,
-                               fpki_select_context *view) {
-    const fpk_status status = fpki_select_context_make(scene, camera, query, view);
+                               fpki_select_context *context) {
+    const fpk_status status = fpki_select_context_make(scene, camera, query, context);
     if (status != FPK_OK) {
         return status;
     }
@@ -17,13 +17,13 @@ static fpk_status check_params(const fpk_scene *scene, const fpk_camera *camera,
 }
 
 static fpki_snap_candidate pick_at_cursor(const fpki_snap_params *params) {
-    const fpki_select_context *view = params->view;
-    const fpk_ray ray = fpki_camera_frame_ray(&view->frame, params->cursor);
+    const fpki_select_context *context = params->context;
+    const fpk_ray ray = fpki_camera_frame_ray(&context->frame, params->cursor);
     fpki_snap_candidate candidate = {.kind = FPK_SNAP_SURFACE, .distance = -1};
     /* The ray is invalid only if its origin overflows, and it then has no hit. */
-    fpki_scene_pick(view->scene, &ray, view->query, &candidate.hit);
+    fpki_pick_closest(context->scene, &ray, context->query, &candidate.hit);
     if (candidate.hit.found) {
-        candidate.priority = view->scene->objects[fpki_slot_of(candidate.hit.object)].priority;
+        candidate.priority = context->scene->objects[fpki_slot_of(candidate.hit.object)].priority;
     }
     return candidate;
 }
@@ -34,10 +34,10 @@ fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     memset(hit, 0, sizeof *hit);
-    fpki_select_context view;
-    const fpki_snap_params params = {&view, vec2d_from(cursor), radius,
-                                     true,  FPK_SNAP_SURFACE,   NULL};
-    const fpk_status status = check_params(scene, camera, query, &params, &view);
+    fpki_select_context context;
+    const fpki_snap_params params = {&context, vec2d_from(cursor), radius,
+                                     true,     FPK_SNAP_SURFACE,   NULL};
+    const fpk_status status = check_params(scene, camera, query, &params, &context);
     if (status == FPK_OK) {
         fpki_snap_candidate best = pick_at_cursor(&params);
         fpki_snap_search(&params, &best);
@@ -56,9 +56,9 @@ fpk_status fpk_scene_snap(const fpk_scene *scene, const fpk_camera *camera, fpk_
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     memset(hit, 0, sizeof *hit);
-    fpki_select_context view;
-    fpki_snap_params params = {&view, vec2d_from(cursor), radius, false, FPK_SNAP_VERTEX, NULL};
-    const fpk_status status = check_params(scene, camera, query, &params, &view);
+    fpki_select_context context;
+    fpki_snap_params params = {&context, vec2d_from(cursor), radius, false, FPK_SNAP_VERTEX, NULL};
+    const fpk_status status = check_params(scene, camera, query, &params, &context);
     if (status != FPK_OK || kinds > ALL_KINDS) {
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }

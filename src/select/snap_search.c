@@ -1,4 +1,5 @@
-/* The search is a branch and bound on the distance from the cursor. A visibility ray is cast only
+/* The search is a branch and bound on the distance from the cursor, so its keys and limits are in
+ * pixels. A visibility ray is cast only
  * for a point that would be the best so far. */
 #include "select/snap_search.h"
 
@@ -55,7 +56,7 @@ static int compare_with_best(const snap_search *state, uint32_t priority, fpk_sn
     if (state->params.is_click && priority != best->priority) {
         return priority > best->priority ? 1 : -1;
     }
-    return (int)best->kind - (int)kind;
+    return (int)best->kind - (int)kind; /* fpk_snap_kind lists the better kinds first */
 }
 
 /* Returns how many pixels from the cursor such features can still win, or -1 if they cannot. */
@@ -108,7 +109,7 @@ static bool needs_ray(const snap_search *state) {
 }
 
 /* Makes the point the best if it wins. Returns false if it is in range, but hidden or refused by
- * the callback. */
+ * the callback, so that a point further along its edge may be worth trying. */
 static bool offer(snap_search *state, const fpki_primitive *primitive, fpki_screen_point point) {
     const fpki_instance *instance = state->instance;
     if (!(point.distance <= current_range(state))) {
@@ -119,11 +120,11 @@ static bool offer(snap_search *state, const fpki_primitive *primitive, fpki_scre
     }
     fpki_snap_candidate candidate = {
         .kind = state->kind, .priority = instance->object->priority, .distance = point.distance};
-    fpki_hit_from_point(state->params.view, instance, primitive, point.position, &candidate.hit);
+    fpki_hit_from_point(state->params.context, instance, primitive, point.position, &candidate.hit);
     if (!(candidate.hit.t < state->max_t) || !beats_best(state, &candidate)) {
         return true;
     }
-    if (!fpki_select_accepts(state->params.view, &candidate.hit)) {
+    if (!fpki_select_accepts(state->params.context, &candidate.hit)) {
         state->refused |= state->kind == FPK_SNAP_SURFACE && state->pass == PASS_NEAREST;
         return false;
     }
@@ -297,12 +298,12 @@ static uint32_t kind_offered(const snap_search *state, const fpki_object *object
 /* Takes the search to an object's local space, or returns false if it has nothing that can win. The
  * caller resets state->instance afterwards. */
 static bool enter_instance(snap_search *state, uint32_t slot, fpki_instance *instance) {
-    const fpki_select_context *view = state->params.view;
-    const fpki_object *object = &view->scene->objects[slot];
+    const fpki_select_context *context = state->params.context;
+    const fpki_object *object = &context->scene->objects[slot];
     const uint32_t kind = kind_offered(state, object);
     if (kind == 0 || winning_range(state, object->priority, (fpk_snap_kind)kind) < 0 ||
-        fpki_query_ignores(view->query, fpki_handle_of(view->scene, slot)) ||
-        !fpki_instance_make(view->scene, view->query, slot, instance) ||
+        fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot)) ||
+        !fpki_instance_make(context->scene, context->query, slot, instance) ||
         !fpki_clip_planes_to_local(&state->world.clip, instance, &state->local.clip)) {
         return false;
     }
@@ -314,16 +315,16 @@ static bool enter_instance(snap_search *state, uint32_t slot, fpki_instance *ins
 
 static float visit_object(void *query, uint32_t slot, float limit) {
     snap_search *state = query;
-    const fpki_select_context *view = state->params.view;
+    const fpki_select_context *context = state->params.context;
     fpki_instance instance;
     if (!enter_instance(state, slot, &instance)) {
         return limit;
     }
     fpki_screen_point point;
     if (!fpki_object_is_round(instance.object)) {
-        (void)fpki_instance_traverse(&instance, &view->eye, NULL, FPKI_NEAREST_FIRST,
+        (void)fpki_instance_traverse(&instance, &context->eye, NULL, FPKI_NEAREST_FIRST,
                                      current_limit(state), test_node, visit_primitive, state);
-    } else if (fpki_nearest_on_capsule(view, &instance, &state->local.cursor, &state->local.clip,
+    } else if (fpki_nearest_on_capsule(context, &instance, &state->local.cursor, &state->local.clip,
                                        state->params.radius, current_range(state), &point)) {
         (void)offer(state, &(fpki_primitive){.id = 0}, point);
     }
@@ -332,22 +333,22 @@ static float visit_object(void *query, uint32_t slot, float limit) {
 }
 
 /* Starts a snap with the faces around the cursor. They most often hold the answer, and they occlude
- * everything behind them within its range, which in a snap only shrinks. This does not hold with a
- * callback, which may let a ray through any face. */
+ * everything behind them within the winning range. In a snap that range only shrinks. This does not
+ * hold with a callback, which may let a ray through any face. */
 static FPKI_NOINLINE void start_under_cursor(snap_search *state) {
-    const fpki_select_context *view = state->params.view;
+    const fpki_select_context *context = state->params.context;
     const fpk_hit *pick = state->params.pick;
-    if (pick == NULL || !pick->found || view->query->accept != NULL) {
+    if (pick == NULL || !pick->found || context->query->accept != NULL) {
         return;
     }
     const uint32_t slot = fpki_slot_of(pick->object);
-    const fpki_object *object = &view->scene->objects[slot];
+    const fpki_object *object = &context->scene->objects[slot];
     fpki_instance instance;
     if (object->mesh == NULL || object->priority > 0 || !enter_instance(state, slot, &instance)) {
         return;
     }
     fpki_occluder_patch patch;
-    patch.frame = &view->frame;
+    patch.frame = &context->frame;
     patch.instance = &instance;
     patch.space = &state->world.cursor;
     patch.clip = &state->world.clip;
@@ -366,18 +367,19 @@ static FPKI_NOINLINE void start_under_cursor(snap_search *state) {
 
 static void run_pass(snap_search *state, pass which) {
     static const fpki_bvh_kind overlays_first[] = {FPKI_OVERLAY_BVH, FPKI_MAIN_BVH};
-    const fpki_select_context *view = state->params.view;
+    const fpki_select_context *context = state->params.context;
     state->pass = which;
-    fpki_cursor_space_make(&view->frame, state->params.cursor, &state->world.cursor);
+    fpki_cursor_space_make(&context->frame, state->params.cursor, &state->world.cursor);
     for (size_t i = 0; i < FPKI_BVH_KINDS; i++) {
         state->bvh_kind = overlays_first[i];
-        if (fpki_scene_bvh(view->scene, state->bvh_kind)->root != FPKI_EMPTY_REF) {
-            fpki_view_clip_planes(view, state->bvh_kind, NULL, &state->world.clip);
+        if (fpki_scene_bvh(context->scene, state->bvh_kind)->root != FPKI_EMPTY_REF) {
+            fpki_select_clip_planes(context, state->bvh_kind, NULL, &state->world.clip);
             if (which == PASS_NEAREST && state->bvh_kind == FPKI_MAIN_BVH) {
                 start_under_cursor(state);
             }
-            (void)fpki_scene_traverse(view->scene, state->bvh_kind, view->query, FPKI_NEAREST_FIRST,
-                                      current_limit(state), test_node, visit_object, state);
+            (void)fpki_scene_traverse(context->scene, state->bvh_kind, context->query,
+                                      FPKI_NEAREST_FIRST, current_limit(state), test_node,
+                                      visit_object, state);
         }
     }
 }
@@ -386,18 +388,20 @@ static void run_pass(snap_search *state, pass which) {
  * Rounding alone then decides which is nearer the cursor, and whether a ray slips past the front,
  * so a last pass looks in front of the winner. */
 static void search_in_front_of_best(snap_search *state) {
-    const fpki_select_context *view = state->params.view;
+    const fpki_select_context *context = state->params.context;
     const fpki_snap_candidate *best = state->best;
     fpki_instance instance;
-    if (view->frame.perspective || !best->hit.found || best->distance < 0 ||
-        !fpki_instance_make(view->scene, view->query, fpki_slot_of(best->hit.object), &instance) ||
+    const bool is_plain_pick = best->distance < 0;
+    if (context->frame.perspective || !best->hit.found || is_plain_pick ||
+        !fpki_instance_make(context->scene, context->query, fpki_slot_of(best->hit.object),
+                            &instance) ||
         fpki_object_is_round(instance.object)) {
         return;
     }
-    state->params.cursor = fpki_camera_frame_project(&view->frame, best->position);
+    state->params.cursor = fpki_camera_frame_project(&context->frame, best->position);
     state->params.radius = SAME_PIXEL;
     state->max_t = best->hit.t - fpki_visibility_tolerance(
-                                     view, fpki_instance_max_abs_coord(&instance), best->hit.t);
+                                     context, fpki_instance_max_abs_coord(&instance), best->hit.t);
     run_pass(state, PASS_IN_FRONT);
 }
 
@@ -412,7 +416,7 @@ void fpki_snap_search(const fpki_snap_params *params, fpki_snap_candidate *best)
     const vec2d cursor = params->cursor;
     const double half = params->radius + 2 * SAME_PIXEL;
     fpki_visibility_init(
-        &state.visibility, params->view,
+        &state.visibility, params->context,
         (fpki_window){{cursor.x - half, cursor.y - half}, {cursor.x + half, cursor.y + half}});
     const fpki_snap_candidate given = *best;
     run_pass(&state, PASS_NEAREST);

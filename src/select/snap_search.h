@@ -16,7 +16,7 @@ typedef struct fpki_snap_candidate {
 } fpki_snap_candidate;
 
 typedef struct fpki_snap_params {
-    const fpki_select_context *view;
+    const fpki_select_context *context;
     vec2d cursor;
     double radius;
     bool is_click; /* each object offers the kind that it is made of, and priority ranks first */

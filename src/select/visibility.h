@@ -21,7 +21,7 @@ typedef struct fpki_visibility {
 } fpki_visibility;
 
 /* Prepares for tests of points inside the window. */
-void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *view,
+void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *context,
                           fpki_window window);
 
 /* `point` is in the instance's local space, and between the near and far planes. */
@@ -29,7 +29,7 @@ bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *inst
 
 /* Returns how far behind a surface a point may be and still lie on it, in world units.
  * `max_abs_coord` is that of the point's object, and `distance` is its t. */
-double fpki_visibility_tolerance(const fpki_select_context *view, double max_abs_coord,
+double fpki_visibility_tolerance(const fpki_select_context *context, double max_abs_coord,
                                  double distance);
 
 #endif

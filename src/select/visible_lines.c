@@ -7,7 +7,7 @@
 #include "spatial/instance_traverse.h"
 
 typedef struct line_search {
-    const fpki_select_context *view;
+    const fpki_select_context *context;
     fpki_instance instance;
     fpki_region_volume volume;
     fpki_cursor_space screen; /* with the cursor at (0, 0), so that its offsets are pixels */
@@ -29,8 +29,8 @@ static bool is_visible_at(line_search *search, const fpki_primitive *primitive, 
         return false;
     }
     fpk_hit hit;
-    fpki_hit_from_point(search->view, &search->instance, primitive, point, &hit);
-    return fpki_select_accepts(search->view, &hit) &&
+    fpki_hit_from_point(search->context, &search->instance, primitive, point, &hit);
+    return fpki_select_accepts(search->context, &hit) &&
            !fpki_point_is_hidden(&search->visibility, &search->instance, point);
 }
 
@@ -54,26 +54,26 @@ static float visit_primitive(void *query, const fpki_primitive *primitive, float
 }
 
 static bool has_visible_point(const fpki_region_query *query, uint32_t slot) {
-    const fpki_select_context *view = query->view;
+    const fpki_select_context *context = query->context;
     line_search search;
-    if (!fpki_instance_make(view->scene, view->query, slot, &search.instance) ||
+    if (!fpki_instance_make(context->scene, context->query, slot, &search.instance) ||
         !fpki_volume_to_local(query->volume, &search.instance, &search.volume)) {
         return false;
     }
-    search.view = view;
-    fpki_cursor_space_make(&view->frame, (vec2d){0, 0}, &search.screen);
+    search.context = context;
+    fpki_cursor_space_make(&context->frame, (vec2d){0, 0}, &search.screen);
     fpki_cursor_space_to_local(&search.screen, &search.instance, &search.screen);
-    fpki_visibility_init(&search.visibility, view, query->region->window);
-    return fpki_instance_traverse(&search.instance, &view->eye, NULL, FPKI_UNORDERED, INFINITY,
+    fpki_visibility_init(&search.visibility, context, query->region->window);
+    return fpki_instance_traverse(&search.instance, &context->eye, NULL, FPKI_UNORDERED, INFINITY,
                                   test_node, visit_primitive, &search) == FPKI_STOP;
 }
 
-static void test_candidates(void *context, fpki_slot_reader *candidates) {
-    const fpki_region_query *query = context;
-    const fpk_scene *scene = query->view->scene;
+static void test_candidates(void *data, fpki_slot_reader *candidates) {
+    const fpki_region_query *query = data;
+    const fpk_scene *scene = query->context->scene;
     for (uint32_t slot = 0; fpki_read_slot(candidates, &slot);) {
         if (fpki_object_corner_count(&scene->objects[slot]) < 3 &&
-            !fpki_query_ignores(query->view->query, fpki_handle_of(scene, slot)) &&
+            !fpki_query_ignores(query->context->query, fpki_handle_of(scene, slot)) &&
             has_visible_point(query, slot)) {
             fpki_bitset_set(query->bitsets->selected, slot);
         }

@@ -8,7 +8,7 @@
 enum { TILE_PIXELS = FPKI_TILE_SIDE * FPKI_TILE_SIDE, TILES_PER_JOB = 4 };
 
 typedef struct tiling {
-    const fpki_select_context *view;
+    const fpki_select_context *context;
     const fpki_region *region;
     fpki_object_bitsets *bitsets;
     fpki_spin_lock lock; /* guards the bitsets */
@@ -19,9 +19,9 @@ typedef struct tiling {
 
 /* Passes ray number 0 to the caller's callback, to which a pixel's index in its tile would mean
  * nothing. */
-static bool accept_as_ray_0(void *context, const fpk_hit *hit, size_t ray) {
+static bool accept_as_ray_0(void *data, const fpk_hit *hit, size_t ray) {
     (void)ray;
-    const fpk_query *query = ((const tiling *)context)->view->query;
+    const fpk_query *query = ((const tiling *)data)->context->query;
     return query->accept(query->context, hit, 0);
 }
 
@@ -40,7 +40,7 @@ static uint32_t make_rays(const tiling *work, uint32_t tile, fpk_ray rays[TILE_P
         const vec2d pixel = {first.x + i % FPKI_TILE_SIDE, first.y + row};
         if (fpki_window_contains(&work->centers, pixel) &&
             (overlap == FPKI_INSIDE || fpki_lasso_contains(lasso, pixel))) {
-            rays[count++] = fpki_camera_frame_ray(&work->view->frame, pixel);
+            rays[count++] = fpki_camera_frame_ray(&work->context->frame, pixel);
         }
     }
     return count;
@@ -56,7 +56,7 @@ static void pick_tiles(void *data, uint32_t begin, uint32_t end) {
             continue;
         }
         /* A ray is invalid only if its origin overflows, and it then has no hit. */
-        (void)fpki_pick_batch(&(fpki_ray_request){NULL, work->view->scene, &work->query, rays},
+        (void)fpki_pick_batch(&(fpki_ray_request){NULL, work->context->scene, &work->query, rays},
                               count, hits);
         fpki_spin_lock_acquire(&work->lock);
         for (size_t i = 0; i < count; i++) {
@@ -75,9 +75,11 @@ static uint32_t tile_count(double first_center, double last_center) {
 
 void fpki_select_visible_surfaces(const fpki_region_query *query) {
     const fpki_window window = query->region->window;
-    const fpk_query *filter = query->view->query;
-    tiling work = {
-        .view = query->view, .region = query->region, .bitsets = query->bitsets, .query = *filter};
+    const fpk_query *filter = query->context->query;
+    tiling work = {.context = query->context,
+                   .region = query->region,
+                   .bitsets = query->bitsets,
+                   .query = *filter};
     work.query.jobs = (fpk_jobs){NULL, NULL, 0};
     work.query.accept = filter->accept != NULL ? accept_as_ray_0 : NULL;
     work.query.context = &work;

@@ -6,8 +6,7 @@
 #include "geometry/polygon.h"
 #include "scene/instance.h"
 
-/* A triangle of a cap or a quad of the cylinder, in local space, with its corners on the surface.
- */
+/* A triangle of a cap or a quad of the cylinder, in local space. Its corners are on the surface. */
 typedef struct fpki_capsule_patch {
     fpki_primitive primitive;
     fpki_tessellation_error error; /* 0 once the patch is subdivided no further */

@@ -24,6 +24,7 @@ FPKI_INLINE uint32_t list_near_planes(const fpki_clip_planes *world, const fpki_
         fpki_point_to_world(&instance->transform, vec3d_from(instance->local_bounds.center));
     const vec3d *axes = instance->transform.axes;
     const double radius = fpki_box_sphere_padded_radius(&instance->local_bounds);
+    /* The Frobenius norm bounds the transform's scale. Comparing signed squares saves the roots. */
     const double radius_squared =
         radius * radius *
         (vec3d_dot(axes[0], axes[0]) + vec3d_dot(axes[1], axes[1]) + vec3d_dot(axes[2], axes[2]));

@@ -65,9 +65,12 @@ FPKI_INLINE fpki_classification fpki_classify_aabbs(const fpki_clip_planes *clip
         lanes &= ~f32x8_negative_lanes(fpki_cull_plane_max(plane, node));
         const uint32_t crossed_here =
             lanes & f32x8_negative_lanes(fpki_cull_plane_min(plane, node));
-        subset->begin = crossed == 0 ? i : subset->begin;
-        subset->end =
-            crossed_here != 0 || crossed == 0 ? (uint8_t)(i + (crossed_here != 0)) : subset->end;
+        if (crossed == 0) { /* the subset starts at the first plane that crosses a child */
+            *subset = (fpki_plane_subset){i, i};
+        }
+        if (crossed_here != 0) {
+            subset->end = (uint8_t)(i + 1);
+        }
         crossed |= crossed_here;
     }
     return (fpki_classification){lanes, lanes & ~crossed};

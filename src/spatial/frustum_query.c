@@ -1,5 +1,5 @@
-/* The traversal is its own, and not the general one: it goes breadth-first in batches, which keeps
- * many cache misses in flight, and it accepts whole subtrees without testing them. */
+/* The traversal is its own, and not the general one: it takes each level's nodes in batches, which
+ * keeps many cache misses in flight, and it accepts whole subtrees without testing them. */
 #include "spatial/frustum_query.h"
 
 #include "bvh/traverse.h"
@@ -52,6 +52,8 @@ FPKI_INLINE void add_straddling(const frustum_traversal *state, const fpki_bvh_n
     }
 }
 
+/* Returns whether the next level's batch is to be traversed now: it is full, or no more will come.
+ */
 FPKI_INLINE bool is_ready(const node_batch *next, bool is_last) {
     return next->count >= (is_last ? 1 : BATCH_SIZE);
 }

@@ -9,7 +9,8 @@
  * and capsules have capsule_patches.h instead.
  *
  * `eye` is in world space, and is read only if the instance culls back faces. `clip` is in local
- * space, and lets the traversal skip primitives that are wholly clipped away; it may be NULL. */
+ * space, and lets the traversal skip primitives that are wholly clipped away; it may be NULL. A
+ * box's faces skip `clip`, the node test and the order. */
 FPKI_INLINE float fpki_instance_traverse(const fpki_instance *instance, const fpki_eye *eye,
                                          const fpki_clip_planes *clip, fpki_order order,
                                          float limit, fpki_node_test *test,

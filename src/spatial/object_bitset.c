@@ -23,7 +23,8 @@ void fpki_object_bitsets_release(fpki_object_bitsets *bitsets) {
                  2 * sizeof *bitsets->selected);
 }
 
-/* What the objects so far have shown, which makes has_geometry quick for similar ones. */
+/* Selection by AABB can include an object that is collapsed or empty, so the listing tests each
+ * one. This cache makes that test quick for objects like those before. */
 typedef struct geometry_cache {
     f32x4 max_entry, min_area;               /* the thresholds of clearly_keeps_area */
     const fpk_mesh *nonempty[CACHED_MESHES]; /* meshes known to have a primitive, by hash */
@@ -37,7 +38,7 @@ static void set_thresholds_for(const fpki_affine_f32 *transform, geometry_cache 
     }
     const float largest = (float)fpki_min(16 * size, 0x1p60);
     cache->max_entry = f32x4_splat(largest);
-    cache->min_area = f32x4_splat(0x1p-19F * largest * largest);
+    cache->min_area = f32x4_splat(0x1p-19F * largest * largest); /* 16 times a product's rounding */
 }
 
 /* Returns whether two axes span an area far above its rounding error, so that the object cannot be

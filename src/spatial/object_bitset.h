@@ -28,8 +28,8 @@ size_t fpki_object_bitsets_list(fpki_object_bitsets *bitsets, const fpk_query *q
 enum { FPKI_SLOT_PREFETCH_DISTANCE = 48, FPKI_SLOT_QUEUE_SIZE = 128 };
 
 /* Iterates over the set bits of some words, and prefetches each slot's object well before returning
- * it, since the slots are too scattered for the hardware prefetcher. `head` and `tail` start at 0.
- */
+ * it, since the slots are too scattered for the hardware prefetcher. The queue starts empty, as
+ * zeros. */
 typedef struct fpki_slot_reader {
     const fpki_object *objects;
     const uint64_t *words;

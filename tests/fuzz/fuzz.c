@@ -159,7 +159,7 @@ static void add_object(fuzz_state *run) {
 }
 
 /* Enough copies of one object to give the scene's BVH some depth. */
-static void add_crowd(fuzz_state *run) {
+static void add_many_objects(fuzz_state *run) {
     const tracked_object object = take_object(&run->bytes, run->shapes, SHAPES);
     const float spread = take_number(&run->bytes) * 16 * run->bytes.scale;
     const uint32_t code = take_byte(&run->bytes);
@@ -397,10 +397,19 @@ static void select_on_screen(fuzz_state *run) {
 }
 
 static void step(fuzz_state *run) {
-    static void (*const always[])(fuzz_state *) = {
-        query,       query,  query,        query,     add_object,         add_object,
-        deform_mesh, commit, replace_mesh, add_crowd, use_removed_handle, fail_an_allocation,
-        switch_isa};
+    static void (*const always[])(fuzz_state *) = {query,
+                                                   query,
+                                                   query,
+                                                   query,
+                                                   add_object,
+                                                   add_object,
+                                                   deform_mesh,
+                                                   commit,
+                                                   replace_mesh,
+                                                   add_many_objects,
+                                                   use_removed_handle,
+                                                   fail_an_allocation,
+                                                   switch_isa};
     static void (*const on_objects[])(fuzz_state *) = {
         remove_objects, replace_object, set_transform, shift_objects, select_on_screen};
     const size_t code = take_byte(&run->bytes) % (COUNT_OF(always) + COUNT_OF(on_objects));

@@ -149,7 +149,7 @@ Test(dynamic_bvh, proxies_may_all_lie_on_one_point) {
     fixture_free(self);
 }
 
-Test(dynamic_bvh, a_drifting_crowd_gets_new_cells) {
+Test(dynamic_bvh, drifting_proxies_get_new_cells) {
     fixture *self = fixture_create(4);
     scatter_all(self);
     bool has_retired_clusters = false;

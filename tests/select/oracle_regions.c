@@ -36,7 +36,7 @@ static bool spans(const region *area, size_t edge, real y) {
     return (area->points[edge].y < y) != (area->points[(edge + 1) % area->count].y < y);
 }
 
-/* The heights of the corners and of the self-crossings, in order. */
+/* The y of the corners and of the self-crossings, in order. */
 static size_t find_levels(const region *area, real *levels) {
     size_t count = 0;
     for (size_t i = 0; i < area->count; i++) {

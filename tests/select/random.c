@@ -64,7 +64,7 @@ static void touching_and_enclosed(void) {
 }
 
 /* Small instances of a few meshes: whole subtrees lie in the region, and many on its border. */
-static void touching_and_enclosed_in_a_crowd(void) {
+static void touching_and_enclosed_among_many_objects(void) {
     size_t tallies[2][3] = {{0}};
     for (uint64_t seed = 0; seed < scenario_count(3); seed++) {
         scenario test;
@@ -153,7 +153,7 @@ static bool accept_all(void *context, const fpk_hit *hit, size_t ray) {
 }
 
 /* Fine meshes, one behind another, some far from the origin. */
-static void add_crowd(scenario *test, const geometry *blob, float offset) {
+static void add_many_objects(scenario *test, const geometry *blob, float offset) {
     for (int i = 0; i < 40; i++) {
         const matrix transform =
             random_transform(&test->random, (transform_kind)(i % TRANSFORM_KIND_COUNT), 4);
@@ -174,7 +174,7 @@ static void the_occluder_cache_changes_no_snap(void) {
         scenario_init(&test, seed, OBJECTS, NULL);
         geometry blob = geometry_blob(&test.random, 2 + (uint32_t)seed % 7, seed % 2 ? 0.3F : 0);
         require_ok(geometry_build(&blob, NULL));
-        add_crowd(&test, &blob, seed % 3 ? 0 : 3000);
+        add_many_objects(&test, &blob, seed % 3 ? 0 : 3000);
         for (int i = 0; i < 60; i++) {
             test.query.accept = NULL;
             const click made = random_click(&test);
@@ -192,7 +192,7 @@ static void the_occluder_cache_changes_no_snap(void) {
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(touching_and_enclosed),
-        TEST_CASE(touching_and_enclosed_in_a_crowd),
+        TEST_CASE(touching_and_enclosed_among_many_objects),
         TEST_CASE(visible),
         TEST_CASE(clicks_and_snaps),
         TEST_CASE(the_occluder_cache_changes_no_snap),
