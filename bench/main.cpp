@@ -70,7 +70,8 @@ bool conclude(const Options &options, const std::vector<Outcome> &outcomes) {
         std::printf("Rows: %zu. Skipped: %zu. Failed: %zu.\n", outcomes.size(), skipped, failed);
         return failed == 0;
     }
-    std::printf("A ratio is the peer's figure over fastpick's: above 1, fastpick is ahead.\n\n%s\n"
+    std::printf("A ratio is the peer's figure over fastpick's: above 1, fastpick is ahead.\n"
+                "Where a row has a Default ratio, its floor and aim are for that one.\n\n%s\n"
                 "Rows: %zu. Below their floor: %zu. Skipped: %zu. Failed: %zu.\n",
                 text_table(outcomes).c_str(), outcomes.size(), below, skipped, failed);
     save(options.markdown, caption + "\n\n" + markdown_table(outcomes));

@@ -27,10 +27,11 @@ Compares fastpick's answers with its peers', times both, and prints a table of r
   --model FILE       profile this model instead of the built-in inputs
   --isa NAME         cap fastpick and Embree at sse2, avx2 or avx512
   --seconds N        keep starting rounds in each row for this long (default 0.3)
+  --default-setup    race rays against Embree's default set-up alone
   --large            add the rows of 10M triangles and 10M objects (6 GB of memory)
   --quick            only compare answers, on small inputs
   --markdown FILE    also write the table as Markdown
-  --plot FILE        also draw the rows that have a floor, as SVG
+  --plot FILE        also draw the main ratios, as SVG
   --require-floors   fail if a row is below its floor
   --help
 
@@ -73,6 +74,8 @@ Options parse_options(int argc, char **argv) {
             options.seconds = parse_seconds(value());
         } else if (word == "--quick") {
             options.quick = true;
+        } else if (word == "--default-setup") {
+            options.default_setup = true;
         } else if (word == "--large") {
             options.large = true;
         } else if (word == "--require-floors") {

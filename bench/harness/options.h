@@ -14,6 +14,7 @@ struct Options {
     bool quick = false;   // small inputs, answers only
     bool large = false;   // adds the rows of 10M triangles and objects
     bool require_floors = false;
+    bool default_setup = false; // ray rows leave out Embree's other set-ups
 };
 
 void print_usage();

@@ -8,7 +8,7 @@ namespace bench {
 namespace {
 
 // In pixels.
-constexpr double picture_width = 1120;
+constexpr double picture_width = 1560;
 constexpr double header_height = 92;
 constexpr double line_height = 16;
 constexpr double panel_width = picture_width / 2;
@@ -16,7 +16,7 @@ constexpr double label_width = 225;
 constexpr double axis_width = 190;
 
 // Most ratios are small, so the axis ends here, and the few bars that go on are cut short.
-constexpr double lowest_ratio = 0.5;
+constexpr double lowest_ratio = 0.25;
 constexpr double highest_ratio = 16;
 
 double axis_x(double ratio) {
@@ -45,16 +45,15 @@ void draw_rect(std::ostream &svg, double x, double y, double width, double heigh
 
 void draw_bar(std::ostream &svg, const Outcome &outcome, double y) {
     const double ratio = outcome.result.ratio();
-    const double floor = outcome.target.floor;
+    const double to_default = outcome.result.ratio(Baseline::Default);
     const double left = axis_x(std::min(ratio, 1.0));
     const double right = axis_x(std::max(ratio, 1.0));
     draw_text(svg, label_width - 8, y + 12, "end", outcome.name);
-    draw_rect(svg, left, y + 3, right - left, 11,
-              outcome.verdict == Verdict::BelowFloor ? "#e08a3c" : "#4f8fc9");
-    if (floor > 0 && floor <= highest_ratio) {
-        draw_rect(svg, axis_x(floor) - 1, y + 1, 2, 15, "#222");
+    draw_rect(svg, left, y + 3, right - left, 11, "#4f8fc9");
+    if (to_default > 0) {
+        draw_rect(svg, axis_x(to_default) - 1, y + 1, 2, 15, "#222");
     }
-    const double end = floor > 0 ? std::max(right, axis_x(floor)) : right;
+    const double end = std::max(right, axis_x(to_default));
     draw_text(svg, end + 5, y + 12, "figure", format_number(ratio) + "x vs " + outcome.result.peer);
 }
 
@@ -94,7 +93,7 @@ std::string plot_ratios(const std::vector<Outcome> &outcomes, const std::string 
     draw_text(svg, 20, 26, "title", "How many times faster fastpick is than each row's peer");
     draw_text(svg, 20, 45, "plain", caption);
     draw_text(svg, 20, 61, "plain",
-              "A black tick is the row's floor, and an orange bar is below it. Bars end at 16x.");
+              "A black tick is the ratio to Embree's default set-up. Bars end at 0.25x and 16x.");
     for (size_t first = 0; first < rows.size(); first += per_panel) {
         svg << "<g transform='translate(" << (first == 0 ? 0 : panel_width) << ' ' << header_height
             << ")'>\n";

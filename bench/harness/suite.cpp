@@ -11,15 +11,18 @@ namespace {
 
 Verdict verdict_of(const Result &result, Target target) {
     const auto reaches = [&](double bound) {
-        return result.unit == Unit::Bytes ? result.ours <= bound : result.ratio() >= bound;
+        return result.unit == Unit::Bytes ? result.ours <= bound : result.judged_ratio() >= bound;
     };
+    if (result.ratio(Baseline::Singles) < target.singles_floor) {
+        return Verdict::BelowFloor;
+    }
     if (target.aim > 0 && reaches(target.aim)) {
         return Verdict::MeetsAim;
     }
     if (target.floor > 0) {
         return reaches(target.floor) ? Verdict::MeetsFloor : Verdict::BelowFloor;
     }
-    return Verdict::Reported;
+    return target.singles_floor > 0 ? Verdict::MeetsFloor : Verdict::Reported;
 }
 
 void run_row(Outcome &outcome, const std::function<Result()> &measure, bool quick) {
@@ -49,6 +52,10 @@ void record(benchmark::State &state, const Outcome &outcome) {
     state.counters["ratio"] = result.ratio();
     state.counters["floor"] = outcome.target.floor;
     state.counters["aim"] = outcome.target.aim;
+    state.counters["worst"] = result.worst;
+    for (const BaselineName &name : baseline_names) {
+        state.counters[name.key] = result.ratio(name.baseline);
+    }
 }
 
 // Rows print their own progress: the usual columns have no place for a peer.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 
 namespace bench {
 namespace {
@@ -26,11 +27,6 @@ double elapsed(const Work &work, Clock clock) {
     const double start = now(clock);
     work();
     return now(clock) - start;
-}
-
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 // The thread clock is a system call, which takes about as long as a pick.
@@ -59,18 +55,56 @@ struct Samples {
     }
 };
 
-// Where a peer has several calls for a job, those far behind its best are not worth more rounds.
+// Whether both are candidates for the figure that `a` is in the race for.
+bool compete(const Contender &a, const Contender &b) {
+    return a.baseline == Baseline::None ? b.baseline != Baseline::Singles
+                                        : b.baseline == a.baseline;
+}
+
+// Where a peer has several ways to do a job, those far behind its best are not worth more rounds.
 void drop_slow_peers(std::vector<Samples> &all_samples) {
-    double limit = 1e30;
-    for (size_t i = 1; i < all_samples.size(); ++i) {
-        limit = std::min(limit, 1.25 * all_samples[i].best());
-    }
-    const auto slow = [limit](const Samples &samples) { return samples.best() > limit; };
+    const std::vector<Samples> peers(all_samples.begin() + 1, all_samples.end());
+    const auto slow = [&peers](const Samples &samples) {
+        return std::any_of(peers.begin(), peers.end(), [&](const Samples &other) {
+            return compete(*samples.contender, *other.contender) &&
+                   samples.best() > 1.25 * other.best();
+        });
+    };
     all_samples.erase(std::remove_if(all_samples.begin() + 1, all_samples.end(), slow),
                       all_samples.end());
 }
 
+// Zero is no figure yet. Returns whether `time` replaced the figure.
+bool keep_smaller(double &figure, double time) {
+    const bool smaller = figure == 0 || time < figure;
+    figure = smaller ? time : figure;
+    return smaller;
+}
+
+Result summarize(const std::vector<Samples> &all_samples) {
+    const Samples &ours = all_samples.front();
+    Result result{.ours = median(ours.times)};
+    if (ours.contender->items == 1) {
+        result.worst = *std::max_element(ours.times.begin(), ours.times.end());
+    }
+    for (const auto &[contender, times] : std::span(all_samples).subspan(1)) {
+        const double time = median(times);
+        if (contender->baseline != Baseline::Singles && keep_smaller(result.theirs, time)) {
+            result.peer = contender->name;
+        }
+        if (contender->baseline != Baseline::None) {
+            keep_smaller(result.baselines.at(static_cast<size_t>(contender->baseline)), time);
+        }
+    }
+    return result;
+}
+
 } // namespace
+
+double median(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
 
 double seconds_of(const Work &work, Clock clock) {
     const double cost = clock == Clock::Thread ? thread_clock_cost() : 0;
@@ -97,16 +131,7 @@ Result time_interleaved(const Options &options, const std::vector<Contender> &co
             drop_slow_peers(all_samples);
         }
     }
-
-    Result result{.ours = median(all_samples.front().times)};
-    for (size_t i = 1; i < all_samples.size(); ++i) {
-        const double time = median(all_samples[i].times);
-        if (i == 1 || time < result.theirs) {
-            result.theirs = time;
-            result.peer = all_samples[i].contender->name;
-        }
-    }
-    return result;
+    return summarize(all_samples);
 }
 
 CacheFlusher::CacheFlusher() {

@@ -19,11 +19,14 @@ enum class Clock {
 // Without the cost of reading the clock.
 double seconds_of(const Work &work, Clock clock = Clock::Thread);
 
+double median(std::vector<double> values);
+
 struct Contender {
     std::string name;
     Work round;
     double items = 1; // in a round
     Work prepare{};   // before each round, off the clock
+    Baseline baseline = Baseline::None;
 };
 
 struct TimingOptions {
@@ -31,7 +34,8 @@ struct TimingOptions {
     size_t min_rounds = 5;
 };
 
-// The first contender is ours. The peer is the fastest of the others, if there are any.
+// The first contender is ours. The peer is the fastest of the others, leaving out our own single
+// calls, and each baseline is the fastest of those that are marked with it.
 Result time_interleaved(const Options &options, const std::vector<Contender> &contenders,
                         TimingOptions timing = {});
 
