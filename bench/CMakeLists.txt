@@ -29,8 +29,9 @@ add_executable(bench_pick
   main.cpp contenders/marquee.cpp contenders/ours.cpp contenders/tutorial.cpp harness/options.cpp
   harness/plot.cpp harness/report.cpp harness/result.cpp harness/suite.cpp harness/timing.cpp
   inputs/models.cpp inputs/motion.cpp inputs/rays.cpp inputs/scenes.cpp inputs/world.cpp
-  rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/input_rows.cpp rows/motion.cpp
-  rows/picker_pair.cpp rows/regions.cpp rows/scaling.cpp rows/static_inputs.cpp)
+  rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/frames.cpp rows/input_rows.cpp
+  rows/motion.cpp rows/pickers.cpp rows/race.cpp rows/regions.cpp rows/scaling.cpp
+  rows/static_inputs.cpp)
 bench_settings(bench_pick)
 target_compile_definitions(bench_pick PRIVATE FASTPICK_BENCH_DATA_DIR="${FASTPICK_BENCH_DATA_DIR}")
 target_link_libraries(bench_pick PRIVATE
@@ -60,7 +61,9 @@ if(NOT embree_FOUND)
 endif()
 if(embree_FOUND)
   message(STATUS "fastpick: bench_pick runs beside Embree ${embree_VERSION}")
-  target_sources(bench_pick PRIVATE contenders/embree.cpp contenders/embree_rays.cpp)
+  target_sources(bench_pick PRIVATE
+    contenders/embree.cpp contenders/embree_geometry.cpp contenders/embree_rays.cpp
+    contenders/embree_setups.cpp contenders/partition.cpp)
   link_embree(bench_pick)
   target_compile_definitions(bench_pick PRIVATE FASTPICK_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 else()

@@ -39,23 +39,34 @@ void trace_coherent(Call call, const int *valid, RTCScene scene, Packet *packet)
 }
 #endif
 
-// Where a hit, single or in a packet, says which instance it is on.
-template <typename Hit> const auto &instance_of(const Hit &hit) {
+// Where a hit, single or in a packet, says which member of an instance array it is on.
+template <typename Hit> const auto &member_of(const Hit &hit) {
 #ifdef RTC_GEOMETRY_INSTANCE_ARRAY
     return hit.instPrimID[0];
 #else
-    return hit.instID[0];
+    return hit.instID[0]; // never used
 #endif
 }
 
-Answer answer_of(Kind kind, float t, unsigned geometry, unsigned primitive, unsigned instance) {
-    if (geometry == RTC_INVALID_GEOMETRY_ID) {
-        return {};
+// `read` takes one ray's value from a field of the hit.
+template <typename Query, typename Read>
+Answer answer_of(Numbering numbering, const Query &query, Read read) {
+    const auto &hit = query.hit;
+    if (read(hit.geomID) == RTC_INVALID_GEOMETRY_ID) {
+        return {}; // the rest of the hit is not set
     }
-    if (kind == Kind::Spheres) {
-        return {t, primitive, 0};
+    const float t = read(query.ray.tfar);
+    if (numbering.kind == Kind::Mesh) {
+        return {t, 0, read(hit.primID)};
     }
-    return {t, kind == Kind::Instances ? instance : 0, primitive};
+    if (numbering.kind == Kind::Spheres) {
+        return {t, numbering.partition->object_at(read(hit.geomID), read(hit.primID)), 0};
+    }
+    const uint32_t instance = read(hit.instID[0]);
+    const uint32_t object = numbering.partition == nullptr
+                                ? instance
+                                : numbering.partition->object_at(instance, read(member_of(hit)));
+    return {t, object, read(hit.primID)};
 }
 
 RTCRay embree_ray(const fpk_ray &ray) {
@@ -84,7 +95,7 @@ template <typename RayPacket> void set_lane(RayPacket &packet, size_t lane, cons
 
 // The rays are laid out in packets beforehand, off the clock.
 template <typename Packet, size_t width, typename Call>
-Cast packet_cast(Call call, RTCScene scene, Kind kind, const Rays &rays) {
+Cast packet_cast(Call call, RTCScene scene, Numbering numbering, const Rays &rays) {
     require(rays.size() % width == 0, "the rays do not fill whole packets");
     auto packets = std::make_shared<std::vector<decltype(Packet::ray)>>(rays.size() / width);
     for (size_t i = 0; i < rays.size(); ++i) {
@@ -101,8 +112,8 @@ Cast packet_cast(Call call, RTCScene scene, Kind kind, const Rays &rays) {
             std::fill_n(query.hit.geomID, width, RTC_INVALID_GEOMETRY_ID);
             trace_coherent(call, valid.data(), scene, &query);
             for (size_t lane = 0; lane < width; ++lane) {
-                *answer++ = answer_of(kind, query.ray.tfar[lane], query.hit.geomID[lane],
-                                      query.hit.primID[lane], instance_of(query.hit)[lane]);
+                *answer++ =
+                    answer_of(numbering, query, [lane](const auto &field) { return field[lane]; });
             }
         }
     };
@@ -142,19 +153,15 @@ void intersect_sphere(const RTCIntersectFunctionNArguments *arguments) {
     }
 }
 
-Answer embree_pick(RTCScene scene, Kind kind, const fpk_ray &ray) {
+Answer embree_pick(RTCScene scene, Numbering numbering, const fpk_ray &ray) {
     RTCRayHit query;
     query.ray = embree_ray(ray);
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     trace(rtcIntersect1, scene, &query);
-    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
-        return {}; // the rest of the hit is not set
-    }
-    return answer_of(kind, query.ray.tfar, query.hit.geomID, query.hit.primID,
-                     instance_of(query.hit));
+    return answer_of(numbering, query, [](auto field) { return field; });
 }
 
-std::vector<Cast> embree_casts(RTCDevice device, RTCScene scene, Kind kind, Job job,
+std::vector<Cast> embree_casts(RTCDevice device, RTCScene scene, Numbering numbering, Job job,
                                const Rays &rays) {
     std::vector<Cast> casts;
     if (job == Job::AnyHit) {
@@ -162,16 +169,16 @@ std::vector<Cast> embree_casts(RTCDevice device, RTCScene scene, Kind kind, Job 
                                   [=](const fpk_ray &ray) { return any_hit(scene, ray); }));
     } else {
         casts.push_back(cast_each("rtcIntersect1", rays, [=](const fpk_ray &ray) {
-            return embree_pick(scene, kind, ray);
+            return embree_pick(scene, numbering, ray);
         }));
     }
     if (job == Job::CoherentBatch) {
-        casts.push_back(packet_cast<RTCRayHit4, 4>(rtcIntersect4, scene, kind, rays));
+        casts.push_back(packet_cast<RTCRayHit4, 4>(rtcIntersect4, scene, numbering, rays));
         if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) != 0) {
-            casts.push_back(packet_cast<RTCRayHit8, 8>(rtcIntersect8, scene, kind, rays));
+            casts.push_back(packet_cast<RTCRayHit8, 8>(rtcIntersect8, scene, numbering, rays));
         }
         if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0) {
-            casts.push_back(packet_cast<RTCRayHit16, 16>(rtcIntersect16, scene, kind, rays));
+            casts.push_back(packet_cast<RTCRayHit16, 16>(rtcIntersect16, scene, numbering, rays));
         }
     }
     for (Cast &cast : casts) {

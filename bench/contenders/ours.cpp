@@ -3,8 +3,27 @@
 #include "harness/require.h"
 
 #include <algorithm>
+#include <new>
 
 namespace bench {
+namespace {
+
+// The most that the library asks for. A release is not told the alignment.
+constexpr std::align_val_t alignment{64};
+
+fpk_allocator counting_allocator(ByteCounter &counter) {
+    const auto allocate = [](void *context, size_t size, size_t /*alignment*/) {
+        static_cast<ByteCounter *>(context)->add(static_cast<ptrdiff_t>(size));
+        return operator new(size, alignment, std::nothrow);
+    };
+    const auto release = [](void *context, void *memory, size_t size) {
+        static_cast<ByteCounter *>(context)->add(-static_cast<ptrdiff_t>(size));
+        operator delete(memory, alignment);
+    };
+    return {allocate, release, &counter};
+}
+
+} // namespace
 
 MeshHandle create_mesh(const fpk_mesh_desc &desc) {
     fpk_mesh *mesh = nullptr;
@@ -12,8 +31,9 @@ MeshHandle create_mesh(const fpk_mesh_desc &desc) {
     return {mesh, fpk_mesh_release};
 }
 
-SceneHandle create_scene(fpk_jobs jobs) {
+SceneHandle create_scene(fpk_jobs jobs, fpk_allocator allocator) {
     fpk_scene_desc desc{};
+    desc.allocator = allocator;
     desc.jobs = jobs;
     fpk_scene *scene = nullptr;
     require_ok(fpk_scene_create(&desc, &scene));
@@ -36,8 +56,11 @@ void Fastpick::build_meshes() {
         fpk_mesh_desc desc{};
         desc.positions = mesh.positions.data();
         desc.vertex_count = mesh.positions.size();
-        desc.indices = mesh.indices.data();
-        desc.index_count = mesh.indices.size();
+        if (mesh.indexed) {
+            desc.indices = mesh.indices.data();
+            desc.index_count = mesh.indices.size();
+        }
+        desc.allocator = allocator_;
         desc.deformable = world_.kind == Kind::Mesh && usage_ == Usage::Dynamic;
         desc.jobs = jobs_;
         meshes_.push_back(create_mesh(desc));
@@ -45,7 +68,7 @@ void Fastpick::build_meshes() {
 }
 
 void Fastpick::build_scene() {
-    scene_ = create_scene(jobs_);
+    scene_ = create_scene(jobs_, allocator_);
     fpk_object_desc desc{};
     desc.shape = world_.kind == Kind::Spheres ? FPK_SHAPE_SPHERE : FPK_SHAPE_MESH;
     desc.sphere.radius = world_.sphere_radius;
@@ -73,11 +96,10 @@ void Fastpick::discard() {
     }
 }
 
-size_t Fastpick::bytes() const {
-    fpk_stats stats{};
-    require_ok(scene_ ? fpk_scene_get_stats(scene(), &stats)
-                      : fpk_mesh_get_stats(meshes_[0].get(), &stats));
-    return stats.bytes;
+ByteCounter Fastpick::build_counted() {
+    allocator_ = counting_allocator(counter_);
+    build();
+    return counter_;
 }
 
 Work Fastpick::prepare_update(const Moved &moved) {
@@ -123,15 +145,18 @@ Answer Fastpick::any_hit(const fpk_ray &ray) const {
     return {occluded ? 0 : INFINITY};
 }
 
-Cast Fastpick::batch(const Rays &rays) const {
+Cast Fastpick::batches(const Rays &rays, size_t length) const {
     auto hits = std::make_shared<std::vector<fpk_hit>>(rays.size());
-    const auto run = [this, &rays, hits] {
+    const auto run = [this, &rays, hits, length] {
         fpk_query query{};
         query.jobs = jobs_;
-        const size_t count = rays.size();
-        require_ok(scene_ ? fpk_scene_pick_batch(scene(), rays.data(), count, &query, hits->data())
-                          : fpk_mesh_pick_batch(meshes_[0].get(), rays.data(), count, &query,
-                                                hits->data()));
+        for (size_t first = 0; first < rays.size(); first += length) {
+            const size_t count = std::min(length, rays.size() - first);
+            fpk_hit *out = &(*hits)[first];
+            require_ok(
+                scene_ ? fpk_scene_pick_batch(scene(), &rays[first], count, &query, out)
+                       : fpk_mesh_pick_batch(meshes_[0].get(), &rays[first], count, &query, out));
+        }
     };
     const auto answers = [hits] {
         Answers result(hits->size());
@@ -148,7 +173,7 @@ std::vector<Cast> Fastpick::casts(Job job, const Rays &rays) const {
     if (job == Job::AnyHit) {
         return {cast_each(name(), rays, [this](const fpk_ray &ray) { return any_hit(ray); })};
     }
-    return {batch(rays)};
+    return {batches(rays, rays.size())};
 }
 
 } // namespace bench

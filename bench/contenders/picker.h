@@ -1,6 +1,7 @@
 // What the rows ask of fastpick and of each peer.
 #pragma once
 
+#include "contenders/byte_counter.h"
 #include "harness/timing.h"
 #include "inputs/motion.h"
 #include "inputs/rays.h"
@@ -52,8 +53,6 @@ Cast cast_each(const std::string &name, const Rays &rays, Ask answer, size_t str
     return {name, run, [answers] { return *answers; }, stride};
 }
 
-enum class Usage { Static, Dynamic };
-
 // A picker keeps a reference to its world, and a cast to its picker and its rays. The meshes that
 // a scene instances are built with the picker, once.
 class Picker {
@@ -69,8 +68,8 @@ class Picker {
     virtual void build() = 0;
     virtual void discard() = 0;
 
-    // The memory that build() allocated.
-    [[nodiscard]] virtual size_t bytes() const = 0;
+    // Builds for the first time, and counts what that allocates.
+    virtual ByteCounter build_counted() = 0;
 
     // Lays out the world's changes as the library wants them. The work that it returns hands them
     // over and commits.

@@ -111,8 +111,9 @@ class Tutorial final : public Picker {
         spheres_.clear();
     }
 
-    [[nodiscard]] size_t bytes() const override {
-        return 0; // no BVH
+    ByteCounter build_counted() override {
+        build();
+        return {}; // no BVH
     }
 
     Work prepare_update(const Moved &moved) override {
@@ -143,10 +144,7 @@ class Tutorial final : public Picker {
 
     // It answers an even sample of the rays: about two million tests' worth.
     [[nodiscard]] std::vector<Cast> casts(Job job, const Rays &rays) const override {
-        size_t tests = world_.size();
-        for (const Mesh &mesh : world_.meshes) {
-            tests += mesh.triangle_count();
-        }
+        const size_t tests = world_.size() + world_.triangle_count();
         const size_t sample = std::clamp<size_t>(2000000 / tests, 8, 256);
         const auto answer = [this, job](const fpk_ray &ray) {
             const Answer nearest = pick(ray);

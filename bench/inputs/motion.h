@@ -16,6 +16,9 @@ Moved all_objects(const World &world);
 
 enum class Movers { NewEachFrame, AlwaysTheSame };
 
+// The longest step in a frame in which every object moves.
+constexpr float crowd_step = 0.15F;
+
 // `count` objects each take a step of up to `max_step`. Every object keeps its own course, and
 // turns only at the walls, so a BVH that is only refitted degrades without limit.
 Motion drift(const World &world, size_t count, float max_step, Movers movers);

@@ -64,16 +64,19 @@ fpk_rect central_window(const fpk_camera &camera, float width, float height) {
 
 Rays camera_rays(const fpk_camera &camera, fpk_rect window, PixelOrder order) {
     const auto width = static_cast<size_t>(window.width);
-    std::vector<fpk_vec2> cursors(width * static_cast<size_t>(window.height));
-    for (size_t i = 0; i < cursors.size(); ++i) {
+    const auto height = static_cast<size_t>(window.height);
+    std::vector<fpk_vec2> cursors;
+    for (size_t i = 0; cursors.size() < width * height; ++i) {
         size_t x = i % width, y = i / width;
         if (order == PixelOrder::Tiles) {
             const size_t tile = i / 64, tiles_across = width / 8;
             x = tile % tiles_across * 8 + even_bits(i);
             y = tile / tiles_across * 8 + even_bits(i >> 1);
         }
-        cursors[i] = {window.x + static_cast<float>(x) + 0.5F,
-                      window.y + static_cast<float>(y) + 0.5F};
+        if (y < height) {
+            cursors.push_back(
+                {window.x + static_cast<float>(x) + 0.5F, window.y + static_cast<float>(y) + 0.5F});
+        }
     }
     return cursor_rays(camera, cursors);
 }

@@ -27,7 +27,7 @@ enum class PixelOrder {
     Tiles // 8 by 8, each in Z order, so that any packet of 4, 8 or 16 is compact
 };
 
-// Through each pixel centre. For tiles, the window's sides are multiples of 8.
+// Through each pixel centre. For tiles, the window's width is a multiple of 8.
 Rays camera_rays(const fpk_camera &camera, fpk_rect window, PixelOrder order);
 Rays cursor_rays(const fpk_camera &camera, const std::vector<fpk_vec2> &cursors);
 

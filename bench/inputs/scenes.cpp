@@ -49,6 +49,16 @@ Mesh torus() {
     return mesh;
 }
 
+Mesh box() {
+    Mesh mesh{{}, {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                   2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
+    for (unsigned corner = 0; corner < 8; ++corner) {
+        mesh.positions.push_back(
+            to_fpk(aabb_corner({{-1, -0.6F, -0.8F}, {1, 0.6F, 0.8F}}, corner)));
+    }
+    return mesh;
+}
+
 World tumbled_field(size_t count) {
     return tumbled(count, 260 * std::cbrt(static_cast<float>(count) / 100000));
 }

@@ -8,6 +8,9 @@ namespace bench {
 // 1,024 triangles, 2 units across.
 Mesh torus();
 
+// 12 triangles.
+Mesh box();
+
 // Tumbled toruses in a cube, as crowded as 100,000 in a side of 260.
 World tumbled_field(size_t count);
 

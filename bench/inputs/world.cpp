@@ -1,6 +1,7 @@
 #include "inputs/world.h"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace bench {
@@ -78,6 +79,26 @@ Mesh subdivided(const Mesh &mesh) {
         fine.indices.insert(fine.indices.end(), {a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca});
     }
     return fine;
+}
+
+Mesh unindexed(const Mesh &mesh) {
+    Mesh result{{}, std::vector<uint32_t>(mesh.indices.size()), false};
+    std::iota(result.indices.begin(), result.indices.end(), 0);
+    for (const uint32_t index : mesh.indices) {
+        result.positions.push_back(mesh.positions[index]);
+    }
+    return result;
+}
+
+Mesh disconnected(const Mesh &mesh) {
+    Mesh soup = unindexed(mesh);
+    for (size_t i = 0; i < soup.positions.size(); ++i) {
+        const auto [a, b, c] = mesh.triangle(i / 3);
+        const vec3s sum = glms_vec3_add(to_cglm(a), glms_vec3_add(to_cglm(b), to_cglm(c)));
+        soup.positions[i] =
+            to_fpk(glms_vec3_lerp(to_cglm(soup.positions[i]), glms_vec3_divs(sum, 3), 0.1F));
+    }
+    return soup;
 }
 
 World on_ground_plane(World world) {

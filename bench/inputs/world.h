@@ -14,6 +14,7 @@ using Triangle = std::array<fpk_vec3, 3>;
 struct Mesh {
     std::vector<fpk_vec3> positions;
     std::vector<uint32_t> indices;
+    bool indexed = true; // if not, the indices count up from 0, and fastpick is not given them
 
     [[nodiscard]] size_t triangle_count() const {
         return indices.size() / 3;
@@ -42,6 +43,14 @@ struct World {
     [[nodiscard]] size_t size() const {
         return kind == Kind::Mesh ? meshes[0].triangle_count() : transforms.size();
     }
+    // Each mesh counts once, however many instances it has.
+    [[nodiscard]] size_t triangle_count() const {
+        size_t count = 0;
+        for (const Mesh &mesh : meshes) {
+            count += mesh.triangle_count();
+        }
+        return count;
+    }
     [[nodiscard]] fpk_vec3 position(size_t object) const {
         const float *m = transforms[object].raw[0];
         return {m[12], m[13], m[14]};
@@ -62,6 +71,12 @@ World flattened(const World &instances);
 
 // Cuts each triangle into four, at its edges' midpoints.
 Mesh subdivided(const Mesh &mesh);
+
+// Three vertices for each triangle, as in an STL file. Neighbours repeat each other's positions.
+Mesh unindexed(const Mesh &mesh);
+
+// Shrinks each triangle towards its centroid, so that no two share a position.
+Mesh disconnected(const Mesh &mesh);
 
 // Puts a square, 10,000 times as wide, under a mesh.
 World on_ground_plane(World world);

@@ -3,7 +3,7 @@
 #include "harness/require.h"
 #include "inputs/random.h"
 #include "inputs/scenes.h"
-#include "rows/picker_pair.h"
+#include "rows/pickers.h"
 #include "rows/rows.h"
 
 #include <benchmark/benchmark.h>
@@ -162,14 +162,14 @@ class Clicks {
         require_ok(fpk_camera_project(&camera_, hit.position, &place, &in_front));
         const Rays rays = ring(place, pixel_tolerance);
         const auto reaches = [&](const fpk_ray &ray) {
-            return pickers_.peer->pick(ray).t >= hit.t * 0.998F;
+            return pickers_.peer().pick(ray).t >= hit.t * 0.998F;
         };
         require(std::any_of(rays.begin(), rays.end(), reaches), "a hit is hidden");
     }
 
     void require_nothing_near(fpk_vec2 cursor) const {
         for (const fpk_ray &ray : ring(cursor, radius - pixel_tolerance)) {
-            require(!pickers_.peer->pick(ray).found(),
+            require(!pickers_.peer().pick(ray).found(),
                     "a click missed something within its radius");
         }
     }
@@ -205,7 +205,7 @@ class Clicks {
     }
 
     const Options &options_;
-    PickerPair pickers_;
+    Pickers pickers_;
     fpk_camera camera_;
 };
 

@@ -1,7 +1,7 @@
 // What a query's filters cost, among 100,000 instances of which 1 in 100 is on a layer of its own.
 #include "harness/require.h"
 #include "inputs/scenes.h"
-#include "rows/picker_pair.h"
+#include "rows/race.h"
 #include "rows/rows.h"
 
 namespace bench {
@@ -57,7 +57,7 @@ class Filters {
 
     [[nodiscard]] Result time_against(const fpk_query &query, const Cast &theirs) const {
         const Cast ours = cast("fastpick", query);
-        require_identical(ours, theirs);
+        require_identical(options_, ours, theirs);
         return time_interleaved(options_, {contender_of(ours, rays_), contender_of(theirs, rays_)});
     }
 

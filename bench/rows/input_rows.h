@@ -9,8 +9,9 @@ namespace bench {
 struct Targets {
     Target build{};
     Target memory{};
-    Target single{};
-    Target any_hit{};
+    Target peak_memory{};
+    Target random{}; // single rays, for the nearest hit or any
+    Target camera{}; // single rays
     Target batch{};
     Target coherent_batch{};
 };
@@ -24,6 +25,10 @@ struct Input {
     float window = 512;       // camera rays fill a square of this many pixels a side
 };
 
+// The build and its memory alone.
+void add_build_rows(Suite &suite, const Input &input);
+
+// Those, and the rays.
 void add_input_rows(Suite &suite, const Input &input);
 
 } // namespace bench

@@ -2,7 +2,7 @@
 #include "contenders/marquee.h"
 #include "harness/require.h"
 #include "inputs/scenes.h"
-#include "rows/picker_pair.h"
+#include "rows/race.h"
 #include "rows/rows.h"
 
 #include <algorithm>
@@ -38,15 +38,16 @@ class Regions {
         require(includes(ours, surely), "fastpick left out an object that the loop selects");
         require(includes(perhaps, ours), "fastpick selected an object that the loop does not");
         return time_against(rect, FPK_SELECT_TOUCHING,
-                            {"bounds loop", [&] { loop.touching(camera_, rect, surely); }});
+                            {{"bounds loop", [&] { loop.touching(camera_, rect, surely); }}});
     }
 
     // The peer's rays are made beforehand, and its hits are not even merged into a list.
     Result visible() {
         const fpk_rect rect =
             options_.quick ? central_window(camera_, 80, 60) : central_window(camera_, 400, 300);
-        const Rays rays = camera_rays(camera_, rect, PixelOrder::Rows);
-        compare_answers(options_, pickers_.world, pickers_.ours, *pickers_.peer, Job::Single, rays);
+        const Rays rays = camera_rays(camera_, rect, PixelOrder::Tiles);
+        const Race race =
+            ray_race(options_, pickers_, pickers_.ray_peers(), Job::CoherentBatch, rays);
         Selection picked;
         for (const fpk_ray &ray : rays) {
             if (const Answer answer = pickers_.ours.pick(ray); answer.found()) {
@@ -57,9 +58,11 @@ class Regions {
         picked.erase(std::unique(picked.begin(), picked.end()), picked.end());
         require(selected(rect, FPK_SELECT_VISIBLE) == picked,
                 "the selection is not what picking every pixel gives");
-        const Cast cast = pickers_.peer->casts(Job::Single, rays).front();
-        return time_against(rect, FPK_SELECT_VISIBLE,
-                            {cast.name, cast.run, 1 / static_cast<double>(cast.stride)});
+        std::vector<Contender> peers(race.contenders.begin() + 1, race.contenders.end());
+        for (Contender &peer : peers) {
+            peer.items /= static_cast<double>(rays.size());
+        }
+        return time_against(rect, FPK_SELECT_VISIBLE, peers);
     }
 
   private:
@@ -81,15 +84,15 @@ class Regions {
         return selection;
     }
 
-    Result time_against(fpk_rect rect, fpk_select_mode mode, const Contender &peer) {
-        Result result =
-            time_interleaved(options_, {{"fastpick", [&] { select(rect, mode); }}, peer});
+    Result time_against(fpk_rect rect, fpk_select_mode mode, std::vector<Contender> contenders) {
+        contenders.insert(contenders.begin(), {"fastpick", [&] { select(rect, mode); }});
+        Result result = time_interleaved(options_, contenders);
         result.note = std::to_string(select(rect, mode)) + " objects selected";
         return result;
     }
 
     const Options &options_;
-    PickerPair pickers_;
+    Pickers pickers_;
     fpk_camera camera_;
     std::vector<fpk_object> handles_;
 };
@@ -101,7 +104,7 @@ void add_region_rows(Suite &suite) {
         return suite.shared("regions", [&] { return std::make_shared<Regions>(suite.options); });
     };
     suite.add("select/100k/touching", {10}, [=] { return regions().touching(); });
-    suite.add("select/100k/visible", against_embree({2}), [=] { return regions().visible(); });
+    suite.add("select/100k/visible", against_embree({1}), [=] { return regions().visible(); });
 }
 
 } // namespace bench

@@ -1,8 +1,6 @@
-#include "rows/picker_pair.h"
+#include "rows/race.h"
 
-#include "contenders/embree.h"
 #include "contenders/reference.h"
-#include "contenders/tutorial.h"
 #include "harness/require.h"
 
 #include <algorithm>
@@ -25,30 +23,13 @@ void require_any_hits_match(const Picker &picker, const Rays &rays) {
     }
 }
 
+size_t count_hits(const Options &options, const Answers &answers) {
+    const auto hits = std::count_if(answers.begin(), answers.end(), std::mem_fn(&Answer::found));
+    require(hits > 0 || !options.model.empty(), "no ray hits, so the comparison proves nothing");
+    return static_cast<size_t>(hits);
+}
+
 } // namespace
-
-std::unique_ptr<Picker> make_peer([[maybe_unused]] const Options &options, const World &world,
-                                  [[maybe_unused]] Usage usage) {
-    if constexpr (have_embree) {
-        return make_embree(world, usage, options.isa);
-    } else {
-        return make_tutorial(world);
-    }
-}
-
-Target against_embree(Target target) {
-    return have_embree ? target : Target{};
-}
-
-size_t scaled(const Options &options, size_t count) {
-    return options.quick ? std::min<size_t>(count, 1024) : count;
-}
-
-PickerPair::PickerPair(const Options &options, World input)
-    : world(std::move(input)), ours(world), peer(make_peer(options, world, Usage::Static)) {
-    ours.build();
-    peer->build();
-}
 
 std::string compare_answers(const Options &options, const World &world, const Picker &ours,
                             const Picker &peer, Job job, const Rays &rays) {
@@ -62,22 +43,23 @@ std::string compare_answers(const Options &options, const World &world, const Pi
     const Answers answers = our_cast.answers();
     Comparison comparison(reference_for(world));
     for (const Cast &cast : peer.casts(job, rays)) {
-        comparison.add(rays, answers, cast);
+        try {
+            comparison.add(rays, answers, cast);
+        } catch (const std::runtime_error &error) {
+            throw std::runtime_error("against " + cast.name + ": " + error.what());
+        }
     }
-    const auto hits = std::count_if(answers.begin(), answers.end(), std::mem_fn(&Answer::found));
-    require(hits > 0 || !options.model.empty(), "no ray hits, so the comparison proves nothing");
+    const size_t hits = count_hits(options, answers);
     const std::string edges = comparison.conclude();
-    return std::to_string(100 * static_cast<size_t>(hits) / rays.size()) + "% hit" +
-           (edges.empty() ? "" : ", " + edges);
+    return std::to_string(100 * hits / rays.size()) + "% hit" + (edges.empty() ? "" : ", " + edges);
 }
 
-void require_identical(const Cast &a, const Cast &b) {
+void require_identical(const Options &options, const Cast &a, const Cast &b) {
     a.run();
     b.run();
     const Answers answers = a.answers();
     require(answers == b.answers(), "two answers from fastpick differ");
-    require(std::any_of(answers.begin(), answers.end(), std::mem_fn(&Answer::found)),
-            "no ray hits, so the comparison proves nothing");
+    count_hits(options, answers);
 }
 
 Contender contender_of(const Cast &cast, const Rays &rays) {
@@ -89,18 +71,27 @@ Contender builder_of(Picker &picker, const std::string &name) {
     return {name, [&picker] { picker.build(); }, 1, [&picker] { picker.discard(); }};
 }
 
-Result time_rays(const Options &options, const World &world, const Picker &ours, const Picker &peer,
-                 Job job, const Rays &rays) {
-    const std::string note = compare_answers(options, world, ours, peer, job, rays);
-    std::vector<Contender> contenders;
-    for (const Picker *picker : {&ours, &peer}) {
-        for (const Cast &cast : picker->casts(job, rays)) {
-            contenders.push_back(contender_of(cast, rays));
-        }
-    }
+Result Race::time(const Options &options) const {
     Result result = time_interleaved(options, contenders);
     result.note = note;
     return result;
+}
+
+Race ray_race(const Options &options, const Pickers &pickers, const std::vector<Peer> &peers,
+              Job job, const Rays &rays) {
+    Race race{{contender_of(pickers.ours.casts(job, rays).front(), rays)}, ""};
+    for (const auto &[peer, baseline] : peers) {
+        const std::string note =
+            compare_answers(options, pickers.world, pickers.ours, *peer, job, rays);
+        if (race.note.empty()) {
+            race.note = note;
+        }
+        for (const Cast &cast : peer->casts(job, rays)) {
+            race.contenders.push_back(contender_of(cast, rays));
+            race.contenders.back().baseline = baseline;
+        }
+    }
+    return race;
 }
 
 } // namespace bench
