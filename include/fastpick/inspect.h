@@ -33,8 +33,8 @@ FPK_API fpk_status fpk_scene_get_tree_level(const fpk_scene *scene, uint32_t lev
 
 /* The work of one pick. */
 typedef struct fpk_cost {
-    uint32_t nodes;   /* tests of 8 boxes, in the scene's BVH and in its meshes' */
-    uint32_t leaves;  /* tests of up to 8 triangles */
+    uint32_t nodes;   /* tests of 8 boxes in the scene's BVH, and of 16 in its meshes' */
+    uint32_t leaves;  /* tests of up to 16 triangles */
     uint32_t objects; /* entered */
     uint32_t reserved[5];
 } fpk_cost;

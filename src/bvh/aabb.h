@@ -36,9 +36,12 @@ FPKI_INLINE bool fpki_aabb_contains(fpki_aabb outer, fpki_aabb inner) {
 /* Returns the sum of the side lengths. As a measure of size, unlike the surface area, it neither
  * overflows nor vanishes for a thin AABB. */
 FPKI_INLINE float fpki_aabb_extent_sum(fpki_aabb bounds) {
-    const f32x4 extents = fpki_aabb_extents(bounds);
-    return f32x4_x(
-        f32x4_add(f32x4_add(extents, F32X4_BROADCAST(extents, 1)), F32X4_BROADCAST(extents, 2)));
+    return f32x4_sum3(fpki_aabb_extents(bounds));
+}
+
+/* Returns the areas of three faces of an AABB with these side lengths: half of its surface. */
+FPKI_INLINE f32x4 fpki_face_areas(f32x4 extents) {
+    return f32x4_mul(extents, f32x4_yzx(extents));
 }
 
 /* The slab test's rounding moves a plane by under 2^-21 * (|plane| + |origin|). AABBs are padded by
@@ -94,13 +97,23 @@ FPKI_INLINE fpki_aabb fpki_node_aabb(const fpki_bvh_node *node) {
     return f32x8_join(negated_min, max);
 }
 
-/* Makes the queries' view of the BVH below `root`, which may be FPKI_EMPTY_REF. */
+FPKI_INLINE fpki_aabb fpki_wide_node_aabb(const fpki_wide_node *node) {
+    return f32x8_max(fpki_node_aabb(&node->halves[0]), fpki_node_aabb(&node->halves[1]));
+}
+
+/* Makes the queries' view of the eight-wide BVH below `root`, which may be FPKI_EMPTY_REF. */
 FPKI_INLINE fpki_bvh fpki_bvh_make(const void *nodes, fpki_node_ref root) {
     if (root == FPKI_EMPTY_REF) {
         return (fpki_bvh){.root = FPKI_EMPTY_REF};
     }
     const fpki_aabb bounds = fpki_node_aabb(fpki_node_at(nodes, root));
-    return (fpki_bvh){nodes, root, fpki_aabb_max_abs_coord(bounds), fpki_aabb_to_box(bounds)};
+    return (fpki_bvh){nodes, root, fpki_aabb_max_abs_coord(bounds), fpki_aabb_to_box(bounds), 1};
+}
+
+/* The same for 16-wide nodes, of which the first is the root. */
+FPKI_INLINE fpki_bvh fpki_wide_bvh_make(const fpki_wide_node *nodes) {
+    const fpki_aabb bounds = fpki_wide_node_aabb(nodes);
+    return (fpki_bvh){nodes, 0, fpki_aabb_max_abs_coord(bounds), fpki_aabb_to_box(bounds), 2};
 }
 
 #endif

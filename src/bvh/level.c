@@ -17,9 +17,10 @@ static void append_below(const fpki_bvh *bvh, fpki_node_ref ref, fpk_box box, ui
         list->count++;
         return;
     }
-    const fpki_bvh_node *node = fpki_node_at(bvh->nodes, ref);
-    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
-        append_below(bvh, node->children[lane], fpki_child_box(node, lane), levels - 1, list);
+    for (uint32_t i = 0; i < bvh->half_count * FPKI_BVH_WIDTH; i++) {
+        const fpki_bvh_node *half = fpki_node_at(bvh->nodes, ref) + i / FPKI_BVH_WIDTH;
+        const uint32_t lane = i % FPKI_BVH_WIDTH;
+        append_below(bvh, half->children[lane], fpki_child_box(half, lane), levels - 1, list);
     }
 }
 

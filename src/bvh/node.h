@@ -1,4 +1,4 @@
-/* The eight-wide BVH node that meshes and scenes share. */
+/* BVH nodes: eight children wide in a scene, and twice that in a mesh. */
 #ifndef FPK_BVH_NODE_H
 #define FPK_BVH_NODE_H
 
@@ -8,11 +8,10 @@
 
 enum {
     FPKI_BVH_WIDTH = 8,
-    /* Builds and insertions keep every path within this many nodes, which bounds the stack. */
+    FPKI_WIDE_BVH_WIDTH = 2 * FPKI_BVH_WIDTH,
+    /* Builds and insertions keep every path within this many nodes, which bounds the stacks. */
     FPKI_BVH_MAX_DEPTH = 16,
-    /* A traversal keeps up to seven siblings for each level above it. The rest is room for one
-     * node's children and a sentinel. */
-    FPKI_BVH_STACK_SIZE = (FPKI_BVH_WIDTH - 1) * FPKI_BVH_MAX_DEPTH + FPKI_BVH_WIDTH
+    FPKI_WIDE_BVH_MAX_DEPTH = 10
 };
 
 /* A reference to a child. For an inner node it is the offset in the node array, in units of 8
@@ -38,20 +37,22 @@ typedef struct fpki_layered_node {
     uint32_t layers[FPKI_BVH_WIDTH];
 } fpki_layered_node;
 
+/* A mesh's node is two eight-wide ones side by side, so every node test serves both kinds. A ray
+ * visits a quarter fewer of these than it would of eight-wide ones. */
+typedef struct fpki_wide_node {
+    fpki_bvh_node halves[2];
+} fpki_wide_node;
+
+enum { FPKI_WIDE_NODE_UNITS = sizeof(fpki_wide_node) / FPKI_NODE_REF_UNIT };
+
 /* A BVH as queries see it. */
 typedef struct fpki_bvh {
     const void *nodes;
     fpki_node_ref root;  /* an inner node, or FPKI_EMPTY_REF if the BVH is empty */
     float max_abs_coord; /* of `bounds` */
     fpk_box bounds;
+    uint32_t half_count; /* the fpki_bvh_nodes in each node: 1 in a scene, and 2 in a mesh */
 } fpki_bvh;
-
-/* A leaf's data is at base + (reference & mask) * stride bytes. Ray loops use this form to prefetch
- * a child without branching on whether it is a leaf. */
-typedef struct fpki_leaf_table {
-    const void *base;
-    uint32_t mask, stride;
-} fpki_leaf_table;
 
 FPKI_INLINE bool fpki_is_node(fpki_node_ref ref) {
     return (ref & FPKI_LEAF_BIT) == 0;

@@ -9,8 +9,7 @@
 #define fpki_prim_range_split FPKI_PER_ISA(fpki_prim_range_split)
 
 typedef struct fpki_prim_range {
-    fpki_aabb bounds;     /* its first spare lane holds the size of the largest primitive */
-    fpki_aabb key_bounds; /* of fpki_prim_ref_keys, on all four axes */
+    fpki_aabb bounds; /* its first spare lane holds the size of the largest primitive */
     fpki_prim_ref *prims;
     uint32_t count;
 } fpki_prim_range;

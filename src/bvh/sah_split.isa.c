@@ -1,67 +1,97 @@
 #include "bvh/sah_split.h"
 
+#include "bvh/partition.h"
+
 enum {
     AXES = 4,
     MAX_BINS = 16,
-    /* For fewer primitives than this, half the bins find an equally good split. */
-    SMALL_RANGE = 64,
-    /* A split is chosen from a sample of about this many primitives at most. */
-    SAMPLE_SIZE = 256
+    BIN_ROW_BYTES = 256,
+    /* A split is chosen from a sample: this fraction of the primitives, within these limits. */
+    SAMPLE_DIVISOR = 8,
+    MIN_SAMPLE_SIZE = 32,
+    MAX_SAMPLE_SIZE = 256
 };
 
+/* A primitive is large from this fraction of its range's longest side. */
+#define LARGE_PRIM_FRACTION 0.25F
+
+/* One bin on each axis. Its size is a power of two, so that a key scales straight to its offset. */
+typedef struct bin_row {
+    _Alignas(BIN_ROW_BYTES) fpki_aabb bounds[AXES];
+    int32_t counts[AXES];
+} bin_row;
+
 typedef struct bin_table {
-    fpki_aabb bounds[MAX_BINS][AXES];
-    int32_t counts[MAX_BINS][AXES];
+    bin_row bins[MAX_BINS];
     f32x4 min_key, bins_per_key;
     uint32_t count;
 } bin_table;
 
 void fpki_prim_range_init(fpki_prim_range *range, fpki_prim_ref *prims, uint32_t count) {
-    fpki_aabb bounds = fpki_aabb_empty();
+    fpki_aabb even = f32x8_load(prims);
+    fpki_aabb odd = f32x8_load(&prims[count - 1]);
+    for (const fpki_prim_ref *pair = prims + 1; pair < prims + count - 1; pair += 2) {
+        even = f32x8_max(even, f32x8_load(pair));
+        odd = f32x8_max(odd, f32x8_load(pair + 1));
+    }
+    *range = (fpki_prim_range){f32x8_max(even, odd), prims, count};
+}
+
+static uint32_t sample_stride(uint32_t count) {
+    if (count <= MIN_SAMPLE_SIZE * SAMPLE_DIVISOR) {
+        return (count - 1) / MIN_SAMPLE_SIZE + 1;
+    }
+    return count <= MAX_SAMPLE_SIZE * SAMPLE_DIVISOR ? SAMPLE_DIVISOR : count / MAX_SAMPLE_SIZE;
+}
+
+/* For few primitives, fewer bins find an equally good split. */
+static uint32_t bin_count_for(uint32_t sample_size) {
+    if (sample_size < 24) {
+        return MAX_BINS / 4;
+    }
+    return sample_size < 64 ? MAX_BINS / 2 : MAX_BINS;
+}
+
+/* Empties the bins, and spreads them over the sample's keys. */
+FPKI_INLINE void prepare_bins(bin_table *bins, const fpki_prim_range *range, uint32_t stride) {
+    bins->count = bin_count_for(range->count / stride);
+    for (uint32_t bin = 0; bin < bins->count; bin++) {
+        for (size_t axis = 0; axis < AXES; axis++) {
+            bins->bins[bin].bounds[axis] = fpki_aabb_empty();
+            bins->bins[bin].counts[axis] = 0;
+        }
+    }
     f32x4 min = f32x4_splat(INFINITY);
     f32x4 max = f32x4_splat(-INFINITY);
-    for (uint32_t i = 0; i < count; i++) {
-        const f32x4 keys = fpki_prim_ref_keys(&prims[i]);
-        bounds = f32x8_max(f32x8_load(&prims[i]), bounds);
+    for (size_t i = 0; i < range->count; i += stride) {
+        const f32x4 keys = fpki_prim_ref_keys(&range->prims[i]);
         min = f32x4_min(min, keys);
         max = f32x4_max(max, keys);
     }
-    *range = (fpki_prim_range){bounds, fpki_aabb_make(min, max), prims, count};
+    bins->min_key = min;
+    bins->bins_per_key = f32x4_div(f32x4_splat((float)bins->count * 0.999F),
+                                   f32x4_max(f32x4_sub(max, min), f32x4_splat(0x1p-114F)));
 }
 
-/* A range with a large primitive, such as a ground plane, is binned whole, since a sample could
- * miss it. */
-static uint32_t sample_stride(const fpki_prim_range *range, float longest_side) {
-    const float largest_prim = f32x4_x(F32X4_BROADCAST(f32x8_low(range->bounds), 3));
-    return largest_prim < 0.25F * longest_side ? range->count / SAMPLE_SIZE + 1 : 1;
-}
-
-static void fill_bins(bin_table *bins, const fpki_prim_range *range, uint32_t stride) {
-    bins->count = range->count < SMALL_RANGE ? MAX_BINS / 2 : MAX_BINS;
-    for (uint32_t bin = 0; bin < bins->count; bin++) {
-        for (size_t axis = 0; axis < AXES; axis++) {
-            bins->bounds[bin][axis] = fpki_aabb_empty();
-            bins->counts[bin][axis] = 0;
+/* Bins every `stride`th primitive on the first `axis_count` axes, which is a constant. */
+FPKI_INLINE void fill_bins(bin_table *bins, const fpki_prim_range *range, uint32_t stride,
+                           size_t axis_count) {
+    prepare_bins(bins, range, stride);
+    const f32x4 min_key = bins->min_key;
+    const f32x4 bytes_per_key = f32x4_mul(bins->bins_per_key, f32x4_splat(BIN_ROW_BYTES));
+    const fpki_prim_ref *prims = range->prims;
+    for (size_t i = 0, count = range->count; i < count; i += stride) {
+        const fpki_aabb bounds = f32x8_load(&prims[i]);
+        uint32_t offsets[AXES];
+        f32x4_store_integers(
+            offsets, f32x4_mul(f32x4_sub(fpki_prim_ref_keys(&prims[i]), min_key), bytes_per_key));
+        for (size_t axis = 0; axis < axis_count; axis++) {
+            bin_row *row =
+                (bin_row *)(void *)((char *)bins->bins + (offsets[axis] & (0U - BIN_ROW_BYTES)));
+            row->bounds[axis] = f32x8_max(bounds, row->bounds[axis]);
+            row->counts[axis] += (int32_t)stride;
         }
     }
-    const f32x4 key_extents =
-        f32x4_add(f32x8_low(range->key_bounds), f32x8_high(range->key_bounds));
-    const f32x4 min_key = f32x4_negate(f32x8_low(range->key_bounds));
-    const f32x4 bins_per_key = f32x4_div(f32x4_splat((float)bins->count * 0.999F),
-                                         f32x4_max(key_extents, f32x4_splat(0x1p-120F)));
-    for (uint32_t i = 0; i < range->count; i += stride) {
-        const fpki_prim_ref *prim = &range->prims[i];
-        const fpki_aabb bounds = f32x8_load(prim);
-        int32_t bin[AXES];
-        f32x4_store_integers(bin,
-                             f32x4_mul(f32x4_sub(fpki_prim_ref_keys(prim), min_key), bins_per_key));
-        for (size_t axis = 0; axis < AXES; axis++) {
-            bins->bounds[bin[axis]][axis] = f32x8_max(bounds, bins->bounds[bin[axis]][axis]);
-            bins->counts[bin[axis]][axis] += (int32_t)stride;
-        }
-    }
-    bins->min_key = min_key;
-    bins->bins_per_key = bins_per_key;
 }
 
 /* One side of a candidate split on each of the four axes, which grows bin by bin. */
@@ -81,10 +111,10 @@ FPKI_INLINE split_side empty_split_side(void) {
 FPKI_INLINE f32x4 add_bin(split_side *side, const bin_table *bins, uint32_t bin, f32x4 scale) {
     f32x4 extents[AXES];
     for (size_t axis = 0; axis < AXES; axis++) {
-        side->bounds[axis] = f32x8_max(bins->bounds[bin][axis], side->bounds[axis]);
+        side->bounds[axis] = f32x8_max(bins->bins[bin].bounds[axis], side->bounds[axis]);
         extents[axis] = f32x4_add(f32x8_low(side->bounds[axis]), f32x8_high(side->bounds[axis]));
     }
-    side->counts = f32x4_add(side->counts, f32x4_load_integers(bins->counts[bin]));
+    side->counts = f32x4_add(side->counts, f32x4_load_integers(bins->bins[bin].counts));
     f32x4_transpose(extents);
     const f32x4 thickness = f32x4_splat(0x1p-20F);
     const f32x4 x = f32x4_add(f32x4_mul(extents[0], scale), thickness);
@@ -125,31 +155,23 @@ static fpki_sah_split cheapest_split(const bin_table *bins, float longest_side) 
     return (fpki_sah_split){(fpki_split_axis)axis, thresholds[axis]};
 }
 
-/* Partitions by Lomuto's scheme, which needs no branch. */
-static uint32_t partition(fpki_prim_ref *prims, uint32_t count, fpki_sah_split split) {
-    size_t left_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t goes_left = fpki_goes_left(&prims[i], split);
-        const f32x8 prim = f32x8_load(&prims[i]);
-        f32x8_store(&prims[i], f32x8_load(&prims[left_count]));
-        f32x8_store(&prims[left_count], prim);
-        left_count += goes_left;
-    }
-    return (uint32_t)left_count;
-}
-
 uint32_t fpki_prim_range_split(const fpki_prim_range *range, fpki_sah_split *split) {
     const float longest_side = f32x4_x(f32x4_max3(fpki_aabb_extents(range->bounds)));
-    const uint32_t stride = sample_stride(range, longest_side);
+    const float largest_prim = f32x4_x(F32X4_BROADCAST(f32x8_low(range->bounds), 3));
     bin_table bins;
-    fill_bins(&bins, range, stride);
-    *split = cheapest_split(&bins, longest_side);
-    if (split->axis == FPKI_AXIS_NONE && stride > 1) {
-        fill_bins(&bins, range, 1);
+    split->axis = FPKI_AXIS_NONE;
+    if (largest_prim < LARGE_PRIM_FRACTION * longest_side) {
+        fill_bins(&bins, range, sample_stride(range->count), FPKI_AXIS_SIZE);
+        *split = cheapest_split(&bins, longest_side);
+    }
+    /* A range with a large primitive, such as a ground plane, is binned whole, since a sample could
+     * miss it, and by size too. So is one whose sample gave no split. */
+    if (split->axis == FPKI_AXIS_NONE) {
+        fill_bins(&bins, range, 1, AXES);
         *split = cheapest_split(&bins, longest_side);
     }
     const uint32_t left_count =
-        split->axis == FPKI_AXIS_NONE ? 0 : partition(range->prims, range->count, *split);
+        split->axis == FPKI_AXIS_NONE ? 0 : fpki_partition(range->prims, range->count, *split);
     if (left_count == 0 || left_count == range->count) {
         split->axis = FPKI_AXIS_NONE;
         return range->count / 2;

@@ -32,13 +32,12 @@ typedef struct fpki_stack_entry {
     float key;
 } fpki_stack_entry;
 
-/* Writes an entry for each lane that passes the test, and returns their number. In
- * FPKI_NEAREST_FIRST order the smallest key is last, so that it is popped first. */
+/* Adds an entry for each lane that passes the test to the `count` that are there, and returns their
+ * new number. In FPKI_NEAREST_FIRST order the smallest key is last, so that it is popped first. */
 FPKI_INLINE uint32_t fpki_test_children(const fpki_bvh_node *node, uint32_t lanes, fpki_order order,
                                         float limit, fpki_node_test *test, void *query,
-                                        fpki_stack_entry *entries) {
+                                        fpki_stack_entry *entries, uint32_t count) {
     float keys[FPKI_BVH_WIDTH];
-    uint32_t count = 0;
     for (lanes = test(query, node, lanes, limit, keys); lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
         const float key = order == FPKI_NEAREST_FIRST ? keys[lane] : -FLT_MAX;
@@ -65,8 +64,14 @@ FPKI_INLINE uint32_t fpki_lanes_on_layers(const fpki_bvh_node *node, uint32_t ig
 /* Starts loading a leaf's data. `owner` is the mesh or the scene. */
 typedef void fpki_leaf_prefetch(const void *owner, fpki_node_ref leaf);
 
+/* The stack holds all the children of each node on the path, less the one that was entered. */
+enum { FPKI_BVH_STACK_SIZE = (FPKI_WIDE_BVH_WIDTH - 1) * FPKI_WIDE_BVH_MAX_DEPTH + 1 };
+_Static_assert(FPKI_BVH_STACK_SIZE > (FPKI_BVH_WIDTH - 1) * FPKI_BVH_MAX_DEPTH,
+               "a scene's BVH must fit too");
+
 typedef struct fpki_bvh_iterator {
     const void *nodes;
+    uint32_t half_count;
     const void *owner;
     uint32_t ignore_layers; /* 0 in a mesh, whose nodes have no layers */
     uint32_t size;
@@ -76,6 +81,7 @@ typedef struct fpki_bvh_iterator {
 FPKI_INLINE void fpki_bvh_iterator_init(fpki_bvh_iterator *it, const fpki_bvh *bvh,
                                         const void *owner, uint32_t ignore_layers) {
     it->nodes = bvh->nodes;
+    it->half_count = bvh->half_count;
     it->owner = owner;
     it->ignore_layers = ignore_layers;
     it->size = bvh->root != FPKI_EMPTY_REF;
@@ -96,16 +102,22 @@ FPKI_INLINE bool fpki_bvh_next_leaf(fpki_bvh_iterator *it, fpki_order order, flo
             *leaf = next.ref;
             return true;
         }
-        FPKI_ASSERT(it->size + FPKI_BVH_WIDTH <= FPKI_BVH_STACK_SIZE);
-        const fpki_bvh_node *node = fpki_node_at(it->nodes, next.ref);
-        const uint32_t lanes = it->ignore_layers != 0
-                                   ? fpki_lanes_on_layers(node, it->ignore_layers)
-                                   : fpki_occupied_lanes(node);
+        FPKI_ASSERT(it->size + it->half_count * FPKI_BVH_WIDTH <= FPKI_BVH_STACK_SIZE);
         fpki_stack_entry *pushed = it->stack + it->size;
-        const uint32_t count = fpki_test_children(node, lanes, order, limit, test, query, pushed);
+        uint32_t count = 0;
+        for (uint32_t half = 0; half < it->half_count; half++) {
+            const fpki_bvh_node *node = fpki_node_at(it->nodes, next.ref) + half;
+            const uint32_t lanes = it->ignore_layers != 0
+                                       ? fpki_lanes_on_layers(node, it->ignore_layers)
+                                       : fpki_occupied_lanes(node);
+            if (lanes != 0) {
+                count = fpki_test_children(node, lanes, order, limit, test, query, pushed, count);
+            }
+        }
         for (uint32_t i = 0; i < count; i++) {
             if (fpki_is_node(pushed[i].ref)) {
-                fpki_prefetch_bytes(fpki_node_at(it->nodes, pushed[i].ref), sizeof *node);
+                fpki_prefetch_bytes(fpki_node_at(it->nodes, pushed[i].ref),
+                                    it->half_count * sizeof(fpki_bvh_node));
             } else {
                 prefetch_leaf(it->owner, pushed[i].ref);
             }

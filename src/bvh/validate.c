@@ -3,7 +3,7 @@
 #include "bvh/aabb.h"
 
 typedef struct validator {
-    const void *nodes;
+    const fpki_bvh *bvh;
     const fpki_bvh_validation *rules;
     uint32_t visited_count;
 } validator;
@@ -41,10 +41,12 @@ static const char *check_subtree(validator *state, fpki_node_ref ref, fpki_aabb 
     if (++state->visited_count > state->rules->node_count) {
         return "more nodes are reachable than are in use";
     }
-    const fpki_bvh_node *node = fpki_node_at(state->nodes, ref);
+
     const char *fault = NULL;
     bool has_child = false;
-    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH && fault == NULL; lane++) {
+    for (uint32_t i = 0; i < state->bvh->half_count * FPKI_BVH_WIDTH && fault == NULL; i++) {
+        const fpki_bvh_node *node = fpki_node_at(state->bvh->nodes, ref) + i / FPKI_BVH_WIDTH;
+        const uint32_t lane = i % FPKI_BVH_WIDTH;
         const fpki_node_ref child = node->children[lane];
         has_child |= child != FPKI_EMPTY_REF;
         fault = check_lane(state, node, lane, bounds);
@@ -56,7 +58,7 @@ static const char *check_subtree(validator *state, fpki_node_ref ref, fpki_aabb 
 }
 
 const char *fpki_bvh_validate(const fpki_bvh *bvh, const fpki_bvh_validation *validation) {
-    validator state = {bvh->nodes, validation, 0};
+    validator state = {bvh, validation, 0};
     if (bvh->root != FPKI_EMPTY_REF) {
         if (!fpki_is_node(bvh->root) || !is_in_array(&state, bvh->root)) {
             return "the root is outside the node array";

@@ -1,37 +1,10 @@
 #include "geometry/convex.h"
 
-/* The point at which a line enters or leaves a convex solid. A chord is the part between them. */
-typedef struct chord_end {
-    double t;
-    vec3d normal;
-    uint32_t face;
-} chord_end;
-
-typedef struct chord {
-    chord_end in, out;
-} chord;
-
-static const chord no_chord = {{.t = INFINITY}, {.t = -INFINITY}};
-
-FPKI_INLINE uint32_t chord_intersections(const chord *line, fpki_intersection intersections[2]) {
-    if (!(line->in.t <= line->out.t)) {
-        return 0;
-    }
-    const chord_end *ends[2] = {&line->in, &line->out};
-    uint32_t count = 0;
-    for (size_t i = 0; i < 2; i++) {
-        if (ends[i]->t >= 0) {
-            const f32x4 tuv = f32x4_set((float)fabs(ends[i]->t), 0, 0, 0);
-            intersections[count++] =
-                (fpki_intersection){ends[i]->normal, ends[i]->t, tuv, ends[i]->face, i == 0};
-        }
-    }
-    return count;
-}
+#include "geometry/chord.h"
 
 /* Narrows the chord to one slab. Returns false if the line is parallel to the slab and outside it.
  */
-FPKI_INLINE bool clip_to_slab(chord *line, uint32_t axis, double origin, double direction,
+FPKI_INLINE bool clip_to_slab(fpki_chord *line, uint32_t axis, double origin, double direction,
                               double min, double max) {
     if (direction == 0) {
         return origin >= min && origin <= max;
@@ -54,7 +27,7 @@ uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
                             fpki_intersection intersections[2]) {
     static const vec3d normals[6] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                      {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
-    chord line = {{.t = -INFINITY}, {.t = INFINITY}};
+    fpki_chord line = {{.t = -INFINITY}, {.t = INFINITY}};
     if (!fpki_box_has_area(box) ||
         !clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
         !clip_to_slab(&line, 1, ray->origin.y, ray->direction.y, box->min.y, box->max.y) ||
@@ -63,58 +36,17 @@ uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
     }
     line.in.normal = normals[line.in.face];
     line.out.normal = normals[line.out.face];
-    return chord_intersections(&line, intersections);
-}
-
-/* The point of a line that is closest to (0, 0, 0). */
-typedef struct closest_approach {
-    vec3d point;
-    double t;
-    double inverse_length_squared; /* of the line's direction */
-} closest_approach;
-
-/* Cross products keep the point precise, however far away the origin is. */
-FPKI_INLINE closest_approach approach_origin(vec3d origin, vec3d direction) {
-    const double inverse_length_squared = 1 / vec3d_dot(direction, direction);
-    return (closest_approach){
-        vec3d_scale(vec3d_cross(direction, vec3d_cross(origin, direction)), inverse_length_squared),
-        -vec3d_dot(origin, direction) * inverse_length_squared, inverse_length_squared};
-}
-
-/* Returns the chord through a sphere centred on (0, 0, 0). It starts from the closest approach,
- * since the textbook discriminant cancels for a small sphere far away (Haines et al. 2019). */
-FPKI_INLINE chord sphere_chord(vec3d origin, vec3d direction, double radius) {
-    const closest_approach closest = approach_origin(origin, direction);
-    const double half_chord_squared = radius * radius - vec3d_dot(closest.point, closest.point);
-    if (!(half_chord_squared >= 0 && radius > 0)) {
-        return no_chord;
-    }
-    const double half = sqrt(half_chord_squared * closest.inverse_length_squared);
-    chord line = {{closest.t - half, vec3d_add_scaled(closest.point, direction, -half), 0},
-                  {closest.t + half, vec3d_add_scaled(closest.point, direction, half), 0}};
-
-    /* When the origin is near the surface, the smaller root cancels, so it is taken from the
-     * product of the roots instead. */
-    if (half > 0.5 * fabs(closest.t)) {
-        const double product =
-            (vec3d_dot(origin, origin) - radius * radius) * closest.inverse_length_squared;
-        if (closest.t > 0) {
-            line.in.t = product / line.out.t;
-        } else {
-            line.out.t = product / line.in.t;
-        }
-    }
-    return line;
+    return fpki_chord_intersections(&line, intersections);
 }
 
 uint32_t fpki_intersect_sphere(const fpki_ray3d *ray, const fpk_sphere *sphere,
                                fpki_intersection intersections[2]) {
     const vec3d origin = vec3d_sub(ray->origin, vec3d_from(sphere->center));
-    const chord line = sphere_chord(origin, ray->direction, sphere->radius);
-    return chord_intersections(&line, intersections);
+    const fpki_chord line = fpki_sphere_chord(origin, ray->direction, sphere->radius);
+    return fpki_chord_intersections(&line, intersections);
 }
 
-static void extend_chord(chord *whole, const chord *part) {
+static void extend_chord(fpki_chord *whole, const fpki_chord *part) {
     if (part->in.t < whole->in.t) {
         whole->in = part->in;
     }
@@ -125,29 +57,30 @@ static void extend_chord(chord *whole, const chord *part) {
 
 /* Returns the chord through the wall of the open cylinder from (0, 0, 0) to `axis`. Either end of
  * the chord may be missing. */
-static chord cylinder_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
+static fpki_chord cylinder_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
     const double length_squared = vec3d_dot(axis, axis);
     const vec3d inverse_axis = vec3d_scale(axis, 1.0 / length_squared);
     /* Two cross products remove the component along the axis, and give exactly 0 for a parallel
      * line. */
-    chord line = sphere_chord(vec3d_cross(inverse_axis, vec3d_cross(origin, axis)),
-                              vec3d_cross(inverse_axis, vec3d_cross(direction, axis)), radius);
+    fpki_chord line =
+        fpki_sphere_chord(vec3d_cross(inverse_axis, vec3d_cross(origin, axis)),
+                          vec3d_cross(inverse_axis, vec3d_cross(direction, axis)), radius);
     const double start = vec3d_dot(origin, inverse_axis);
     const double axial_slope = vec3d_dot(direction, inverse_axis);
     if (!(fabs(start + line.in.t * axial_slope - 0.5) <= 0.5)) {
-        line.in = no_chord.in;
+        line.in = fpki_no_chord().in;
     }
     if (!(fabs(start + line.out.t * axial_slope - 0.5) <= 0.5)) {
-        line.out = no_chord.out;
+        line.out = fpki_no_chord().out;
     }
     return line;
 }
 
 /* A capsule is convex, so its chord spans those of its two spheres and its cylinder. */
-static chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
-    chord line = sphere_chord(origin, direction, radius);
-    const chord other = sphere_chord(vec3d_sub(origin, axis), direction, radius);
-    const chord cylinder = cylinder_chord(origin, direction, axis, radius);
+static fpki_chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, double radius) {
+    fpki_chord line = fpki_sphere_chord(origin, direction, radius);
+    const fpki_chord other = fpki_sphere_chord(vec3d_sub(origin, axis), direction, radius);
+    const fpki_chord cylinder = cylinder_chord(origin, direction, axis, radius);
     extend_chord(&line, &other);
     extend_chord(&line, &cylinder);
     return line;
@@ -157,17 +90,17 @@ uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsul
                                 fpki_intersection intersections[2]) {
     const vec3d a = vec3d_from(capsule->a);
     const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
-    closest_approach start = {.point = vec3d_sub(ray->origin, a)};
+    fpki_closest_approach start = {.point = vec3d_sub(ray->origin, a)};
     /* The cylinder test mixes the axes, so one huge coordinate would swamp the others. Local rays
      * of a nearly flattened capsule have such origins, so they restart from their closest approach.
      */
     if (vec3d_max_norm(start.point) > 0x1p10 * (vec3d_max_norm(axis) + capsule->radius)) {
-        start = approach_origin(start.point, ray->direction);
+        start = fpki_approach_origin(start.point, ray->direction);
     }
-    chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
+    fpki_chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
     line.in.t += start.t;
     line.out.t += start.t;
-    return chord_intersections(&line, intersections);
+    return fpki_chord_intersections(&line, intersections);
 }
 
 bool fpki_box_is_valid(const fpk_box *box) {

@@ -37,9 +37,17 @@ typedef struct fpki_ray_f64 {
     f64x4 origin, direction;
 } fpki_ray_f64;
 
+/* These two set the last lane to 0. */
+FPKI_INLINE f32x4 fpki_ray_origin(const fpk_ray *ray) {
+    return f32x4_xyz(f32x4_load(&ray->origin));
+}
+
+FPKI_INLINE f32x4 fpki_ray_direction(const fpk_ray *ray) {
+    return f32x4_xyz(f32x4_load(&ray->direction));
+}
+
 FPKI_INLINE fpki_ray_f64 fpki_ray_f64_from(const fpk_ray *ray) {
-    return (fpki_ray_f64){f64x4_widen(f32x4_xyz(f32x4_load(&ray->origin))),
-                          f64x4_widen(f32x4_xyz(f32x4_load(&ray->direction)))};
+    return (fpki_ray_f64){f64x4_widen(fpki_ray_origin(ray)), f64x4_widen(fpki_ray_direction(ray))};
 }
 
 FPKI_INLINE fpki_ray3d fpki_ray3d_from(fpki_ray_f64 ray) {

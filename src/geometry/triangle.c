@@ -17,8 +17,9 @@ static bool is_outside(vec3d products, double error) {
 
 bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
                              fpki_intersection *intersection) {
-    const f64x4 direction = f64x4_from(ray->direction);
-    const fpki_triangle_setup setup = fpki_triangle_setup_make(corners, f64x4_from(ray->origin));
+    const vec3d4 direction = vec3d4_broadcast(f64x4_from(ray->direction));
+    const fpki_triangle_setup setup =
+        fpki_triangle_setup_make(corners, vec3d4_broadcast(f64x4_from(ray->origin)));
     const f64x4 solution = fpki_triangle_solve(&setup, direction);
     const vec3d products = f64x4_xyz(fpki_triangle_products(&setup, direction));
     const vec3d errors = product_errors(&setup, ray->direction);

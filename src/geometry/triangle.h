@@ -15,7 +15,8 @@ bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], f
  * origin can share it.
  *
  * The test is Cramer's rule for t * direction = offset + u * edge1 + v * edge2, where offset runs
- * from the origin to the first corner. Those three vectors take one lane each. */
+ * from the origin to the first corner. Those three vectors take one lane each. The functions below
+ * take the ray's origin and direction in every lane. */
 typedef struct fpki_triangle_setup {
     vec3d4 cofactors; /* the first is the triangle's normal */
     f64x4 volume;     /* the determinant, in three lanes */
@@ -32,11 +33,11 @@ FPKI_INLINE f64x4 fpki_offset_and_edges(float v0, float v1, float v2, f64x4 orig
     return f64x4_sub(corners, f64x4_with_x(F64X4_SHUFFLE(corners, 0, 0, 0, 3), origin));
 }
 
-FPKI_INLINE fpki_triangle_setup fpki_triangle_setup_make(const fpk_vec3 corners[3], f64x4 origin) {
-    const vec3d4 from = vec3d4_broadcast(origin);
-    const vec3d4 basis = {fpki_offset_and_edges(corners[0].x, corners[1].x, corners[2].x, origin),
-                          fpki_offset_and_edges(corners[0].y, corners[1].y, corners[2].y, from.y),
-                          fpki_offset_and_edges(corners[0].z, corners[1].z, corners[2].z, from.z)};
+FPKI_INLINE fpki_triangle_setup fpki_triangle_setup_make(const fpk_vec3 corners[3], vec3d4 origin) {
+    const vec3d4 basis = {
+        fpki_offset_and_edges(corners[0].x, corners[1].x, corners[2].x, origin.x),
+        fpki_offset_and_edges(corners[0].y, corners[1].y, corners[2].y, origin.y),
+        fpki_offset_and_edges(corners[0].z, corners[1].z, corners[2].z, origin.z)};
     const vec3d4 cofactors = vec3d4_cofactors(basis);
     return (fpki_triangle_setup){
         cofactors, vec3d4_dot(basis, cofactors),
@@ -56,12 +57,12 @@ FPKI_INLINE bool fpki_triangle_is_well_conditioned(const fpki_triangle_setup *se
 }
 
 /* Returns the divisor, then the numerators of u and v. */
-FPKI_INLINE f64x4 fpki_triangle_products(const fpki_triangle_setup *setup, f64x4 direction) {
-    return vec3d4_dot(setup->cofactors, vec3d4_broadcast(direction));
+FPKI_INLINE f64x4 fpki_triangle_products(const fpki_triangle_setup *setup, vec3d4 direction) {
+    return vec3d4_dot(setup->cofactors, direction);
 }
 
 /* Returns t, u and v. A ray in the triangle's plane gets NaNs. */
-FPKI_INLINE f64x4 fpki_triangle_solve(const fpki_triangle_setup *setup, f64x4 direction) {
+FPKI_INLINE f64x4 fpki_triangle_solve(const fpki_triangle_setup *setup, vec3d4 direction) {
     const f64x4 products = fpki_triangle_products(setup, direction);
     return f64x4_div(f64x4_with_x(products, setup->volume), F64X4_SHUFFLE(products, 0, 0, 0, 0));
 }

@@ -29,16 +29,40 @@ FPKI_INLINE double fpki_invert_rows(vec3d4 rows, fpki_inverse *inverse) {
  * accurate, and else replaces it with the inverse of a thickened transform. */
 bool fpki_affine_invert_near_singular(const fpki_affine *transform, fpki_inverse *inverse);
 
-/* Returns false if the transform collapses objects to a line or a point. */
+/* Inverts a diagonal matrix to the same bits as fpki_invert_rows, and returns its determinant. */
+FPKI_INLINE double fpki_invert_diagonal(vec3d scale, fpki_inverse *inverse) {
+    const double det = scale.x * (scale.y * scale.z);
+    const double factor = 1 / det;
+    f64x4_store(inverse->columns[0], f64x4_from((vec3d){scale.y * scale.z * factor, 0, 0}));
+    f64x4_store(inverse->columns[1], f64x4_from((vec3d){0, scale.z * scale.x * factor, 0}));
+    f64x4_store(inverse->columns[2], f64x4_from((vec3d){0, 0, scale.x * scale.y * factor}));
+    return det;
+}
+
+/* Returns false if the transform collapses objects to a line or a point. One with no rotation, as
+ * most spheres and boxes have, takes a shorter way. */
 FPKI_INLINE bool fpki_affine_invert(const fpki_affine *transform, fpki_inverse *inverse) {
-    f32x4 rows[4] = {f32x4_load(transform), f32x4_load((const float *)transform + 3),
-                     f32x4_load((const float *)transform + 6), f32x4_splat(0)};
+    enum { OFF_DIAGONAL = 0xEE, ALL = 0xFF };
+    static const float identity[8] = {1, 0, 0, 0, 1, 0, 0, 0};
+    const fpk_vec3 *axes = transform->axes;
+    const uint32_t as_identity = f32x8_eq(f32x8_load(transform), f32x8_load(identity));
+    f64x4_store(inverse->translation, f64x4_widen(f32x4_load3(&transform->translation)));
+    if (as_identity == ALL && axes[2].z == 1) {
+        (void)fpki_invert_diagonal((vec3d){1, 1, 1}, inverse);
+        return true;
+    }
+    f32x4 rows[4] = {f32x4_load(&axes[0]), f32x4_load(&axes[1]), f32x4_load(&axes[2]),
+                     f32x4_splat(0)};
     const double size = f32x4_x(f32x4_max3(
         f32x4_max(f32x4_max(f32x4_abs(rows[0]), f32x4_abs(rows[1])), f32x4_abs(rows[2]))));
-    f32x4_transpose(rows);
-    f64x4_store(inverse->translation, f64x4_widen(f32x4_load3(&transform->translation)));
-    const double det = fpki_invert_rows(
-        (vec3d4){f64x4_widen(rows[0]), f64x4_widen(rows[1]), f64x4_widen(rows[2])}, inverse);
+    double det = 0;
+    if ((as_identity & OFF_DIAGONAL) == OFF_DIAGONAL) {
+        det = fpki_invert_diagonal((vec3d){axes[0].x, axes[1].y, axes[2].z}, inverse);
+    } else {
+        f32x4_transpose(rows);
+        det = fpki_invert_rows(
+            (vec3d4){f64x4_widen(rows[0]), f64x4_widen(rows[1]), f64x4_widen(rows[2])}, inverse);
+    }
     return !FPKI_UNLIKELY(fabs(det) <= 16 * FPKI_FLATTENED_THICKNESS * size * size * size) ||
            fpki_affine_invert_near_singular(transform, inverse);
 }

@@ -119,12 +119,33 @@ FPKI_INLINE uint32_t f32x4_le(f32x4 a, f32x4 b) {
     return f32x4_signs(simde_mm_cmple_ps(a, b));
 }
 
+/* Returns a NaN with all bits set in each lane that is a NaN, and 0 in the others. */
+FPKI_INLINE f32x4 f32x4_is_nan(f32x4 v) {
+    return simde_mm_cmpunord_ps(v, v);
+}
+
 FPKI_INLINE bool f32x4_is_finite(f32x4 v) {
     return f32x4_le(f32x4_abs(v), f32x4_splat(FLT_MAX)) == 0xF;
 }
 
 FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
     return simde_mm_shuffle_ps(v, v, 0xC9);
+}
+
+/* Returns the lanes of v that `lanes` names. */
+FPKI_INLINE f32x4 f32x4_permute(f32x4 v, const uint32_t lanes[4]) {
+#if FPKI_HAS_256_BIT
+    return simde_mm_permutevar_ps(v, simde_mm_castps_si128(f32x4_load(lanes)));
+#else
+    float values[4];
+    f32x4_store(values, v);
+    return f32x4_set(values[lanes[0]], values[lanes[1]], values[lanes[2]], values[lanes[3]]);
+#endif
+}
+
+/* Returns the x and y of a, then those of b. */
+FPKI_INLINE f32x4 f32x4_join_xy(f32x4 a, f32x4 b) {
+    return simde_mm_movelh_ps(a, b);
 }
 
 /* Sets the last lane to 0. */
@@ -143,8 +164,13 @@ FPKI_INLINE f32x4 f32x4_max3(f32x4 v) {
                      F32X4_BROADCAST(v, 2));
 }
 
+/* Returns x + y + z. */
+FPKI_INLINE float f32x4_sum3(f32x4 v) {
+    return f32x4_x(f32x4_add(f32x4_add(v, F32X4_BROADCAST(v, 1)), F32X4_BROADCAST(v, 2)));
+}
+
 /* Rounds toward zero. */
-FPKI_INLINE void f32x4_store_integers(int32_t *target, f32x4 v) {
+FPKI_INLINE void f32x4_store_integers(void *target, f32x4 v) {
     const simde__m128i integers = simde_mm_cvttps_epi32(v);
     memcpy(target, &integers, sizeof integers);
 }
@@ -261,15 +287,46 @@ FPKI_INLINE uint32_t f32x8_eq(f32x8 a, f32x8 b) {
 
 #endif
 
+/* Returns the float with these bits, in every lane. */
+FPKI_INLINE f32x8 f32x8_splat_bits(uint32_t bits) {
+#if FPKI_HAS_256_BIT
+    return simde_mm256_castsi256_ps(simde_mm256_set1_epi32((int32_t)bits));
+#else
+    const f32x4 half = simde_mm_castsi128_ps(simde_mm_set1_epi32((int32_t)bits));
+    return (f32x8){half, half};
+#endif
+}
+
 FPKI_INLINE f32x8 f32x8_abs(f32x8 v) {
     return f32x8_andnot(f32x8_splat(-0.0F), v);
 }
+/* Returns 1 / v to within 2^-11 of itself, or 0 if that is below FLT_MIN. */
+FPKI_INLINE f32x8 f32x8_reciprocal_estimate(f32x8 v) {
+#if FPKI_HAS_256_BIT
+    return simde_mm256_rcp_ps(v);
+#elif defined(FPK_ISA_SSE2)
+    return (f32x8){simde_mm_rcp_ps(v.low), simde_mm_rcp_ps(v.high)};
+#else
+    return f32x8_div(f32x8_splat(1), v);
+#endif
+}
+
 FPKI_INLINE f32x8 f32x8_negate(f32x8 v) {
     return f32x8_xor(f32x8_splat(-0.0F), v);
 }
 FPKI_INLINE f32x8 f32x8_sign(f32x8 v) {
     return f32x8_and(f32x8_splat(-0.0F), v);
 }
+/* Copies each lane's sign to all its bits. */
+FPKI_INLINE f32x8 f32x8_sign_mask(f32x8 v) {
+#if FPKI_HAS_256_BIT
+    return simde_mm256_castsi256_ps(simde_mm256_srai_epi32(simde_mm256_castps_si256(v), 31));
+#else
+    return (f32x8){simde_mm_castsi128_ps(simde_mm_srai_epi32(simde_mm_castps_si128(v.low), 31)),
+                   simde_mm_castsi128_ps(simde_mm_srai_epi32(simde_mm_castps_si128(v.high), 31))};
+#endif
+}
+
 FPKI_INLINE uint32_t f32x8_negative_lanes(f32x8 v) {
     return f32x8_lt(v, f32x8_splat(0));
 }

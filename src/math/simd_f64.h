@@ -133,6 +133,15 @@ FPKI_INLINE vec3d4 vec3d4_broadcast(f64x4 v) {
                     F64X4_SHUFFLE(v, 2, 2, 2, 2)};
 }
 
+/* The same for a vector in memory, from which a broadcast needs no shuffle. */
+FPKI_INLINE vec3d4 vec3d4_broadcast_from(const f64x4 *v) {
+    double xyz[3];
+    for (size_t i = 0; i < 3; i++) {
+        memcpy(&xyz[i], (const char *)v + i * sizeof(double), sizeof(double));
+    }
+    return (vec3d4){f64x4_splat(xyz[0]), f64x4_splat(xyz[1]), f64x4_splat(xyz[2])};
+}
+
 FPKI_INLINE f64x4 vec3d4_dot(vec3d4 a, vec3d4 b) {
     return f64x4_add(f64x4_add(f64x4_mul(a.x, b.x), f64x4_mul(a.y, b.y)), f64x4_mul(a.z, b.z));
 }

@@ -1,10 +1,10 @@
-/* A mesh's exact AABB and bounding sphere. */
+/* A mesh's bounding box and sphere, from which scenes get their instances' bounds. */
 #ifndef FPK_MESH_BOUNDS_H
 #define FPK_MESH_BOUNDS_H
 
 #include "mesh/mesh.h"
 
-/* Sets mesh->bounds and mesh->local_bounds from the BVH. */
+/* Sets mesh->local_bounds from the BVH. */
 void fpki_mesh_compute_bounds(fpk_mesh *mesh);
 
 #endif

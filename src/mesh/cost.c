@@ -40,19 +40,20 @@ static double capped_areas(const fpki_bvh_node *node, double cap) {
     return total;
 }
 
-double fpki_mesh_cost(const fpki_mesh_storage *storage, uint32_t corner_count) {
+double fpki_mesh_cost(const fpk_mesh *mesh) {
+    const fpki_mesh_storage *storage = &mesh->storage;
     geometric_mean aabbs = {0};
     geometric_mean primitives = {0};
     for (uint32_t i = 0; i < storage->node_count; i += storage->node_count / SAMPLE_SIZE + 1) {
-        const fpki_bvh_node *node = &storage->nodes[i];
-        add_sample(&aabbs, fpki_node_aabb(node));
-        if (fpki_is_leaf(node->children[0])) {
-            const fpki_leaf leaf = fpki_leaf_at(storage, corner_count, node->children[0]);
-            add_sample(&primitives, fpki_leaf_primitive_aabb(leaf, 0));
+        const fpki_wide_node *node = &storage->nodes[i];
+        add_sample(&aabbs, fpki_wide_node_aabb(node));
+        const fpki_node_ref first = node->halves[0].children[0];
+        if (fpki_is_leaf(first)) {
+            add_sample(&primitives, fpki_leaf_primitive_aabb(fpki_mesh_leaf(mesh, first), 0));
         }
     }
     if (primitives.count == 0) { /* points have no size, so the whole mesh stands in for one */
-        add_sample(&primitives, fpki_node_aabb(storage->nodes));
+        add_sample(&primitives, fpki_wide_node_aabb(storage->nodes));
     }
     if (aabbs.count == 0) {
         return 0;
@@ -60,7 +61,8 @@ double fpki_mesh_cost(const fpki_mesh_storage *storage, uint32_t corner_count) {
     const double cap = typical_area(aabbs) * storage->node_count;
     double total = 0;
     for (uint32_t i = 0; i < storage->node_count; i++) {
-        total += capped_areas(&storage->nodes[i], cap);
+        const fpki_bvh_node *halves = storage->nodes[i].halves;
+        total += capped_areas(&halves[0], cap) + capped_areas(&halves[1], cap);
     }
     return total / typical_area(primitives);
 }

@@ -6,6 +6,6 @@
 
 /* Returns a SAH-like cost: the area of the AABBs relative to that of the primitives. Scaling the
  * mesh does not change it. */
-double fpki_mesh_cost(const fpki_mesh_storage *storage, uint32_t corner_count);
+double fpki_mesh_cost(const fpk_mesh *mesh);
 
 #endif

@@ -1,13 +1,14 @@
 /* A mesh's statistics and BVH levels, for profilers and debug views. */
 #include "bvh/level.h"
-#include "mesh/leaf.h"
+#include "mesh/mesh.h"
 
 #include <fastpick/inspect.h>
 
+#include <string.h>
+
 static size_t mesh_bytes(const fpk_mesh *mesh) {
     const fpki_mesh_storage *storage = &mesh->storage;
-    return sizeof *mesh + storage->node_count * sizeof(fpki_bvh_node) +
-           (storage->count > 0 ? fpki_leaf_array_bytes(storage, mesh->corner_count) : 0) +
+    return sizeof *mesh + storage->node_count * sizeof(fpki_wide_node) + storage->leaf_bytes +
            (mesh->indices != NULL ? fpki_mesh_index_count(mesh) * sizeof(uint32_t) : 0);
 }
 
@@ -21,7 +22,7 @@ fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {
     stats->count = mesh->primitive_count;
     stats->node_count = mesh->storage.node_count;
     stats->bytes = mesh_bytes(mesh);
-    stats->bounds = mesh->bounds;
+    stats->bounds = mesh->storage.bounds;
     return FPK_OK;
 }
 

@@ -1,168 +1,234 @@
-/* The layout of a mesh's leaves, which no other file knows.
+/* The layout of a mesh's leaves, which only this file and leaf.c know.
  *
- * A leaf of n primitives is struct-of-arrays rows of n values, with no padding: the x, y and z of
- * each corner in turn, then the primitives' IDs. The leaves lie in the order of the builder's
- * ranges, so a leaf's reference gives both its address and its size. */
+ * A leaf is these parts, with no padding between them:
+ *
+ *   4 bytes           its fpki_leaf_size, the offset of its corners or 0, and padding
+ *   3 rows of floats  the x, y and z of its vertices
+ *   32 bits each      its primitives' IDs
+ *   32 bits each      its vertices' numbers, in a deformable mesh only
+ *   16 bits each      its primitives' corners, as 4-bit vertex indices, in an indexed leaf only
+ * An indexed leaf has up to 16 primitives over 16 shared vertices. Primitives that share none, or
+ * have more, are stored with no indices, up to eight a leaf: the first corners of all, then the
+ * second, and so on. */
 #ifndef FPK_MESH_LEAF_H
 #define FPK_MESH_LEAF_H
 
-#include "bvh/build.h"
-#include "core/memory.h"
+#include "bvh/aabb.h"
+#include "math/simd_lookup.h"
 #include "math/vec3x8.h"
 #include "mesh/mesh.h"
+#include "mesh/source.h"
+
+enum {
+    FPKI_MAX_LEAF_PRIMITIVES = 16,
+    FPKI_MAX_SHARED_VERTICES = 16,
+    FPKI_MAX_UNINDEXED_PRIMITIVES = FPKI_LANES,
+    FPKI_MAX_LEAF_VERTICES = 3 * FPKI_MAX_UNINDEXED_PRIMITIVES,
+    FPKI_CORNER_INDEX_BITS = 4
+};
+
+typedef struct fpki_leaf_size {
+    uint8_t count; /* of primitives */
+    uint8_t vertex_count;
+} fpki_leaf_size;
 
 typedef struct fpki_leaf {
     const float *leaf_rows;
-    uint32_t count;        /* of primitives, one per SIMD lane */
-    uint32_t corner_count; /* per primitive */
+    uint32_t count, vertex_count;
+    uint32_t corner_count;   /* per primitive */
+    uint32_t corners_offset; /* in 32-bit words from the first row; 0 in an unindexed leaf */
 } fpki_leaf;
 
-/* Eight-wide loads of the last corner overrun into the IDs. Setting bit 30 in each stored ID makes
- * it a normal float, which avoids the stalls of subnormal arithmetic. */
-#define FPKI_STORED_ID_BIT 0x40000000U
+/* SIMD loads of a row overrun into whatever follows it. Every word that is no coordinate has this
+ * bit set, which makes it a normal float, and so avoids the stalls of subnormal arithmetic. */
+#define FPKI_STORED_NUMBER_BIT 0x40000000U
 
-FPKI_INLINE size_t fpki_leaf_row_count(uint32_t corner_count) {
-    return 3 * (size_t)corner_count + 1;
+FPKI_INLINE bool fpki_leaf_is_indexed(fpki_leaf leaf) {
+    return leaf.corners_offset != 0;
 }
 
-/* ---- The array of all leaves. */
-
-/* The array ends in eight floats of padding, so that an eight-wide load of any row stays inside. */
-FPKI_INLINE size_t fpki_leaf_array_length(const fpki_mesh_storage *storage, uint32_t corner_count) {
-    return storage->count * fpki_leaf_row_count(corner_count) + FPKI_LANES;
+/* A leaf is indexed if any vertex is shared. So is a lone triangle or line, which occurs in any
+ * mesh, so that a branch on this stays predictable. */
+FPKI_INLINE bool fpki_leaf_size_is_indexed(fpki_leaf_size size, uint32_t corner_count) {
+    return size.vertex_count < size.count * corner_count || (size.count == 1 && corner_count > 1);
 }
 
-FPKI_INLINE size_t fpki_leaf_array_bytes(const fpki_mesh_storage *storage, uint32_t corner_count) {
-    return fpki_leaf_array_length(storage, corner_count) * sizeof(float);
+/* ---- Where the parts are, in 32-bit words from the first row. */
+
+FPKI_INLINE size_t fpki_leaf_ids_offset(fpki_leaf leaf) {
+    return 3 * (size_t)leaf.vertex_count;
 }
 
-/* Allocates leaves for storage->count primitives. Returns false if memory ran out. */
-FPKI_INLINE bool fpki_leaf_array_allocate(const fpk_allocator *allocator,
-                                          fpki_mesh_storage *storage, uint32_t corner_count) {
-    const size_t length = fpki_leaf_array_length(storage, corner_count);
-    storage->leaf_data = fpki_allocate(allocator, length, sizeof(float));
-    if (storage->leaf_data != NULL) {
-        memset(storage->leaf_data + length - FPKI_LANES, 0, FPKI_LANES * sizeof(float));
-    }
-    return storage->leaf_data != NULL;
+FPKI_INLINE size_t fpki_leaf_vertex_numbers_offset(fpki_leaf leaf) {
+    return fpki_leaf_ids_offset(leaf) + leaf.count;
 }
 
-FPKI_INLINE void fpki_leaf_array_release(const fpk_allocator *allocator,
-                                         const fpki_mesh_storage *storage, uint32_t corner_count) {
-    fpki_release(allocator, storage->leaf_data, fpki_leaf_array_length(storage, corner_count),
-                 sizeof(float));
+/* The corners, if any, follow. */
+FPKI_INLINE size_t fpki_leaf_numbers_end(const fpk_mesh *mesh, fpki_leaf_size size) {
+    return (mesh->deformable ? 4 : 3) * (size_t)size.vertex_count + size.count;
 }
 
-FPKI_INLINE size_t fpki_leaf_offset(fpki_node_ref ref, uint32_t corner_count) {
-    return fpki_range_leaf_first(ref) * fpki_leaf_row_count(corner_count);
+/* Returns a leaf's size in units of FPKI_NODE_REF_UNIT bytes. A leaf's reference is FPKI_LEAF_BIT
+ * and its offset in those units. */
+FPKI_INLINE uint32_t fpki_leaf_units(const fpk_mesh *mesh, fpki_leaf_size size) {
+    const bool is_indexed = fpki_leaf_size_is_indexed(size, mesh->corner_count);
+    const size_t bytes = (1 + fpki_leaf_numbers_end(mesh, size)) * sizeof(float) +
+                         (is_indexed ? size.count * sizeof(uint16_t) : 0);
+    return (uint32_t)((bytes + FPKI_NODE_REF_UNIT - 1) / FPKI_NODE_REF_UNIT);
 }
 
-FPKI_INLINE fpki_leaf fpki_leaf_at(const fpki_mesh_storage *storage, uint32_t corner_count,
-                                   fpki_node_ref ref) {
-    return (fpki_leaf){storage->leaf_data + fpki_leaf_offset(ref, corner_count),
-                       fpki_range_leaf_count(ref), corner_count};
+FPKI_INLINE size_t fpki_leaf_offset(fpki_node_ref ref) {
+    return (size_t)(ref & ~FPKI_LEAF_BIT) * FPKI_NODE_REF_UNIT;
+}
+
+FPKI_INLINE const uint8_t *fpki_leaf_start(const fpki_mesh_storage *storage, fpki_node_ref ref) {
+    return storage->leaf_data + fpki_leaf_offset(ref);
+}
+
+FPKI_INLINE fpki_leaf fpki_leaf_at(const fpki_mesh_storage *storage, fpki_node_ref ref,
+                                   uint32_t corner_count) {
+    const uint8_t *start = fpki_leaf_start(storage, ref);
+    return (fpki_leaf){(const float *)(const void *)start + 1, start[0], start[1], corner_count,
+                       start[2]};
 }
 
 FPKI_INLINE fpki_leaf fpki_mesh_leaf(const fpk_mesh *mesh, fpki_node_ref ref) {
-    return fpki_leaf_at(&mesh->storage, mesh->corner_count, ref);
+    return fpki_leaf_at(&mesh->storage, ref, mesh->corner_count);
 }
 
-/* Returns whether a reference of unknown origin lies within the array. */
-FPKI_INLINE bool fpki_leaf_is_in_array(const fpki_mesh_storage *storage, fpki_node_ref ref) {
-    return fpki_range_leaf_first(ref) + fpki_range_leaf_count(ref) <= storage->count;
+/* The same for a triangle mesh, with the number of corners as a constant. */
+FPKI_INLINE fpki_leaf fpki_triangle_leaf(const fpk_mesh *mesh, fpki_node_ref ref) {
+    return fpki_leaf_at(&mesh->storage, ref, 3);
 }
 
-/* For a triangle mesh. The masked reference is eight times the index of the first triangle. */
-FPKI_INLINE fpki_leaf_table fpki_triangle_leaf_table(const fpk_mesh *mesh) {
-    return (fpki_leaf_table){mesh->storage.leaf_data, ~FPKI_LEAF_BIT & ~7U,
-                             (uint32_t)(fpki_leaf_row_count(3) * sizeof(float) / 8)};
+/* Starts loading all of a typical leaf, without waiting for its size. */
+FPKI_INLINE void fpki_leaf_prefetch_all(const fpk_mesh *mesh, fpki_node_ref ref) {
+    fpki_prefetch_bytes(fpki_leaf_start(&mesh->storage, ref), (size_t)4 * FPKI_CACHE_LINE);
 }
 
-FPKI_INLINE fpki_leaf fpki_triangle_leaf(const fpki_leaf_table *table, fpki_node_ref ref) {
-    return (fpki_leaf){(const float *)table->base + fpki_leaf_offset(ref, 3),
-                       fpki_range_leaf_count(ref), 3};
+/* Returns whether a reference of unknown origin is to a well-formed leaf within the array. */
+bool fpki_leaf_is_well_formed(const fpk_mesh *mesh, fpki_node_ref ref);
+
+/* ---- Writing. */
+
+/* Allocates `units` of leaves. Returns false if memory ran out. */
+bool fpki_leaf_array_allocate(const fpk_mesh *mesh, fpki_mesh_storage *storage, size_t units);
+void fpki_leaf_array_release(const fpk_mesh *mesh, const fpki_mesh_storage *storage);
+
+typedef struct fpki_leaf_contents {
+    fpki_leaf_size size;
+    uint32_t ids[FPKI_MAX_LEAF_PRIMITIVES];
+    uint32_t vertex_numbers[FPKI_MAX_LEAF_VERTICES];
+    uint16_t corner_indices[FPKI_MAX_LEAF_PRIMITIVES]; /* for an indexed leaf */
+} fpki_leaf_contents;
+
+/* Both copy the vertices' positions from the source, and return their exact AABB. A refit is of a
+ * deformable mesh. */
+fpki_aabb fpki_leaf_write(const fpk_mesh *mesh, fpki_mesh_storage *storage, fpki_node_ref ref,
+                          const fpki_leaf_contents *contents, const fpki_mesh_source *source);
+fpki_aabb fpki_leaf_refit(fpki_mesh_storage *storage, fpki_node_ref ref,
+                          const fpki_mesh_source *source);
+
+/* ---- Reading one primitive. */
+
+/* Returns the primitives' corner indices. A load of all 16 is safe, but ends in junk. */
+FPKI_INLINE const uint16_t *fpki_leaf_corner_indices(fpki_leaf leaf) {
+    return (const uint16_t *)(const void *)(leaf.leaf_rows + leaf.corners_offset);
 }
 
-/* ---- Reading a leaf. */
-
-FPKI_INLINE void fpki_leaf_prefetch_all(fpki_leaf leaf) {
-    fpki_prefetch_bytes(leaf.leaf_rows,
-                        leaf.count * fpki_leaf_row_count(leaf.corner_count) * sizeof(float));
+FPKI_INLINE size_t fpki_leaf_vertex_index(fpki_leaf leaf, size_t primitive, size_t corner) {
+    if (!fpki_leaf_is_indexed(leaf)) {
+        return corner * leaf.count + primitive;
+    }
+    return ((size_t)fpki_leaf_corner_indices(leaf)[primitive] >> FPKI_CORNER_INDEX_BITS * corner) %
+           FPKI_MAX_SHARED_VERTICES;
 }
 
-/* Returns the mask of the lanes that hold a primitive. */
-FPKI_INLINE uint32_t fpki_leaf_lanes(fpki_leaf leaf) {
-    return (1U << leaf.count) - 1;
+FPKI_INLINE fpk_vec3 fpki_leaf_vertex(fpki_leaf leaf, size_t vertex) {
+    const float *ys = leaf.leaf_rows + leaf.vertex_count;
+    const float *zs = ys + leaf.vertex_count;
+    return (fpk_vec3){leaf.leaf_rows[vertex], ys[vertex], zs[vertex]};
 }
 
-/* Loads one coordinate of one corner of all primitives. Lanes past the count hold finite junk. */
-FPKI_INLINE f32x8 fpki_leaf_coordinates(fpki_leaf leaf, size_t corner, size_t axis) {
-    const float *corner_rows = leaf.leaf_rows + 3 * corner * leaf.count;
-    return f32x8_load(corner_rows + axis * leaf.count);
+FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t primitive, size_t corner) {
+    return fpki_leaf_vertex(leaf, fpki_leaf_vertex_index(leaf, primitive, corner));
 }
 
-FPKI_INLINE vec3x8 fpki_leaf_corners(fpki_leaf leaf, size_t corner) {
-    return (vec3x8){fpki_leaf_coordinates(leaf, corner, 0), fpki_leaf_coordinates(leaf, corner, 1),
-                    fpki_leaf_coordinates(leaf, corner, 2)};
-}
-
-FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t lane, size_t corner) {
-    const size_t count = leaf.count;
-    const float *x = leaf.leaf_rows + 3 * corner * count + lane;
-    return (fpk_vec3){x[0], x[count], x[2 * count]};
-}
-
-FPKI_INLINE void fpki_leaf_triangle(fpki_leaf leaf, size_t lane, fpk_vec3 corners[3]) {
+FPKI_INLINE void fpki_leaf_triangle(fpki_leaf leaf, size_t primitive, fpk_vec3 corners[3]) {
+    size_t vertices[3] = {primitive, primitive + leaf.count, primitive + 2 * (size_t)leaf.count};
+    if (fpki_leaf_is_indexed(leaf)) {
+        for (size_t corner = 0; corner < 3; corner++) {
+            vertices[corner] = fpki_leaf_vertex_index(leaf, primitive, corner);
+        }
+    }
     for (size_t corner = 0; corner < 3; corner++) {
-        corners[corner] = fpki_leaf_corner(leaf, lane, corner);
+        corners[corner] = fpki_leaf_vertex(leaf, vertices[corner]);
     }
 }
 
 /* Returns one primitive's exact AABB, with no padding. */
-FPKI_INLINE fpki_aabb fpki_leaf_primitive_aabb(fpki_leaf leaf, size_t lane) {
+FPKI_INLINE fpki_aabb fpki_leaf_primitive_aabb(fpki_leaf leaf, size_t primitive) {
     fpki_aabb bounds = fpki_aabb_empty();
     for (size_t corner = 0; corner < leaf.corner_count; corner++) {
-        const fpk_vec3 p = fpki_leaf_corner(leaf, lane, corner);
+        const fpk_vec3 p = fpki_leaf_corner(leaf, primitive, corner);
         const f32x4 point = f32x4_set(p.x, p.y, p.z, 0);
         bounds = f32x8_max(bounds, fpki_aabb_make(point, point));
     }
     return bounds;
 }
 
-/* Returns the caller's number for a primitive. */
-FPKI_INLINE uint32_t fpki_leaf_primitive_id(fpki_leaf leaf, size_t lane) {
+FPKI_INLINE uint32_t fpki_leaf_number_at(fpki_leaf leaf, size_t offset) {
     uint32_t stored = 0;
-    memcpy(&stored, leaf.leaf_rows + (size_t)3 * leaf.corner_count * leaf.count + lane,
-           sizeof stored);
-    return stored ^ FPKI_STORED_ID_BIT;
+    memcpy(&stored, leaf.leaf_rows + offset, sizeof stored);
+    return stored ^ FPKI_STORED_NUMBER_BIT;
 }
 
-/* ---- Writing a leaf. */
-
-typedef struct fpki_leaf_writer {
-    float *rows;
-    fpki_leaf leaf; /* the same leaf, for reading */
-} fpki_leaf_writer;
-
-FPKI_INLINE fpki_leaf_writer fpki_leaf_writer_at(fpki_mesh_storage *storage, uint32_t corner_count,
-                                                 fpki_node_ref ref) {
-    return (fpki_leaf_writer){storage->leaf_data + fpki_leaf_offset(ref, corner_count),
-                              fpki_leaf_at(storage, corner_count, ref)};
+/* These two return the caller's number for a primitive, and for a vertex. */
+FPKI_INLINE uint32_t fpki_leaf_primitive_id(fpki_leaf leaf, size_t primitive) {
+    return fpki_leaf_number_at(leaf, fpki_leaf_ids_offset(leaf) + primitive);
 }
 
-FPKI_INLINE void fpki_leaf_set_primitive_id(fpki_leaf_writer writer, size_t lane, uint32_t id) {
-    const uint32_t stored = id | FPKI_STORED_ID_BIT;
-    memcpy(writer.rows + (size_t)3 * writer.leaf.corner_count * writer.leaf.count + lane, &stored,
-           sizeof stored);
+FPKI_INLINE uint32_t fpki_leaf_vertex_number(fpki_leaf leaf, size_t vertex) {
+    return fpki_leaf_number_at(leaf, fpki_leaf_vertex_numbers_offset(leaf) + vertex);
 }
 
-FPKI_INLINE void fpki_leaf_set_corner(fpki_leaf_writer writer, size_t lane, size_t corner,
-                                      f32x4 vertex) {
-    const size_t count = writer.leaf.count;
-    float *x = writer.rows + 3 * corner * count + lane;
-    x[0] = f32x4_x(vertex);
-    x[count] = f32x4_x(F32X4_BROADCAST(vertex, 1));
-    x[2 * count] = f32x4_x(F32X4_BROADCAST(vertex, 2));
+/* ---- Reading eight at a time. */
+
+/* Returns a bit for each primitive. */
+FPKI_INLINE uint32_t fpki_leaf_lanes(fpki_leaf leaf) {
+    return (1U << leaf.count) - 1;
+}
+
+/* Loads one coordinate of the eight vertices from `first` on. Lanes past the last hold junk. */
+FPKI_INLINE f32x8 fpki_leaf_vertex_row(fpki_leaf leaf, size_t axis, size_t first) {
+    return f32x8_load(leaf.leaf_rows + axis * leaf.vertex_count + first);
+}
+
+/* Returns all bits set in the lanes of such a row that hold a vertex, for an indexed leaf. */
+FPKI_INLINE f32x8 fpki_leaf_vertex_mask(fpki_leaf leaf, size_t first) {
+    static const int32_t masks[2 * FPKI_MAX_SHARED_VERTICES] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                                                -1, -1, -1, -1, -1, -1, -1, -1};
+    return f32x8_load(masks + FPKI_MAX_SHARED_VERTICES + first - leaf.vertex_count);
+}
+
+/* Loads one corner of the eight primitives from `first` on, with the axes in the given order. Lanes
+ * past the last hold junk. */
+FPKI_INLINE vec3x8 fpki_leaf_corners(fpki_leaf leaf, size_t first, size_t corner,
+                                     const uint32_t axes[3]) {
+    const float *rows[3];
+    for (size_t i = 0; i < 3; i++) {
+        rows[i] = leaf.leaf_rows + (size_t)axes[i] * leaf.vertex_count;
+    }
+    if (!fpki_leaf_is_indexed(leaf)) {
+        const size_t start = corner * leaf.count;
+        return (vec3x8){f32x8_load(rows[0] + start), f32x8_load(rows[1] + start),
+                        f32x8_load(rows[2] + start)};
+    }
+    const uint16_t *indices = fpki_leaf_corner_indices(leaf) + first;
+    const int shift = FPKI_CORNER_INDEX_BITS * (int)corner;
+    return (vec3x8){f32x8_lookup16(rows[0], indices, shift),
+                    f32x8_lookup16(rows[1], indices, shift),
+                    f32x8_lookup16(rows[2], indices, shift)};
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The data of a mesh: a BVH whose leaves hold copies of their primitives' corners. */
+/* The data of a mesh: a 16-wide BVH whose leaves hold copies of their primitives' vertices. */
 #ifndef FPK_MESH_MESH_H
 #define FPK_MESH_MESH_H
 
@@ -11,10 +11,12 @@
 /* The part of a mesh that a rebuild replaces. */
 typedef struct fpki_mesh_storage {
     fpki_bvh bvh;
-    float *leaf_data; /* only mesh/leaf.h knows the layout */
-    fpki_bvh_node *nodes;
+    uint8_t *leaf_data; /* only mesh/leaf.h knows the layout */
+    size_t leaf_bytes;
+    fpki_wide_node *nodes;
     uint32_t node_count;
     uint32_t count;    /* of primitives in the leaves, which are those with finite corners */
+    fpk_box bounds;    /* exact, unlike the BVH's padded ones */
     double built_cost; /* fpki_mesh_cost when it was built, for a deformable mesh */
 } fpki_mesh_storage;
 
@@ -24,7 +26,7 @@ struct fpk_mesh {
     fpki_mesh_storage storage;
     uint32_t corner_count; /* per primitive: 3, 2 or 1 */
     fpki_box_sphere local_bounds;
-    fpk_box bounds; /* exact, unlike the BVH's padded ones */
+
     uint32_t primitive_count;
     uint32_t vertex_count;
     bool deformable;

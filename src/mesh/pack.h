@@ -1,17 +1,16 @@
-/* Copies corners from the caller's arrays into a mesh's leaves. */
+/* Copies vertices from the caller's arrays into a mesh's leaves, and computes every AABB. */
 #ifndef FPK_MESH_PACK_H
 #define FPK_MESH_PACK_H
 
-#include "bvh/prim_ref.h"
-#include "mesh/mesh.h"
-#include "mesh/source.h"
+#include "bvh/wide_build.h"
+#include "mesh/leaf_plan.h"
 
-/* Writes the leaves of a new BVH, from the primitives in the order that the builder left them. */
-void fpki_mesh_pack(fpki_mesh_storage *storage, const fpki_mesh_source *source,
-                    const fpki_prim_ref *prims, const fpk_jobs *jobs);
+/* Allocates and writes the leaves of nodes that fpki_wide_collapse has just made from `runs`.
+ * Returns false if memory ran out. */
+bool fpki_mesh_pack(const fpk_mesh *mesh, fpki_mesh_storage *storage,
+                    const fpki_leaf_planner *planner, const fpki_prim_ref *runs);
 
-/* Rewrites the leaves' corners and every AABB. Every vertex in use must be usable. */
-void fpki_mesh_refit(fpki_mesh_storage *storage, const fpki_mesh_source *source,
-                     const fpk_jobs *jobs);
+/* Moves the vertices of a deformable mesh. Every vertex in use must be usable. */
+void fpki_mesh_refit(fpk_mesh *mesh, const fpki_mesh_source *source);
 
 #endif

@@ -43,6 +43,18 @@ FPKI_INLINE uint32_t fpki_source_index(const fpki_mesh_source *source, size_t n)
     return index;
 }
 
+FPKI_INLINE uint32_t fpki_source_corner(const fpki_mesh_source *source, size_t primitive,
+                                        size_t corner) {
+    return fpki_source_index(source, primitive * source->corner_count + corner);
+}
+
+/* Returns whether the source is of triangles with 32-bit indices. A hot loop that is inlined on
+ * both sides of this test loses, on the first side, its own tests of the format. */
+FPKI_INLINE bool fpki_source_is_typical(const fpki_mesh_source *source) {
+    return source->corner_count == 3 && source->indices != NULL &&
+           source->index_type == FPK_INDEX_U32;
+}
+
 FPKI_INLINE f32x4 fpki_source_vertex(const fpki_mesh_source *source, uint32_t index) {
     return f32x4_load3(source->positions + index * source->stride);
 }

@@ -13,7 +13,7 @@ typedef float fpki_leaf_visitor(void *query, fpki_leaf leaf, float limit);
 typedef float fpki_primitive_visitor(void *query, const fpki_primitive *primitive, float limit);
 
 static inline void fpki_prefetch_mesh_leaf(const void *mesh, fpki_node_ref leaf) {
-    fpki_leaf_prefetch_all(fpki_mesh_leaf(mesh, leaf));
+    fpki_leaf_prefetch_all(mesh, leaf);
 }
 
 /* Visits each leaf that passes the node test, and returns the final limit. */
@@ -36,44 +36,48 @@ typedef struct fpki_primitive_filter {
     uint32_t plane_count;
 } fpki_primitive_filter;
 
-/* Returns the primitives that have a corner inside each plane, or within rounding of it. This is
- * tighter than the node test, since a slanted plane crosses many AABBs whose primitives it misses.
- */
-FPKI_INLINE uint32_t fpki_leaf_lanes_inside_planes(const fpk_mesh *mesh, fpki_leaf leaf,
-                                                   const fpki_primitive_filter *filter) {
+/* Returns the lanes that have a corner inside each plane, or within rounding of it. This is tighter
+ * than the node test, since a slanted plane crosses many AABBs whose primitives it misses. */
+FPKI_INLINE uint32_t fpki_lanes_inside_planes(const fpk_mesh *mesh, const vec3x8 corners[3],
+                                              const fpki_primitive_filter *filter) {
     const float margin = 4 * FPKI_SLAB_MARGIN * mesh->local_bounds.max_abs_coord;
-    uint32_t lanes = fpki_leaf_lanes(leaf);
+    uint32_t outside = 0;
     for (uint32_t i = 0; i < filter->plane_count; i++) {
         const fpki_cull_plane *plane = &filter->planes[i];
-        f32x8 highest = f32x8_splat(-INFINITY);
-        for (size_t corner = 0; corner < leaf.corner_count; corner++) {
-            highest =
-                f32x8_max(highest, fpki_cull_plane_eval(plane, fpki_leaf_corners(leaf, corner),
-                                                        plane->high_offset + margin));
-        }
-        lanes &= ~f32x8_negative_lanes(highest);
+        const float offset = plane->high_offset + margin;
+        outside |=
+            f32x8_negative_lanes(f32x8_max3(fpki_cull_plane_eval(plane, corners[0], offset),
+                                            fpki_cull_plane_eval(plane, corners[1], offset),
+                                            fpki_cull_plane_eval(plane, corners[2], offset)));
     }
-    return lanes;
+    return outside ^ 0xFF;
 }
 
-/* Makes a node of the primitives' padded AABBs, so that the query's node test can cull and order
- * them too. Each child's reference is its lane. */
-FPKI_INLINE void fpki_leaf_to_node(fpki_leaf leaf, fpki_bvh_node *node) {
+FPKI_INLINE void fpki_set_padded_rows(float rows[2][FPKI_BVH_WIDTH], f32x8 a, f32x8 b, f32x8 c) {
     const f32x8 margin = f32x8_splat(FPKI_SLAB_MARGIN);
-    for (size_t axis = 0; axis < 3; axis++) {
-        f32x8 low = fpki_leaf_coordinates(leaf, 0, axis);
-        f32x8 high = low;
-        for (size_t corner = 1; corner < leaf.corner_count; corner++) {
-            const f32x8 row = fpki_leaf_coordinates(leaf, corner, axis);
-            low = f32x8_min(low, row);
-            high = f32x8_max(high, row);
-        }
-        f32x8_store(node->planes[axis][0], f32x8_sub(low, f32x8_mul(f32x8_abs(low), margin)));
-        f32x8_store(node->planes[axis][1], f32x8_madd(f32x8_abs(high), margin, high));
+    const f32x8 low = f32x8_min3(a, b, c);
+    const f32x8 high = f32x8_max3(a, b, c);
+    f32x8_store(rows[0], f32x8_sub(low, f32x8_mul(f32x8_abs(low), margin)));
+    f32x8_store(rows[1], f32x8_madd(f32x8_abs(high), margin, high));
+}
+
+/* Makes a node of the padded AABBs of a leaf's eight primitives from `first` on, so that the
+ * query's node test can cull and order them too. Each child's reference is its place in the leaf.
+ * Returns the lanes that hold a primitive that the filter's planes keep. */
+FPKI_INLINE uint32_t fpki_leaf_to_node(const fpk_mesh *mesh, fpki_leaf leaf, uint32_t first,
+                                       const fpki_primitive_filter *filter, fpki_bvh_node *node) {
+    static const uint32_t xyz[3] = {0, 1, 2};
+    vec3x8 corners[3];
+    for (size_t i = 0; i < 3; i++) {
+        corners[i] = i < leaf.corner_count ? fpki_leaf_corners(leaf, first, i, xyz) : corners[0];
     }
+    fpki_set_padded_rows(node->planes[0], corners[0].x, corners[1].x, corners[2].x);
+    fpki_set_padded_rows(node->planes[1], corners[0].y, corners[1].y, corners[2].y);
+    fpki_set_padded_rows(node->planes[2], corners[0].z, corners[1].z, corners[2].z);
     for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
-        node->children[lane] = lane;
+        node->children[lane] = first + lane;
     }
+    return fpki_leaf_lanes(leaf) >> first & fpki_lanes_inside_planes(mesh, corners, filter);
 }
 
 FPKI_INLINE void fpki_leaf_get_primitive(fpki_leaf leaf, uint32_t lane, fpki_primitive *primitive) {
@@ -93,14 +97,15 @@ FPKI_INLINE float fpki_mesh_traverse_primitives(const fpk_mesh *mesh, fpki_primi
     fpki_node_ref ref = 0;
     while (fpki_bvh_next_leaf(&it, order, limit, test, query, fpki_prefetch_mesh_leaf, &ref)) {
         const fpki_leaf leaf = fpki_mesh_leaf(mesh, ref);
-        const uint32_t lanes = fpki_leaf_lanes_inside_planes(mesh, leaf, &filter);
-        if (lanes == 0) {
-            continue;
+        fpki_stack_entry entries[FPKI_MAX_LEAF_PRIMITIVES];
+        uint32_t count = 0;
+        for (uint32_t first = 0; first < leaf.count; first += FPKI_BVH_WIDTH) {
+            fpki_bvh_node node;
+            const uint32_t lanes = fpki_leaf_to_node(mesh, leaf, first, &filter, &node);
+            if (lanes != 0) {
+                count = fpki_test_children(&node, lanes, order, limit, test, query, entries, count);
+            }
         }
-        fpki_bvh_node node;
-        fpki_leaf_to_node(leaf, &node);
-        fpki_stack_entry entries[FPKI_BVH_WIDTH];
-        uint32_t count = fpki_test_children(&node, lanes, order, limit, test, query, entries);
         while (count > 0 && entries[count - 1].key < limit) {
             fpki_primitive primitive;
             fpki_leaf_get_primitive(leaf, entries[--count].ref, &primitive);

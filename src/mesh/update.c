@@ -42,9 +42,8 @@ fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t positio
                                      .primitive_count = mesh->primitive_count,
                                      .corner_count = mesh->corner_count};
     if (can_refit(mesh, &source)) {
-        fpki_mesh_refit(&mesh->storage, &source, &mesh->jobs);
-        if (fpki_mesh_cost(&mesh->storage, mesh->corner_count) >
-            REBUILD_COST_RATIO * mesh->storage.built_cost) {
+        fpki_mesh_refit(mesh, &source);
+        if (fpki_mesh_cost(mesh) > REBUILD_COST_RATIO * mesh->storage.built_cost) {
             /* Without the memory for a new BVH, the refitted one is slower but correct. */
             (void)fpki_mesh_rebuild(mesh, &source);
         }

@@ -1,6 +1,7 @@
 #include "mesh/validate.h"
 
 #include "bvh/validate.h"
+#include "core/memory.h"
 #include "mesh/leaf.h"
 
 typedef struct validator {
@@ -40,8 +41,8 @@ static const char *check_child(void *context, const fpki_bvh_node *node, uint32_
         /* A refit relies on this order. */
         return fpki_node_at(storage->nodes, child) > node ? NULL : "a node is before its parent";
     }
-    if (!fpki_leaf_is_in_array(storage, child)) {
-        return "a reference is outside the leaf array";
+    if (!fpki_leaf_is_well_formed(state->mesh, child)) {
+        return "a leaf is malformed, or outside the leaf array";
     }
     const fpki_leaf leaf = fpki_mesh_leaf(state->mesh, child);
     const char *fault = NULL;
@@ -55,7 +56,7 @@ static const char *check_totals(const validator *state) {
     if (state->seen_count != state->mesh->storage.count) {
         return "a primitive is unreachable";
     }
-    const fpki_aabb stated = fpki_aabb_from_box(&state->mesh->bounds);
+    const fpki_aabb stated = fpki_aabb_from_box(&state->mesh->storage.bounds);
     const bool is_exact =
         fpki_aabb_contains(stated, state->bounds) && fpki_aabb_contains(state->bounds, stated);
     return is_exact || state->seen_count == 0 ? NULL : "the mesh's bounds are not exact";
@@ -68,10 +69,10 @@ const char *fpki_mesh_validate(const fpk_mesh *mesh, const fpk_allocator *scratc
         return "the validator ran out of memory";
     }
     memset(state.seen, 0, seen_bytes);
-    const fpki_bvh_validation validation = {.node_size = sizeof(fpki_bvh_node),
+    const fpki_bvh_validation validation = {.node_size = sizeof(fpki_wide_node),
                                             .array_length = mesh->storage.node_count,
                                             .node_count = mesh->storage.node_count,
-                                            .max_depth = FPKI_BVH_MAX_DEPTH,
+                                            .max_depth = FPKI_WIDE_BVH_MAX_DEPTH,
                                             .check_child = check_child,
                                             .context = &state};
     const char *fault = fpki_bvh_validate(&mesh->storage.bvh, &validation);

@@ -4,6 +4,14 @@
 #include "raycast/coherence.h"
 #include "raycast/packet_traversal.h"
 #include "raycast/ray_stream.h"
+#include "raycast/single_ray.h"
+
+enum {
+    MIN_RAYS_FOR_STREAM = 32,
+    SAMPLE_RAYS = 8,
+    MAX_CACHED_TRIANGLES = 16384,
+    MAX_CACHED_OBJECTS = 2048
+};
 
 static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit *hits) {
     bool all_valid = true;
@@ -29,6 +37,37 @@ static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t
     return all_valid;
 }
 
+/* Returns whether rays like those that made these hits stay within the CPU's cache. A scene keeps
+ * no total of its meshes' sizes, so the meshes that were hit stand for all. */
+static bool fits_in_cache(const fpki_ray_request *request, const fpk_hit *hits, uint32_t count) {
+    const fpk_scene *scene = request->scene;
+    if (scene == NULL) {
+        return request->mesh->storage.count < MAX_CACHED_TRIANGLES;
+    }
+    bool fits = scene->object_count < MAX_CACHED_OBJECTS;
+    for (uint32_t i = 0; i < count && fits; i++) {
+        const fpk_mesh *mesh =
+            hits[i].found ? scene->objects[fpki_slot_of(hits[i].object)].mesh : NULL;
+        fits = mesh == NULL || mesh->storage.count < MAX_CACHED_TRIANGLES;
+    }
+    return fits;
+}
+
+/* A stream takes more instructions than single rays, and gains only if it has cache misses to hide
+ * and enough rays to fill it. The first few rays are a sample. */
+static bool trace_incoherent(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                             fpk_hit *hits) {
+    if (end - begin < MIN_RAYS_FOR_STREAM) {
+        return fpki_trace_singly(request, begin, end, hits);
+    }
+    const uint32_t rest = begin + SAMPLE_RAYS;
+    const bool sample_is_valid = fpki_trace_singly(request, begin, rest, hits);
+    const bool rest_is_valid = fits_in_cache(request, hits + begin, SAMPLE_RAYS)
+                                   ? fpki_trace_singly(request, rest, end, hits)
+                                   : fpki_trace_ray_stream(request, rest, end, hits);
+    return sample_is_valid && rest_is_valid;
+}
+
 /* Traces each coherent run of 64 consecutive rays as a packet, and the rays between such runs as
  * streams. */
 static bool trace_runs(const fpki_ray_request *request, uint32_t begin, uint32_t end,
@@ -43,14 +82,14 @@ static bool trace_runs(const fpki_ray_request *request, uint32_t begin, uint32_t
                                FPKI_TILE_SIDE};
         if (fpki_rays_are_coherent(request->rays + first, run.rows * FPKI_TILE_SIDE, bounds)) {
             if (untraced < first) {
-                all_valid &= fpki_trace_ray_stream(request, untraced, first, hits);
+                all_valid &= trace_incoherent(request, untraced, first, hits);
             }
             all_valid &= fpki_trace_packet(request, run, hits);
             untraced = first + run.rows * FPKI_TILE_SIDE;
         }
     }
     if (untraced < end) {
-        all_valid &= fpki_trace_ray_stream(request, untraced, end, hits);
+        all_valid &= trace_incoherent(request, untraced, end, hits);
     }
     return all_valid;
 }

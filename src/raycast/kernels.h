@@ -9,7 +9,7 @@
 
 typedef struct fpki_ray_kernels {
     /* single_ray.h */
-    void (*mesh_closest)(const fpki_ray_request *request, fpk_hit *hit);
+    void (*mesh_closest)(const fpki_ray_request *request, const fpk_ray *ray, fpk_hit *hit);
     void (*scene_closest)(fpki_ray_search *search, fpk_hit *hit);
     bool (*mesh_occluded)(const fpki_ray_request *request);
     bool (*scene_occluded)(const fpki_ray_request *request);

@@ -3,6 +3,7 @@
 #ifndef FPK_RAYCAST_PACKET_H
 #define FPK_RAYCAST_PACKET_H
 
+#include "raycast/leaf_confirm.h"
 #include "raycast/leaf_test.h"
 #include "raycast/packet_hits.h"
 
@@ -134,16 +135,15 @@ FPKI_INLINE void fpki_packet_set_frustum(fpki_packet *packet, const fpki_bundle_
                 f32x4_mul(fpki_max_on_each_axis(limits->negated_min_origin), max));
     frustum->t_min = 0;
     frustum->t_max = INFINITY;
-    fpki_slab_set_rows(frustum, f32x4_signs(sign));
+    frustum->rows = fpki_slab_rows(f32x4_signs(sign));
 }
 
 FPKI_INLINE void fpki_packet_shear_group(fpki_packet *packet, uint32_t first) {
     const uint32_t dominant_axis = packet->dominant_axis;
     const f32x8 inverse = f32x8_load(&packet->inverse[dominant_axis][first]);
     const f32x8 depth = f32x8_load(&packet->origin[dominant_axis][first]);
-    uint32_t axis = dominant_axis;
     for (size_t i = 0; i < 2; i++) {
-        axis = fpki_axis_after(axis);
+        const uint32_t axis = fpki_rotated_axes(dominant_axis)[i];
         const f32x8 slope = f32x8_mul(f32x8_load(&packet->direction[axis][first]), inverse);
         f32x8_store(&packet->slope[i][first], f32x8_negate(slope));
         f32x8_store(&packet->offset[i][first],
@@ -183,7 +183,7 @@ FPKI_INLINE fpki_ray_mask fpki_packet_test_aabb(const fpki_packet *packet, fpki_
     f32x8 near_plane[3];
     f32x8 far_plane[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const size_t row = packet->frustum.near_rows[axis];
+        const size_t row = packet->frustum.rows[axis];
         const float *planes = node->planes[0][0] + lane;
         near_plane[axis] = f32x8_splat(*(const float *)((const char *)planes + row));
         far_plane[axis] =
@@ -214,7 +214,8 @@ FPKI_INLINE fpki_ray_mask fpki_packet_test_aabb(const fpki_packet *packet, fpki_
 FPKI_INLINE fpki_shear fpki_packet_shear(const fpki_packet *packet, uint32_t ray) {
     return (fpki_shear){{packet->slope[0][ray], packet->slope[1][ray]},
                         {packet->offset[0][ray], packet->offset[1][ray]},
-                        packet->origin_norm[ray]};
+                        packet->origin_norm[ray],
+                        fpki_rotated_axes(packet->dominant_axis)};
 }
 
 #endif

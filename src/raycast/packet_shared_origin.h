@@ -9,6 +9,6 @@
 
 /* The rays must be of the packet's current bundle, and the query must have no `accept` callback. */
 void fpki_trace_shared_origin(const fpki_packet *packet, const fpki_ray_instance *instance,
-                              fpki_leaf leaf, fpki_ray_mask rays);
+                              fpki_node_ref ref, fpki_ray_mask rays);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct slope_range {
 
 /* Returns the bundle's range of slopes on an axis. The frustum's inverses bound each component of
  * the direction, and so their ratios. */
-FPKI_INLINE slope_range slope_range_on(const fpki_packet *packet, uint32_t axis) {
+FPKI_INLINE slope_range slope_range_on(const fpki_packet *packet, size_t axis) {
     const uint32_t dominant_axis = packet->dominant_axis;
     const float shallowest =
         -packet->frustum.inverse[dominant_axis] / packet->frustum_far_inverse[axis];
@@ -37,17 +37,19 @@ FPKI_INLINE f32x8 edge_function_error(const vec3x8 edges[3], vec3x8 offset, floa
     return f32x8_madd(f32x8_mul(size, longest), f32x8_splat(0x1p-18F), f32x8_splat(0x1p-120F));
 }
 
-/* Computes the edge planes, and returns the triangles that some ray of the bundle may hit. */
+/* Computes the edge planes of the eight triangles from `first` on, and returns those that some ray
+ * of the bundle may hit. */
 FPKI_INLINE uint32_t compute_edge_planes(edge_planes *planes, const fpki_packet *packet,
-                                         fpki_leaf leaf, uint32_t first_ray) {
-    const uint32_t x_axis = fpki_axis_after(packet->dominant_axis);
-    const uint32_t y_axis = fpki_axis_after(x_axis);
+                                         fpki_leaf leaf, uint32_t first, uint32_t first_ray) {
+    const uint32_t *axes = fpki_rotated_axes(packet->dominant_axis);
+    const size_t x_axis = axes[0];
+    const size_t y_axis = axes[1];
     const vec3x8 origin = {f32x8_splat(packet->origin[x_axis][first_ray]),
                            f32x8_splat(packet->origin[y_axis][first_ray]),
                            f32x8_splat(packet->origin[packet->dominant_axis][first_ray])};
-    fpki_triangle8 triangles;
-    fpki_triangle8_load(&triangles, leaf, packet->dominant_axis);
-    const vec3x8 *corners = triangles.corners;
+    const vec3x8 corners[3] = {fpki_leaf_corners(leaf, first, 0, axes),
+                               fpki_leaf_corners(leaf, first, 1, axes),
+                               fpki_leaf_corners(leaf, first, 2, axes)};
     const vec3x8 edges[3] = {vec3x8_sub(corners[1], corners[0]), vec3x8_sub(corners[2], corners[1]),
                              vec3x8_sub(corners[0], corners[2])};
     const f32x8 error =
@@ -72,7 +74,7 @@ FPKI_INLINE uint32_t compute_edge_planes(edge_planes *planes, const fpki_packet 
         above |= f32x8_lt(uncertainty, side);
         below |= f32x8_lt(side, f32x8_negate(uncertainty));
     }
-    return ~(above & below) & triangles.lanes;
+    return ((above & below) ^ 0xFF) & fpki_leaf_lanes(leaf) >> first;
 }
 
 FPKI_INLINE fpki_ray_mask rays_inside_edges(const edge_planes *planes, uint32_t lane,
@@ -115,8 +117,9 @@ FPKI_INLINE fpki_ray_mask intersect_together(fpki_packet_hits *results,
         const size_t offset = fpki_packet_batch_offset(results, i);
         const fpki_ray_f64 ray = fpki_ray_f64_from(&results->rays[offset]);
         const f64x4 solution = fpki_triangle_solve(
-            setup, instance->is_object ? fpki_vector_to_local(&instance->inverse, ray.direction)
-                                       : ray.direction);
+            setup, vec3d4_broadcast(instance->is_object
+                                        ? fpki_vector_to_local(&instance->inverse, ray.direction)
+                                        : ray.direction));
         const f32x4 tuv = f64x4_round(solution);
         const float t = f32x4_x(tuv);
         if (FPKI_UNLIKELY(!fpki_is_well_inside(solution) || t == results->t_max[i])) {
@@ -131,37 +134,46 @@ FPKI_INLINE fpki_ray_mask intersect_together(fpki_packet_hits *results,
 }
 
 static FPKI_NOINLINE void intersect_singly(fpki_packet_hits *results,
-                                           const fpki_ray_instance *instance, fpki_leaf leaf,
+                                           const fpki_ray_instance *instance, fpki_node_ref ref,
                                            uint32_t lane, fpki_ray_mask rays) {
     for (; rays != 0; rays &= rays - 1) {
         fpki_ray_search search;
         fpki_packet_start_search(results, fpki_lowest_bit(rays), &search);
-        if (fpki_search_triangle(&search, instance, leaf, lane)) {
+        if (fpki_search_triangle(&search, instance, ref, lane)) {
             fpki_packet_record_hit(results, fpki_lowest_bit(rays), &search);
         }
     }
 }
 
-void fpki_trace_shared_origin(const fpki_packet *packet, const fpki_ray_instance *instance,
-                              fpki_leaf leaf, fpki_ray_mask rays) {
+FPKI_INLINE void trace_eight(const fpki_packet *packet, const fpki_ray_instance *instance,
+                             fpki_node_ref ref, uint32_t first, fpki_ray_mask rays) {
+    const fpki_leaf leaf = fpki_triangle_leaf(instance->mesh, ref);
     const uint32_t first_ray = fpki_lowest_bit(rays);
     const f64x4 origin =
         fpki_local_ray(instance, fpki_packet_world_ray(packet->results, first_ray)).origin;
     edge_planes planes;
-    for (uint32_t lanes = compute_edge_planes(&planes, packet, leaf, first_ray); lanes != 0;
+    for (uint32_t lanes = compute_edge_planes(&planes, packet, leaf, first, first_ray); lanes != 0;
          lanes &= lanes - 1) {
-        const uint32_t lane = fpki_lowest_bit(lanes);
-        fpki_ray_mask inside = rays_inside_edges(&planes, lane, packet, rays);
+        const uint32_t lane = first + fpki_lowest_bit(lanes);
+        fpki_ray_mask inside = rays_inside_edges(&planes, lane - first, packet, rays);
         if (inside == 0) {
             continue;
         }
-        const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, origin);
+        const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, &origin);
         if (fpki_triangle_is_well_conditioned(&setup)) {
             inside = intersect_together(packet->results, instance, &setup,
                                         fpki_leaf_primitive_id(leaf, lane), inside);
         }
         if (FPKI_UNLIKELY(inside != 0)) {
-            intersect_singly(packet->results, instance, leaf, lane, inside);
+            intersect_singly(packet->results, instance, ref, lane, inside);
         }
+    }
+}
+
+void fpki_trace_shared_origin(const fpki_packet *packet, const fpki_ray_instance *instance,
+                              fpki_node_ref ref, fpki_ray_mask rays) {
+    for (uint32_t first = 0; first < fpki_triangle_leaf(instance->mesh, ref).count;
+         first += FPKI_LANES) {
+        trace_eight(packet, instance, ref, first, rays);
     }
 }

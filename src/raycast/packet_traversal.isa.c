@@ -2,7 +2,7 @@
 #include "raycast/packet_traversal.h"
 
 #include "raycast/packet_shared_origin.h"
-#include "raycast/ray_stream.h"
+
 #include "raycast/ray_traversal.h"
 #include "raycast/single_ray.h"
 
@@ -30,32 +30,32 @@ static void trace_singly(fpki_packet_hits *results, const fpki_ray_instance *ins
 
 static FPKI_NOINLINE void trace_leaf(const packet_traversal *traversal, fpki_node_ref ref,
                                      fpki_ray_mask rays) {
-    const fpki_leaf leaf = fpki_triangle_leaf(&traversal->map.leaves, ref);
+    const fpki_leaf leaf = fpki_triangle_leaf(traversal->instance->mesh, ref);
     fpki_packet_hits *results = traversal->packet.results;
     if (results->has_shared_origin && results->request->query->accept == NULL &&
         fpki_count_bits(rays) >= MIN_RAYS_FOR_SHARED_ORIGIN) {
-        fpki_trace_shared_origin(&traversal->packet, traversal->instance, leaf, rays);
+        fpki_trace_shared_origin(&traversal->packet, traversal->instance, ref, rays);
         return;
     }
-    fpki_triangle8 triangles;
-    fpki_triangle8_load(&triangles, leaf, traversal->packet.dominant_axis);
-    uint32_t candidates[FPKI_PACKET_SIZE]; /* ray * 256 + lanes */
+
+    uint32_t candidates[FPKI_PACKET_SIZE]; /* ray * 65536 + lanes */
     uint32_t count = 0;
     for (; rays != 0; rays &= rays - 1) {
         const uint32_t i = fpki_lowest_bit(rays);
         const fpki_shear shear = fpki_packet_shear(&traversal->packet, i);
-        const uint32_t lanes = fpki_triangle8_filter(&triangles, &shear);
-        candidates[count] = i << 8 | lanes;
+        const uint32_t lanes = fpki_filter_leaf(leaf, &shear);
+        candidates[count] = i << 16 | lanes;
         count += lanes != 0;
     }
     for (uint32_t c = 0; c < count; c++) {
-        const uint32_t i = candidates[c] >> 8;
+        const uint32_t i = candidates[c] >> 16;
         const fpki_ray_f64 ray =
             fpki_local_ray(traversal->instance, fpki_packet_world_ray(results, i));
+        const fpki_shear shear = fpki_packet_shear(&traversal->packet, i);
         fpki_ray_search search;
         fpki_packet_start_search(results, i, &search);
-        if (fpki_leaf_confirm(&search, traversal->instance, &ray, leaf, candidates[c] & 0xFF,
-                              FPKI_CLOSEST_HIT)) {
+        if (fpki_confirm_lanes(&search, traversal->instance, &ray, &shear, ref, leaf,
+                               candidates[c] & 0xFFFF, FPKI_CLOSEST_HIT)) {
             fpki_packet_record_hit(results, i, &search);
         }
     }
@@ -137,24 +137,44 @@ FPKI_INLINE bool trace_child(const packet_traversal *traversal, const fpki_bvh_n
     return true;
 }
 
-static void trace_node(const packet_traversal *traversal, fpki_node_ref ref, fpki_ray_mask rays) {
-    static const uint32_t lane_numbers[FPKI_BVH_WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const fpki_bvh_node *node = fpki_node_at(traversal->map.nodes, ref);
-    const fpki_t_intervals intervals =
-        fpki_slab_test(&traversal->packet.frustum, traversal->packet.frustum_far_inverse, node,
-                       traversal->ignore_layers);
-    float distances[FPKI_BVH_WIDTH];
-    uint32_t lanes[FPKI_BVH_WIDTH];
-    uint32_t count =
-        fpki_store_far_to_near(intervals.near, intervals.far, lane_numbers, distances, lanes);
-    for (uint32_t i = 0; i < count; i++) {
-        fpki_prefetch_child(&traversal->map, node->children[lanes[i]]);
+FPKI_INLINE void trace_children(const packet_traversal *traversal, const fpki_bvh_node *node,
+                                size_t half_count, fpki_ray_mask rays) {
+    const fpki_packet *packet = &traversal->packet;
+    const fpki_slab8 frustum =
+        fpki_slab_broadcast(&packet->frustum, packet->frustum_far_inverse, node);
+    const fpki_node_hits hits =
+        fpki_test_node(&frustum, node, 0, half_count, traversal->ignore_layers);
+    /* The entries hold lanes and not references, since each ray is tested against the child's AABB.
+     */
+    static const uint32_t lanes[FPKI_PLACE_COUNT] = {
+        0, 1, 2, 3, 4, 5, 6, 7, [FPKI_SECOND_HALF_PLACE] = 8, 9, 10, 11, 12, 13, 14, 15};
+    for (uint64_t rest = hits.places; rest != 0; rest &= rest - 1) {
+        fpki_prefetch_child(&traversal->map, fpki_children_by_place(node)[fpki_lowest_bit(rest)],
+                            half_count);
     }
-    while (count > 0 && rays != 0) {
-        count--;
-        if (trace_child(traversal, node, lanes[count], rays) && count > 0) {
-            rays &= fpki_packet_rays_reaching(traversal->packet.results, distances[count - 1]);
+    fpki_ray_entry entries[1 + FPKI_WIDE_BVH_WIDTH];
+    fpki_ray_entry *top = fpki_ray_stack_start(entries);
+    bool may_be_shortened = false;
+    for (fpki_ray_entry next = fpki_take_nearest(lanes, &hits, half_count, &top);
+         (fpki_node_ref)next != FPKI_EMPTY_REF; next = *--top) {
+        const uint32_t lane = (uint32_t)next;
+        const fpki_ray_mask reaching =
+            may_be_shortened
+                ? rays & fpki_packet_rays_reaching(packet->results, fpki_entry_distance(next))
+                : rays;
+        if (reaching != 0) {
+            may_be_shortened |= trace_child(traversal, node + lane / FPKI_BVH_WIDTH,
+                                            lane % FPKI_BVH_WIDTH, reaching);
         }
+    }
+}
+
+static void trace_node(const packet_traversal *traversal, fpki_node_ref ref, fpki_ray_mask rays) {
+    const fpki_bvh_node *node = fpki_node_at(traversal->map.nodes, ref);
+    if (traversal->instance != NULL) {
+        trace_children(traversal, node, FPKI_MESH_HALVES, rays);
+    } else {
+        trace_children(traversal, node, FPKI_SCENE_HALVES, rays);
     }
 }
 
@@ -256,7 +276,7 @@ bool fpki_trace_packet(const fpki_ray_request *request, fpki_tile tile, fpk_hit 
          untraced &= untraced - 1) {
         const uint32_t i =
             tile.first + (uint32_t)fpki_packet_batch_offset(&results, fpki_lowest_bit(untraced));
-        all_valid &= fpki_trace_ray_stream(request, i, i + 1, hits);
+        all_valid &= fpki_trace_singly(request, i, i + 1, hits);
     }
     return all_valid;
 }

@@ -37,7 +37,7 @@ fpk_status fpk_mesh_pick(const fpk_mesh *mesh, const fpk_ray *ray, const fpk_que
     if (status != FPK_OK) {
         return fail(status, hit);
     }
-    fpki_ray_kernels_in_use()->mesh_closest(&request, hit);
+    fpki_ray_kernels_in_use()->mesh_closest(&request, ray, hit);
     return FPK_OK;
 }
 

@@ -42,12 +42,15 @@ static void pick_range(void *data, uint32_t begin, uint32_t end) {
 }
 
 bool fpki_pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *hits) {
-    const uint32_t row_length =
-        fpki_row_length(request->rays, count, &fpki_request_bvh(request)->bounds);
-    batch work = {*request, hits, row_length, 0};
-    fpki_for_ranges(&request->query->jobs, count,
-                    row_length != 0 ? row_length * FPKI_TILE_SIDE : RAYS_PER_JOB, pick_range,
-                    &work);
+    batch work = {*request, hits, 0, 0};
+    if (count <= FPKI_TILE_SIDE * FPKI_TILE_SIDE) { /* too few for an image, or for jobs */
+        pick_range(&work, 0, count);
+    } else {
+        work.row_length = fpki_row_length(request->rays, count, &fpki_request_bvh(request)->bounds);
+        const uint32_t grain =
+            work.row_length != 0 ? work.row_length * FPKI_TILE_SIDE : RAYS_PER_JOB;
+        fpki_for_ranges(&request->query->jobs, count, grain, pick_range, &work);
+    }
     return fpki_atomic_load(&work.has_invalid_ray) == 0;
 }
 

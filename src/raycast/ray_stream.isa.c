@@ -3,33 +3,39 @@
  * with no branch. While its data arrives, the other rays take their steps. */
 #include "raycast/ray_stream.h"
 
+#include "raycast/convex_search.h"
+#include "raycast/leaf_confirm.h"
 #include "raycast/ray_traversal.h"
 
 enum { STREAM_SIZE = 16 };
 
-/* advance_to relies on this order: AT_NODE is 0, and each BVH's end follows its leaf step. */
-typedef enum stream_step {
-    AT_NODE,
-    AT_LEAF,
-    AT_MESH_END,
-    AT_OBJECT,
-    AT_END,
-    AT_HIT,
-    STEP_COUNT
-} stream_step;
+/* A ray's place in one BVH. */
+typedef struct stream_traversal {
+    fpki_ray_traversal traversal;
+    fpki_ray_entry *top;
+} stream_traversal;
 
 typedef struct stream_ray {
-    fpki_ray_f64 local; /* the ray in the instance's space */
-    fpki_ray_search search;
-    fpki_ray_traversal *traversal; /* the current one: scene_traversal, or that of in_mesh */
-    fpki_ray_traversal scene_traversal;
-    fpki_ray_instance instance;
-    fpki_mesh_ray_traversal in_mesh;
     fpki_node_ref ref;
     uint32_t lanes; /* the triangles that passed the leaf's float test */
-    stream_step leaf_step;
-    fpki_ray_stack mesh_stack, scene_stack;
+    stream_traversal in_mesh, in_scene;
+    fpki_ray_f64 local; /* the ray in the instance's space */
+    fpki_ray_search search;
+    fpki_ray_instance instance;
+    fpki_ray_entry mesh_stack[FPKI_MESH_RAY_STACK_SIZE], scene_stack[FPKI_SCENE_RAY_STACK_SIZE];
 } stream_ray;
+
+/* The rays that wait for each kind of step in one BVH. A queue's end is written to for every ray,
+ * and moves only for those that join, so each has a spare entry. */
+typedef struct step_queues {
+    stream_ray *at_node[STREAM_SIZE + 1], *at_leaf[STREAM_SIZE + 1], *at_end[STREAM_SIZE + 1];
+} step_queues;
+
+/* The lengths are kept apart, and never indexed, so that they stay in registers. In memory, each
+ * ray would wait for the one before. */
+typedef struct queue_lengths {
+    size_t at_node, at_leaf, at_end;
+} queue_lengths;
 
 typedef struct ray_stream {
     const fpki_ray_request *request;
@@ -37,41 +43,47 @@ typedef struct ray_stream {
     uint32_t next_ray, end;
     uint32_t active_count;
     bool all_valid;
-    uint32_t counts[STEP_COUNT];
-    stream_ray *queues[STEP_COUNT][STREAM_SIZE + 1];
+    step_queues mesh, scene;
+    queue_lengths mesh_lengths, scene_lengths;
 } ray_stream;
 
-FPKI_INLINE void enqueue(ray_stream *stream, stream_ray *ray, uint32_t next) {
-    stream->queues[next][stream->counts[next]++] = ray;
+FPKI_INLINE stream_traversal *traversal_in(stream_ray *ray, size_t half_count) {
+    return half_count == FPKI_SCENE_HALVES ? &ray->in_scene : &ray->in_mesh;
 }
 
-FPKI_INLINE void advance_to(ray_stream *stream, stream_ray *ray, fpki_node_ref ref) {
-    const uint32_t leaf_mask = 0 - (ref >> 31);
-    fpki_prefetch_child(&ray->traversal->map, ref);
+/* Queues the ray for the step that `ref` calls for. */
+FPKI_INLINE void enqueue(step_queues *queues, queue_lengths *lengths, stream_ray *ray,
+                         fpki_node_ref ref, size_t half_count) {
+    fpki_prefetch_child(&traversal_in(ray, half_count)->traversal.map, ref, half_count);
     ray->ref = ref;
-    enqueue(stream, ray, (ray->leaf_step + (ref == FPKI_EMPTY_REF)) & leaf_mask);
+    queues->at_node[lengths->at_node] = queues->at_leaf[lengths->at_leaf] =
+        queues->at_end[lengths->at_end] = ray;
+    const size_t is_end = ref == FPKI_EMPTY_REF;
+    lengths->at_node += ~ref >> 31;
+    lengths->at_leaf += (ref >> 31) - is_end;
+    lengths->at_end += is_end;
 }
 
-FPKI_INLINE void advance(ray_stream *stream, stream_ray *ray) {
-    advance_to(stream, ray, fpki_ray_pop(ray->traversal));
+FPKI_INLINE void enqueue_next(step_queues *queues, queue_lengths *lengths, stream_ray *ray,
+                              size_t half_count) {
+    enqueue(queues, lengths, ray, fpki_ray_pop(&traversal_in(ray, half_count)->top), half_count);
 }
 
-FPKI_INLINE void enter_mesh(stream_ray *ray, const fpki_ray_f32 *ray_f32) {
-    fpki_enter_mesh(&ray->in_mesh, &ray->mesh_stack, ray->instance.mesh, ray_f32,
-                    ray->search.range);
-    ray->traversal = &ray->in_mesh.traversal;
-    ray->leaf_step = AT_LEAF;
-}
-
-FPKI_INLINE void switch_to_scene(stream_ray *ray) {
-    ray->traversal = &ray->scene_traversal;
-    ray->leaf_step = AT_OBJECT;
+FPKI_INLINE void enter_mesh(ray_stream *stream, stream_ray *ray, bool is_object) {
+    fpki_enter_mesh(&ray->in_mesh.traversal, &ray->search, &ray->instance, is_object, &ray->local);
+    ray->in_mesh.top = fpki_ray_stack_start(ray->mesh_stack);
+    ray->ref = ray->instance.mesh->storage.bvh.root;
+    if (is_object) {
+        fpki_prefetch_child(&ray->in_mesh.traversal.map, ray->ref, FPKI_MESH_HALVES);
+    }
+    stream->mesh.at_node[stream->mesh_lengths.at_node++] = ray;
 }
 
 /* Starts the batch's next valid ray in this entry, or retires the entry if there is none. */
 FPKI_INLINE void start_ray(ray_stream *stream, stream_ray *ray) {
     const fpki_ray_request *request = stream->request;
-    while (stream->next_ray < stream->end && !fpki_ray_is_valid(&request->rays[stream->next_ray])) {
+    while (stream->next_ray < stream->end &&
+           FPKI_UNLIKELY(!fpki_ray_is_valid(&request->rays[stream->next_ray]))) {
         memset(&stream->hits[stream->next_ray++], 0, sizeof(fpk_hit));
         stream->all_valid = false;
     }
@@ -79,109 +91,144 @@ FPKI_INLINE void start_ray(ray_stream *stream, stream_ray *ray) {
         stream->active_count--;
         return;
     }
-    const fpk_ray *world_ray = &request->rays[stream->next_ray++];
-    fpki_search_start(&ray->search, request, world_ray);
+    fpki_prefetch(&stream->hits[stream->next_ray]);
+    fpki_search_start(&ray->search, request, &request->rays[stream->next_ray++]);
     if (request->scene != NULL) {
         const fpki_bvh *bvh = fpki_scene_bvh(request->scene, FPKI_MAIN_BVH);
-        fpki_enter_scene(&ray->scene_traversal, &ray->scene_stack, &ray->search, bvh);
-        switch_to_scene(ray);
+        fpki_enter_scene(&ray->in_scene.traversal, &ray->search, bvh);
+        ray->in_scene.top = fpki_ray_stack_start(ray->scene_stack);
         ray->ref = bvh->root;
+        stream->scene.at_node[stream->scene_lengths.at_node++] = ray;
     } else {
-        const fpki_bvh *bvh = &request->mesh->storage.bvh;
-        const fpki_ray_f32 ray_f32 = fpki_ray_f32_from_world(world_ray, bvh);
         fpki_ray_instance_of_mesh(&ray->instance, request);
-        ray->local = fpki_ray_f64_from(world_ray);
-        enter_mesh(ray, &ray_f32);
-        ray->ref = bvh->root;
-    }
-    enqueue(stream, ray, AT_NODE);
-}
-
-FPKI_INLINE void step_node(ray_stream *stream, stream_ray *ray) {
-    const fpki_bvh_node *node = fpki_node_at(ray->traversal->map.nodes, ray->ref);
-    fpki_ray_push_sorted(ray->traversal, node, fpki_ray_test_node(ray->traversal, node));
-    advance(stream, ray);
-}
-
-FPKI_INLINE void step_leaf(ray_stream *stream, stream_ray *ray) {
-    ray->lanes = fpki_ray_filter_leaf(&ray->in_mesh, fpki_ray_leaf(&ray->in_mesh, ray->ref));
-    if (ray->lanes != 0) {
-        enqueue(stream, ray, AT_HIT);
-    } else {
-        advance(stream, ray);
+        enter_mesh(stream, ray, false);
     }
 }
 
-FPKI_INLINE void step_hit(ray_stream *stream, stream_ray *ray) {
-    const fpki_leaf leaf = fpki_ray_leaf(&ray->in_mesh, ray->ref);
-    if (fpki_leaf_confirm(&ray->search, &ray->instance, &ray->local, leaf, ray->lanes,
-                          FPKI_CLOSEST_HIT)) {
-        fpki_ray_shorten(&ray->in_mesh.traversal, ray->search.range.max);
+/* Each function below runs one step of every ray in a queue. A ray that rejoins the same queue
+ * lands at or before its old index, so it overwrites no ray that is still to run. */
+
+FPKI_INLINE void run_nodes(step_queues *queues, queue_lengths *stored_lengths, size_t half_count) {
+    queue_lengths lengths = *stored_lengths;
+    const size_t count = lengths.at_node;
+    lengths.at_node = 0;
+    for (size_t i = 0; i < count; i++) {
+        stream_ray *ray = queues->at_node[i];
+        stream_traversal *here = traversal_in(ray, half_count);
+        const fpki_slab *slab = &here->traversal.slab;
+        const fpki_bvh_node *node = fpki_node_at(here->traversal.map.nodes, ray->ref);
+        const fpki_slab8 wide = fpki_slab_broadcast(slab, slab->inverse, node);
+        const fpki_node_hits hits =
+            fpki_test_node(&wide, node, 0, half_count,
+                           half_count == FPKI_SCENE_HALVES ? here->traversal.ignore_layers : 0);
+        enqueue(queues, &lengths, ray,
+                (fpki_node_ref)fpki_take_nearest(fpki_children_by_place(node), &hits, half_count,
+                                                 &here->top),
+                half_count);
+    }
+    *stored_lengths = lengths;
+}
+
+FPKI_INLINE void shorten_in_scene(stream_ray *ray) {
+    fpki_ray_shorten(&ray->in_scene.traversal, ray->scene_stack, &ray->in_scene.top,
+                     ray->search.range.max);
+}
+
+FPKI_INLINE void confirm(const ray_stream *stream, stream_ray *ray) {
+    const fpki_leaf leaf = fpki_triangle_leaf(ray->instance.mesh, ray->ref);
+    if (fpki_confirm_lanes(&ray->search, &ray->instance, &ray->local, &ray->in_mesh.traversal.shear,
+                           ray->ref, leaf, ray->lanes, FPKI_CLOSEST_HIT)) {
+        fpki_ray_shorten(&ray->in_mesh.traversal, ray->mesh_stack, &ray->in_mesh.top,
+                         ray->search.range.max);
         if (stream->request->scene != NULL) {
-            fpki_ray_shorten(&ray->scene_traversal, ray->search.range.max);
+            shorten_in_scene(ray);
         }
     }
-    advance(stream, ray);
 }
 
-FPKI_INLINE void step_object(ray_stream *stream, stream_ray *ray) {
-    if (!fpki_ray_instance_of_object(&ray->instance, stream->request, fpki_proxy_slot(ray->ref))) {
-        advance(stream, ray);
-        return;
+FPKI_INLINE void run_leaves(ray_stream *stream) {
+    const size_t count = stream->mesh_lengths.at_leaf;
+    stream_ray *to_confirm[STREAM_SIZE + 1];
+    size_t confirm_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        stream_ray *ray = stream->mesh.at_leaf[i];
+        const fpki_ray_traversal *traversal = &ray->in_mesh.traversal;
+        ray->lanes =
+            fpki_filter_leaf(fpki_triangle_leaf(ray->instance.mesh, ray->ref), &traversal->shear);
+        to_confirm[confirm_count] = ray;
+        confirm_count += ray->lanes != 0;
     }
-    const fpk_mesh *mesh = ray->instance.mesh;
-    if (mesh == NULL) {
-        if (fpki_search_convex(&ray->search, &ray->instance)) {
-            fpki_ray_shorten(&ray->scene_traversal, ray->search.range.max);
+    for (size_t i = 0; i < confirm_count; i++) {
+        confirm(stream, to_confirm[i]);
+    }
+    queue_lengths lengths = stream->mesh_lengths;
+    lengths.at_leaf = 0;
+    for (size_t i = 0; i < count; i++) {
+        enqueue_next(&stream->mesh, &lengths, stream->mesh.at_leaf[i], FPKI_MESH_HALVES);
+    }
+    stream->mesh_lengths = lengths;
+}
+
+/* A ray that is done with its object joins those that have left their meshes. */
+FPKI_INLINE void run_objects(ray_stream *stream) {
+    for (size_t i = 0; i < stream->scene_lengths.at_leaf; i++) {
+        stream_ray *ray = stream->scene.at_leaf[i];
+        if (fpki_ray_instance_of_object(&ray->instance, stream->request,
+                                        fpki_proxy_slot(ray->ref))) {
+            if (ray->instance.mesh != NULL) {
+                enter_mesh(stream, ray, true);
+                continue;
+            }
+            if (fpki_search_convex(&ray->search, &ray->instance)) {
+                shorten_in_scene(ray);
+            }
         }
-        advance(stream, ray);
-        return;
+        stream->mesh.at_end[stream->mesh_lengths.at_end++] = ray;
     }
-    ray->local = fpki_local_ray(&ray->instance, ray->search.ray);
-    const fpki_ray_f32 ray_f32 = fpki_ray_f32_from_f64(ray->local, &mesh->storage.bvh);
-    enter_mesh(ray, &ray_f32);
-    advance_to(stream, ray, mesh->storage.bvh.root);
+    stream->scene_lengths.at_leaf = 0;
 }
 
-FPKI_INLINE void step_end(ray_stream *stream, stream_ray *ray) {
-    fpki_search_finish(&ray->search, &stream->hits[ray->search.ray - stream->request->rays]);
-    start_ray(stream, ray);
-}
-
-FPKI_INLINE void step_mesh_end(ray_stream *stream, stream_ray *ray) {
-    switch_to_scene(ray);
-    advance(stream, ray);
-}
-
-/* Runs one step of each ray in a queue. A ray that rejoins the same queue lands at or before its
- * old index, so it overwrites no ray that is still to run. */
-FPKI_INLINE void run_queue(ray_stream *stream, stream_step current,
-                           void (*step)(ray_stream *stream, stream_ray *ray)) {
-    const uint32_t count = stream->counts[current];
-    stream->counts[current] = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        step(stream, stream->queues[current][i]);
+FPKI_INLINE void run_returns_to_scene(ray_stream *stream) {
+    queue_lengths lengths = stream->scene_lengths;
+    for (size_t i = 0; i < stream->mesh_lengths.at_end; i++) {
+        enqueue_next(&stream->scene, &lengths, stream->mesh.at_end[i], FPKI_SCENE_HALVES);
     }
+    stream->mesh_lengths.at_end = 0;
+    stream->scene_lengths = lengths;
+}
+
+FPKI_INLINE void run_ends(ray_stream *stream, const step_queues *queues, queue_lengths *lengths) {
+    for (size_t i = 0; i < lengths->at_end; i++) {
+        stream_ray *ray = queues->at_end[i];
+        fpki_search_finish(&ray->search, &stream->hits[ray->search.ray - stream->request->rays]);
+        start_ray(stream, ray);
+    }
+    lengths->at_end = 0;
 }
 
 bool fpki_trace_ray_stream(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                            fpk_hit *hits) {
     stream_ray rays[STREAM_SIZE];
-    ray_stream stream = {request, hits, begin, end, STREAM_SIZE, true, {0}, {{NULL}}};
+    ray_stream stream = {.request = request,
+                         .hits = hits,
+                         .next_ray = begin,
+                         .end = end,
+                         .active_count = STREAM_SIZE,
+                         .all_valid = true};
     for (size_t i = 0; i < STREAM_SIZE; i++) {
         start_ray(&stream, &rays[i]);
     }
+    const bool in_scene = request->scene != NULL;
     while (stream.active_count > 0) {
-        run_queue(&stream, AT_NODE, step_node);
-        run_queue(&stream, AT_LEAF, step_leaf);
-        run_queue(&stream, AT_HIT, step_hit);
-        if (request->scene != NULL) {
-            run_queue(&stream, AT_MESH_END, step_mesh_end);
-            run_queue(&stream, AT_OBJECT, step_object);
-            run_queue(&stream, AT_END, step_end);
-        } else {
-            run_queue(&stream, AT_MESH_END, step_end);
+        run_nodes(&stream.mesh, &stream.mesh_lengths, FPKI_MESH_HALVES);
+        run_leaves(&stream);
+        if (in_scene) {
+            run_returns_to_scene(&stream);
+            run_nodes(&stream.scene, &stream.scene_lengths, FPKI_SCENE_HALVES);
+            run_objects(&stream);
         }
+        run_ends(&stream, in_scene ? &stream.scene : &stream.mesh,
+                 in_scene ? &stream.scene_lengths : &stream.mesh_lengths);
     }
     return stream.all_valid;
 }

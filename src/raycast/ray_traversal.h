@@ -3,228 +3,173 @@
 #ifndef FPK_RAYCAST_RAY_TRAVERSAL_H
 #define FPK_RAYCAST_RAY_TRAVERSAL_H
 
-#include "core/assert.h"
+#include "bvh/traverse.h"
+#include "core/isa.h"
 #include "raycast/leaf_test.h"
-#include "raycast/sort_children.h"
+#include "raycast/prefetch.h"
+#include "raycast/ray_stack.h"
+#include "raycast/search.h"
 
-enum {
-    /* This many cache lines hold a full leaf, or a misaligned node. */
-    FPKI_PREFETCH_LINES = 5,
-    /* A BVH over fewer primitives soon lies in the cache, where prefetching only costs time. */
-    FPKI_MIN_PRIMS_TO_PREFETCH = 8192
-};
+#define fpki_start_rescaled FPKI_PER_ISA(fpki_start_rescaled)
 
-/* Maps any child reference to the address of its data. */
-typedef struct fpki_prefetch_map {
-    const void *nodes;
-    fpki_leaf_table leaves;
-    bool is_large;
-} fpki_prefetch_map;
-
-FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_mesh(const fpk_mesh *mesh) {
-    return (fpki_prefetch_map){mesh->storage.bvh.nodes, fpki_triangle_leaf_table(mesh),
-                               mesh->storage.count >= FPKI_MIN_PRIMS_TO_PREFETCH};
-}
-
-FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_scene(const fpk_scene *scene,
-                                                         const fpki_bvh *bvh) {
-    return (fpki_prefetch_map){bvh->nodes,
-                               {scene->objects, fpki_proxy_slot(UINT32_MAX), sizeof(fpki_object)},
-                               scene->object_count >= FPKI_MIN_PRIMS_TO_PREFETCH};
-}
-
-/* The reference may be empty, since a prefetch cannot fault. */
-FPKI_INLINE void fpki_prefetch_child(const fpki_prefetch_map *map, fpki_node_ref ref) {
-    if (!map->is_large) {
-        return;
-    }
-    const uintptr_t node = (uintptr_t)map->nodes + (uintptr_t)ref * FPKI_NODE_REF_UNIT;
-    const uintptr_t leaf =
-        (uintptr_t)map->leaves.base + (uintptr_t)(ref & map->leaves.mask) * map->leaves.stride;
-    /* A conditional expression here compiles to a branch, which costs a ray stream a fifth of its
-     * speed. */
-    const uintptr_t data = node ^ ((node ^ leaf) & (0 - (uintptr_t)(ref >> 31)));
-    for (uintptr_t line = 0; line < FPKI_PREFETCH_LINES; line++) {
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        fpki_prefetch((const void *)(data + line * FPKI_CACHE_LINE));
-    }
-}
-
-typedef struct fpki_ray_stack {
-    /* The first entry is the sentinel FPKI_EMPTY_REF, which ends the traversal. */
-    fpki_node_ref children[FPKI_BVH_STACK_SIZE];
-    float distances[FPKI_BVH_STACK_SIZE];
-} fpki_ray_stack;
-
-/* The stack is a separate object, so that the compiler can keep the other fields in registers. */
+/* The stack and its top are separate, so that a loop can keep the top in a register. */
 typedef struct fpki_ray_traversal {
     fpki_slab slab;
     fpki_prefetch_map map;
     double t_scale;
-    uint32_t ignore_layers;
-    uint32_t top; /* the number of entries */
-    fpki_ray_stack *stack;
+    uint32_t ignore_layers; /* in a scene */
+    fpki_shear shear;       /* in a mesh */
 } fpki_ray_traversal;
 
-FPKI_INLINE void fpki_ray_traversal_start(fpki_ray_traversal *traversal, fpki_ray_stack *stack,
-                                          fpki_prefetch_map map, const fpki_ray_f32 *ray,
-                                          fpki_t_range range) {
+FPKI_INLINE void fpki_start_traversal(fpki_ray_traversal *traversal, const fpki_ray_f32 *ray,
+                                      fpki_t_range range, size_t half_count) {
     fpki_slab_init(&traversal->slab, ray, range);
-    traversal->map = map;
     traversal->t_scale = ray->t_scale;
-    traversal->ignore_layers = 0;
-    traversal->stack = stack;
-    stack->children[0] = FPKI_EMPTY_REF;
-    traversal->top = 1;
-}
-
-FPKI_INLINE fpki_node_ref fpki_ray_pop(fpki_ray_traversal *traversal) {
-    FPKI_ASSERT(traversal->top > 0);
-    return traversal->stack->children[--traversal->top];
-}
-
-FPKI_INLINE void fpki_ray_push_sorted(fpki_ray_traversal *traversal, const fpki_bvh_node *node,
-                                      fpki_t_intervals intervals) {
-    FPKI_ASSERT(traversal->top + FPKI_BVH_WIDTH <= FPKI_BVH_STACK_SIZE);
-    traversal->top += fpki_store_far_to_near(intervals.near, intervals.far, node->children,
-                                             traversal->stack->distances + traversal->top,
-                                             traversal->stack->children + traversal->top);
-}
-
-FPKI_INLINE fpki_t_intervals fpki_ray_test_node(const fpki_ray_traversal *traversal,
-                                                const fpki_bvh_node *node) {
-    return fpki_slab_test(&traversal->slab, traversal->slab.inverse, node,
-                          traversal->ignore_layers);
-}
-
-/* Pushes the farther of two children, and returns the nearer. */
-FPKI_INLINE fpki_node_ref fpki_ray_push_farther(fpki_ray_traversal *traversal,
-                                                const fpki_bvh_node *node, f32x8 nears, uint32_t a,
-                                                uint32_t b) {
-    uint32_t near[FPKI_BVH_WIDTH]; /* non-negative floats compare as integers */
-    f32x8_store(near, nears);
-    const uint32_t swap = (a ^ b) & (0 - (uint32_t)(near[b] < near[a]));
-    FPKI_ASSERT(traversal->top < FPKI_BVH_STACK_SIZE);
-    traversal->stack->children[traversal->top] = node->children[b ^ swap];
-    memcpy(&traversal->stack->distances[traversal->top++], &near[b ^ swap], sizeof(float));
-    return node->children[a ^ swap];
-}
-
-/* Descends from `ref` to the next leaf, nearest child first, or returns FPKI_EMPTY_REF at the end.
- * Most nodes have two hits at most, which need no sort. Those two are prefetched before the branch,
- * so that their data arrives during a misprediction. */
-FPKI_INLINE fpki_node_ref fpki_ray_next_leaf(fpki_ray_traversal *traversal, fpki_node_ref ref,
-                                             uint32_t *node_count) {
-    while (fpki_is_node(ref)) {
-        const fpki_bvh_node *node = fpki_node_at(traversal->map.nodes, ref);
-        const fpki_t_intervals intervals = fpki_ray_test_node(traversal, node);
-        const uint32_t hits = f32x8_le(intervals.near, intervals.far);
-        const uint32_t others = hits & (hits - 1);
-        ++*node_count;
-        if (hits == 0) {
-            ref = fpki_ray_pop(traversal);
-            continue;
-        }
-        const uint32_t first = fpki_lowest_bit(hits);
-        ref = node->children[first];
-        fpki_prefetch_child(&traversal->map, ref);
-        if (others == 0) {
-            continue;
-        }
-        const uint32_t second = fpki_lowest_bit(others);
-        fpki_prefetch_child(&traversal->map, node->children[second]);
-        if ((others & (others - 1)) == 0) {
-            ref = fpki_ray_push_farther(traversal, node, intervals.near, first, second);
-        } else {
-            fpki_ray_push_sorted(traversal, node, intervals);
-            ref = fpki_ray_pop(traversal);
-        }
+    if (half_count == FPKI_MESH_HALVES) {
+        fpki_shear_init(&traversal->shear, ray);
     }
-    return ref;
 }
 
-/* The same descent for an any-hit query of a mesh, where distances do not matter. It enters the
- * last lane first: the builder puts the largest child there, as the likeliest to stop a ray. */
-FPKI_INLINE fpki_node_ref fpki_ray_next_leaf_unordered(fpki_ray_traversal *traversal,
-                                                       fpki_node_ref ref) {
-    while (fpki_is_node(ref)) {
-        const fpki_bvh_node *node = fpki_node_at(traversal->map.nodes, ref);
-        const fpki_t_intervals intervals = fpki_ray_test_node(traversal, node);
-        uint32_t hits = f32x8_le(intervals.near, intervals.far);
-        if (hits == 0) {
-            ref = fpki_ray_pop(traversal);
-            continue;
-        }
-        ref = node->children[fpki_lowest_bit(hits)];
-        fpki_prefetch_child(&traversal->map, ref);
-        while ((hits &= hits - 1) != 0) {
-            FPKI_ASSERT(traversal->top < FPKI_BVH_STACK_SIZE);
-            traversal->stack->children[traversal->top++] = ref;
-            ref = node->children[fpki_lowest_bit(hits)];
-            fpki_prefetch_child(&traversal->map, ref);
-        }
+/* The same, for the rare ray that needs fpki_rescale. */
+void fpki_start_rescaled(fpki_ray_traversal *traversal, const fpki_ray_f64 *ray,
+                         const fpki_bvh *bvh, fpki_t_range range);
+
+FPKI_INLINE void fpki_enter_scene(fpki_ray_traversal *traversal, const fpki_ray_search *search,
+                                  const fpki_bvh *bvh) {
+    fpki_ray_f32 ray;
+    if (FPKI_UNLIKELY(!fpki_ray_f32_init(&ray, fpki_ray_origin(search->ray),
+                                         fpki_ray_direction(search->ray), bvh->max_abs_coord))) {
+        const fpki_ray_f64 exact = fpki_ray_f64_from(search->ray);
+        fpki_start_rescaled(traversal, &exact, bvh, search->range);
+    } else {
+        fpki_start_traversal(traversal, &ray, search->range, FPKI_SCENE_HALVES);
     }
-    return ref;
-}
-
-/* After a hit at t, shortens the ray and drops the stack entries beyond it. */
-FPKI_INLINE void fpki_ray_shorten(fpki_ray_traversal *traversal, float t) {
-    const float end = fpki_slab_end(t, traversal->t_scale);
-    fpki_ray_stack *stack = traversal->stack;
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < traversal->top; i++) {
-        const float distance = stack->distances[i];
-        stack->children[kept] = stack->children[i];
-        stack->distances[kept] = distance;
-        kept += distance <= end;
-    }
-    traversal->slab.t_max = end;
-    traversal->top = kept;
-}
-
-FPKI_INLINE fpki_ray_f32 fpki_ray_f32_from_world(const fpk_ray *ray, const fpki_bvh *bvh) {
-    return fpki_ray_f32_make(f32x4_xyz(f32x4_load(&ray->origin)),
-                             f32x4_xyz(f32x4_load(&ray->direction)), fpki_ray_f64_from(ray),
-                             bvh->max_abs_coord);
-}
-
-FPKI_INLINE fpki_ray_f32 fpki_ray_f32_from_f64(fpki_ray_f64 ray, const fpki_bvh *bvh) {
-    return fpki_ray_f32_make(f64x4_round(ray.origin), f64x4_round(ray.direction), ray,
-                             bvh->max_abs_coord);
-}
-
-FPKI_INLINE void fpki_enter_scene(fpki_ray_traversal *traversal, fpki_ray_stack *stack,
-                                  const fpki_ray_search *search, const fpki_bvh *bvh) {
-    const fpki_ray_f32 ray = fpki_ray_f32_from_world(search->ray, bvh);
-    fpki_ray_traversal_start(traversal, stack,
-                             fpki_prefetch_map_of_scene(search->request->scene, bvh), &ray,
-                             search->range);
+    traversal->map = fpki_prefetch_map_of_scene(search->request->scene, bvh);
     traversal->ignore_layers = search->request->query->ignore_layers;
 }
 
-/* A ray's traversal of a mesh, with its setup for the leaf test. */
-typedef struct fpki_mesh_ray_traversal {
-    fpki_shear shear;
-    uint32_t dominant_axis;
-    fpki_ray_traversal traversal;
-} fpki_mesh_ray_traversal;
-
-FPKI_INLINE void fpki_enter_mesh(fpki_mesh_ray_traversal *in_mesh, fpki_ray_stack *stack,
-                                 const fpk_mesh *mesh, const fpki_ray_f32 *ray,
-                                 fpki_t_range range) {
-    fpki_ray_traversal_start(&in_mesh->traversal, stack, fpki_prefetch_map_of_mesh(mesh), ray,
-                             range);
-    in_mesh->dominant_axis = fpki_shear_init(&in_mesh->shear, ray);
+/* Takes the search's ray to the instance's space, as *local, and starts on its mesh. */
+FPKI_INLINE void fpki_enter_mesh(fpki_ray_traversal *traversal, const fpki_ray_search *search,
+                                 const fpki_ray_instance *instance, bool is_object,
+                                 fpki_ray_f64 *local) {
+    const fpki_bvh *bvh = &instance->mesh->storage.bvh;
+    f32x4 origin = fpki_ray_origin(search->ray);
+    f32x4 direction = fpki_ray_direction(search->ray);
+    *local = fpki_ray_f64_from(search->ray);
+    if (is_object) {
+        *local = fpki_ray_to_local(&instance->inverse, *local);
+        origin = f64x4_round(local->origin);
+        direction = f64x4_round(local->direction);
+    }
+    fpki_ray_f32 ray;
+    if (FPKI_UNLIKELY(!fpki_ray_f32_init(&ray, origin, direction, bvh->max_abs_coord))) {
+        fpki_start_rescaled(traversal, local, bvh, search->range);
+    } else {
+        fpki_start_traversal(traversal, &ray, search->range, FPKI_MESH_HALVES);
+    }
+    traversal->map = fpki_prefetch_map_of_mesh(instance->mesh);
 }
 
-FPKI_INLINE fpki_leaf fpki_ray_leaf(const fpki_mesh_ray_traversal *in_mesh, fpki_node_ref ref) {
-    return fpki_triangle_leaf(&in_mesh->traversal.map.leaves, ref);
+/* Tests a ray, or a packet's frustum, against all the children of a node. */
+FPKI_INLINE fpki_node_hits fpki_test_node(const fpki_slab8 *slab, const void *nodes,
+                                          fpki_node_ref ref, size_t half_count,
+                                          uint32_t ignore_layers) {
+    fpki_node_hits hits;
+    hits.places = 0;
+    for (size_t half = 0; half < half_count; half++) {
+        const fpki_t_intervals intervals = fpki_slab_test(slab, ref, half);
+        hits.near[half] = intervals.near;
+        hits.places |= (uint64_t)f32x8_le(intervals.near, intervals.far)
+                       << half * FPKI_SECOND_HALF_PLACE;
+    }
+    if (half_count == FPKI_SCENE_HALVES && FPKI_UNLIKELY(ignore_layers != 0)) {
+        hits.places &= fpki_lanes_on_layers(fpki_node_at(nodes, ref), ignore_layers);
+    }
+    return hits;
 }
 
-FPKI_INLINE uint32_t fpki_ray_filter_leaf(const fpki_mesh_ray_traversal *in_mesh, fpki_leaf leaf) {
-    fpki_triangle8 triangles;
-    fpki_triangle8_load(&triangles, leaf, in_mesh->dominant_axis);
-    return fpki_triangle8_filter(&triangles, &in_mesh->shear);
+/* Returns the nearest child that was hit, and pushes the others; or pops, if none was. Unlike
+ * fpki_take_nearest it branches on their number, which shortens the path to the next node. Children
+ * are prefetched before those branches, so that their data arrives during a misprediction. */
+FPKI_INLINE fpki_node_ref fpki_nearest_child(const fpki_prefetch_map *map,
+                                             const fpki_node_ref *children,
+                                             const fpki_node_hits *hits, size_t half_count,
+                                             fpki_ray_entry **top) {
+    if (hits->places == 0) {
+        return fpki_ray_pop(top);
+    }
+    const fpki_node_ref first = children[fpki_lowest_bit(hits->places)];
+    const uint64_t from_second = hits->places & (hits->places - 1);
+    fpki_prefetch_child(map, first, half_count);
+    if (from_second == 0) {
+        return first;
+    }
+    fpki_hit_distances distances;
+    fpki_store_distances(&distances, hits, half_count);
+    fpki_ray_entry nearest = fpki_first_entry(children, &distances, hits->places);
+    fpki_ray_entry second = fpki_first_entry(children, &distances, from_second);
+    fpki_prefetch_child(map, (fpki_node_ref)second, half_count);
+    fpki_order_entries(&second, &nearest);
+    const uint64_t from_third = from_second & (from_second - 1);
+    if (from_third != 0) {
+        fpki_push_farther(children, &distances, from_third, &second, &nearest, top);
+    }
+    *(*top)++ = second;
+    return (fpki_node_ref)nearest;
+}
+
+/* The same for an any-hit query, to which distances do not matter. It prefers a leaf, whose
+ * reference is the larger: one that hangs high in the BVH holds large triangles, and is likely to
+ * stop the ray. */
+FPKI_INLINE fpki_node_ref fpki_any_child(const fpki_prefetch_map *map,
+                                         const fpki_node_ref *children, uint64_t places,
+                                         size_t half_count, fpki_ray_entry **top) {
+    if (places == 0) {
+        return fpki_ray_pop(top);
+    }
+    fpki_node_ref next = children[fpki_lowest_bit(places)];
+    fpki_prefetch_child(map, next, half_count);
+    while ((places &= places - 1) != 0) {
+        const fpki_node_ref other = children[fpki_lowest_bit(places)];
+        fpki_prefetch_child(map, other, half_count);
+        *(*top)++ = other < next ? other : next;
+        next = other < next ? next : other;
+    }
+    return next;
+}
+
+/* Descends from `ref` to the next leaf, or returns FPKI_EMPTY_REF at the end. It adds the nodes
+ * that it tests to *node_count, unless that is NULL. */
+FPKI_INLINE fpki_node_ref fpki_ray_next_leaf(const fpki_ray_traversal *traversal,
+                                             fpki_ray_entry **top, fpki_node_ref ref,
+                                             size_t half_count, fpki_order order,
+                                             uint32_t *node_count) {
+    if (!fpki_is_node(ref)) {
+        return ref;
+    }
+    const void *nodes = traversal->map.nodes;
+    const fpki_slab8 slab = fpki_slab_broadcast(&traversal->slab, traversal->slab.inverse, nodes);
+    const uint32_t ignore_layers = half_count == FPKI_SCENE_HALVES ? traversal->ignore_layers : 0;
+    uint32_t count = 0;
+    do {
+        const fpki_node_hits hits = fpki_test_node(&slab, nodes, ref, half_count, ignore_layers);
+        const fpki_node_ref *children = fpki_children_by_place(fpki_node_at(nodes, ref));
+        ref = order == FPKI_NEAREST_FIRST
+                  ? fpki_nearest_child(&traversal->map, children, &hits, half_count, top)
+                  : fpki_any_child(&traversal->map, children, hits.places, half_count, top);
+        count++;
+    } while (fpki_is_node(ref));
+    if (node_count != NULL) {
+        *node_count += count;
+    }
+    return ref;
+}
+
+/* After a hit at t, shortens the ray and prunes the stack. */
+FPKI_INLINE void fpki_ray_shorten(fpki_ray_traversal *traversal, fpki_ray_entry *stack,
+                                  fpki_ray_entry **top, float t) {
+    traversal->slab.t_max = fpki_slab_end(t, traversal->t_scale);
+    *top = fpki_ray_stack_prune(stack, *top, traversal->slab.t_max);
 }
 
 #endif

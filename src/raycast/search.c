@@ -1,6 +1,5 @@
 #include "raycast/search.h"
 
-#include "geometry/convex.h"
 #include "geometry/triangle.h"
 
 bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection intersection,
@@ -20,34 +19,9 @@ bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection inters
                                   (size_t)(search->ray - request->rays));
 }
 
-FPKI_INLINE uint32_t intersect_convex(const fpk_scene *scene, uint32_t slot, const fpki_ray3d *ray,
-                                      fpki_intersection intersections[2]) {
-    const fpki_object_details *details = &scene->details[slot];
-    switch (scene->objects[slot].shape) {
-    case FPK_SHAPE_BOX:
-        return fpki_intersect_box(ray, &details->box, intersections);
-    case FPK_SHAPE_SPHERE:
-        return fpki_intersect_sphere(ray, &details->sphere, intersections);
-    default:
-        return fpki_intersect_capsule(ray, &details->capsule, intersections);
-    }
-}
-
-bool fpki_search_convex(fpki_ray_search *search, const fpki_ray_instance *instance) {
-    const fpki_ray3d ray = fpki_ray3d_from(fpki_local_ray(instance, search->ray));
-    fpki_intersection intersections[2];
-    const uint32_t count =
-        intersect_convex(search->request->scene, instance->slot, &ray, intersections);
-    for (uint32_t i = 0; i < count; i++) {
-        if (fpki_search_offer(search, instance, intersections[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *instance,
-                          fpki_leaf leaf, uint32_t lane) {
+                          fpki_node_ref ref, uint32_t lane) {
+    const fpki_leaf leaf = fpki_triangle_leaf(instance->mesh, ref);
     const fpki_ray3d ray = fpki_ray3d_from(fpki_local_ray(instance, search->ray));
     fpk_vec3 corners[3];
     fpki_leaf_triangle(leaf, lane, corners);

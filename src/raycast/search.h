@@ -127,12 +127,9 @@ FPKI_INLINE bool fpki_search_offer(fpki_ray_search *search, const fpki_ray_insta
     return true;
 }
 
-/* fpki_search_convex offers the intersections with a box, sphere or capsule, and
- * fpki_search_triangle that with one triangle of a leaf. Both return true if they found a closer
- * hit. */
-bool fpki_search_convex(fpki_ray_search *search, const fpki_ray_instance *instance);
+/* Offers the intersection with one triangle of a leaf, and returns true if it is a closer hit. */
 bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *instance,
-                          fpki_leaf leaf, uint32_t lane);
+                          fpki_node_ref ref, uint32_t lane);
 
 /* Receives a finished search for each object that the ray hits. */
 typedef struct fpki_hit_callback {

@@ -1,73 +1,63 @@
-
 #include "raycast/single_ray.h"
 
+#include "raycast/convex_search.h"
+#include "raycast/leaf_confirm.h"
 #include "raycast/ray_traversal.h"
 
-FPKI_INLINE fpki_node_ref next_leaf(fpki_ray_traversal *traversal, fpki_node_ref ref,
-                                    fpki_hit_mode mode, uint32_t *node_count) {
-    return mode == FPKI_ANY_HIT ? fpki_ray_next_leaf_unordered(traversal, ref)
-                                : fpki_ray_next_leaf(traversal, ref, node_count);
-}
-
+/* Only a scene's pick reports its cost, so `is_object` also says whether to count it. */
 FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *instance,
-                                 const fpki_ray_f32 *ray_f32, const fpki_ray_f64 *ray,
-                                 fpki_hit_mode mode) {
-    fpki_ray_stack stack;
-    fpki_mesh_ray_traversal in_mesh;
-    fpki_enter_mesh(&in_mesh, &stack, instance->mesh, ray_f32, search->range);
+                                 bool is_object, fpki_hit_mode mode) {
+    const fpk_mesh *mesh = instance->mesh;
+    fpki_ray_f64 ray;
+    fpki_ray_traversal traversal;
+    fpki_enter_mesh(&traversal, search, instance, is_object, &ray);
+    fpki_ray_entry stack[FPKI_MESH_RAY_STACK_SIZE];
+    fpki_ray_entry *top = fpki_ray_stack_start(stack);
+    uint32_t *node_count = is_object ? &search->nodes : NULL;
+    const fpki_order order = mode == FPKI_ANY_HIT ? FPKI_UNORDERED : FPKI_NEAREST_FIRST;
     bool improved = false;
-    uint32_t node_count = 0;
-    fpki_node_ref ref = instance->mesh->storage.bvh.root;
-    while ((ref = next_leaf(&in_mesh.traversal, ref, mode, &node_count)) != FPKI_EMPTY_REF) {
-        const fpki_leaf leaf = fpki_ray_leaf(&in_mesh, ref);
-        const uint32_t lanes = fpki_ray_filter_leaf(&in_mesh, leaf);
-        search->leaves++;
-        if (lanes != 0 && fpki_leaf_confirm(search, instance, ray, leaf, lanes, mode)) {
+    for (fpki_node_ref ref = mesh->storage.bvh.root;
+         (ref = fpki_ray_next_leaf(&traversal, &top, ref, FPKI_MESH_HALVES, order, node_count)) !=
+         FPKI_EMPTY_REF;
+         ref = fpki_ray_pop(&top)) {
+        const fpki_leaf leaf = fpki_triangle_leaf(mesh, ref);
+        const uint32_t lanes = fpki_filter_leaf(leaf, &traversal.shear);
+        search->leaves += is_object;
+        if (lanes != 0 &&
+            fpki_confirm_lanes(search, instance, &ray, &traversal.shear, ref, leaf, lanes, mode)) {
             if (mode == FPKI_ANY_HIT) {
                 return true;
             }
             improved = true;
-            fpki_ray_shorten(&in_mesh.traversal, search->range.max);
+            fpki_ray_shorten(&traversal, stack, &top, search->range.max);
         }
-        ref = fpki_ray_pop(&in_mesh.traversal);
     }
-    search->nodes += node_count;
     return improved;
 }
 
 FPKI_INLINE bool trace_mesh(fpki_ray_search *search, const fpki_ray_request *request,
-                            fpki_hit_mode mode) {
-    fpki_search_start(search, request, request->rays);
-    if (!fpki_mesh_has_surface(request->mesh)) {
-        return false;
-    }
+                            const fpk_ray *ray, fpki_hit_mode mode) {
+    fpki_search_start(search, request, ray);
     fpki_ray_instance instance;
     fpki_ray_instance_of_mesh(&instance, request);
-    const fpki_ray_f64 ray = fpki_ray_f64_from(request->rays);
-    const fpki_ray_f32 ray_f32 =
-        fpki_ray_f32_from_world(request->rays, &request->mesh->storage.bvh);
-    return trace_triangles(search, &instance, &ray_f32, &ray, mode);
+    return fpki_mesh_has_surface(request->mesh) && trace_triangles(search, &instance, false, mode);
 }
 
-void fpki_trace_mesh_closest(const fpki_ray_request *request, fpk_hit *hit) {
+void fpki_trace_mesh_closest(const fpki_ray_request *request, const fpk_ray *ray, fpk_hit *hit) {
     fpki_ray_search search;
-    (void)trace_mesh(&search, request, FPKI_CLOSEST_HIT);
+    (void)trace_mesh(&search, request, ray, FPKI_CLOSEST_HIT);
     fpki_search_finish(&search, hit);
 }
 
 bool fpki_trace_mesh_occluded(const fpki_ray_request *request) {
     fpki_ray_search search;
-    return trace_mesh(&search, request, FPKI_ANY_HIT);
+    return trace_mesh(&search, request, request->rays, FPKI_ANY_HIT);
 }
 
 FPKI_INLINE bool trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance,
                                 fpki_hit_mode mode) {
-    if (instance->mesh == NULL) {
-        return fpki_search_convex(search, instance);
-    }
-    const fpki_ray_f64 ray = fpki_local_ray(instance, search->ray);
-    const fpki_ray_f32 ray_f32 = fpki_ray_f32_from_f64(ray, &instance->mesh->storage.bvh);
-    return trace_triangles(search, instance, &ray_f32, &ray, mode);
+    return instance->mesh == NULL ? fpki_search_convex(search, instance)
+                                  : trace_triangles(search, instance, true, mode);
 }
 
 FPKI_NOINLINE bool fpki_trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance) {
@@ -83,25 +73,25 @@ FPKI_INLINE bool trace_object(fpki_ray_search *search, fpki_node_ref ref, fpki_h
     return trace_instance(search, &instance, mode);
 }
 
+/* An any-hit query goes nearest first too, since in a dense scene a near object usually stops it.
+ */
 FPKI_INLINE bool trace_scene(fpki_ray_search *search, fpki_hit_mode mode) {
     const fpki_bvh *bvh = fpki_scene_bvh(search->request->scene, FPKI_MAIN_BVH);
-    fpki_ray_stack stack;
     fpki_ray_traversal traversal;
-    fpki_enter_scene(&traversal, &stack, search, bvh);
-    uint32_t node_count = 0;
-    fpki_node_ref ref = bvh->root;
-    /* An any-hit query of a scene also goes nearest first, since in a dense scene a near object
-     * usually stops the ray. */
-    while ((ref = fpki_ray_next_leaf(&traversal, ref, &node_count)) != FPKI_EMPTY_REF) {
+    fpki_enter_scene(&traversal, search, bvh);
+    fpki_ray_entry stack[FPKI_SCENE_RAY_STACK_SIZE];
+    fpki_ray_entry *top = fpki_ray_stack_start(stack);
+    for (fpki_node_ref ref = bvh->root;
+         (ref = fpki_ray_next_leaf(&traversal, &top, ref, FPKI_SCENE_HALVES, FPKI_NEAREST_FIRST,
+                                   &search->nodes)) != FPKI_EMPTY_REF;
+         ref = fpki_ray_pop(&top)) {
         if (trace_object(search, ref, mode)) {
             if (mode == FPKI_ANY_HIT) {
                 return true;
             }
-            fpki_ray_shorten(&traversal, search->range.max);
+            fpki_ray_shorten(&traversal, stack, &top, search->range.max);
         }
-        ref = fpki_ray_pop(&traversal);
     }
-    search->nodes += node_count;
     return search->found;
 }
 
@@ -116,14 +106,37 @@ bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
     return trace_scene(&search, FPKI_ANY_HIT);
 }
 
+bool fpki_trace_singly(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                       fpk_hit *hits) {
+    bool all_valid = true;
+    for (uint32_t i = begin; i < end; i++) {
+        const fpk_ray *ray = &request->rays[i];
+        fpki_prefetch(&hits[i].found);
+        if (FPKI_UNLIKELY(!fpki_ray_is_valid(ray))) {
+            memset(&hits[i], 0, sizeof hits[i]);
+            all_valid = false;
+        } else if (request->scene == NULL) {
+            fpki_trace_mesh_closest(request, ray, &hits[i]);
+        } else {
+            fpki_ray_search search;
+            fpki_search_start(&search, request, ray);
+            fpki_trace_scene_closest(&search, &hits[i]);
+        }
+    }
+    return all_valid;
+}
+
 void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
                             fpki_hit_callback callback) {
     const fpki_bvh *bvh = fpki_scene_bvh(search->request->scene, kind);
-    fpki_ray_stack stack;
     fpki_ray_traversal traversal;
-    fpki_enter_scene(&traversal, &stack, search, bvh);
-    fpki_node_ref ref = bvh->root;
-    while ((ref = fpki_ray_next_leaf(&traversal, ref, &search->nodes)) != FPKI_EMPTY_REF) {
+    fpki_enter_scene(&traversal, search, bvh);
+    fpki_ray_entry stack[FPKI_SCENE_RAY_STACK_SIZE];
+    fpki_ray_entry *top = fpki_ray_stack_start(stack);
+    for (fpki_node_ref ref = bvh->root;
+         (ref = fpki_ray_next_leaf(&traversal, &top, ref, FPKI_SCENE_HALVES, FPKI_NEAREST_FIRST,
+                                   &search->nodes)) != FPKI_EMPTY_REF;
+         ref = fpki_ray_pop(&top)) {
         fpki_ray_instance instance;
         if (fpki_ray_instance_of_object(&instance, search->request, fpki_proxy_slot(ref))) {
             fpki_ray_search object_search = {
@@ -135,6 +148,5 @@ void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
             search->leaves += object_search.leaves;
             search->objects++;
         }
-        ref = fpki_ray_pop(&traversal);
     }
 }

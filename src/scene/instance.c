@@ -39,7 +39,7 @@ static fpki_interval box_plane_range(const fpk_box *box, plane3d plane) {
 fpki_interval fpki_instance_plane_range(const fpki_instance *instance, plane3d plane) {
     const fpk_mesh *mesh = instance->object->mesh;
     if (mesh != NULL) {
-        const fpki_interval box = box_plane_range(&mesh->bounds, plane);
+        const fpki_interval box = box_plane_range(&mesh->storage.bounds, plane);
         const double center = plane3d_eval(plane, vec3d_from(mesh->local_bounds.center));
         const double radius =
             fpki_box_sphere_padded_radius(&mesh->local_bounds) * vec3d_length(plane.normal);

@@ -45,7 +45,7 @@ Test(traversal, nearest_first_prunes_and_unordered_does_not) {
                                     &unordered),
                  expected);
     cr_assert_eq(ordered.leaf_count, 1);
-    cr_assert_geq(unordered.leaf_count, 5000 / FPKI_MAX_LEAF_SIZE);
+    cr_assert_geq(unordered.leaf_count, 5000 / FPKI_MAX_LEAF_PRIMITIVES);
     geometry_free(&shape);
 }
 

@@ -50,40 +50,58 @@ Test(validators, pass_a_scene_through_random_edits) {
 
 /* ---- Damaged meshes. Each function damages a BVH of three levels or more. */
 
-/* Returns the first lane of the last node, which is a leaf. */
-static fpki_leaf_writer last_leaf(fpk_mesh *mesh) {
-    const fpki_bvh_node *node = &mesh->storage.nodes[mesh->storage.node_count - 1];
-    return fpki_leaf_writer_at(&mesh->storage, mesh->corner_count, node->children[0]);
+/* The last node has only leaves. */
+static fpki_node_ref last_leaf(const fpk_mesh *mesh) {
+    return mesh->storage.nodes[mesh->storage.node_count - 1].halves[0].children[0];
+}
+
+/* Replaces that leaf with one of the same size, with one position, and IDs of 0 after the first. */
+static void overwrite_last_leaf(fpk_mesh *mesh, uint32_t first_id, fpk_vec3 position) {
+    const fpki_leaf leaf = fpki_mesh_leaf(mesh, last_leaf(mesh));
+    const fpki_leaf_contents contents = {.size = {(uint8_t)leaf.count, (uint8_t)leaf.vertex_count},
+                                         .ids = {first_id}};
+    (void)fpki_leaf_write(mesh, &mesh->storage, last_leaf(mesh), &contents,
+                          &(fpki_mesh_source){.positions = (const char *)&position});
 }
 
 static void shrink_a_child(fpk_mesh *mesh) {
-    mesh->storage.nodes[0].planes[0][1][0] -= 0.01F;
+    mesh->storage.nodes[0].halves[0].planes[0][1][0] -= 0.01F;
 }
 
 static void point_outside_the_nodes(fpk_mesh *mesh) {
-    mesh->storage.nodes[0].children[0] = mesh->storage.node_count * FPKI_NODE_UNITS;
+    mesh->storage.nodes[0].halves[0].children[0] = mesh->storage.node_count * FPKI_WIDE_NODE_UNITS;
 }
 
 static void point_at_the_root(fpk_mesh *mesh) {
-    mesh->storage.nodes[0].children[0] = 0;
+    mesh->storage.nodes[0].halves[0].children[0] = 0;
 }
 
 static void drop_a_subtree(fpk_mesh *mesh) {
-    mesh->storage.nodes[0].children[0] = FPKI_EMPTY_REF;
-    fpki_set_child_aabb(&mesh->storage.nodes[0], 0, fpki_aabb_empty());
+    mesh->storage.nodes[0].halves[0].children[0] = FPKI_EMPTY_REF;
+    fpki_set_child_aabb(mesh->storage.nodes[0].halves, 0, fpki_aabb_empty());
 }
 
 static void repeat_a_primitive(fpk_mesh *mesh) {
-    const fpki_leaf_writer writer = last_leaf(mesh);
-    fpki_leaf_set_primitive_id(writer, 0, fpki_leaf_primitive_id(writer.leaf, 0) ^ 1);
+    const fpki_leaf leaf = fpki_mesh_leaf(mesh, last_leaf(mesh));
+    overwrite_last_leaf(mesh, 0, fpki_leaf_vertex(leaf, 0));
 }
 
 static void move_a_corner(fpk_mesh *mesh) {
-    fpki_leaf_set_corner(last_leaf(mesh), 0, 0, f32x4_splat(5));
+    overwrite_last_leaf(mesh, fpki_leaf_primitive_id(fpki_mesh_leaf(mesh, last_leaf(mesh)), 0),
+                        vec(5, 5, 5));
+}
+
+static void point_outside_the_leaves(fpk_mesh *mesh) {
+    mesh->storage.nodes[0].halves[0].children[0] =
+        FPKI_LEAF_BIT | (uint32_t)(mesh->storage.leaf_bytes / FPKI_NODE_REF_UNIT);
+}
+
+static void point_into_a_leaf(fpk_mesh *mesh) {
+    mesh->storage.nodes[0].halves[0].children[0] = last_leaf(mesh) + 1;
 }
 
 static void shorten_the_bounds(fpk_mesh *mesh) {
-    mesh->bounds.max.x = nextafterf(mesh->bounds.max.x, 0);
+    mesh->storage.bounds.max.x = nextafterf(mesh->storage.bounds.max.x, 0);
 }
 
 Test(validators, name_the_damage_to_a_mesh) {
@@ -93,6 +111,8 @@ Test(validators, name_the_damage_to_a_mesh) {
     } cases[] = {{shrink_a_child, "not inside its parent's"},
                  {point_outside_the_nodes, "outside the node array"},
                  {point_at_the_root, "before its parent"},
+                 {point_outside_the_leaves, "outside the leaf array"},
+                 {point_into_a_leaf, "malformed"},
                  {drop_a_subtree, "unreachable"},
                  {repeat_a_primitive, "stored twice"},
                  {move_a_corner, "not inside its leaf's AABB"},

@@ -183,18 +183,18 @@ Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
     }
     nest = built(nest);
     tracked_scene world = tracked_scene_create(NULL);
-    for (int i = 0; i < 1000; i++) {
-        const float size = ldexpf(1, i / 5 - 100);
-        ASSERT_OK(tracked_scene_add(&world, i % 200 ? sphere_object(rng_point(&random, size), size)
+    for (int i = 0; i < 2200; i++) { /* enough for a batch to use a stream */
+        const float size = ldexpf(1, i / 11 - 100);
+        ASSERT_OK(tracked_scene_add(&world, i % 440 ? sphere_object(rng_point(&random, size), size)
                                                     : mesh_object(&nest)));
     }
     ASSERT_OK(fpk_scene_commit(world.scene));
 
     const char *best_isa = fpk_isa_name();
-    fpk_ray rays[48];
+    fpk_ray rays[64 + 40];
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
         const fpk_vec3 near_diagonal = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
-        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 32 ? near_diagonal : rng_direction(&random));
+        rays[i] = fpk_ray_make(vec(0, 0, 0), i < 64 ? near_diagonal : rng_direction(&random));
     }
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         /* The size of ASan's frames proves nothing, so there one ISA will do for the overruns. */
@@ -213,7 +213,7 @@ Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
             cr_assert_eq(small_stack.digest, normal_stack.digest);
         }
     }
-    ASSERT_PASSES(audit_scene(&world, (ray_set){rays + 28, 8, NULL, 0}));
+    ASSERT_PASSES(audit_scene(&world, (ray_set){rays + 60, 8, NULL, 0}));
     tracked_scene_free(&world);
     geometry_free(&nest);
 }

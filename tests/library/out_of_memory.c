@@ -96,11 +96,13 @@ static uint64_t scene_answers(const random_scene *fixture) {
     return digest;
 }
 
+/* A failed commit leaves queries as it found them: refused after an edit, and else working. */
 static void commit(failure_run *run, const tracked_scene *world) {
+    const fpk_ray ray = ray_down(0, 0, 0);
+    fpk_hit hit;
+    const fpk_status before = fpk_scene_pick(world->scene, &ray, NULL, &hit);
     while (refused(run, fpk_scene_commit(world->scene))) {
-        const fpk_ray ray = ray_down(0, 0, 0);
-        fpk_hit hit;
-        ASSERT_STATUS(fpk_scene_pick(world->scene, &ray, NULL, &hit), FPK_ERROR_NOT_COMMITTED);
+        ASSERT_STATUS(fpk_scene_pick(world->scene, &ray, NULL, &hit), before);
     }
 }
 

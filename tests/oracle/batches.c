@@ -51,6 +51,66 @@ static void neighbouring_rays_that_run_along_axes_and_edges(void) {
     geometry_free(&cube);
 }
 
+/* Only long batches on large inputs are traced as streams. */
+static void streams_through_a_large_mesh_at_any_scale(void) {
+    const float scales[] = {1, 1e-25F, 1e25F};
+    rng random = {8};
+    for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
+        const float scale = scales[i / 2];
+        geometry shape = i % 2 ? geometry_soup(&random, FPK_TRIANGLES, 20000, 0.05F)
+                               : geometry_blob(&random, 42, 0.2F);
+        geometry_move(&shape, scale, vec(0, 0, 0));
+        shape = built(shape);
+        tracked_scene world = scene_with(
+            object_under(mesh_object(&shape), random_transform(&random, TRANSFORM_SHEARED, 0)));
+        filter some;
+        random_filter(&random, &world, scale, &some);
+        fpk_ray *rays = rng_rays(&random, 300, scale);
+        for (size_t k = 0; k < 2; k++) {
+            const ray_set set = {rays, 300, k == 0 ? NULL : &some.query, 37};
+            ASSERT_PASSES(audit_mesh(&shape, set));
+            ASSERT_PASSES(audit_scene(&world, set));
+        }
+        free(rays);
+        tracked_scene_free(&world);
+        geometry_free(&shape);
+    }
+}
+
+static void streams_through_a_large_scene_with_filters(void) {
+    rng random = {9};
+    random_scene *fixture = random_scene_create(9, 3000, NULL);
+    for (size_t i = 0; i < 12; i++) {
+        filter some;
+        random_filter(&random, &fixture->world, fixture->extent, &some);
+        fpk_ray *rays = random_scene_rays(fixture, &random, 200);
+        ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, 32 + 15 * i, &some.query, 29}));
+        free(rays);
+    }
+    random_scene_free(fixture);
+}
+
+static void a_stream_serves_the_rays_around_bad_ones(void) {
+    enum { COUNT = 100 };
+    rng random = {10};
+    geometry sheet = built(geometry_grid(100));
+    fpk_ray rays[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const fpk_vec3 target = rng_point(&random, 0.9F);
+        rays[i] = ray_down(i % 20 > 16 ? NAN : target.x, target.y, 2);
+    }
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        fpk_hit hits[COUNT];
+        memset(hits, 0xCD, sizeof hits);
+        ASSERT_STATUS(fpk_mesh_pick_batch(sheet.mesh, rays, COUNT, NULL, hits),
+                      FPK_ERROR_INVALID_RAY);
+        for (size_t i = 0; i < COUNT; i++) {
+            ASSERT_PASSES(i % 20 > 16 ? check_miss(hits[i]) : check_hit_at(hits[i], 2));
+        }
+    }
+    geometry_free(&sheet);
+}
+
 static void any_count(void) {
     rng random = {2};
     random_scene *fixture = random_scene_create(2, 40, NULL);
@@ -157,6 +217,9 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(camera_rays_in_rows_and_tiles),
         TEST_CASE(neighbouring_rays_that_run_along_axes_and_edges),
+        TEST_CASE(streams_through_a_large_mesh_at_any_scale),
+        TEST_CASE(streams_through_a_large_scene_with_filters),
+        TEST_CASE(a_stream_serves_the_rays_around_bad_ones),
         TEST_CASE(any_count),
         TEST_CASE(the_callback_is_told_which_ray),
         TEST_CASE(any_number_of_workers_on_a_mesh),

@@ -50,6 +50,8 @@ static void *heap_allocate(void *context, size_t size, size_t alignment) {
     ASAN_POISON_MEMORY_REGION(block + size, whole - size - (size_t)(block - start));
     memory->live_blocks++;
     memory->live_bytes += size;
+    memory->peak_bytes =
+        memory->live_bytes > memory->peak_bytes ? memory->live_bytes : memory->peak_bytes;
     return block;
 }
 

@@ -14,6 +14,7 @@ typedef struct counting_heap {
     size_t calls; /* to allocate, failed ones too */
     size_t live_blocks;
     size_t live_bytes;
+    size_t peak_bytes;
     size_t failures;
     size_t fail_at;    /* the value of `calls`, from 1, that gets NULL; 0 is never */
     bool keep_failing; /* every later call gets NULL too */

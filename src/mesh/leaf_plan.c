@@ -1,0 +1,150 @@
+#include "mesh/leaf_plan.h"
+
+#include "mesh/runs.h"
+
+enum {
+    HASH_BITS = 12,
+    MAX_IDS = FPKI_MAX_LEAF_PRIMITIVES + FPKI_MAX_RUN_LENGTH,
+    MAX_CORNERS = 3 * FPKI_MAX_LEAF_PRIMITIVES
+};
+
+/* Corners with equal keys are one vertex. A key is the bits of a position, or a vertex's number. A
+ * hash collision only stores a vertex more than once, so the table needs no probing. */
+typedef struct corner_table {
+    uint64_t low_keys[MAX_CORNERS];
+    uint32_t high_keys[MAX_CORNERS];
+    uint16_t hashes[MAX_CORNERS];
+    uint8_t first_with_hash[1 << HASH_BITS]; /* only entries that were written are read */
+} corner_table;
+
+FPKI_INLINE void add_corner(corner_table *table, size_t corner, const fpki_mesh_source *source,
+                            uint32_t number, bool by_number) {
+    uint64_t low = number;
+    uint32_t high = 0;
+    if (!by_number) {
+        const char *position = source->positions + number * source->stride;
+        memcpy(&low, position, sizeof low);
+        memcpy(&high, position + sizeof low, sizeof high);
+        table->high_keys[corner] = high;
+    }
+    const size_t hash =
+        (size_t)((low + high * 0xC2B2AE3D27D4EB4FU) * 0x9E3779B97F4A7C15U >> (64 - HASH_BITS));
+    table->low_keys[corner] = low;
+    table->hashes[corner] = (uint16_t)hash;
+    table->first_with_hash[hash] = (uint8_t)corner;
+}
+
+/* Returns the first corner that is the same vertex as this one. */
+FPKI_INLINE size_t first_equal(const corner_table *table, size_t corner, bool by_number) {
+    const size_t first = table->first_with_hash[table->hashes[corner]];
+    uint64_t difference = table->low_keys[first] ^ table->low_keys[corner];
+    if (!by_number) {
+        difference |= table->high_keys[first] ^ table->high_keys[corner];
+    }
+    return FPKI_UNLIKELY(difference != 0) ? corner : first;
+}
+
+/* Plans an indexed leaf, and returns its number of vertices. The plan is junk if that is too many.
+ */
+FPKI_INLINE uint32_t share_vertices(const fpki_leaf_planner *planner, const fpki_mesh_source source,
+                                    const uint32_t *ids, size_t count, bool by_number) {
+    corner_table table;
+    for (size_t i = count;
+         i-- > 0;) { /* backwards, so that the first of each hash is written last */
+        const size_t id = ids[i];
+        for (size_t k = source.corner_count; k-- > 0;) {
+            add_corner(&table, i * source.corner_count + k, &source,
+                       fpki_source_corner(&source, id, k), by_number);
+        }
+    }
+    uint16_t *corner_indices = planner->corner_indices;
+    uint32_t vertex_of_first[MAX_CORNERS];
+    uint32_t vertex_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t indices = 0;
+        for (size_t k = 0; k < source.corner_count; k++) {
+            const size_t corner = i * source.corner_count + k;
+            const size_t first = first_equal(&table, corner, by_number);
+            vertex_of_first[corner] = vertex_count;
+            indices |= vertex_of_first[first] << FPKI_CORNER_INDEX_BITS * k;
+            vertex_count += first == corner;
+        }
+        corner_indices[ids[i]] = (uint16_t)indices;
+    }
+    return vertex_count;
+}
+
+static uint32_t count_shared_vertices(const fpki_leaf_planner *planner, const uint32_t *ids,
+                                      uint32_t count) {
+    const fpki_mesh_source source = *planner->source;
+    if (!fpki_source_is_typical(&source)) {
+        return share_vertices(planner, source, ids, count, planner->shares_by_number);
+    }
+    return planner->shares_by_number ? share_vertices(planner, source, ids, count, true)
+                                     : share_vertices(planner, source, ids, count, false);
+}
+
+/* Appends a run's primitives, and returns their new number. It writes past them, to save a branch.
+ */
+FPKI_INLINE uint32_t append_ids(uint32_t ids[MAX_IDS], uint32_t count, const fpki_prim_ref *run) {
+    for (uint32_t i = 0; i < FPKI_MAX_RUN_LENGTH; i++) {
+        ids[count + i] = fpki_run_first(run) + i;
+    }
+    return count + fpki_run_length(run);
+}
+
+uint16_t fpki_plan_leaf(const void *context, const fpki_prim_ref *runs, uint32_t count) {
+    const fpki_leaf_planner *planner = context;
+    const fpki_mesh_source source = *planner->source;
+    uint32_t ids[MAX_IDS] = {0};
+    uint32_t id_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        id_count = append_ids(ids, id_count, &runs[i]);
+        if (id_count > FPKI_MAX_LEAF_PRIMITIVES) {
+            return 0;
+        }
+    }
+    const uint32_t corner_count = id_count * source.corner_count;
+    uint32_t vertex_count = corner_count;
+    if (source.corner_count > 1) {
+        vertex_count = count_shared_vertices(planner, ids, id_count);
+    }
+    if (vertex_count < corner_count && vertex_count <= FPKI_MAX_SHARED_VERTICES) {
+        return (uint16_t)(vertex_count << 8 | id_count);
+    }
+    return id_count <= FPKI_MAX_UNINDEXED_PRIMITIVES ? (uint16_t)(corner_count << 8 | id_count) : 0;
+}
+
+FPKI_INLINE void list_vertices(const fpki_leaf_planner *planner, const fpki_mesh_source source,
+                               const uint32_t *ids, fpki_leaf_contents *contents) {
+    const uint32_t count = contents->size.count;
+    const bool is_indexed = fpki_leaf_size_is_indexed(contents->size, source.corner_count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t indices = is_indexed ? planner->corner_indices[ids[i]] : 0;
+        contents->ids[i] = ids[i];
+        contents->corner_indices[i] = (uint16_t)indices;
+        for (uint32_t corner = 0; corner < source.corner_count; corner++) {
+            const uint32_t vertex =
+                is_indexed ? (indices >> FPKI_CORNER_INDEX_BITS * corner) % FPKI_MAX_SHARED_VERTICES
+                           : corner * count + i;
+            const uint32_t number = fpki_source_corner(&source, ids[i], corner);
+            contents->vertex_numbers[vertex] = number;
+            fpki_prefetch(source.positions + number * source.stride);
+        }
+    }
+}
+
+void fpki_planned_contents(const fpki_leaf_planner *planner, const fpki_prim_ref *runs,
+                           uint16_t tag, fpki_leaf_contents *contents) {
+    const fpki_mesh_source source = *planner->source;
+    contents->size = fpki_planned_size(tag);
+    uint32_t ids[MAX_IDS];
+    for (uint32_t count = 0; count < contents->size.count; runs++) {
+        count = append_ids(ids, count, runs);
+    }
+    if (fpki_source_is_typical(&source)) {
+        list_vertices(planner, source, ids, contents);
+    } else {
+        list_vertices(planner, *planner->source, ids, contents);
+    }
+}

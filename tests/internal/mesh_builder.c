@@ -1,0 +1,76 @@
+/* The builder of meshes, with inputs that stress its depth limit, its runs and its shared vertices.
+ */
+#include "mesh/leaf.h"
+#include "mesh/validate.h"
+
+#include "support/expect.h"
+#include "support/jobs.h"
+
+#include <criterion/criterion.h>
+
+static void assert_valid(geometry shape) {
+    for (size_t i = 0; i < 2; i++) {
+        ASSERT_OK(geometry_build(&shape, &(fpk_mesh_desc){.deformable = i == 1}));
+        ASSERT_PASSES(fpki_mesh_validate(shape.mesh, &(fpk_allocator){0}));
+    }
+    geometry_free(&shape);
+}
+
+Test(mesh_builder, every_small_count_of_every_topology_is_valid) {
+    rng random = {1};
+    for (size_t count = 1; count <= 300; count++) {
+        assert_valid(geometry_soup(&random, (fpk_topology)(count % 3), count, 0.2F));
+        assert_valid(geometry_lattice(&random, count, 1));
+    }
+}
+
+/* The SAH peels a few triangles off such a row at each split, which makes the deepest tree. */
+static geometry doubling_row(size_t copies) {
+    enum { SIZES = 230 };
+    geometry row = geometry_blank(3 * SIZES * copies, 3 * SIZES * copies);
+    for (size_t i = 0; i < row.vertex_count; i++) {
+        const float x = ldexpf(1 + (float)(i / (3 * SIZES)) / 1024, (int)(i / 3 % SIZES) - 112);
+        row.vertices[i] = vec(x, i % 3 == 1 ? x / 8 : 0, i % 3 == 2 ? x / 8 : 0);
+    }
+    return row;
+}
+
+Test(mesh_builder, the_depth_limit_holds) {
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        assert_valid(doubling_row(1));
+        assert_valid(doubling_row(40));
+        assert_valid(geometry_blank(3 * 20000, 3 * 20000)); /* no split separates these */
+    }
+}
+
+static void assert_same_bytes(const fpki_mesh_storage *a, const fpki_mesh_storage *b) {
+    cr_assert(a->node_count == b->node_count && a->leaf_bytes == b->leaf_bytes);
+    cr_assert_eq(memcmp(a->nodes, b->nodes, a->node_count * sizeof *a->nodes), 0);
+    cr_assert_eq(
+        memcmp(fpki_leaf_start(a, FPKI_LEAF_BIT), fpki_leaf_start(b, FPKI_LEAF_BIT), a->leaf_bytes),
+        0);
+}
+
+/* The two allocators fill their blocks differently, so a byte that is never written shows. */
+Test(mesh_builder, every_isa_and_number_of_workers_gives_the_same_bytes) {
+    for (size_t kind = 0; kind < 2; kind++) {
+        geometry shapes[2];
+        for (size_t i = 0; i < 2; i++) {
+            shapes[i] =
+                kind == 0 ? geometry_blob(&(rng){2}, 50, 0.1F) : geometry_needles(&(rng){2}, 30000);
+        }
+        shapes[0] = built(shapes[0]);
+        counting_heap memory = {0};
+        job_shuffler workers = {0};
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            const fpk_mesh_desc options = {
+                .allocator = counting_allocator(&memory),
+                .jobs = shuffled_jobs(&workers, (uint32_t)(isa.next * isa.next))};
+            ASSERT_OK(geometry_build(&shapes[1], &options));
+            assert_same_bytes(&shapes[0].mesh->storage, &shapes[1].mesh->storage);
+        }
+        cr_assert_gt(workers.tasks, 0);
+        geometry_free(&shapes[0]);
+        geometry_free(&shapes[1]);
+    }
+}
