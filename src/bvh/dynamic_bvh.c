@@ -28,7 +28,8 @@ void fpki_dynamic_bvh_remove(fpki_dynamic_bvh *bvh, uint32_t slot) {
     } else {
         fpki_cluster *cluster = &bvh->clusters[bvh->states[location / FPKI_BVH_WIDTH].cluster];
         fpki_clear_child(bvh, location);
-        cluster->degradation += FPKI_DEGRADATION_PER_EDIT;
+        cluster->degradation +=
+            FPKI_DEGRADATION_PER_EDIT + FPKI_DEGRADATION_PER_NODE * FPKI_NODES_PER_PROXY;
         cluster->count--;
         bvh->count--;
     }

@@ -29,15 +29,22 @@ FPKI_INLINE void fpki_dynamic_bvh_update_in_place(fpki_dynamic_bvh *bvh, fpki_lo
     bvh->edits++;
 }
 
-/* A short move updates the proxy in place, and a long one reinserts it. */
+/* Returns whether a proxy that moves in this node is likely to be what has stretched it. Left
+ * there, a few restless proxies would keep their whole cluster in repair. */
+FPKI_INLINE bool fpki_is_stretched(const fpki_node_state *state, float reinsert_distance) {
+    return state->growth > FPKI_REINSERT_GROWTH && !state->dirty &&
+           state->growth * state->built_extent_sum > 0.8F * reinsert_distance;
+}
+
+/* A short move updates the proxy in place. A long one, or one in a stretched node, reinserts it. */
 FPKI_INLINE void fpki_dynamic_bvh_move(fpki_dynamic_bvh *bvh, uint32_t slot, fpki_aabb bounds) {
     const fpki_location location = bvh->locations[slot];
     if (!FPKI_UNLIKELY((location & FPKI_PENDING_BIT) != 0)) {
         const uint32_t node = location / FPKI_BVH_WIDTH;
         const fpki_aabb before = fpki_child_aabb(&bvh->nodes[node].node, location % FPKI_BVH_WIDTH);
-        const f32x8 margin =
-            f32x8_splat(bvh->clusters[bvh->states[node].cluster].reinsert_distance);
-        if (!FPKI_UNLIKELY(!fpki_aabb_contains(f32x8_add(before, margin), bounds))) {
+        const float distance = bvh->clusters[bvh->states[node].cluster].reinsert_distance;
+        const bool is_short = fpki_aabb_contains(f32x8_add(before, f32x8_splat(distance)), bounds);
+        if (!FPKI_UNLIKELY(!is_short || fpki_is_stretched(&bvh->states[node], distance))) {
             fpki_dynamic_bvh_update_in_place(bvh, location, bounds);
             return;
         }
@@ -49,7 +56,7 @@ FPKI_INLINE void fpki_dynamic_bvh_move(fpki_dynamic_bvh *bvh, uint32_t slot, fpk
 FPKI_INLINE void fpki_dynamic_bvh_prefetch(const fpki_dynamic_bvh *bvh, fpki_location location) {
     if ((location & FPKI_PENDING_BIT) == 0) {
         const fpki_bvh_node *node = &bvh->nodes[location / FPKI_BVH_WIDTH].node;
-        fpki_prefetch_bytes(node->planes, sizeof node->planes);
+        fpki_prefetch_bytes(node, sizeof(fpki_layered_node));
         fpki_prefetch(&bvh->states[location / FPKI_BVH_WIDTH]);
     }
 }

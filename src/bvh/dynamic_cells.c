@@ -1,9 +1,8 @@
-
 #include "bvh/dynamic_cells.h"
 
-#include "bvh/build.h"
 #include "bvh/dynamic_clusters.h"
 #include "bvh/dynamic_memory.h"
+#include "bvh/dynamic_plan.h"
 #include "core/memory.h"
 
 enum {
@@ -72,8 +71,7 @@ static uint32_t partition_by_hash(fpki_prim_ref *proxies, uint32_t count, uint32
     return left_count;
 }
 
-/* Splits a leaf cell and returns its left child, which inherits the cluster. */
-static uint32_t split_cell(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_sah_split split) {
+uint32_t fpki_cell_split(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_sah_split split) {
     const uint32_t left = bvh->cell_count;
     fpki_cell *parent = &bvh->cells[cell];
     fpki_cell *left_cell = &bvh->cells[left];
@@ -106,12 +104,12 @@ static bool divide(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_prim_ref *proxies,
     fpki_sah_split split = {FPKI_AXIS_NONE, 0};
     uint32_t left_count = 0;
     if (depth < MAX_SAH_DEPTH) {
-        left_count = fpki_builder()->split(proxies, count, &split);
+        left_count = fpki_planner()->split(proxies, count, &split);
     }
     if (split.axis == FPKI_AXIS_NONE) {
         left_count = partition_by_hash(proxies, count, cell);
     }
-    const uint32_t left = split_cell(bvh, cell, split);
+    const uint32_t left = fpki_cell_split(bvh, cell, split);
     return divide(bvh, left, proxies, left_count, division, depth + 1) &&
            divide(bvh, left + 1, proxies + left_count, count - left_count, division, depth + 1);
 }

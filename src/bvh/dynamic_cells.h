@@ -17,6 +17,10 @@ FPKI_INLINE bool fpki_cell_contains(const fpki_cell *cell, const fpki_prim_ref *
 /* Gets the cell's cluster, and creates it if there is none. */
 bool fpki_cell_cluster(fpki_dynamic_bvh *bvh, uint32_t cell, uint32_t *cluster);
 
+/* Splits a leaf cell and returns its left child, which inherits the cluster. The two new cells must
+ * have been reserved. */
+uint32_t fpki_cell_split(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_sah_split split);
+
 typedef struct fpki_cell_division {
     uint32_t max_count; /* of proxies in a leaf cell */
     /* Receives each leaf cell that has proxies, in array order. It may be NULL. */

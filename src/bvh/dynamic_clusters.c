@@ -1,6 +1,5 @@
 #include "bvh/dynamic_clusters.h"
 
-#include "bvh/dynamic_insert.h"
 #include "bvh/dynamic_nodes.h"
 #include "core/assert.h"
 
@@ -57,6 +56,11 @@ void fpki_cluster_retire(fpki_dynamic_bvh *bvh, uint32_t cluster) {
 static void dissolve_node(fpki_dynamic_bvh *bvh, uint32_t cluster, uint32_t index) {
     const fpki_bvh_node *node = &bvh->nodes[index].node;
     for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
+        if (fpki_is_node(node->children[lane])) {
+            fpki_prefetch_bytes(fpki_node_at(bvh->nodes, node->children[lane]), sizeof *node);
+        }
+    }
+    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
         const fpki_node_ref child = node->children[lane];
         if (fpki_is_leaf(child)) {
             FPKI_ASSERT(bvh->pending_count < bvh->pending_capacity);
@@ -85,53 +89,4 @@ void fpki_cluster_dissolve(fpki_dynamic_bvh *bvh, uint32_t cluster) {
     bvh->count -= self->count;
     self->count = 0;
     self->degradation = 0;
-}
-
-/* Copies the builder's subtree at `source` to the node at `index`, and returns its layer mask. */
-static uint32_t copy_subtree(fpki_dynamic_bvh *bvh, uint32_t cluster, const fpki_bvh_node *nodes,
-                             fpki_node_ref source, uint32_t index) {
-    fpki_layered_node *copy = &bvh->nodes[index];
-    copy->node = *fpki_node_at(nodes, source);
-    bvh->states[index].built_extent_sum = fpki_aabb_extent_sum(fpki_node_aabb(&copy->node));
-    uint32_t layers = 0;
-    for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH && copy->node.children[lane] != FPKI_EMPTY_REF;
-         lane++) {
-        const fpki_node_ref child = copy->node.children[lane];
-        const fpki_location location = index * FPKI_BVH_WIDTH + lane;
-        if (fpki_is_node(child)) {
-            const uint32_t child_index = fpki_node_allocate(bvh, cluster);
-            bvh->states[child_index].parent = location;
-            copy->node.children[lane] = fpki_dynamic_node_ref(child_index);
-            copy->layers[lane] = copy_subtree(bvh, cluster, nodes, child, child_index);
-        } else if (cluster == FPKI_TOP_CLUSTER) {
-            fpki_set_child(bvh, location, fpki_dynamic_node_ref(child & ~FPKI_LEAF_BIT),
-                           fpki_child_aabb(&copy->node, lane));
-        } else {
-            copy->layers[lane] = 1U << fpki_proxy_layer(child);
-            bvh->locations[fpki_proxy_slot(child)] = location;
-        }
-        layers |= copy->layers[lane];
-    }
-    return layers;
-}
-
-void fpki_cluster_attach_subtree(fpki_dynamic_bvh *bvh, uint32_t cluster,
-                                 const fpki_bvh_node *nodes, uint32_t proxy_count) {
-    fpki_cluster *self = &bvh->clusters[cluster];
-    FPKI_ASSERT(self->count == 0);
-    const fpki_aabb bounds = fpki_node_aabb(nodes);
-    const bool has_new_root = self->root == FPKI_NONE;
-    if (has_new_root) {
-        self->root = fpki_node_allocate(bvh, cluster);
-    }
-    (void)copy_subtree(bvh, cluster, nodes, 0, self->root);
-    fpki_mark_dirty(bvh, self->root);
-    if (cluster != FPKI_TOP_CLUSTER) {
-        fpki_cluster_set_built_bounds(self, bounds);
-        self->count = proxy_count;
-        bvh->count += proxy_count;
-        if (has_new_root) {
-            fpki_insert_cluster_root(bvh, self->root, bounds);
-        }
-    }
 }

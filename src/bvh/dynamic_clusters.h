@@ -1,5 +1,4 @@
-/* The clusters of a dynamic BVH: their pool, the rebuild queue, and replacing a cluster's subtree.
- */
+/* The clusters of a dynamic BVH: their pool, the rebuild queue, and emptying a cluster. */
 #ifndef FPK_BVH_DYNAMIC_CLUSTERS_H
 #define FPK_BVH_DYNAMIC_CLUSTERS_H
 
@@ -23,10 +22,5 @@ void fpki_cluster_retire(fpki_dynamic_bvh *bvh, uint32_t cluster);
 /* Frees all of the cluster's nodes but an empty root, and appends its proxies to the pending list,
  * which must have room. The caller updates their locations. */
 void fpki_cluster_dissolve(fpki_dynamic_bvh *bvh, uint32_t cluster);
-
-/* Copies the builder's nodes into an empty cluster; one more node than those must be reserved. For
- * the top cluster, the IDs in the builder's leaves are the node indices of cluster roots. */
-void fpki_cluster_attach_subtree(fpki_dynamic_bvh *bvh, uint32_t cluster,
-                                 const fpki_bvh_node *nodes, uint32_t proxy_count);
 
 #endif

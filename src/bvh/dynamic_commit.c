@@ -19,7 +19,7 @@ enum {
     /* A commit keeps the pending list's memory if its capacity is at most this size plus this
      * fraction of the proxies. */
     KEPT_LIST_SIZE = 1024,
-    KEPT_LIST_DIVISOR = 8
+    KEPT_LIST_DIVISOR = 64
 };
 
 /* Degradation is severe, and no longer mild, at this multiple of FPKI_DEGRADATION_LIMIT. */

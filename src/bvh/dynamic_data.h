@@ -22,7 +22,13 @@ enum {
 /* A cluster needs a rebuild once its nodes' extent sums have grown by this fraction on average. */
 #define FPKI_DEGRADATION_LIMIT 0.125F
 /* An insertion or a removal degrades a cluster as much as one node's growth by this fraction. */
-#define FPKI_DEGRADATION_PER_EDIT 0.1F
+#define FPKI_DEGRADATION_PER_EDIT 0.01F
+/* A node beyond what its proxies need counts this much, as does an edit of the top cluster. */
+#define FPKI_DEGRADATION_PER_NODE 0.18F
+/* One proxy fills this part of a node. */
+#define FPKI_NODES_PER_PROXY (1.0F / (FPKI_BVH_WIDTH - 1))
+/* A node that has grown by less than this fraction is not stretched: see fpki_is_stretched. */
+#define FPKI_REINSERT_GROWTH 0.3F
 
 /* A proxy's ID is its owner's slot number, with its layer in the bits above. Its leaf reference is
  * FPKI_LEAF_BIT | ID. */
@@ -56,6 +62,7 @@ typedef struct fpki_node_state {
     float built_extent_sum;
     float growth;        /* of the extent sum since the build, as a fraction */
     uint8_t dirty_lanes; /* the child nodes that need a refit */
+    uint8_t far_lanes;   /* during a refresh, the proxies that are to be reinserted */
     bool dirty;          /* this node needs a refit */
 } fpki_node_state;
 
@@ -63,9 +70,9 @@ typedef struct fpki_cluster {
     uint32_t root;  /* a node index, or FPKI_NONE while the cluster is empty */
     uint32_t count; /* of proxies; 0 in the top cluster */
     uint32_t node_count;
-    float degradation;         /* its nodes' growth, plus FPKI_DEGRADATION_PER_EDIT for each edit */
-    float reinsert_distance;   /* a proxy that moves further in one edit is reinserted */
-    float reviewed_extent_sum; /* its size at the last growth that cell_misfit counted */
+    float degradation;          /* its nodes' growth, its edits and its surplus nodes */
+    float reinsert_distance;    /* a proxy that moves further in one edit is reinserted */
+    float reviewed_extent_sum;  /* its size at the last growth that cell_misfit counted */
     fpki_prim_ref built_bounds; /* its AABB when it was built, widened by insertions */
     uint32_t next;              /* in the rebuild queue, or in the free list */
     bool needs_rebuild;         /* it is in the rebuild queue */

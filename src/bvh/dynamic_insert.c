@@ -46,6 +46,9 @@ static uint32_t node_in_lane(fpki_dynamic_bvh *bvh, uint32_t cluster, uint32_t p
     }
     const fpki_aabb bounds = fpki_child_aabb(&bvh->nodes[parent].node, lane);
     const uint32_t node = fpki_node_allocate(bvh, cluster);
+    if (cluster != FPKI_TOP_CLUSTER) {
+        bvh->clusters[cluster].degradation += FPKI_DEGRADATION_PER_NODE;
+    }
     fpki_set_child(bvh, node * FPKI_BVH_WIDTH, child, bounds);
     fpki_set_child(bvh, parent * FPKI_BVH_WIDTH + lane, fpki_dynamic_node_ref(node), bounds);
     return node;
@@ -106,7 +109,7 @@ void fpki_insert_cluster_root(fpki_dynamic_bvh *bvh, uint32_t root, fpki_aabb bo
         top->degradation = INFINITY; /* the commit ends by rebuilding it */
     }
     fpki_set_child(bvh, location, fpki_dynamic_node_ref(root), bounds);
-    top->degradation += FPKI_DEGRADATION_PER_EDIT;
+    top->degradation += FPKI_DEGRADATION_PER_NODE;
 }
 
 /* Gives an empty cluster a root. */
@@ -128,7 +131,8 @@ static void store_proxy(fpki_dynamic_bvh *bvh, uint32_t cluster, fpki_location l
     fpki_set_child(bvh, location, FPKI_LEAF_BIT | proxy->id, bounds);
     fpki_cluster_set_built_bounds(
         self, self->count == 0 ? bounds : f32x8_max(f32x8_load(&self->built_bounds), bounds));
-    self->degradation += FPKI_DEGRADATION_PER_EDIT;
+    self->degradation +=
+        FPKI_DEGRADATION_PER_EDIT - FPKI_DEGRADATION_PER_NODE * FPKI_NODES_PER_PROXY;
     self->count++;
     bvh->count++;
 }

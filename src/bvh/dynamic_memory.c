@@ -1,9 +1,14 @@
 #include "bvh/dynamic_memory.h"
 
+#include "bvh/dynamic_tasks.h"
 #include "core/memory.h"
 
 /* The nodes and their states share one allocation. */
 enum { NODE_BYTES = sizeof(fpki_layered_node) + sizeof(fpki_node_state) };
+
+/* The array gets one spare node for every so many: fewer after a full build, since many scenes
+ * never change, and more once it has had to grow. */
+enum { BUILT_SLACK = 20, GROWN_SLACK = 8 };
 
 /* A commit with no edits must leave the BVH fit for queries even if it fails. It keeps this many
  * clusters spare, so that the pending proxies can be put back with no allocation. */
@@ -23,8 +28,7 @@ bool fpki_reserve_nodes(fpki_dynamic_bvh *bvh, size_t count) {
     if (needed <= bvh->node_capacity) {
         return true;
     }
-    const size_t amortised = bvh->node_capacity + (size_t)bvh->node_capacity / 4;
-    const size_t capacity = needed > amortised ? needed : amortised;
+    const size_t capacity = needed + needed / (bvh->node_end == 0 ? BUILT_SLACK : GROWN_SLACK);
     fpki_layered_node *nodes = capacity <= FPKI_LEAF_BIT / FPKI_LAYERED_UNITS
                                    ? fpki_allocate(&bvh->allocator, capacity, NODE_BYTES)
                                    : NULL;
@@ -32,10 +36,9 @@ bool fpki_reserve_nodes(fpki_dynamic_bvh *bvh, size_t count) {
         return false;
     }
     fpki_node_state *states = (fpki_node_state *)(nodes + capacity);
-    if (bvh->node_end > 0) {
-        memcpy(nodes, bvh->nodes, bvh->node_end * sizeof *nodes);
-        memcpy(states, bvh->states, bvh->node_end * sizeof *states);
-    }
+    const fpki_copy copies[] = {{nodes, bvh->nodes, bvh->node_end * sizeof *nodes},
+                                {states, bvh->states, bvh->node_end * sizeof *states}};
+    fpki_copy_on_jobs(&bvh->jobs, copies, sizeof copies / sizeof copies[0]);
     fpki_release(&bvh->allocator, bvh->nodes, bvh->node_capacity, NODE_BYTES);
     bvh->nodes = nodes;
     bvh->states = states;

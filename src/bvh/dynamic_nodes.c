@@ -2,19 +2,31 @@
 
 #include "core/assert.h"
 
-uint32_t fpki_node_allocate(fpki_dynamic_bvh *bvh, uint32_t cluster) {
-    FPKI_ASSERT(bvh->node_count < bvh->node_capacity);
-    uint32_t node = bvh->free_node;
-    if (node != FPKI_NONE) {
-        bvh->free_node = bvh->states[node].parent;
-    } else {
-        node = bvh->node_end++;
+uint32_t fpki_node_allocate_chain(fpki_dynamic_bvh *bvh, uint32_t cluster, uint32_t count) {
+    FPKI_ASSERT(bvh->node_count + count <= bvh->node_capacity);
+    uint32_t first = FPKI_NONE;
+    uint32_t *link = &first;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = bvh->free_node;
+        if (node != FPKI_NONE) {
+            bvh->free_node = bvh->states[node].parent;
+        } else {
+            node = bvh->node_end++;
+        }
+        *link = node;
+        link = &bvh->states[node].parent;
     }
+    *link = FPKI_NONE;
+    bvh->node_count += count;
+    bvh->clusters[cluster].node_count += count;
+    return first;
+}
+
+uint32_t fpki_node_allocate(fpki_dynamic_bvh *bvh, uint32_t cluster) {
+    const uint32_t node = fpki_node_allocate_chain(bvh, cluster, 1);
     fpki_node_clear(&bvh->nodes[node].node);
     memset(bvh->nodes[node].layers, 0, sizeof bvh->nodes[node].layers);
     bvh->states[node] = (fpki_node_state){.parent = FPKI_NO_LOCATION, .cluster = cluster};
-    bvh->node_count++;
-    bvh->clusters[cluster].node_count++;
     return node;
 }
 
@@ -27,7 +39,7 @@ void fpki_node_free(fpki_dynamic_bvh *bvh, uint32_t node) {
     }
     if (cluster->root == node) {
         cluster->root = FPKI_NONE;
-        bvh->clusters[FPKI_TOP_CLUSTER].degradation += FPKI_DEGRADATION_PER_EDIT;
+        bvh->clusters[FPKI_TOP_CLUSTER].degradation += FPKI_DEGRADATION_PER_NODE;
     }
     cluster->node_count--;
     bvh->node_count--;

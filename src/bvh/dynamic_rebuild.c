@@ -1,123 +1,65 @@
-
 #include "bvh/dynamic_rebuild.h"
 
-#include "bvh/build.h"
+#include "bvh/dynamic_build.h"
 #include "bvh/dynamic_cells.h"
 #include "bvh/dynamic_clusters.h"
+#include "bvh/dynamic_distribute.h"
 #include "bvh/dynamic_memory.h"
 #include "bvh/dynamic_refit.h"
-#include "core/jobs.h"
 #include "core/memory.h"
 
-/* A bottom node holds about six proxies. This estimate leaves room for the nodes above, and for
- * later insertions. */
-enum { PROXIES_PER_NODE = 4 };
-
-/* A cluster to build from a range of the pending list. */
-typedef struct cluster_build {
-    uint32_t cluster;
-    fpki_prim_ref *prims;
-    uint32_t count;
-    fpki_bvh_node *nodes;
-    uint32_t node_count;
-} cluster_build;
-
-/* Clusters that are built together, so that jobs can share them. The pending list is compacted as
- * their ranges leave it: it is final up to `kept`, and untouched from `unread` on. */
+/* Clusters that are built together, so that jobs can share them. Their proxies are ranges of the
+ * pending list from `first` on, in order. */
 typedef struct rebuild_batch {
     fpki_dynamic_bvh *bvh;
-    cluster_build builds[FPKI_REBUILD_BATCH_SIZE];
-    uint32_t build_count;
-    uint32_t kept, unread;
-    fpki_bvh_node *scratch;
-    uint32_t scratch_capacity;
+    uint32_t first;
+    fpki_cluster_build *builds;
+    uint32_t build_count, build_capacity;
 } rebuild_batch;
-
-static void run_builder(void *data, uint32_t i) {
-    cluster_build *build = (cluster_build *)data + i;
-    /* One level is left free for insertions. */
-    const uint32_t depth =
-        (build->cluster == FPKI_TOP_CLUSTER ? FPKI_TOP_DEPTH : FPKI_CLUSTER_DEPTH) - 1;
-    const fpki_bvh_build_desc desc = {build->prims, build->count, FPKI_LEAF_SINGLE,
-                                      depth,        {0},          build->nodes};
-    build->node_count = fpki_builder()->build(&desc);
-}
-
-/* Keeps the unread proxies before `end` in the pending list, and updates their locations. */
-static void keep_pending(rebuild_batch *batch, uint32_t end) {
-    fpki_dynamic_bvh *bvh = batch->bvh;
-    for (; batch->unread < end; batch->unread++, batch->kept++) {
-        bvh->pending[batch->kept] = bvh->pending[batch->unread];
-        bvh->locations[fpki_proxy_slot(bvh->pending[batch->kept].id)] =
-            FPKI_PENDING_BIT | batch->kept;
-    }
-}
-
-/* Runs the builder for each cluster, and reserves the nodes that attaching them will take. */
-static bool build_into_scratch(rebuild_batch *batch) {
-    size_t max_nodes = 0;
-    for (uint32_t i = 0; i < batch->build_count; i++) {
-        max_nodes += fpki_bvh_max_nodes(batch->builds[i].count, FPKI_LEAF_SINGLE);
-    }
-    fpki_bvh_node *nodes = fpki_grow(&batch->bvh->allocator, batch->scratch,
-                                     &batch->scratch_capacity, 0, max_nodes, sizeof *nodes);
-    if (nodes == NULL) {
-        return false;
-    }
-    batch->scratch = nodes;
-    for (uint32_t i = 0; i < batch->build_count; i++) {
-        batch->builds[i].nodes = nodes;
-        nodes += fpki_bvh_max_nodes(batch->builds[i].count, FPKI_LEAF_SINGLE);
-    }
-    fpki_for_each(&batch->bvh->jobs, batch->build_count, run_builder, batch->builds);
-    size_t needed = 0;
-    for (uint32_t i = 0; i < batch->build_count; i++) {
-        needed += batch->builds[i].node_count + 1;
-    }
-    return fpki_reserve_nodes(batch->bvh, needed);
-}
-
-static bool flush_batch(rebuild_batch *batch) {
-    if (batch->build_count > 0 && !build_into_scratch(batch)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < batch->build_count; i++) {
-        const cluster_build *build = &batch->builds[i];
-        fpki_cluster_attach_subtree(batch->bvh, build->cluster, build->nodes, build->count);
-        keep_pending(batch, (uint32_t)(build->prims - batch->bvh->pending));
-        batch->unread += build->count;
-    }
-    batch->build_count = 0;
-    return true;
-}
 
 static bool queue_build(void *context, uint32_t cell, fpki_prim_ref *prims, uint32_t count) {
     rebuild_batch *batch = context;
-    uint32_t cluster = 0;
-    if (!fpki_cell_cluster(batch->bvh, cell, &cluster)) {
+    fpki_cluster_build *builds =
+        fpki_grow(&batch->bvh->allocator, batch->builds, &batch->build_capacity, batch->build_count,
+                  batch->build_count + FPKI_REBUILD_BATCH_SIZE, sizeof *builds);
+    if (builds == NULL) {
         return false;
     }
-    batch->builds[batch->build_count++] = (cluster_build){cluster, prims, count, NULL, 0};
-    /* Without jobs, each cluster is built at once, while its proxies are in the cache. */
-    const bool is_parallel = batch->bvh->jobs.parallel_for != NULL;
-    return (is_parallel && batch->build_count < FPKI_REBUILD_BATCH_SIZE) || flush_batch(batch);
+    batch->builds = builds;
+    fpki_cluster_build *build = &builds[batch->build_count++];
+    *build = (fpki_cluster_build){.plan = {.prims = prims, .count = count}};
+    return fpki_cell_cluster(batch->bvh, cell, &build->cluster);
 }
 
-/* Divides the cell, and queues builds for the pending proxies from `first` on, which all belong in
- * it. */
-static bool queue_cell(rebuild_batch *batch, uint32_t cell, uint32_t first) {
-    const fpki_cell_division division = {FPKI_CLUSTER_SIZE, queue_build, batch};
-    return fpki_cell_divide(batch->bvh, cell, batch->bvh->pending + first,
-                            batch->bvh->pending_count - first, &division);
+static fpki_cell_division division_into(rebuild_batch *batch) {
+    return (fpki_cell_division){FPKI_CLUSTER_SIZE, queue_build, batch};
 }
 
+/* Moves the pending proxies from `begin` to `end` down to `kept`, and returns where they end. */
+static uint32_t keep_pending(fpki_dynamic_bvh *bvh, uint32_t kept, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++, kept++) {
+        bvh->pending[kept] = bvh->pending[i];
+        bvh->locations[fpki_proxy_slot(bvh->pending[kept].id)] = FPKI_PENDING_BIT | kept;
+    }
+    return kept;
+}
+
+/* Builds the clusters if all were queued, and leaves the other proxies pending. */
 static bool finish_batch(rebuild_batch *batch, bool queued) {
-    const bool done = queued && flush_batch(batch);
-    keep_pending(batch, batch->bvh->pending_count);
-    batch->bvh->pending_count = batch->kept;
-    fpki_release(&batch->bvh->allocator, batch->scratch, batch->scratch_capacity,
-                 sizeof(fpki_bvh_node));
-    return done;
+    fpki_dynamic_bvh *bvh = batch->bvh;
+    const bool built = queued && (batch->build_count == 0 ||
+                                  fpki_build_clusters(bvh, batch->builds, batch->build_count));
+    uint32_t kept = batch->first;
+    uint32_t unread = batch->first;
+    for (uint32_t i = 0; built && i < batch->build_count; i++) {
+        const fpki_plan *plan = &batch->builds[i].plan;
+        const uint32_t first = (uint32_t)(plan->prims - bvh->pending);
+        kept = keep_pending(bvh, kept, unread, first);
+        unread = first + plan->count;
+    }
+    bvh->pending_count = keep_pending(bvh, kept, unread, bvh->pending_count);
+    fpki_release(&bvh->allocator, batch->builds, batch->build_capacity, sizeof *batch->builds);
+    return built;
 }
 
 /* Among the pending proxies from `first` on, moves those outside the cell to the front, and returns
@@ -144,7 +86,10 @@ static bool queue_cluster(rebuild_batch *batch, uint32_t cluster) {
         bvh->retired_count--;
         return true;
     }
-    return queue_cell(batch, cell, partition_outsiders(bvh, &bvh->cells[cell], first));
+    const uint32_t inside = partition_outsiders(bvh, &bvh->cells[cell], first);
+    const fpki_cell_division division = division_into(batch);
+    return fpki_cell_divide(bvh, cell, bvh->pending + inside, bvh->pending_count - inside,
+                            &division);
 }
 
 bool fpki_rebuild_clusters(fpki_dynamic_bvh *bvh, const uint32_t *clusters, uint32_t count) {
@@ -152,7 +97,7 @@ bool fpki_rebuild_clusters(fpki_dynamic_bvh *bvh, const uint32_t *clusters, uint
     for (uint32_t i = 0; i < count; i++) {
         proxy_count += bvh->clusters[clusters[i]].count;
     }
-    rebuild_batch batch = {.bvh = bvh, .kept = bvh->pending_count, .unread = bvh->pending_count};
+    rebuild_batch batch = {.bvh = bvh, .first = bvh->pending_count};
     bool queued = fpki_reserve_for_dissolve(bvh, proxy_count);
     for (uint32_t i = 0; i < count; i++) {
         if (queued) {
@@ -183,9 +128,8 @@ bool fpki_rebuild_all(fpki_dynamic_bvh *bvh) {
     }
     dissolve_all(bvh);
     rebuild_batch batch = {.bvh = bvh};
-    const bool queued = fpki_cells_reset(bvh) &&
-                        fpki_reserve_nodes(bvh, bvh->pending_count / PROXIES_PER_NODE) &&
-                        queue_cell(&batch, 0, 0);
+    const fpki_cell_division division = division_into(&batch);
+    const bool queued = fpki_cells_reset(bvh) && fpki_distribute_pending(bvh, &division);
     const bool done = finish_batch(&batch, queued);
     bvh->cell_misfit = 0;
     return done;
@@ -207,18 +151,13 @@ bool fpki_rebuild_top(fpki_dynamic_bvh *bvh) {
     if (prims == NULL) {
         return false;
     }
-    rebuild_batch batch = {.bvh = bvh, .build_count = 1};
-    cluster_build *top = &batch.builds[0];
-    *top = (cluster_build){FPKI_TOP_CLUSTER, prims, gather_cluster_roots(bvh, prims), NULL, 0};
-    const bool built = top->count == 0 || build_into_scratch(&batch);
-    if (built) {
+    fpki_cluster_build top = {.plan = {.prims = prims, .count = gather_cluster_roots(bvh, prims)},
+                              .cluster = FPKI_TOP_CLUSTER};
+    if (top.plan.count == 0) {
         fpki_cluster_dissolve(bvh, FPKI_TOP_CLUSTER);
-        if (top->count > 0) {
-            fpki_cluster_attach_subtree(bvh, FPKI_TOP_CLUSTER, top->nodes, top->count);
-        }
-        bvh->top_is_incomplete = false;
     }
-    fpki_release(&bvh->allocator, batch.scratch, batch.scratch_capacity, sizeof(fpki_bvh_node));
+    const bool built = top.plan.count == 0 || fpki_build_clusters(bvh, &top, 1);
+    bvh->top_is_incomplete &= !built;
     fpki_release(&bvh->allocator, prims, bvh->cluster_end, sizeof *prims);
     return built;
 }

@@ -5,7 +5,7 @@
 
 #include "bvh/dynamic_data.h"
 
-enum { FPKI_REBUILD_BATCH_SIZE = 16 };
+enum { FPKI_REBUILD_BATCH_SIZE = 64 };
 
 /* Rebuilds the clusters, and splits those that are too large. Proxies that have left their cells
  * stay pending, and so do all the proxies of a retired cluster. */

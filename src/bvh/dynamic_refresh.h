@@ -1,0 +1,25 @@
+/* Replaces the AABBs of all proxies at once. After most have moved, that is faster than moving
+ * each, since every node is visited once, and jobs can share the clusters. */
+#ifndef FPK_BVH_DYNAMIC_REFRESH_H
+#define FPK_BVH_DYNAMIC_REFRESH_H
+
+#include "bvh/dynamic_data.h"
+
+/* The owner's way to compute present AABBs. Its functions run inside tasks. */
+typedef struct fpki_bounds_source {
+    /* Stores the AABBs of the node's leaves, which are in `lanes`, and puts the node's own AABB in
+     * *united. Returns the lanes whose AABB now reaches more than `distance` beyond the old one. */
+    uint32_t (*update_leaves)(const void *owner, fpki_bvh_node *node, uint32_t lanes,
+                              float distance, fpki_prim_ref *united);
+    void (*get_bounds)(const void *owner, uint32_t slot, fpki_aabb *bounds);
+    const void *owner;
+    /* For each slot, update_leaves reads a cache line and perhaps a record of another array. */
+    const char *lines;
+    const char *records; /* may be NULL */
+    size_t record_size;
+} fpki_bounds_source;
+
+/* Has the effect of fpki_dynamic_bvh_move on every proxy, and cannot fail. */
+void fpki_dynamic_bvh_refresh(fpki_dynamic_bvh *bvh, const fpki_bounds_source *source);
+
+#endif
