@@ -27,7 +27,7 @@ fpk_status fpk_scene_get_stats(const fpk_scene *scene, fpk_stats *stats) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     stats->count = scene->object_count;
-    stats->bytes = sizeof *scene + (uint64_t)scene->slot_capacity * FPKI_SLOT_BYTES +
+    stats->bytes = sizeof *scene + fpki_slots_bytes(scene) +
                    (uint64_t)scene->subscription_count * sizeof(fpki_subscription);
     for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
         stats->node_count += scene->bvhs[kind].node_count;
@@ -69,6 +69,8 @@ fpk_status fpk_scene_get_bounds(const fpk_scene *scene, fpk_object object, fpk_b
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     memset(bounds, 0, sizeof *bounds);
+    fpk_scene view;
+    scene = fpki_slot_view(scene, fpki_slot_of(object), &view);
     const fpk_status status = fpki_check_handle(scene, object);
     if (status != FPK_OK) {
         return status;

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/reserved.h"
 #include "scene/mesh_use.h"
+#include "scene/proxies.h"
 #include "scene/slots.h"
 
 fpk_status fpk_scene_create(const fpk_scene_desc *desc, fpk_scene **scene) {
@@ -34,6 +35,7 @@ void fpk_scene_destroy(fpk_scene *scene) {
     if (scene == NULL) {
         return;
     }
+    fpki_gather_slots(scene);
     for (uint32_t slot = 0; slot < scene->slot_end; slot++) {
         fpki_release_mesh(scene, slot);
     }
@@ -56,9 +58,13 @@ fpk_status fpk_scene_commit(fpk_scene *scene) {
     if (scene->updates.first != NULL) {
         scene->edited = true;
     }
+    fpki_trim_slots(scene);
     const fpk_status status = fpki_apply_mesh_updates(scene);
     if (status != FPK_OK) {
         return status;
+    }
+    if (!fpki_apply_deferred_edits(scene)) {
+        return FPK_ERROR_OUT_OF_MEMORY;
     }
     const bool had_edits = scene->edited;
     bool succeeded = true;

@@ -1,32 +1,46 @@
 #include "scene/mesh_use.h"
 
-#include "bvh/dynamic_bvh.h"
 #include "core/memory.h"
-#include "scene/object_bounds.h"
+#include "scene/proxies.h"
+#include "scene/slots.h"
 
-bool fpki_prepare_subscription(fpk_scene *scene, fpk_mesh *mesh, fpki_subscription **subscription) {
-    *subscription = NULL;
-    if (mesh == NULL || !mesh->deformable) {
-        return true;
-    }
-    *subscription = fpki_subscription_find(mesh, &scene->updates);
-    if (*subscription == NULL) {
-        *subscription = fpki_allocate(&scene->allocator, 1, sizeof(fpki_subscription));
-        if (*subscription == NULL) {
-            return false;
+fpki_subscription *fpki_subscribe(fpk_scene *scene, fpk_mesh *mesh) {
+    fpki_subscription *subscription = fpki_subscription_find(mesh, &scene->updates);
+    if (subscription == NULL) {
+        subscription = fpki_allocate(&scene->allocator, 1, sizeof *subscription);
+        if (subscription == NULL) {
+            return NULL;
         }
-        **subscription = (fpki_subscription){.updates = &scene->updates, .first_slot = FPKI_NONE};
-        fpki_subscription_attach(mesh, *subscription);
+        *subscription = (fpki_subscription){.updates = &scene->updates, .first_slot = FPKI_NONE};
+        fpki_subscription_attach(mesh, subscription);
         scene->subscription_count++;
     }
-    return true;
+    return subscription;
+}
+
+/* An atomic addition waits for all earlier stores, so a run of instances of one mesh makes two. The
+ * first keeps the mesh alive until this one, which must precede any release. */
+static void settle_references(fpk_scene *scene, fpk_mesh *next) {
+    if (scene->uncounted_references > 0) {
+        (void)fpki_atomic_add(&scene->last_mesh->references, scene->uncounted_references);
+    }
+    scene->last_mesh = next;
+    scene->uncounted_references = 0;
 }
 
 void fpki_retain_mesh(fpk_scene *scene, uint32_t slot, fpki_subscription *subscription) {
-    if (scene->objects[slot].mesh != NULL) {
-        (void)fpki_atomic_add(&scene->objects[slot].mesh->references, 1);
+    fpk_mesh *mesh = scene->objects[slot].mesh;
+    if (mesh == NULL) {
+        return;
+    }
+    if (mesh == scene->last_mesh) {
+        scene->uncounted_references++;
+    } else {
+        settle_references(scene, mesh);
+        (void)fpki_atomic_add(&mesh->references, 1);
     }
     if (subscription != NULL) {
+        fpki_gather_slots(scene); /* the list links earlier slots */
         scene->details[slot].instance_link =
             (fpki_instance_link){subscription, FPKI_NONE, subscription->first_slot};
         if (subscription->first_slot != FPKI_NONE) {
@@ -61,30 +75,9 @@ void fpki_release_mesh(fpk_scene *scene, uint32_t slot) {
             free_if_unused(scene, self.subscription);
         }
     }
+    settle_references(scene, NULL);
     fpk_mesh_release(mesh);
     scene->objects[slot].mesh = NULL;
-}
-
-/* An update may also have taken the mesh's last finite primitive, or given it its first. */
-static fpk_status update_instance(fpk_scene *scene, uint32_t slot) {
-    const fpki_object *object = &scene->objects[slot];
-    fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(object)];
-    const bool has_proxy = scene->locations[slot] != FPKI_NO_LOCATION;
-    fpki_aabb bounds;
-    if (!fpki_belongs_in_bvh(object)) {
-        if (has_proxy) {
-            fpki_dynamic_bvh_remove(bvh, slot);
-        }
-    } else if (!fpki_object_world_bounds(scene, slot, &bounds)) {
-        return FPK_ERROR_TOO_LARGE;
-    } else if (has_proxy) {
-        fpki_dynamic_bvh_move(bvh, slot, bounds);
-    } else if (fpki_reserve_pending(bvh, 1)) {
-        fpki_dynamic_bvh_add(bvh, bounds, fpki_proxy_id(slot, object->layer));
-    } else {
-        return FPK_ERROR_OUT_OF_MEMORY;
-    }
-    return FPK_OK;
 }
 
 fpk_status fpki_apply_mesh_updates(fpk_scene *scene) {
@@ -92,7 +85,8 @@ fpk_status fpki_apply_mesh_updates(fpk_scene *scene) {
         fpki_subscription *subscription = scene->updates.first;
         for (uint32_t slot = subscription->first_slot; slot != FPKI_NONE;
              slot = scene->details[slot].instance_link.next) {
-            const fpk_status status = update_instance(scene, slot);
+            /* An update may also have taken the last finite primitive, or added the first. */
+            const fpk_status status = fpki_update_proxy(scene, slot);
             if (status != FPK_OK) {
                 return status;
             }

@@ -1,12 +1,16 @@
 /* The edits that only move objects, which a frame makes by the thousand. */
 #include "bvh/dynamic_bvh.h"
-#include "scene/object_bounds.h"
+#include "scene/slots.h"
+#include "scene/store_transforms.h"
 
-/* A bulk call works in blocks. While it computes one block's bounds, it prefetches their BVH nodes
- * and the next block's objects. */
-enum { BLOCK_SIZE = 32 };
-
-typedef enum input_kind { MATRICES, POSITIONS } input_kind;
+enum {
+    /* A bulk call works in blocks. While it computes one block's bounds, it prefetches their BVH
+     * nodes and the next block's objects. */
+    BLOCK_SIZE = 32,
+    /* A call that moves this fraction of the objects leaves their proxies to the commit. */
+    REFRESH_DIVISOR = 2,
+    MIN_REFRESH_COUNT = 64
+};
 
 /* A new AABB that has yet to be written to its BVH. */
 typedef struct proxy_move {
@@ -17,31 +21,16 @@ typedef struct proxy_move {
 
 /* Stores the transform and, if the object has a proxy, appends its new AABB at *end. */
 FPKI_INLINE fpk_status set_object_transform(fpk_scene *scene, fpk_object handle, const void *data,
-                                            input_kind kind, proxy_move **end) {
-    const fpk_status status = fpki_check_handle(scene, handle);
+                                            fpki_move_kind kind, proxy_move **end) {
+    fpki_aabb bounds;
+    const fpk_status status = fpki_store_transform(scene, handle, data, kind, &bounds);
     if (status != FPK_OK) {
         return status;
     }
     const uint32_t slot = fpki_slot_of(handle);
-    const fpki_object *object = &scene->objects[slot];
-    fpki_affine_f32 matrix;
-    if (kind == POSITIONS) {
-        matrix = fpki_object_transform_f32(scene, slot);
-        matrix.columns[3] = f32x4_load3(data);
-    }
-    if (kind == POSITIONS ? !f32x4_is_finite(matrix.columns[3])
-                          : !fpki_affine_f32_read(data, &matrix)) {
-        return FPK_ERROR_INVALID_TRANSFORM;
-    }
-    const fpki_box_sphere local_bounds = fpki_object_local_bounds(object, &scene->details[slot]);
-    fpki_aabb bounds;
-    if (!fpki_world_bounds(&matrix, &local_bounds, &bounds)) {
-        return FPK_ERROR_TOO_LARGE;
-    }
-    fpki_object_set_transform(scene, slot, &matrix);
     const fpki_location location = scene->locations[slot];
     if (location != FPKI_NO_LOCATION) {
-        fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(object)];
+        fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(&scene->objects[slot])];
         fpki_dynamic_bvh_prefetch(bvh, location);
         *(*end)++ = (proxy_move){bounds, bvh, slot};
     }
@@ -57,27 +46,18 @@ FPKI_INLINE void prefetch_object(const fpk_scene *scene, fpk_object handle) {
     }
 }
 
-FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles, size_t count,
-                                    const void *data, size_t stride, input_kind kind) {
-    const size_t size = (kind == POSITIONS ? 3 : 16) * sizeof(float);
-    stride = stride != 0 ? stride : size;
-    if (count > FPK_MAX_OBJECTS || (count > 0 && stride > PTRDIFF_MAX / count)) {
-        return FPK_ERROR_TOO_LARGE;
-    }
-    if (scene == NULL || stride < size || (count > 0 && (handles == NULL || data == NULL))) {
-        return FPK_ERROR_INVALID_ARGUMENT;
-    }
+FPKI_INLINE fpk_status move_with_proxies(fpk_scene *scene, fpki_move_list list) {
     fpk_status first_error = FPK_OK;
-    for (size_t first = 0; first < count; first += BLOCK_SIZE) {
+    for (size_t first = 0; first < list.count; first += BLOCK_SIZE) {
         proxy_move moves[BLOCK_SIZE];
         proxy_move *end = moves;
-        for (size_t i = first; i < first + BLOCK_SIZE && i < count; i++) {
-            if (i + BLOCK_SIZE < count) {
-                prefetch_object(scene, handles[i + BLOCK_SIZE]);
-                fpki_prefetch((const char *)data + (i + BLOCK_SIZE) * stride);
+        for (size_t i = first; i < first + BLOCK_SIZE && i < list.count; i++) {
+            if (i + BLOCK_SIZE < list.count) {
+                prefetch_object(scene, list.handles[i + BLOCK_SIZE]);
+                fpki_prefetch(list.data + (i + BLOCK_SIZE) * list.stride);
             }
             const fpk_status status = set_object_transform(
-                scene, handles[i], (const char *)data + i * stride, kind, &end);
+                scene, list.handles[i], list.data + i * list.stride, list.kind, &end);
             first_error = first_error != FPK_OK ? first_error : status;
         }
         for (const proxy_move *next = moves; next < end; next++) {
@@ -87,10 +67,29 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
     return first_error;
 }
 
+FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles, size_t count,
+                                    const void *data, size_t stride, fpki_move_kind kind) {
+    const size_t size = (kind == FPKI_POSITIONS ? 3 : 16) * sizeof(float);
+    stride = stride != 0 ? stride : size;
+    if (count > FPK_MAX_OBJECTS || (count > 0 && stride > PTRDIFF_MAX / count)) {
+        return FPK_ERROR_TOO_LARGE;
+    }
+    if (scene == NULL || stride < size || (count > 0 && (handles == NULL || data == NULL))) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    fpki_gather_slots(scene);
+    const fpki_move_list list = {handles, data, count, stride, kind};
+    const bool moves_many =
+        scene->object_count >= MIN_REFRESH_COUNT && count >= scene->object_count / REFRESH_DIVISOR;
+    return moves_many || scene->has_stale_proxies ? fpki_store_transforms(scene, &list)
+                                                  : move_with_proxies(scene, list);
+}
+
 fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const float *transform) {
+    fpki_gather_slots(scene);
     proxy_move only;
     proxy_move *end = &only;
-    const fpk_status status = set_object_transform(scene, object, transform, MATRICES, &end);
+    const fpk_status status = set_object_transform(scene, object, transform, FPKI_MATRICES, &end);
     if (end != &only) {
         fpki_dynamic_bvh_move(only.bvh, only.slot, only.bounds);
     }
@@ -99,10 +98,10 @@ fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const fl
 
 fpk_status fpk_scene_set_transforms(fpk_scene *scene, const fpk_object *objects, size_t count,
                                     const float *transforms, size_t stride) {
-    return move_objects(scene, objects, count, transforms, stride, MATRICES);
+    return move_objects(scene, objects, count, transforms, stride, FPKI_MATRICES);
 }
 
 fpk_status fpk_scene_set_positions(fpk_scene *scene, const fpk_object *objects, size_t count,
                                    const float *positions, size_t stride) {
-    return move_objects(scene, objects, count, positions, stride, POSITIONS);
+    return move_objects(scene, objects, count, positions, stride, FPKI_POSITIONS);
 }

@@ -5,71 +5,121 @@
 #include "geometry/convex.h"
 #include "scene/mesh_use.h"
 #include "scene/object_bounds.h"
+#include "scene/proxies.h"
 #include "scene/slots.h"
 
 enum { LAYER_COUNT = 32 };
 
-/* An fpk_object_desc that has been validated, and converted to the scene's form. */
-typedef struct parsed_object {
-    fpki_aabb bounds;
+/* What checking an fpk_object_desc finds. */
+typedef struct checked_desc {
     fpki_affine_f32 matrix;
-    fpki_object object;
-    fpki_object_details details;
-} parsed_object;
+    fpk_mesh *mesh; /* NULL for the other shapes */
+    bool has_huge_shape;
+} checked_desc;
 
-static bool read_shape(const fpk_object_desc *desc, parsed_object *parsed) {
+/* Copies a shape that is not a mesh. */
+FPKI_INLINE void copy_shape(const fpk_object_desc *desc, fpki_object_details *details) {
+    if (desc->shape == FPK_SHAPE_BOX) {
+        details->box = desc->box;
+    } else if (desc->shape == FPK_SHAPE_SPHERE) {
+        details->sphere = desc->sphere;
+    } else if (desc->shape == FPK_SHAPE_CAPSULE) {
+        details->capsule = desc->capsule;
+    }
+}
+
+FPKI_INLINE bool shape_is_valid(const fpk_object_desc *desc) {
     switch (desc->shape) {
     case FPK_SHAPE_MESH:
-        parsed->object.mesh = desc->mesh;
         return desc->mesh != NULL;
     case FPK_SHAPE_BOX:
-        parsed->details.box = desc->box;
         return fpki_box_is_valid(&desc->box);
     case FPK_SHAPE_SPHERE:
-        parsed->details.sphere = desc->sphere;
         return fpki_sphere_is_valid(desc->sphere.center, desc->sphere.radius);
     case FPK_SHAPE_CAPSULE:
-        parsed->details.capsule = desc->capsule;
         return fpki_sphere_is_valid(desc->capsule.a, desc->capsule.radius) &&
                fpki_sphere_is_valid(desc->capsule.b, desc->capsule.radius);
     }
     return false;
 }
 
+FPKI_INLINE fpki_box_sphere local_bounds_of(const fpk_object_desc *desc) {
+    if (desc->shape == FPK_SHAPE_MESH) {
+        return desc->mesh->local_bounds;
+    }
+    fpki_object_details details = {0};
+    copy_shape(desc, &details);
+    return fpki_shape_bounds(desc->shape, &details);
+}
+
 /* A NULL desc->transform stands for `current`, or for the identity if that is NULL too. */
-static fpk_status read_desc(const fpk_object_desc *desc, const fpki_affine_f32 *current,
-                            parsed_object *parsed) {
+static fpk_status check_transform(const fpk_object_desc *desc, const fpki_affine_f32 *current,
+                                  fpki_affine_f32 *matrix) {
+    if (desc->transform == NULL && current != NULL) {
+        *matrix = *current;
+    } else if (!fpki_affine_f32_read(desc->transform, matrix)) {
+        return FPK_ERROR_INVALID_TRANSFORM;
+    }
+    const fpki_box_sphere local_bounds = local_bounds_of(desc);
+    fpki_aabb bounds;
+    return local_bounds.max_abs_coord <= 1.001F * FPK_MAX_COORDINATE &&
+                   fpki_world_bounds(matrix, &local_bounds, &bounds)
+               ? FPK_OK
+               : FPK_ERROR_TOO_LARGE;
+}
+
+FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine_f32 *current,
+                                  checked_desc *checked) {
     if (desc == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
         return FPK_ERROR_UNSUPPORTED;
     }
-    parsed->object = (fpki_object){.shape = (uint8_t)desc->shape,
-                                   .layer = desc->layer,
-                                   .priority = desc->priority,
-                                   .two_sided = desc->two_sided,
-                                   .hidden = desc->hidden};
-    parsed->details = (fpki_object_details){.user_data = desc->user_data};
-    if (desc->layer >= LAYER_COUNT || !read_shape(desc, parsed)) {
+    if (desc->layer >= LAYER_COUNT || !shape_is_valid(desc)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    if (desc->transform == NULL && current != NULL) {
-        parsed->matrix = *current;
-    } else if (!fpki_affine_f32_read(desc->transform, &parsed->matrix)) {
-        return FPK_ERROR_INVALID_TRANSFORM;
+    checked->mesh = desc->shape == FPK_SHAPE_MESH ? desc->mesh : NULL;
+    checked->has_huge_shape = local_bounds_of(desc).max_abs_coord > FPKI_MODEST_MAGNITUDE;
+    if (desc->transform != NULL && !checked->has_huge_shape) {
+        checked->matrix = fpki_load_matrix(desc->transform);
+        if (fpki_is_modest_matrix(&checked->matrix)) {
+            return FPK_OK;
+        }
     }
-    const fpki_box_sphere local_bounds =
-        fpki_object_local_bounds(&parsed->object, &parsed->details);
-    return local_bounds.max_abs_coord <= 1.001F * FPK_MAX_COORDINATE &&
-                   fpki_world_bounds(&parsed->matrix, &local_bounds, &parsed->bounds)
-               ? FPK_OK
-               : FPK_ERROR_TOO_LARGE;
+    fpki_affine_f32 matrix = {0}; /* a copy, so that `checked` can stay in registers */
+    const fpk_status status = check_transform(desc, current, &matrix);
+    checked->matrix = matrix;
+    return status;
 }
 
-static bool reserve_proxy(fpk_scene *scene, const parsed_object *parsed) {
-    return !fpki_belongs_in_bvh(&parsed->object) ||
-           fpki_reserve_pending(&scene->bvhs[fpki_object_bvh_kind(&parsed->object)], 1);
+/* Sets all but the transform and the generation. */
+FPKI_INLINE void set_attributes(fpki_object *object, const fpk_object_desc *desc,
+                                const checked_desc *checked) {
+    object->mesh = checked->mesh;
+    object->shape = (uint8_t)desc->shape;
+    object->layer = desc->layer;
+    object->priority = desc->priority;
+    object->two_sided = desc->two_sided;
+    object->hidden = desc->hidden;
+    object->has_huge_shape = checked->has_huge_shape;
+}
+
+static fpki_object attributes_of(const fpk_object_desc *desc, const checked_desc *checked) {
+    fpki_object object = {0};
+    set_attributes(&object, desc, checked);
+    return object;
+}
+
+/* Makes room for the proxy, unless it is the commit that will add it. */
+FPKI_INLINE bool reserve_proxy(fpk_scene *scene, uint32_t slot, const fpk_object_desc *desc,
+                               const checked_desc *checked) {
+    if (slot >= scene->first_new_slot) {
+        return true;
+    }
+    const fpki_object object = attributes_of(desc, checked);
+    return !fpki_belongs_in_bvh(&object) ||
+           fpki_reserve_pending(&scene->bvhs[fpki_object_bvh_kind(&object)], 1);
 }
 
 static void remove_proxy(fpk_scene *scene, uint32_t slot) {
@@ -78,17 +128,18 @@ static void remove_proxy(fpk_scene *scene, uint32_t slot) {
     }
 }
 
-/* Writes the object to a slot, and moves or adds its proxy. */
-static void store_object(fpk_scene *scene, uint32_t slot, parsed_object *parsed) {
-    parsed->object.generation = scene->objects[slot].generation;
-    scene->objects[slot] = parsed->object;
-    scene->details[slot] = parsed->details;
-    fpki_object_set_transform(scene, slot, &parsed->matrix);
-    fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(&parsed->object)];
-    if (scene->locations[slot] != FPKI_NO_LOCATION) {
-        fpki_dynamic_bvh_move(bvh, slot, parsed->bounds);
-    } else if (fpki_belongs_in_bvh(&parsed->object)) {
-        fpki_dynamic_bvh_add(bvh, parsed->bounds, fpki_proxy_id(slot, parsed->object.layer));
+/* Writes the object to a slot, and moves or adds its proxy, for which there is room. */
+FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_desc *desc,
+                              const checked_desc *checked) {
+    set_attributes(&scene->objects[slot], desc, checked);
+    fpki_object_set_transform(scene, slot, &checked->matrix);
+    scene->details[slot].user_data = desc->user_data;
+    if (checked->mesh == NULL) {
+        copy_shape(desc, &scene->details[slot]);
+        scene->has_had_shapes = true;
+    }
+    if (slot < scene->first_new_slot || scene->locations[slot] != FPKI_NO_LOCATION) {
+        (void)fpki_update_proxy(scene, slot);
     }
     scene->edited = true;
 }
@@ -97,19 +148,20 @@ fpk_status fpk_scene_add(fpk_scene *scene, const fpk_object_desc *desc, fpk_obje
     if (object != NULL) {
         *object = 0;
     }
-    parsed_object parsed;
-    fpk_status status = scene != NULL ? read_desc(desc, NULL, &parsed) : FPK_ERROR_INVALID_ARGUMENT;
+    checked_desc checked;
+    fpk_status status =
+        scene != NULL ? check_desc(desc, NULL, &checked) : FPK_ERROR_INVALID_ARGUMENT;
     status = status == FPK_OK ? fpki_reserve_slot(scene) : status;
     if (status != FPK_OK) {
         return status;
     }
     fpki_subscription *subscription = NULL;
-    if (!reserve_proxy(scene, &parsed) ||
-        !fpki_prepare_subscription(scene, parsed.object.mesh, &subscription)) {
+    if (!reserve_proxy(scene, fpki_next_slot(scene), desc, &checked) ||
+        !fpki_prepare_subscription(scene, checked.mesh, &subscription)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     const uint32_t slot = fpki_allocate_slot(scene);
-    store_object(scene, slot, &parsed);
+    store_object(scene, slot, desc, &checked);
     fpki_retain_mesh(scene, slot, subscription);
     if (object != NULL) {
         *object = fpki_handle_of(scene, slot);
@@ -118,6 +170,7 @@ fpk_status fpk_scene_add(fpk_scene *scene, const fpk_object_desc *desc, fpk_obje
 }
 
 fpk_status fpk_scene_remove(fpk_scene *scene, fpk_object object) {
+    fpki_gather_slots(scene);
     const fpk_status status = fpki_check_handle(scene, object);
     if (status != FPK_OK) {
         return status;
@@ -131,33 +184,34 @@ fpk_status fpk_scene_remove(fpk_scene *scene, fpk_object object) {
 }
 
 fpk_status fpk_scene_set_object(fpk_scene *scene, fpk_object object, const fpk_object_desc *desc) {
+    fpki_gather_slots(scene);
     const uint32_t slot = fpki_slot_of(object);
-    parsed_object parsed;
+    checked_desc checked;
     fpk_status status = fpki_check_handle(scene, object);
     if (status == FPK_OK) {
         const fpki_affine_f32 current = fpki_object_transform_f32(scene, slot);
-        status = read_desc(desc, &current, &parsed);
+        status = check_desc(desc, &current, &checked);
     }
     if (status != FPK_OK) {
         return status;
     }
     const fpki_object *old = &scene->objects[slot];
-    const bool same_mesh = old->mesh != NULL && old->mesh == parsed.object.mesh;
+    const bool same_mesh = old->mesh != NULL && old->mesh == checked.mesh;
     fpki_subscription *subscription = NULL;
-    if (!reserve_proxy(scene, &parsed) ||
-        (!same_mesh && !fpki_prepare_subscription(scene, parsed.object.mesh, &subscription))) {
+    if (!reserve_proxy(scene, slot, desc, &checked) ||
+        (!same_mesh && !fpki_prepare_subscription(scene, checked.mesh, &subscription))) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    if (!fpki_belongs_in_bvh(&parsed.object) || old->layer != parsed.object.layer ||
-        fpki_object_bvh_kind(old) != fpki_object_bvh_kind(&parsed.object)) {
+    const fpki_object next = attributes_of(desc, &checked);
+    if (!fpki_belongs_in_bvh(&next) || old->layer != next.layer ||
+        fpki_object_bvh_kind(old) != fpki_object_bvh_kind(&next)) {
         remove_proxy(scene, slot);
     }
     if (same_mesh) {
-        parsed.details.instance_link = scene->details[slot].instance_link;
-        store_object(scene, slot, &parsed);
+        store_object(scene, slot, desc, &checked);
     } else {
         fpki_release_mesh(scene, slot);
-        store_object(scene, slot, &parsed);
+        store_object(scene, slot, desc, &checked);
         fpki_retain_mesh(scene, slot, subscription);
     }
     return FPK_OK;
@@ -167,6 +221,8 @@ fpk_status fpk_scene_get_object(const fpk_scene *scene, fpk_object object, fpk_o
     if (desc == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
+    fpk_scene view;
+    scene = fpki_slot_view(scene, fpki_slot_of(object), &view);
     const fpk_status status = fpki_check_handle(scene, object);
     if (status != FPK_OK) {
         return status;
@@ -191,6 +247,8 @@ fpk_status fpk_scene_get_object(const fpk_scene *scene, fpk_object object, fpk_o
 }
 
 fpk_status fpk_scene_get_transform(const fpk_scene *scene, fpk_object object, float *transform) {
+    fpk_scene view;
+    scene = fpki_slot_view(scene, fpki_slot_of(object), &view);
     const fpk_status status =
         transform != NULL ? fpki_check_handle(scene, object) : FPK_ERROR_INVALID_ARGUMENT;
     if (status == FPK_OK) {

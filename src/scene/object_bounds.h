@@ -4,19 +4,26 @@
 
 #include "scene/transform.h"
 
+/* For any shape but a mesh. */
+FPKI_INLINE fpki_box_sphere fpki_shape_bounds(fpk_shape shape, const fpki_object_details *details) {
+    if (shape == FPK_SHAPE_SPHERE) {
+        /* This gives the bits of fpki_box_sphere_around in a few vector operations. */
+        const f32x4 sphere = f32x4_load(&details->sphere);
+        const f32x4 radius = F32X4_BROADCAST(sphere, 3);
+        const f32x4 max_abs_coord = f32x4_add(f32x4_max3(f32x4_abs(sphere)), radius);
+        fpki_box_sphere bounds;
+        f32x8_store(&bounds, f32x8_join(sphere, f32x4_with_w(radius, max_abs_coord)));
+        return bounds;
+    }
+    return shape == FPK_SHAPE_BOX ? fpki_box_sphere_of_box(details->box)
+                                  : fpki_box_sphere_around(details->capsule.a, details->capsule.b,
+                                                           details->capsule.radius);
+}
+
 FPKI_INLINE fpki_box_sphere fpki_object_local_bounds(const fpki_object *object,
                                                      const fpki_object_details *details) {
-    if (object->mesh != NULL) {
-        return object->mesh->local_bounds;
-    }
-    if (object->shape == FPK_SHAPE_SPHERE) {
-        return fpki_box_sphere_around(details->sphere.center, details->sphere.center,
-                                      details->sphere.radius);
-    }
-    return object->shape == FPK_SHAPE_BOX
-               ? fpki_box_sphere_of_box(details->box)
-               : fpki_box_sphere_around(details->capsule.a, details->capsule.b,
-                                        details->capsule.radius);
+    return object->mesh != NULL ? object->mesh->local_bounds
+                                : fpki_shape_bounds((fpk_shape)object->shape, details);
 }
 
 /* Returns axes[0] * v.x + axes[1] * v.y + axes[2] * v.z. */
@@ -26,8 +33,18 @@ FPKI_INLINE f32x4 fpki_apply_axes(const f32x4 axes[3], f32x4 v) {
                      f32x4_mul(axes[2], F32X4_BROADCAST(v, 2)));
 }
 
+/* World bounds are padded in proportion to the translation and to the shape's transformed
+ * coordinates, which covers their own rounding and FPKI_SLAB_MARGIN. */
+#define FPKI_BOUNDS_TRANSLATION_PADDING 0x1p-20F
+#define FPKI_BOUNDS_OFFSET_PADDING 0x1p-19F
+/* This part of the largest transformed coordinate covers FPKI_FLATTENED_THICKNESS. */
+#define FPKI_BOUNDS_THICKNESS 0x1p-27F
+/* This is added so that terms which underflow cannot shrink the bounds. */
+#define FPKI_BOUNDS_TINY 0x1p-120F
+
 /* Computes the padded world AABB that a BVH stores: on each axis, the tighter of the transformed
- * box and the transformed sphere. Returns false if it reaches past FPK_MAX_COORDINATE. */
+ * box and the transformed sphere. Returns false if it reaches past FPK_MAX_COORDINATE.
+ * scene/leaf_bounds.isa.c must give the same bits. */
 FPKI_INLINE bool fpki_world_bounds(const fpki_affine_f32 *transform, const fpki_box_sphere *local,
                                    fpki_aabb *bounds) {
     const f32x4 *axes = transform->columns;
@@ -37,21 +54,21 @@ FPKI_INLINE bool fpki_world_bounds(const fpki_affine_f32 *transform, const fpki_
         f32x4_load((const char *)local + offsetof(fpki_box_sphere, half_extents));
     const f32x4 center = f32x4_add(fpki_apply_axes(axes, center_and_radius), axes[3]);
 
-    /* The last term keeps squares that underflow from shrinking the sphere. */
     const f32x4 squares =
         f32x4_add(f32x4_add(f32x4_mul(axes[0], axes[0]), f32x4_mul(axes[1], axes[1])),
-                  f32x4_add(f32x4_mul(axes[2], axes[2]), f32x4_splat(0x1p-120F)));
+                  f32x4_add(f32x4_mul(axes[2], axes[2]), f32x4_splat(FPKI_BOUNDS_TINY)));
     const f32x4 half =
         f32x4_min(f32x4_mul(f32x4_sqrt(squares), F32X4_BROADCAST(center_and_radius, 3)),
                   fpki_apply_axes(abs_axes, half_and_max_coord));
 
-    /* The padding covers the rounding here, FPKI_SLAB_MARGIN, and FPKI_FLATTENED_THICKNESS. */
     const f32x4 max_offset = f32x4_mul(f32x4_add(f32x4_add(abs_axes[0], abs_axes[1]), abs_axes[2]),
                                        F32X4_BROADCAST(half_and_max_coord, 3));
-    const f32x4 rounding = f32x4_add(f32x4_mul(f32x4_abs(axes[3]), f32x4_splat(0x1p-20F)),
-                                     f32x4_mul(max_offset, f32x4_splat(0x1p-19F)));
+    const f32x4 rounding =
+        f32x4_add(f32x4_mul(f32x4_abs(axes[3]), f32x4_splat(FPKI_BOUNDS_TRANSLATION_PADDING)),
+                  f32x4_mul(max_offset, f32x4_splat(FPKI_BOUNDS_OFFSET_PADDING)));
     const f32x4 thickness =
-        f32x4_add(f32x4_mul(f32x4_max3(max_offset), f32x4_splat(0x1p-27F)), f32x4_splat(0x1p-120F));
+        f32x4_add(f32x4_mul(f32x4_max3(max_offset), f32x4_splat(FPKI_BOUNDS_THICKNESS)),
+                  f32x4_splat(FPKI_BOUNDS_TINY));
     const f32x4 padded = f32x4_add(half, f32x4_add(rounding, thickness));
     *bounds = f32x8_join(f32x4_sub(padded, center), f32x4_add(padded, center));
     return fpki_aabb_contains(f32x8_splat(1.001F * FPK_MAX_COORDINATE), *bounds);
@@ -64,6 +81,30 @@ FPKI_INLINE bool fpki_object_world_bounds(const fpk_scene *scene, uint32_t slot,
     const fpki_box_sphere local =
         fpki_object_local_bounds(&scene->objects[slot], &scene->details[slot]);
     return fpki_world_bounds(&transform, &local, bounds);
+}
+
+/* If no entry of a transform and no local coordinate is larger than this, the world bounds are well
+ * within FPK_MAX_COORDINATE, and an edit need not compute them to know it. */
+#define FPKI_MODEST_MAGNITUDE 0x1p56F
+
+/* Reads a caller's 4x4 matrix with no check. */
+FPKI_INLINE fpki_affine_f32 fpki_load_matrix(const void *matrix) {
+    const char *bytes = matrix;
+    return (fpki_affine_f32){{f32x4_load(bytes), f32x4_load(bytes + sizeof(f32x4)),
+                              f32x4_load(bytes + 2 * sizeof(f32x4)),
+                              f32x4_load(bytes + 3 * sizeof(f32x4))}};
+}
+
+/* Returns whether a 4x4 matrix is exactly affine and within FPKI_MODEST_MAGNITUDE. If it is not,
+ * fpki_affine_f32_read and fpki_world_bounds must judge it. */
+FPKI_INLINE bool fpki_is_modest_matrix(const fpki_affine_f32 *transform) {
+    const f32x4 limits =
+        f32x4_set(FPKI_MODEST_MAGNITUDE, FPKI_MODEST_MAGNITUDE, FPKI_MODEST_MAGNITUDE, 0);
+    const f32x4 *columns = transform->columns;
+    const f32x4 sum = f32x4_add(
+        f32x4_add(f32x4_abs(columns[0]), f32x4_abs(columns[1])),
+        f32x4_add(f32x4_abs(columns[2]), f32x4_abs(f32x4_sub(columns[3], f32x4_set(0, 0, 0, 1)))));
+    return f32x4_le(sum, limits) == 0xF;
 }
 
 #endif

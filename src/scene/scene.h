@@ -3,6 +3,7 @@
 #define FPK_SCENE_SCENE_H
 
 #include "bvh/dynamic_data.h"
+#include "core/assert.h"
 #include "mesh/subscription.h"
 #include "scene/filter.h"
 
@@ -18,7 +19,11 @@ typedef struct fpki_object {
     uint8_t priority;
     bool two_sided : 1;
     bool hidden : 1;
+    bool has_huge_shape : 1; /* past FPKI_MODEST_MAGNITUDE; a mesh may change, so ask it instead */
 } fpki_object;
+
+/* These two are packed, since padding would add four bytes to each object. */
+#pragma pack(push, 4)
 
 /* The instances of one deformable mesh form a doubly linked list of slots. */
 typedef struct fpki_instance_link {
@@ -38,9 +43,20 @@ typedef struct fpki_object_details {
     };
 } fpki_object_details;
 
+#pragma pack(pop)
+
 /* Overlays, the objects with a priority above 0, have a BVH of their own: they win at any distance,
  * so a hit on another object must not cull them. */
 typedef enum fpki_bvh_kind { FPKI_MAIN_BVH, FPKI_OVERLAY_BVH, FPKI_BVH_KINDS } fpki_bvh_kind;
+
+/* Slot arrays that the scene has outgrown, and that still hold the slots from the end of the
+ * arrays before them up to their own capacity: see scene/slots.h. */
+typedef struct fpki_outgrown_slots {
+    fpki_object *objects;
+    uint32_t capacity;
+} fpki_outgrown_slots;
+
+enum { FPKI_MAX_OUTGROWN = 12 };
 
 struct fpk_scene {
     /* These three arrays are indexed by slot, and share one allocation. */
@@ -52,13 +68,26 @@ struct fpk_scene {
     /* A proxy is an object: see fpki_proxy_slot. Hidden objects and empty meshes have none. */
     fpki_dynamic_bvh bvhs[FPKI_BVH_KINDS];
     uint32_t slot_capacity, slot_end, free_slot;
+    /* The commit adds the proxies of the slots from this one on, which are new since the last. */
+    uint32_t first_new_slot;
+    bool has_stale_proxies; /* objects have moved without them, so the commit refreshes all */
+    bool has_had_shapes;    /* other than meshes, whose bounds need no details */
     uint32_t object_count;
     uint32_t subscription_count;
+    /* The mesh that was retained last, and how many later references its count still lacks. */
+    fpk_mesh *last_mesh;
+    int32_t uncounted_references;
+    uint32_t outgrown_count;
+    fpki_outgrown_slots outgrown[FPKI_MAX_OUTGROWN];
     fpk_allocator allocator;
 };
 
 FPKI_INLINE const fpki_bvh *fpki_scene_bvh(const fpk_scene *scene, fpki_bvh_kind kind) {
     return &scene->bvhs[kind].committed;
+}
+
+FPKI_INLINE const fpk_jobs *fpki_scene_jobs(const fpk_scene *scene) {
+    return &scene->bvhs[FPKI_MAIN_BVH].jobs;
 }
 
 FPKI_INLINE bool fpki_scene_has_overlays(const fpk_scene *scene) {
@@ -95,6 +124,7 @@ FPKI_INLINE uint32_t fpki_slot_of(fpk_object object) {
 FPKI_INLINE fpk_status fpki_check_handle(const fpk_scene *scene, fpk_object object) {
     const uint32_t slot = fpki_slot_of(object);
     const uint32_t generation = (uint32_t)object;
+    FPKI_ASSERT(scene == NULL || scene->outgrown_count == 0);
     if (scene == NULL || slot >= scene->slot_end || generation % 2 == 0 ||
         generation > scene->objects[slot].generation) {
         return FPK_ERROR_INVALID_ARGUMENT;

@@ -1,55 +1,138 @@
 #include "scene/slots.h"
 
+#include "bvh/dynamic_tasks.h"
 #include "core/assert.h"
 #include "core/memory.h"
 
-enum { MIN_CAPACITY = 16 };
+enum {
+    MIN_SPARE_SLOTS = 16,
+    MIN_KEPT_SLOTS = 1024, /* smaller arrays are copied as soon as they are outgrown */
+    /* Additions are in bulk once they are this fraction of the slots. The arrays then triple, and
+     * the commit trims them. Otherwise they grow by a small fraction. */
+    BULK_DIVISOR = 8,
+    GROWTH_DIVISOR = 16,
+    TRIMMED_SPARE_DIVISOR = 128,
+    /* Growth adds at most this many slots, or as many as a larger scene has. */
+    MAX_BULK_GROWTH = 1 << 21
+};
 
-fpk_status fpki_reserve_slot(fpk_scene *scene) {
-    const bool has_free_slot = scene->free_slot != FPKI_NONE;
-    if (scene->object_count == FPK_MAX_OBJECTS ||
-        (!has_free_slot && scene->slot_end == fpki_proxy_slot(UINT32_MAX))) {
-        return FPK_ERROR_TOO_LARGE;
-    }
-    if (has_free_slot || scene->slot_end < scene->slot_capacity) {
-        return FPK_OK;
-    }
-    const uint32_t capacity = scene->slot_end + scene->slot_end / 2 + MIN_CAPACITY;
-    fpki_object *objects = fpki_allocate(&scene->allocator, capacity, FPKI_SLOT_BYTES);
-    if (objects == NULL) {
-        return FPK_ERROR_OUT_OF_MEMORY;
-    }
+typedef struct slot_arrays {
+    fpki_object *objects;
+    fpki_object_details *details;
+    fpki_location *locations;
+} slot_arrays;
+
+static slot_arrays arrays_in(fpki_object *objects, uint32_t capacity) {
     fpki_object_details *details = (fpki_object_details *)(objects + capacity);
-    fpki_location *locations = (fpki_location *)(details + capacity);
-    if (scene->slot_end > 0) {
-        memcpy(objects, scene->objects, scene->slot_end * sizeof *objects);
-        memcpy(details, scene->details, scene->slot_end * sizeof *details);
-        memcpy(locations, scene->locations, scene->slot_end * sizeof *locations);
-    }
-    fpki_release(&scene->allocator, scene->objects, scene->slot_capacity, FPKI_SLOT_BYTES);
-    scene->objects = objects;
-    scene->details = details;
-    scene->locations = locations;
-    scene->slot_capacity = capacity;
-    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
-        scene->bvhs[kind].locations = locations;
-    }
-    return FPK_OK;
+    return (slot_arrays){objects, details, (fpki_location *)(details + capacity)};
 }
 
-uint32_t fpki_allocate_slot(fpk_scene *scene) {
-    uint32_t slot = scene->free_slot;
-    if (slot != FPKI_NONE) {
-        scene->free_slot = scene->details[slot].next_free;
-        scene->objects[slot].generation++;
-    } else {
-        FPKI_ASSERT(scene->slot_end < scene->slot_capacity);
-        slot = scene->slot_end++;
-        scene->objects[slot].generation = 1;
-        scene->locations[slot] = FPKI_NO_LOCATION;
+static void use_arrays(fpk_scene *scene, fpki_object *objects, uint32_t capacity) {
+    const slot_arrays arrays = arrays_in(objects, capacity);
+    scene->objects = arrays.objects;
+    scene->details = arrays.details;
+    scene->locations = arrays.locations;
+    scene->slot_capacity = capacity;
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        scene->bvhs[kind].locations = arrays.locations;
     }
-    scene->object_count++;
-    return slot;
+}
+
+void fpki_copy_outgrown_slots(fpk_scene *scene) {
+    fpki_copy copies[3 * FPKI_MAX_OUTGROWN];
+    size_t copy_count = 0;
+    for (size_t i = 0, first = 0; i < scene->outgrown_count;
+         first = scene->outgrown[i++].capacity) {
+        const uint32_t capacity = scene->outgrown[i].capacity;
+        const slot_arrays from = arrays_in(scene->outgrown[i].objects, capacity);
+        const size_t count = (capacity < scene->slot_end ? capacity : scene->slot_end) - first;
+        copies[copy_count++] =
+            (fpki_copy){scene->objects + first, from.objects + first, count * sizeof *from.objects};
+        copies[copy_count++] =
+            (fpki_copy){scene->details + first, from.details + first, count * sizeof *from.details};
+        copies[copy_count++] = (fpki_copy){scene->locations + first, from.locations + first,
+                                           count * sizeof *from.locations};
+    }
+    fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, copy_count);
+    while (scene->outgrown_count > 0) {
+        const fpki_outgrown_slots *old = &scene->outgrown[--scene->outgrown_count];
+        fpki_release(&scene->allocator, old->objects, old->capacity, FPKI_SLOT_BYTES);
+    }
+}
+
+/* Switches to new arrays, and leaves the slots in the old ones. */
+static bool replace_arrays(fpk_scene *scene, uint32_t capacity) {
+    FPKI_ASSERT(scene->outgrown_count < FPKI_MAX_OUTGROWN);
+    fpki_object *objects = fpki_allocate(&scene->allocator, capacity, FPKI_SLOT_BYTES);
+    if (objects == NULL) {
+        return false;
+    }
+    if (scene->objects != NULL) {
+        scene->outgrown[scene->outgrown_count++] =
+            (fpki_outgrown_slots){scene->objects, scene->slot_capacity};
+    }
+    use_arrays(scene, objects, capacity);
+    return true;
+}
+
+const fpk_scene *fpki_slot_view(const fpk_scene *scene, uint32_t slot, fpk_scene *view) {
+    if (scene == NULL || scene->outgrown_count == 0) {
+        return scene;
+    }
+    *view = *scene;
+    view->outgrown_count = 0;
+    for (uint32_t i = scene->outgrown_count; i-- > 0 && slot < scene->outgrown[i].capacity;) {
+        use_arrays(view, scene->outgrown[i].objects, scene->outgrown[i].capacity);
+    }
+    return view;
+}
+
+uint64_t fpki_slots_bytes(const fpk_scene *scene) {
+    uint64_t capacity = scene->slot_capacity;
+    for (uint32_t i = 0; i < scene->outgrown_count; i++) {
+        capacity += scene->outgrown[i].capacity;
+    }
+    return capacity * FPKI_SLOT_BYTES;
+}
+
+static bool is_adding_in_bulk(const fpk_scene *scene) {
+    return scene->slot_end - scene->first_new_slot > scene->slot_end / BULK_DIVISOR;
+}
+
+static uint32_t growth(const fpk_scene *scene) {
+    if (!is_adding_in_bulk(scene)) {
+        return scene->slot_end / GROWTH_DIVISOR;
+    }
+    const uint32_t limit = scene->slot_end > MAX_BULK_GROWTH ? scene->slot_end : MAX_BULK_GROWTH;
+    const uint32_t wanted = 2 * (scene->slot_end - scene->first_new_slot);
+    return wanted < limit ? wanted : limit;
+}
+
+bool fpki_grow_slots(fpk_scene *scene) {
+    uint32_t added = growth(scene) + MIN_SPARE_SLOTS;
+    if (!replace_arrays(scene, scene->slot_end + added)) {
+        /* Memory that is too short for a large step may still do for a small one. */
+        fpki_gather_slots(scene);
+        added = scene->slot_end / GROWTH_DIVISOR + MIN_SPARE_SLOTS;
+        if (!replace_arrays(scene, scene->slot_end + added)) {
+            return false;
+        }
+    }
+    /* Outgrown arrays are kept only while they are small beside the new ones. */
+    if (added < scene->slot_end || scene->slot_end < MIN_KEPT_SLOTS ||
+        scene->outgrown_count == FPKI_MAX_OUTGROWN) {
+        fpki_gather_slots(scene);
+    }
+    return true;
+}
+
+void fpki_trim_slots(fpk_scene *scene) {
+    const uint32_t capacity =
+        scene->slot_end + scene->slot_end / TRIMMED_SPARE_DIVISOR + MIN_SPARE_SLOTS;
+    if (is_adding_in_bulk(scene) && capacity < scene->slot_capacity) {
+        (void)replace_arrays(scene, capacity);
+    }
+    fpki_gather_slots(scene);
 }
 
 void fpki_free_slot(fpk_scene *scene, uint32_t slot) {

@@ -157,6 +157,22 @@ static uint64_t the_life_of_a_scene(failure_run *run) {
     return digest;
 }
 
+/* This scene is large enough to be built from a sample, and to be moved by several tasks. */
+static uint64_t a_scene_edited_in_bulk(failure_run *run) {
+    const fpk_scene_desc desc = {.allocator = counting_allocator(&run->memory),
+                                 .jobs = shuffled_jobs(&run->workers, 2)};
+    random_scene *fixture = random_scene_create(8, 0, &desc);
+    fixture->extent = 30;
+    schedule_failure(run);
+    grow(run, fixture, &(rng){8}, 8200);
+    commit(run, &fixture->world);
+    ASSERT_OK(random_scene_move_all(fixture, 1, fixture->extent / 8, false));
+    commit(run, &fixture->world);
+    const uint64_t digest = scene_answers(fixture);
+    random_scene_free(fixture);
+    return digest;
+}
+
 Test(out_of_memory, in_small_meshes) {
     fail_each_allocation(small_meshes);
 }
@@ -167,6 +183,10 @@ Test(out_of_memory, in_a_mesh_built_by_workers) {
 
 Test(out_of_memory, in_the_life_of_a_scene) {
     fail_each_allocation(the_life_of_a_scene);
+}
+
+Test(out_of_memory, in_a_scene_edited_in_bulk) {
+    fail_each_allocation(a_scene_edited_in_bulk);
 }
 
 Test(out_of_memory, a_scene_whose_commits_keep_failing_takes_more_edits) {

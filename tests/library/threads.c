@@ -130,6 +130,22 @@ static uint64_t update_own_mesh_of_a_shared_scene(random_scene *shared, size_t i
     return digest;
 }
 
+/* Names each object twice in one call, so that two tasks would write it if they shared by entry. */
+static void move_each_twice(const tracked_scene *world) {
+    const size_t count = 2 * world->count;
+    fpk_object *handles = test_array(count, sizeof *handles);
+    fpk_vec3 *positions = test_array(count, sizeof *positions);
+    for (size_t i = 0; i < count; i++) {
+        const tracked_object *object = &world->objects[i < world->count ? i : i - world->count];
+        handles[i] = object->handle;
+        positions[i] = i < world->count ? vec(0, 0, 0) : matrix_position(&object->transform);
+    }
+    require_ok(fpk_scene_set_positions(world->scene, handles, count, &positions->x, 0));
+    require_ok(fpk_scene_commit(world->scene));
+    free(handles);
+    free(positions);
+}
+
 /* counting_heap is not thread-safe, so TSan also sees any allocation inside a job. */
 static uint64_t digest_of_large_work(fpk_jobs jobs) {
     counting_heap memory = {0};
@@ -155,6 +171,7 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
             random_scene_move_all(fixture, i, i < 2 ? 0.15F : fixture->extent / 4, i % 2 == 1));
         require_ok(fpk_scene_commit(fixture->world.scene));
     }
+    move_each_twice(&fixture->world);
     fpk_ray *rays = random_scene_rays(fixture, &random, 2000);
     uint64_t digest = digest_mesh(0, blob.mesh, rays, 2000, &query, MUST_HIT);
     digest = digest_scene(digest, fixture->world.scene, rays, 2000, &query, MUST_HIT);
