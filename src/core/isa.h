@@ -2,7 +2,8 @@
  *
  * The build compiles every *.isa.c file once for each ISA, and all other files once, for the
  * baseline CPU. A folder with *.isa.c files defines a table of their entry points for each ISA,
- * and baseline code calls through the table at fpki_isa_index(). bvh/build.h is an example. */
+ * and baseline code calls through the table at fpki_isa_index(). raycast/kernels.h is an example.
+ */
 #ifndef FPK_CORE_ISA_H
 #define FPK_CORE_ISA_H
 
