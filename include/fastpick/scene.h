@@ -19,7 +19,7 @@ typedef enum fpk_shape {
 
 typedef struct fpk_scene_desc {
     fpk_allocator allocator;
-    fpk_jobs jobs; /* spreads large commits */
+    fpk_jobs jobs; /* spreads large commits, bulk moves, and the copies of growth */
     uint64_t reserved[4];
 } fpk_scene_desc;
 

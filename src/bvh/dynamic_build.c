@@ -5,9 +5,9 @@
 #include "bvh/dynamic_insert.h"
 #include "bvh/dynamic_memory.h"
 #include "bvh/dynamic_nodes.h"
-#include "bvh/dynamic_tasks.h"
 #include "core/assert.h"
 #include "core/atomic.h"
+#include "core/jobs.h"
 #include "core/memory.h"
 
 /* Filling the nodes of fewer clusters than this takes less time than waking a worker. */

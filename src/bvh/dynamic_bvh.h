@@ -30,7 +30,7 @@ FPKI_INLINE void fpki_dynamic_bvh_update_in_place(fpki_dynamic_bvh *bvh, fpki_lo
 }
 
 /* Returns whether a proxy that moves in this node is likely to be what has stretched it. Left
- * there, a few restless proxies would keep their whole cluster in repair. */
+ * there, a few proxies that move in every frame would keep their whole cluster in repair. */
 FPKI_INLINE bool fpki_is_stretched(const fpki_node_state *state, float reinsert_distance) {
     return state->growth > FPKI_REINSERT_GROWTH && !state->dirty &&
            state->growth * state->built_extent_sum > 0.8F * reinsert_distance;

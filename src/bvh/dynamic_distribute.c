@@ -2,7 +2,7 @@
 
 #include "bvh/dynamic_memory.h"
 #include "bvh/dynamic_plan.h"
-#include "bvh/dynamic_tasks.h"
+#include "core/jobs.h"
 #include "core/memory.h"
 
 enum {

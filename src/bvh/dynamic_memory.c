@@ -1,6 +1,6 @@
 #include "bvh/dynamic_memory.h"
 
-#include "bvh/dynamic_tasks.h"
+#include "core/jobs.h"
 #include "core/memory.h"
 
 /* The nodes and their states share one allocation. */

@@ -74,7 +74,7 @@ FPKI_INLINE void i16x16_lookup3(const i16_table *table, const uint16_t indices[1
     results[2] = simde_mm256_blendv_epi8(simde_mm256_srli_epi16(lows, 8), highs, high_byte);
 }
 
-/* Copies the low 16 bits of the first lane, rounded toward zero, to all lanes. */
+/* Copies the low 16 bits of the first lane to all 16 lanes. */
 FPKI_INLINE i16x16 i16x16_broadcast(f32x8 v) {
     return simde_mm256_shuffle_epi8(simde_mm256_castps_si256(v), simde_mm256_set1_epi16(0x0100));
 }

@@ -6,6 +6,7 @@
 #ifndef FPK_RAYCAST_LEAF_TEST_H
 #define FPK_RAYCAST_LEAF_TEST_H
 
+#include "math/simd_ordered.h"
 #include "mesh/leaf.h"
 #include "raycast/slab_test.h"
 

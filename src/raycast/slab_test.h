@@ -5,7 +5,7 @@
 
 #include "bvh/aabb.h"
 #include "geometry/ray.h"
-#include "math/simd_ordered.h"
+#include "math/simd_f32.h"
 
 /* Directions and coordinates between these magnitudes keep every product in a float's range. Other
  * rays are rescaled. */

@@ -127,18 +127,18 @@ static uint32_t update_leaves(const void *scene, fpki_bvh_node *node, uint32_t l
     world_planes(scene, slots, planes);
     static const uint32_t lane_bits[FPKI_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
     const f32x8 is_other = f32x8_nan_unless(lane_bits, lanes);
-    f32x8 reach = f32x8_splat(0);
+    f32x8 growth = f32x8_splat(0);
     for (size_t axis = 0; axis < 3; axis++) {
         for (size_t side = 0; side < 2; side++) {
             const f32x8 old = f32x8_load(node->planes[axis][side]);
             const f32x8 plane = planes[axis][side];
-            reach = f32x8_max(reach, side == 0 ? f32x8_sub(old, plane) : f32x8_sub(plane, old));
+            growth = f32x8_max(growth, side == 0 ? f32x8_sub(old, plane) : f32x8_sub(plane, old));
             f32x8_store(node->planes[axis][side],
                         f32x8_or(f32x8_and(is_other, old), f32x8_andnot(is_other, plane)));
         }
     }
     f32x8_store(united, fpki_node_aabb(node));
-    return lanes & f32x8_lt(f32x8_splat(distance), reach);
+    return lanes & f32x8_lt(f32x8_splat(distance), growth);
 }
 
 static void make_proxies(const fpk_scene *scene, uint32_t first_slot,

@@ -80,10 +80,10 @@ FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     checked->mesh = desc->shape == FPK_SHAPE_MESH ? desc->mesh : NULL;
-    checked->has_huge_shape = local_bounds_of(desc).max_abs_coord > FPKI_MODEST_MAGNITUDE;
+    checked->has_huge_shape = local_bounds_of(desc).max_abs_coord > FPKI_UNCHECKED_MAGNITUDE;
     if (desc->transform != NULL && !checked->has_huge_shape) {
         checked->matrix = fpki_load_matrix(desc->transform);
-        if (fpki_is_modest_matrix(&checked->matrix)) {
+        if (fpki_is_plainly_valid_matrix(&checked->matrix)) {
             return FPK_OK;
         }
     }

@@ -85,7 +85,7 @@ FPKI_INLINE bool fpki_object_world_bounds(const fpk_scene *scene, uint32_t slot,
 
 /* If no entry of a transform and no local coordinate is larger than this, the world bounds are well
  * within FPK_MAX_COORDINATE, and an edit need not compute them to know it. */
-#define FPKI_MODEST_MAGNITUDE 0x1p56F
+#define FPKI_UNCHECKED_MAGNITUDE 0x1p56F
 
 /* Reads a caller's 4x4 matrix with no check. */
 FPKI_INLINE fpki_affine_f32 fpki_load_matrix(const void *matrix) {
@@ -95,11 +95,11 @@ FPKI_INLINE fpki_affine_f32 fpki_load_matrix(const void *matrix) {
                               f32x4_load(bytes + 3 * sizeof(f32x4))}};
 }
 
-/* Returns whether a 4x4 matrix is exactly affine and within FPKI_MODEST_MAGNITUDE. If it is not,
+/* Returns whether a 4x4 matrix is exactly affine and within FPKI_UNCHECKED_MAGNITUDE. If it is not,
  * fpki_affine_f32_read and fpki_world_bounds must judge it. */
-FPKI_INLINE bool fpki_is_modest_matrix(const fpki_affine_f32 *transform) {
+FPKI_INLINE bool fpki_is_plainly_valid_matrix(const fpki_affine_f32 *transform) {
     const f32x4 limits =
-        f32x4_set(FPKI_MODEST_MAGNITUDE, FPKI_MODEST_MAGNITUDE, FPKI_MODEST_MAGNITUDE, 0);
+        f32x4_set(FPKI_UNCHECKED_MAGNITUDE, FPKI_UNCHECKED_MAGNITUDE, FPKI_UNCHECKED_MAGNITUDE, 0);
     const f32x4 *columns = transform->columns;
     const f32x4 sum = f32x4_add(
         f32x4_add(f32x4_abs(columns[0]), f32x4_abs(columns[1])),

@@ -19,7 +19,8 @@ typedef struct fpki_object {
     uint8_t priority;
     bool two_sided : 1;
     bool hidden : 1;
-    bool has_huge_shape : 1; /* past FPKI_MODEST_MAGNITUDE; a mesh may change, so ask it instead */
+    bool has_huge_shape : 1; /* past FPKI_UNCHECKED_MAGNITUDE; a mesh may change, so ask it instead
+                              */
 } fpki_object;
 
 /* These two are packed, since padding would add four bytes to each object. */

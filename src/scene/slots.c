@@ -1,7 +1,7 @@
 #include "scene/slots.h"
 
-#include "bvh/dynamic_tasks.h"
 #include "core/assert.h"
+#include "core/jobs.h"
 #include "core/memory.h"
 
 enum {

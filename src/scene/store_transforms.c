@@ -1,6 +1,6 @@
 #include "scene/store_transforms.h"
 
-#include "bvh/dynamic_tasks.h"
+#include "core/jobs.h"
 
 enum {
     PREFETCH_DISTANCE = 32, /* in entries */
@@ -25,15 +25,15 @@ typedef struct store_work {
 } store_work;
 
 /* Stores the transform of an entry that is plainly valid, which needs no AABB to tell. */
-FPKI_INLINE bool store_if_modest(fpk_scene *scene, fpk_object handle, const void *data,
-                                 fpki_move_kind kind) {
+FPKI_INLINE bool store_if_plainly_valid(fpk_scene *scene, fpk_object handle, const void *data,
+                                        fpki_move_kind kind) {
     const uint32_t slot = fpki_slot_of(handle);
     if (slot >= scene->slot_end || handle % 2 == 0) {
         return false;
     }
     const fpki_object *object = &scene->objects[slot];
     const bool is_huge = object->mesh != NULL
-                             ? object->mesh->local_bounds.max_abs_coord > FPKI_MODEST_MAGNITUDE
+                             ? object->mesh->local_bounds.max_abs_coord > FPKI_UNCHECKED_MAGNITUDE
                              : object->has_huge_shape;
     fpki_affine_f32 matrix;
     if (kind == FPKI_POSITIONS) {
@@ -42,7 +42,8 @@ FPKI_INLINE bool store_if_modest(fpk_scene *scene, fpk_object handle, const void
     } else {
         matrix = fpki_load_matrix(data);
     }
-    if (object->generation != (uint32_t)handle || is_huge || !fpki_is_modest_matrix(&matrix)) {
+    if (object->generation != (uint32_t)handle || is_huge ||
+        !fpki_is_plainly_valid_matrix(&matrix)) {
         return false;
     }
     fpki_object_set_transform(scene, slot, &matrix);
@@ -77,8 +78,8 @@ FPKI_INLINE void store_entries(store_work *work, uint32_t task, fpki_move_kind k
             fpki_prefetch(list.data + ahead * list.stride);
         }
         if ((list.handles[i] & owner_bits) == own &&
-            FPKI_UNLIKELY(
-                !store_if_modest(scene, list.handles[i], list.data + i * list.stride, kind))) {
+            FPKI_UNLIKELY(!store_if_plainly_valid(scene, list.handles[i],
+                                                  list.data + i * list.stride, kind))) {
             store_with_checks(work, i, &work->results[task]);
         }
     }

@@ -14,6 +14,7 @@ FPKI_INLINE fpki_affine_f32 fpki_object_transform_f32(const fpk_scene *scene, ui
     return fpki_affine_f32_load(&scene->objects[slot].stored_transform);
 }
 
+/* For SIMD code that transposes the transforms of eight objects. */
 FPKI_INLINE const fpki_affine *fpki_object_packed_transform(const fpk_scene *scene, size_t slot) {
     return &scene->objects[slot].stored_transform;
 }
