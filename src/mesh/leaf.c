@@ -66,7 +66,7 @@ fpki_aabb fpki_leaf_write(const fpk_mesh *mesh, fpki_mesh_storage *storage, fpki
     for (size_t i = 0; i < leaf.vertex_count; i++) {
         const uint32_t number = contents->vertex_numbers[i];
         bounds = set_vertex(rows, leaf.vertex_count, i, fpki_source_vertex(source, number), bounds);
-        if (mesh->deformable) {
+        if (mesh->has_vertex_numbers) {
             set_number(rows + fpki_leaf_vertex_numbers_offset(leaf) + i, number);
         }
     }
@@ -85,9 +85,19 @@ fpki_aabb fpki_leaf_refit(fpki_mesh_storage *storage, fpki_node_ref ref,
     const fpki_leaf leaf = fpki_leaf_at(storage, ref, source->corner_count);
     float *rows = writable_rows(storage, ref);
     fpki_aabb bounds = fpki_aabb_empty();
-    for (size_t i = 0; i < leaf.vertex_count; i++) {
-        const f32x4 position = fpki_source_vertex(source, fpki_leaf_vertex_number(leaf, i));
-        bounds = set_vertex(rows, leaf.vertex_count, i, position, bounds);
+    if (source->indices != NULL) {
+        for (size_t i = 0; i < leaf.vertex_count; i++) {
+            const f32x4 position = fpki_source_vertex(source, fpki_leaf_vertex_number(leaf, i));
+            bounds = set_vertex(rows, leaf.vertex_count, i, position, bounds);
+        }
+        return bounds;
+    }
+    for (size_t i = 0; i < leaf.count; i++) {
+        const uint32_t first_number = fpki_leaf_primitive_id(leaf, i) * leaf.corner_count;
+        for (uint32_t corner = 0; corner < leaf.corner_count; corner++) {
+            bounds = set_vertex(rows, leaf.vertex_count, fpki_leaf_vertex_index(leaf, i, corner),
+                                fpki_source_vertex(source, first_number + corner), bounds);
+        }
     }
     return bounds;
 }
@@ -113,7 +123,8 @@ bool fpki_leaf_is_well_formed(const fpk_mesh *mesh, fpki_node_ref ref) {
     for (size_t i = 0; is_valid && i < (size_t)leaf.count * leaf.corner_count; i++) {
         is_valid = fpki_leaf_vertex_index(leaf, i % leaf.count, i / leaf.count) < leaf.vertex_count;
     }
-    for (size_t i = 0; is_valid && mesh->deformable && i < leaf.vertex_count; i++) {
+    const size_t number_count = mesh->has_vertex_numbers ? leaf.vertex_count : 0;
+    for (size_t i = 0; is_valid && i < number_count; i++) {
         is_valid = fpki_leaf_vertex_number(leaf, i) < mesh->vertex_count;
     }
     return is_valid;

@@ -1,15 +1,15 @@
-/* The layout of a mesh's leaves, which only this file and leaf.c know.
+/* The layout of a mesh's leaves in memory, which only this file and leaf.c know.
  *
  * A leaf is these parts, with no padding between them:
  *
  *   4 bytes           its fpki_leaf_size, the offset of its corners or 0, and padding
  *   3 rows of floats  the x, y and z of its vertices
  *   32 bits each      its primitives' IDs
- *   32 bits each      its vertices' numbers, in a deformable mesh only
+ *   32 bits each      its vertices' numbers, only in a deformable mesh that was given indices
  *   16 bits each      its primitives' corners, as 4-bit vertex indices, in an indexed leaf only
  * An indexed leaf has up to 16 primitives over 16 shared vertices. Primitives that share none, or
- * have more, are stored with no indices, up to eight a leaf: the first corners of all, then the
- * second, and so on. */
+ * that need more vertices, are stored with no indices, up to eight a leaf: the first corners of
+ * all, then the second, and so on. */
 #ifndef FPK_MESH_LEAF_H
 #define FPK_MESH_LEAF_H
 
@@ -65,7 +65,7 @@ FPKI_INLINE size_t fpki_leaf_vertex_numbers_offset(fpki_leaf leaf) {
 
 /* The corners, if any, follow. */
 FPKI_INLINE size_t fpki_leaf_numbers_end(const fpk_mesh *mesh, fpki_leaf_size size) {
-    return (mesh->deformable ? 4 : 3) * (size_t)size.vertex_count + size.count;
+    return (mesh->has_vertex_numbers ? 4 : 3) * (size_t)size.vertex_count + size.count;
 }
 
 /* Returns a leaf's size in units of FPKI_NODE_REF_UNIT bytes. A leaf's reference is FPKI_LEAF_BIT
@@ -119,7 +119,8 @@ typedef struct fpki_leaf_contents {
     fpki_leaf_size size;
     uint32_t ids[FPKI_MAX_LEAF_PRIMITIVES];
     uint32_t vertex_numbers[FPKI_MAX_LEAF_VERTICES];
-    uint16_t corner_indices[FPKI_MAX_LEAF_PRIMITIVES]; /* for an indexed leaf */
+    /* For an indexed leaf: each corner's vertex, in FPKI_CORNER_INDEX_BITS, the first lowest. */
+    uint16_t corner_indices[FPKI_MAX_LEAF_PRIMITIVES];
 } fpki_leaf_contents;
 
 /* Both copy the vertices' positions from the source, and return their exact AABB. A refit is of a
@@ -212,7 +213,7 @@ FPKI_INLINE f32x8 fpki_leaf_vertex_mask(fpki_leaf leaf, size_t first) {
 }
 
 /* Loads one corner of the eight primitives from `first` on, with the axes in the given order. Lanes
- * past the last hold junk. */
+ * past the last hold junk. An unindexed leaf has only eight, so there `first` is 0. */
 FPKI_INLINE vec3x8 fpki_leaf_corners(fpki_leaf leaf, size_t first, size_t corner,
                                      const uint32_t axes[3]) {
     const float *rows[3];

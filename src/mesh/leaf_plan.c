@@ -49,8 +49,8 @@ FPKI_INLINE size_t first_equal(const corner_table *table, size_t corner, bool by
 FPKI_INLINE uint32_t share_vertices(const fpki_leaf_planner *planner, const fpki_mesh_source source,
                                     const uint32_t *ids, size_t count, bool by_number) {
     corner_table table;
-    for (size_t i = count;
-         i-- > 0;) { /* backwards, so that the first of each hash is written last */
+    /* This goes backwards, so that the first corner with each hash is written last. */
+    for (size_t i = count; i-- > 0;) {
         const size_t id = ids[i];
         for (size_t k = source.corner_count; k-- > 0;) {
             add_corner(&table, i * source.corner_count + k, &source,
@@ -110,9 +110,9 @@ uint16_t fpki_plan_leaf(const void *context, const fpki_prim_ref *runs, uint32_t
         vertex_count = count_shared_vertices(planner, ids, id_count);
     }
     if (vertex_count < corner_count && vertex_count <= FPKI_MAX_SHARED_VERTICES) {
-        return (uint16_t)(vertex_count << 8 | id_count);
+        return fpki_plan_tag(id_count, vertex_count);
     }
-    return id_count <= FPKI_MAX_UNINDEXED_PRIMITIVES ? (uint16_t)(corner_count << 8 | id_count) : 0;
+    return id_count <= FPKI_MAX_UNINDEXED_PRIMITIVES ? fpki_plan_tag(id_count, corner_count) : 0;
 }
 
 FPKI_INLINE void list_vertices(const fpki_leaf_planner *planner, const fpki_mesh_source source,
@@ -138,7 +138,7 @@ void fpki_planned_contents(const fpki_leaf_planner *planner, const fpki_prim_ref
                            uint16_t tag, fpki_leaf_contents *contents) {
     const fpki_mesh_source source = *planner->source;
     contents->size = fpki_planned_size(tag);
-    uint32_t ids[MAX_IDS];
+    uint32_t ids[MAX_IDS] = {0};
     for (uint32_t count = 0; count < contents->size.count; runs++) {
         count = append_ids(ids, count, runs);
     }

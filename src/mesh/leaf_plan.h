@@ -16,6 +16,10 @@ typedef struct fpki_leaf_planner {
 /* An fpki_leaf_test, whose context is a planner. */
 uint16_t fpki_plan_leaf(const void *context, const fpki_prim_ref *runs, uint32_t count);
 
+FPKI_INLINE uint16_t fpki_plan_tag(uint32_t count, uint32_t vertex_count) {
+    return (uint16_t)(vertex_count << 8 | count);
+}
+
 FPKI_INLINE fpki_leaf_size fpki_planned_size(uint16_t tag) {
     return (fpki_leaf_size){(uint8_t)tag, (uint8_t)(tag >> 8)};
 }

@@ -63,6 +63,7 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
                           .primitive_count = source.primitive_count,
                           .vertex_count = source.vertex_count,
                           .deformable = desc->deformable,
+                          .has_vertex_numbers = desc->deformable && source.indices != NULL,
                           .allocator = desc->allocator,
                           .jobs = desc->jobs,
                           .references = 1};

@@ -30,6 +30,8 @@ struct fpk_mesh {
     uint32_t primitive_count;
     uint32_t vertex_count;
     bool deformable;
+    /* A refit needs the vertices' numbers in the leaves, unless the mesh was given no indices. */
+    bool has_vertex_numbers;
     uint32_t *indices; /* a deformable mesh's copy, or NULL */
     fpk_allocator allocator;
     fpk_jobs jobs;

@@ -85,6 +85,7 @@ FPKI_INLINE uint32_t find_in_block(run_finder *finder, const fpki_mesh_source so
             may_pair & is_joined &
             (f32x4_sum3(f32x4_sub(allowed, fpki_face_areas(f32x4_sub(both_max, both_min)))) > 0);
         const fpki_aabb choices[2] = {fpki_aabb_make(min, max), fpki_aabb_make(both_min, both_max)};
+        /* A pair overwrites the last run, and its ID is that of the primitive before, plus 1. */
         next -= pairs;
         fpki_prim_ref_set(next++, choices[pairs], primitive * FPKI_MAX_RUN_LENGTH - pairs);
         may_pair = pairs ^ 1;

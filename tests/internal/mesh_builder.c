@@ -1,6 +1,7 @@
 /* The builder of meshes, with inputs that stress its depth limit, its runs and its shared vertices.
  */
 #include "mesh/leaf.h"
+#include "mesh/lookup.h"
 #include "mesh/validate.h"
 
 #include "support/expect.h"
@@ -24,12 +25,47 @@ Test(mesh_builder, every_small_count_of_every_topology_is_valid) {
     }
 }
 
+static void assert_holds_every_corner(const geometry *shape) {
+    for (uint32_t id = 0; id < geometry_primitive_count(shape); id++) {
+        fpki_primitive primitive;
+        cr_assert(fpki_mesh_find_primitive(
+            shape->mesh, id, vec3d_from(geometry_corner(shape, id, 0)), 0, &primitive));
+        for (size_t k = 0; k < shape->mesh->corner_count; k++) {
+            const vec3d expected = vec3d_from(geometry_corner(shape, id, k));
+            cr_assert_eq(vec3d_max_norm(vec3d_sub(primitive.corners[k], expected)), 0);
+        }
+    }
+}
+
+Test(mesh_builder, a_mesh_with_no_indices_is_refitted_without_vertex_numbers) {
+    rng random = {7};
+    for (size_t count = 1; count <= 90; count++) {
+        geometry shape = geometry_soup(&random, (fpk_topology)(count % 3), count / 3 + 1, 0.2F);
+        fpk_mesh_desc desc = {.positions = shape.vertices,
+                              .vertex_count = shape.vertex_count,
+                              .topology = shape.topology};
+        fpk_mesh *rigid = NULL;
+        ASSERT_OK(fpk_mesh_create(&desc, &rigid));
+        desc.deformable = true;
+        ASSERT_OK(fpk_mesh_create(&desc, &shape.mesh));
+        cr_assert_eq(shape.mesh->storage.leaf_bytes, rigid->storage.leaf_bytes);
+
+        geometry_move(&shape, 1, vec(0.5F, -2, 3));
+        ASSERT_OK(geometry_update(&shape));
+        ASSERT_PASSES(fpki_mesh_validate(shape.mesh, &(fpk_allocator){0}));
+        assert_holds_every_corner(&shape);
+        fpk_mesh_release(rigid);
+        geometry_free(&shape);
+    }
+}
+
 /* The SAH peels a few triangles off such a row at each split, which makes the deepest tree. */
 static geometry doubling_row(size_t copies) {
     enum { SIZES = 230 };
     geometry row = geometry_blank(3 * SIZES * copies, 3 * SIZES * copies);
     for (size_t i = 0; i < row.vertex_count; i++) {
-        const float x = ldexpf(1 + (float)(i / (3 * SIZES)) / 1024, (int)(i / 3 % SIZES) - 112);
+        const size_t copy = i / 3 / SIZES;
+        const float x = ldexpf(1 + (float)copy / 1024, (int)(i / 3 % SIZES) - 112);
         row.vertices[i] = vec(x, i % 3 == 1 ? x / 8 : 0, i % 3 == 2 ? x / 8 : 0);
     }
     return row;
