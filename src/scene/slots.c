@@ -8,9 +8,11 @@ enum {
     MIN_SPARE_SLOTS = 16,
     MIN_KEPT_SLOTS = 1024, /* smaller arrays are copied as soon as they are outgrown */
     /* Additions are in bulk once they are this fraction of the slots. The arrays then triple, and
-     * the commit trims them. Otherwise they grow by a small fraction. */
+     * the commit trims them. Otherwise they grow by a half, or by a small step if memory is short.
+     */
     BULK_DIVISOR = 8,
-    GROWTH_DIVISOR = 16,
+    GROWTH_DIVISOR = 2,
+    SMALL_STEP_DIVISOR = 16,
     TRIMMED_SPARE_DIVISOR = 128,
     /* Growth adds at most this many slots, or as many as a larger scene has. */
     MAX_BULK_GROWTH = 1 << 21
@@ -113,7 +115,7 @@ bool fpki_grow_slots(fpk_scene *scene) {
     if (!replace_arrays(scene, scene->slot_end + added)) {
         /* Memory that is too short for a large step may still do for a small one. */
         fpki_gather_slots(scene);
-        added = scene->slot_end / GROWTH_DIVISOR + MIN_SPARE_SLOTS;
+        added = scene->slot_end / SMALL_STEP_DIVISOR + MIN_SPARE_SLOTS;
         if (!replace_arrays(scene, scene->slot_end + added)) {
             return false;
         }
