@@ -85,7 +85,8 @@ static fpki_aabb write_subtree(node_writer *writer, uint32_t index) {
     }
     for (uint32_t i = 0; i < planned.inner_count; i++, lane++) {
         const uint32_t child = writer->next_node;
-        writer->next_node = bvh->states[child].parent;
+        writer->next_node =
+            bvh->states[child].parent; /* chains the nodes that are not yet filled */
         if (writer->next_node != FPKI_NONE) {
             fpki_prefetch_bytes(&bvh->nodes[writer->next_node], sizeof(fpki_layered_node));
         }

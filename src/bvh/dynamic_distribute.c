@@ -9,7 +9,8 @@ enum {
     /* A shorter list is split directly. */
     MIN_SAMPLED_COUNT = 4096,
     PROXIES_PER_SAMPLE = 16,
-    /* Fewer samples than this give a poor split, so a cell's last split uses all its proxies. */
+    /* Fewer samples than this give a poor split, so a cell's last split uses all its proxies. It is
+       just under the samples of two full cells. */
     SAMPLES_PER_CELL = 2 * FPKI_CLUSTER_SIZE / PROXIES_PER_SAMPLE * 15 / 16,
     CELLS_PER_TASK = 16,
     /* A size is rare if at most one sample in this many reaches it. */

@@ -188,7 +188,9 @@ static void plan_subtree(fpki_plan *plan, void *scratch) {
                      .area_scale = fpki_area_scale(make_range(prims, spare, plan->count).bounds),
                      .next_prim = plan->prims,
                      .next_node = plan->nodes};
-    const uint32_t max_height = BINARY_LEVELS_PER_NODE * (plan->max_depth - plan->fills_nodes);
+    /* A binary leaf of eight proxies becomes a node, and so takes a level of its own. */
+    const uint32_t leaf_levels = plan->fills_nodes ? 1 : 0;
+    const uint32_t max_height = BINARY_LEVELS_PER_NODE * (plan->max_depth - leaf_levels);
     build_binary(&state, root, prims, spare, plan->count, max_height);
     plan_node(&state, root, max_height);
     plan->node_count = (uint32_t)(state.next_node - plan->nodes);

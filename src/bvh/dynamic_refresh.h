@@ -13,7 +13,7 @@ typedef struct fpki_bounds_source {
                               float distance, fpki_prim_ref *united);
     void (*get_bounds)(const void *owner, uint32_t slot, fpki_aabb *bounds);
     const void *owner;
-    /* For each slot, update_leaves reads a cache line and perhaps a record of another array. */
+    /* What to prefetch for update_leaves: two arrays by slot, the first of whole cache lines. */
     const char *lines;
     const char *records; /* may be NULL */
     size_t record_size;

@@ -7,7 +7,8 @@
 
 enum { FPKI_PARTITION_BLOCK = 32 };
 
-/* Returns fpki_goes_left for four primitives, as a mask. */
+/* Returns fpki_goes_left for four primitives, as a mask. A min is stored negated, so each key is
+ * twice a centre, or minus a size. */
 FPKI_INLINE uint32_t fpki_four_go_left(const fpki_prim_ref *prims, fpki_sah_split split) {
     float lows[4];
     float highs[4] = {0};

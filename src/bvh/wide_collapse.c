@@ -34,6 +34,8 @@ static void list_children(child_list *list, uint32_t ref, uint32_t depth) {
     FPKI_ASSERT(depth <= FPKI_WIDE_BVH_MAX_DEPTH);
     if (fpki_is_node(ref)) {
         const fpki_binary_node *split = &list->tree[ref];
+        /* An uneven choice may leave a child only one split below this node, and the levels that
+         * remain must still hold that child. */
         list->divides_evenly =
             split->height > FPKI_SPLITS_PER_LEVEL * (FPKI_WIDE_BVH_MAX_DEPTH - depth) + 1;
         list_both_sides(list, split, FPKI_WIDE_BVH_WIDTH, split->left_lanes[0]);

@@ -97,9 +97,11 @@ FPKI_INLINE fpki_vertex_angles fpki_angles_around_ray(fpki_leaf leaf, size_t fir
     const f32x8 inverse = f32x8_reciprocal_estimate(f32x8_add(f32x8_abs(x), f32x8_abs(y)));
     const f32x8 from_negative_x = f32x8_madd(x, inverse, f32x8_splat(FPKI_ANGLE_BIAS + 1));
     /* A sheared coordinate's error is under 2^-20 * (size + radius). That moves the angle by under
-     * 2^-4 * size / radius units, and the arithmetic here by under 10 more. */
+     * 2^-4 * size / radius units. The reciprocal's estimate, the rounding and the complement below
+     * add 9.5 at most, which leaves no room in these 10 for a coarser estimate. */
     const f32x8 size = f32x8_add(f32x8_abs(z), f32x8_splat(shear->origin_norm));
     const f32x8 errors = f32x8_madd(size, inverse, f32x8_splat(FPKI_ANGLE_ERROR_BIAS + 4 * 4 * 10));
+    /* Where y is negative, complementing the bits mirrors the angle into the other half turn. */
     return (fpki_vertex_angles){f32x8_xor(from_negative_x, f32x8_sign_mask(y)),
                                 f32x8_and(errors, fpki_leaf_vertex_mask(leaf, first))};
 }

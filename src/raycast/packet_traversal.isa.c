@@ -155,8 +155,9 @@ FPKI_INLINE void trace_children(const packet_traversal *traversal, const fpki_bv
     fpki_ray_entry entries[1 + FPKI_WIDE_BVH_WIDTH];
     fpki_ray_entry *top = fpki_ray_stack_start(entries);
     bool may_be_shortened = false;
-    for (fpki_ray_entry next = fpki_take_nearest(lanes, &hits, half_count, &top);
-         (fpki_node_ref)next != FPKI_EMPTY_REF; next = *--top) {
+    fpki_ray_entry next = fpki_take_nearest(lanes, &hits, half_count, &top);
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the sentinel ends the loop */
+    for (; (fpki_node_ref)next != FPKI_EMPTY_REF; next = *--top) {
         const uint32_t lane = (uint32_t)next;
         const fpki_ray_mask reaching =
             may_be_shortened

@@ -10,7 +10,7 @@
 typedef uint64_t fpki_ray_entry;
 
 /* A stack holds the children that were passed over at each level, a sentinel that ends the
- * traversal, and room to write a node's whole children. */
+ * traversal, and one spare entry, which fpki_take_nearest writes to save a branch. */
 enum {
     FPKI_SCENE_RAY_STACK_SIZE = (FPKI_BVH_WIDTH - 1) * FPKI_BVH_MAX_DEPTH + 2,
     FPKI_MESH_RAY_STACK_SIZE = (FPKI_WIDE_BVH_WIDTH - 1) * FPKI_WIDE_BVH_MAX_DEPTH + 2
@@ -123,8 +123,9 @@ FPKI_INLINE fpki_ray_entry fpki_take_nearest(const fpki_node_ref *children,
     fpki_ray_entry *top = *stack_top;
     fpki_hit_distances distances;
     fpki_store_distances(&distances, hits, half_count);
-    const uint64_t any_place = (uint64_t)1
-                               << ((half_count - 1) * FPKI_SECOND_HALF_PLACE + FPKI_BVH_WIDTH - 1);
+    /* The last lane's place stands in for a hit that there is not. */
+    const size_t last_half_place = half_count == FPKI_MESH_HALVES ? FPKI_SECOND_HALF_PLACE : 0;
+    const uint64_t any_place = (uint64_t)1 << (last_half_place + FPKI_BVH_WIDTH - 1);
     const uint64_t from_second = hits->places & (hits->places - 1);
     const uint64_t from_third = from_second & (from_second - 1);
     const uint64_t has_none = hits->places == 0;

@@ -12,7 +12,8 @@
 
 #define fpki_start_rescaled FPKI_PER_ISA(fpki_start_rescaled)
 
-/* The stack and its top are separate, so that a loop can keep the top in a register. */
+/* Below, `half_count` is FPKI_SCENE_HALVES or FPKI_MESH_HALVES, and so also tells which kind of BVH
+ * it is. The stack and its top are separate, so that a loop can keep the top in a register. */
 typedef struct fpki_ray_traversal {
     fpki_slab slab;
     fpki_prefetch_map map;
@@ -118,9 +119,9 @@ FPKI_INLINE fpki_node_ref fpki_nearest_child(const fpki_prefetch_map *map,
     return (fpki_node_ref)nearest;
 }
 
-/* The same for an any-hit query, to which distances do not matter. It prefers a leaf, whose
- * reference is the larger: one that hangs high in the BVH holds large triangles, and is likely to
- * stop the ray. */
+/* The same for an any-hit query, to which distances do not matter. Large triangles are likeliest to
+ * stop the ray, and the builder puts them in leaves near the root, and in the first lanes. So this
+ * takes the least reference as a signed number: the first leaf, or else the first node. */
 FPKI_INLINE fpki_node_ref fpki_any_child(const fpki_prefetch_map *map,
                                          const fpki_node_ref *children, uint64_t places,
                                          size_t half_count, fpki_ray_entry **top) {
@@ -132,8 +133,9 @@ FPKI_INLINE fpki_node_ref fpki_any_child(const fpki_prefetch_map *map,
     while ((places &= places - 1) != 0) {
         const fpki_node_ref other = children[fpki_lowest_bit(places)];
         fpki_prefetch_child(map, other, half_count);
-        *(*top)++ = other < next ? other : next;
-        next = other < next ? next : other;
+        const bool is_better = (int32_t)other < (int32_t)next;
+        *(*top)++ = is_better ? next : other;
+        next = is_better ? other : next;
     }
     return next;
 }

@@ -79,7 +79,7 @@ FPKI_INLINE fpki_ray_f32 fpki_rescale(fpki_ray3d exact, float bvh_max_abs_coord)
 
 /* fpki_slab_start and fpki_slab_end convert the ends of a range to the slab test's t. A hit's t is
  * rounded before it is ranked; the AABBs' padding covers that, but not the underflow of a rescaled
- * t. Neither is -0, which as an integer is below 0. */
+ * t. Neither is -0, since the stack orders distances by their bits. */
 FPKI_INLINE float fpki_slab_start(float t, double t_scale) {
     return FPKI_UNLIKELY(t_scale != 1) ? (float)fpki_max((t * (1 - 0x1p-21) - FLT_MIN) * t_scale, 0)
                                        : fabsf(t);

@@ -109,7 +109,8 @@ static void fill_entries(void *data, uint32_t begin, uint32_t end) {
     }
 }
 
-/* Adds the entries one at a time, and the overlays, which are among the gaps. */
+/* Adds the entries one at a time, and the overlays, which are among the gaps. The entries lie in
+ * the BVH's own pending list, which this compacts in place. */
 static bool add_around_gaps(const new_proxies *work, uint32_t count) {
     fpk_scene *scene = work->scene;
     bool added = true;
