@@ -6,6 +6,17 @@
 
 #include "math/simd_f32.h"
 
+/* Extracts eight indices for a scalar lookup. Masking four words at once takes fewer instructions,
+ * and spills fewer registers. */
+FPKI_INLINE void fpki_unpack_indices(const uint16_t indices[8], int shift, uint16_t unpacked[8]) {
+    uint64_t words[2];
+    memcpy(words, indices, sizeof words);
+    for (size_t i = 0; i < 2; i++) {
+        words[i] = words[i] >> shift & 0x000F000F000F000FU;
+    }
+    memcpy(unpacked, words, sizeof words);
+}
+
 /* Looks up eight floats. */
 FPKI_INLINE f32x8 f32x8_lookup16(const float table[16], const uint16_t indices[8], int shift) {
 #if FPKI_HAS_256_BIT
@@ -16,9 +27,11 @@ FPKI_INLINE f32x8 f32x8_lookup16(const float table[16], const uint16_t indices[8
                                  simde_mm256_permutevar8x32_ps(f32x8_load(table + 8), index),
                                  simde_mm256_castsi256_ps(simde_mm256_slli_epi32(index, 28)));
 #else
+    uint16_t index[8];
+    fpki_unpack_indices(indices, shift, index);
     float values[8];
     for (size_t i = 0; i < 8; i++) {
-        memcpy(&values[i], &table[indices[i] >> shift & 15], sizeof(float));
+        memcpy(&values[i], &table[index[i]], sizeof(float));
     }
     return f32x8_join(f32x4_set(values[0], values[1], values[2], values[3]),
                       f32x4_set(values[4], values[5], values[6], values[7]));
@@ -120,11 +133,12 @@ FPKI_INLINE simde__m128i i16x8_lookup(const i16_table *table, const uint16_t ind
     return simde__m128i_from_neon_u8(
         vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)entries), vreinterpretq_u8_u16(bytes)));
 #else
-    return simde_mm_setr_epi16(
-        (int16_t)entries[indices[0] >> shift & 15], (int16_t)entries[indices[1] >> shift & 15],
-        (int16_t)entries[indices[2] >> shift & 15], (int16_t)entries[indices[3] >> shift & 15],
-        (int16_t)entries[indices[4] >> shift & 15], (int16_t)entries[indices[5] >> shift & 15],
-        (int16_t)entries[indices[6] >> shift & 15], (int16_t)entries[indices[7] >> shift & 15]);
+    uint16_t index[8];
+    fpki_unpack_indices(indices, shift, index);
+    return simde_mm_setr_epi16((int16_t)entries[index[0]], (int16_t)entries[index[1]],
+                               (int16_t)entries[index[2]], (int16_t)entries[index[3]],
+                               (int16_t)entries[index[4]], (int16_t)entries[index[5]],
+                               (int16_t)entries[index[6]], (int16_t)entries[index[7]]);
 #endif
 }
 
