@@ -42,9 +42,7 @@ FPKI_INLINE float fpki_area_scale(fpki_aabb bounds) {
 FPKI_INLINE float fpki_scaled_area(fpki_aabb bounds, float scale) {
     const f32x4 sides = f32x4_add(f32x4_mul(fpki_aabb_extents(bounds), f32x4_splat(scale)),
                                   f32x4_splat(FPKI_AREA_THICKNESS));
-    const f32x4 faces = f32x4_mul(sides, f32x4_yzx(sides));
-    return f32x4_x(
-        f32x4_add(f32x4_add(faces, F32X4_BROADCAST(faces, 1)), F32X4_BROADCAST(faces, 2)));
+    return f32x4_sum3(fpki_face_areas(sides));
 }
 
 /* Sorts two or more primitives, and returns how many of them go left. Neither side gets more than
