@@ -38,7 +38,14 @@ typedef struct fpk_query {
     bool (*accept)(void *context, const fpk_hit *hit, size_t ray);
     void *context;
     fpk_jobs jobs; /* spreads a batch or a selection */
-    uint64_t reserved[8];
+    uint64_t reserved_1[3];
+    uint32_t opaque_layers; /* bit n set: `accept` is not asked about the objects on layer n */
+    uint32_t reserved_2;
+    /* A promise that ignore_objects ascends, as a selection's result does, so that a long list
+     * costs no more than a short one. If it does not, some of its objects may be found. */
+    bool ignore_sorted;
+    uint8_t reserved_3[7];
+    uint64_t reserved[3];
 } fpk_query;
 
 #ifdef __cplusplus

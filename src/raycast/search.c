@@ -10,7 +10,9 @@ bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection inters
                               : intersection.primitive >= search->best.primitive)) {
         return false;
     }
-    if (request->query->accept == NULL) {
+    if (request->scene != NULL
+            ? !fpki_query_asks_about_layer(request->query, request->scene->objects[slot].layer)
+            : request->query->accept == NULL) {
         return true;
     }
     fpk_hit hit;

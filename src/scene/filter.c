@@ -4,8 +4,16 @@
 
 const fpk_query fpki_default_query = {0};
 
+static bool has_reserved_bits(const fpk_query *query) {
+    static const uint8_t zeros[sizeof query->reserved_3] = {0};
+    return !fpki_is_zero(query->reserved, sizeof query->reserved / sizeof query->reserved[0]) ||
+           !fpki_is_zero(query->reserved_1,
+                         sizeof query->reserved_1 / sizeof query->reserved_1[0]) ||
+           query->reserved_2 != 0 || memcmp(query->reserved_3, zeros, sizeof zeros) != 0;
+}
+
 fpk_status fpki_query_check_fields(const fpk_query *query) {
-    if (!fpki_is_zero(query->reserved, sizeof query->reserved / sizeof query->reserved[0])) {
+    if (has_reserved_bits(query)) {
         return FPK_ERROR_UNSUPPORTED;
     }
     if (query->ignore_object_count > FPK_MAX_IGNORED_OBJECTS ||
@@ -23,4 +31,20 @@ fpk_status fpki_query_check_fields(const fpk_query *query) {
         }
     }
     return FPK_OK;
+}
+
+bool fpki_ignore_list_contains(const fpk_query *query, fpk_object object) {
+    const fpk_object *first = query->ignore_objects;
+    size_t count = query->ignore_object_count;
+    while (query->ignore_sorted && count > 1) {
+        const size_t half = count / 2;
+        first += first[half] <= object ? half : 0;
+        count -= half;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (first[i] == object) {
+            return true;
+        }
+    }
+    return false;
 }

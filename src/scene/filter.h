@@ -20,14 +20,16 @@ FPKI_INLINE fpk_status fpki_query_check(const fpk_query **query) {
     return fpki_query_check_fields(*query);
 }
 
-/* This is a linear search, so call it after any cheaper test. */
+bool fpki_ignore_list_contains(const fpk_query *query, fpk_object object);
+
+/* This is a linear search unless the list is sorted, so call it after any cheaper test. */
 FPKI_INLINE bool fpki_query_ignores(const fpk_query *query, fpk_object object) {
-    for (size_t i = 0; i < query->ignore_object_count; i++) {
-        if (query->ignore_objects[i] == object) {
-            return true;
-        }
-    }
-    return false;
+    return query->ignore_object_count > 0 && fpki_ignore_list_contains(query, object);
+}
+
+/* Returns whether the query's `accept` callback decides on the objects of a layer. */
+FPKI_INLINE bool fpki_query_asks_about_layer(const fpk_query *query, uint32_t layer) {
+    return query->accept != NULL && (query->opaque_layers >> layer & 1) == 0;
 }
 
 /* Returns the part of the ray's range that the query's section planes keep. */

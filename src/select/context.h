@@ -22,10 +22,11 @@ fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *ca
 void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind kind,
                              const fpki_window *window, fpki_clip_planes *clip);
 
-/* Asks the query's `accept` callback, if it has one. */
+/* Asks the query's `accept` callback, if it has one and the object's layer is not opaque. */
 FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *context, const fpk_hit *hit) {
-    return context->query->accept == NULL ||
-           context->query->accept(context->query->context, hit, 0);
+    const fpk_query *query = context->query;
+    const uint32_t layer = context->scene->objects[fpki_slot_of(hit->object)].layer;
+    return !fpki_query_asks_about_layer(query, layer) || query->accept(query->context, hit, 0);
 }
 
 #endif

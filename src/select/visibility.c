@@ -74,6 +74,7 @@ static bool is_occluded_by_ray(fpki_visibility *visibility, occlusion_test *test
     fpk_query query = *context->query;
     query.accept = occludes_point;
     query.context = test;
+    query.opaque_layers = 0;
     bool occluded = false;
     if (test->priority == 0) {
         fpk_ray shortened = ray;
@@ -93,6 +94,13 @@ static fpki_cached_visibility *cache_entry(fpki_visibility *visibility, vec3d po
     uint64_t bits = 0;
     memcpy(&bits, &mix, sizeof bits);
     return &visibility->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_VISIBILITY_CACHE_SIZE];
+}
+
+bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
+                          vec3d point) {
+    fpki_visibility visibility;
+    fpki_visibility_init(&visibility, context, (fpki_window){{0, 0}, {0, 0}});
+    return fpki_point_is_hidden(&visibility, instance, point);
 }
 
 bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *instance, vec3d point) {

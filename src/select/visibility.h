@@ -27,6 +27,10 @@ void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context
 /* `point` is in the instance's local space, and between the near and far planes. */
 bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *instance, vec3d point);
 
+/* The same with no caches: it casts one ray. */
+bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
+                          vec3d point);
+
 /* Returns how far behind a surface a point may be and still lie on it, in world units.
  * `max_abs_coord` is that of the point's object, and `distance` is its t. */
 double fpki_visibility_tolerance(const fpki_select_context *context, double max_abs_coord,

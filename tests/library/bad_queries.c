@@ -155,10 +155,12 @@ Test(bad_queries, bad_filters) {
         assert_query_refused((fpk_query){.clip_planes = &planes[i], .clip_plane_count = 1},
                              FPK_ERROR_INVALID_ARGUMENT);
     }
-    for (size_t i = 0; i < COUNT_OF(culling.reserved); i++) {
+    for (size_t byte = offsetof(fpk_query, reserved_1); byte < sizeof(fpk_query); byte++) {
         fpk_query query = {0};
-        query.reserved[i] = 1ULL << (9 * i);
-        assert_query_refused(query, FPK_ERROR_UNSUPPORTED);
+        ((uint8_t *)&query)[byte] = 1;
+        if (query.opaque_layers == 0 && !query.ignore_sorted) {
+            assert_query_refused(query, FPK_ERROR_UNSUPPORTED);
+        }
     }
 }
 

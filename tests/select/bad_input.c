@@ -139,7 +139,7 @@ Test(bad_input, a_bad_scene_camera_or_query_gets_the_status_that_names_it) {
         EXPECT(&scene, all_give(c, FPK_ERROR_TOO_LARGE));
         scene.query = (fpk_query){.ignore_object_count = 1};
         EXPECT(&scene, all_give(c, FPK_ERROR_INVALID_ARGUMENT));
-        scene.query = (fpk_query){.reserved[7] = 1};
+        scene.query = (fpk_query){.reserved[2] = 1};
         EXPECT(&scene, all_give(c, FPK_ERROR_UNSUPPORTED));
         scene.query = (fpk_query){0};
 
