@@ -90,8 +90,9 @@ static fpki_aabb write_subtree(node_writer *writer, uint32_t index) {
         if (writer->next_node != FPKI_NONE) {
             fpki_prefetch_bytes(&bvh->nodes[writer->next_node], sizeof(fpki_layered_node));
         }
-        bvh->states[child] =
-            (fpki_node_state){.parent = index * FPKI_BVH_WIDTH + lane, .cluster = writer->cluster};
+        bvh->states[child] = (fpki_node_state){.parent = index * FPKI_BVH_WIDTH + lane,
+                                               .cluster = writer->cluster,
+                                               .tags = bvh->common_tags};
         children[lane] = write_subtree(writer, child);
         node->node.children[lane] = fpki_dynamic_node_ref(child);
         node->layers[lane] = fpki_layers_below(&bvh->nodes[child]);

@@ -64,6 +64,7 @@ typedef struct fpki_node_state {
     uint8_t dirty_lanes; /* the child nodes that need a refit */
     uint8_t far_lanes;   /* during a refresh, the proxies that are to be reinserted */
     bool dirty;          /* this node needs a refit */
+    uint8_t tags;        /* the union of the owner's tags on the proxies below, or 0 if unknown */
 } fpki_node_state;
 
 typedef struct fpki_cluster {
@@ -93,6 +94,8 @@ typedef struct fpki_dynamic_bvh {
     fpk_jobs jobs;
     fpki_location *locations; /* of the proxies, by slot; the owner allocates this array */
     uint32_t count;           /* of proxies in clusters, so not the pending ones */
+    /* The tags of a node whose proxies have changed: those that every proxy has, or else 0. */
+    uint8_t common_tags;
 
     fpki_layered_node *nodes;
     fpki_node_state *states;

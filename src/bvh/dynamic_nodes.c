@@ -26,7 +26,8 @@ uint32_t fpki_node_allocate(fpki_dynamic_bvh *bvh, uint32_t cluster) {
     const uint32_t node = fpki_node_allocate_chain(bvh, cluster, 1);
     fpki_node_clear(&bvh->nodes[node].node);
     memset(bvh->nodes[node].layers, 0, sizeof bvh->nodes[node].layers);
-    bvh->states[node] = (fpki_node_state){.parent = FPKI_NO_LOCATION, .cluster = cluster};
+    bvh->states[node] =
+        (fpki_node_state){.parent = FPKI_NO_LOCATION, .cluster = cluster, .tags = bvh->common_tags};
     return node;
 }
 
@@ -47,6 +48,16 @@ void fpki_node_free(fpki_dynamic_bvh *bvh, uint32_t node) {
     bvh->free_node = node;
 }
 
+/* Resets the tags of a node whose children have changed, and of the path above it. */
+static void reset_tags(fpki_dynamic_bvh *bvh, uint32_t node) {
+    for (fpki_node_state *state = &bvh->states[node]; state->tags != bvh->common_tags;) {
+        state->tags = bvh->common_tags;
+        if (state->parent != FPKI_NO_LOCATION) {
+            state = &bvh->states[state->parent / FPKI_BVH_WIDTH];
+        }
+    }
+}
+
 void fpki_set_child(fpki_dynamic_bvh *bvh, fpki_location location, fpki_node_ref child,
                     fpki_aabb bounds) {
     const uint32_t index = location / FPKI_BVH_WIDTH;
@@ -65,6 +76,7 @@ void fpki_set_child(fpki_dynamic_bvh *bvh, fpki_location location, fpki_node_ref
         bvh->locations[fpki_proxy_slot(child)] = location;
     }
     fpki_mark_dirty(bvh, index);
+    reset_tags(bvh, index);
 }
 
 void fpki_clear_child(fpki_dynamic_bvh *bvh, fpki_location location) {
@@ -74,4 +86,5 @@ void fpki_clear_child(fpki_dynamic_bvh *bvh, fpki_location location) {
     parent->node.children[lane] = FPKI_EMPTY_REF;
     parent->layers[lane] = 0;
     fpki_mark_dirty(bvh, location / FPKI_BVH_WIDTH);
+    reset_tags(bvh, location / FPKI_BVH_WIDTH);
 }

@@ -4,6 +4,7 @@
 #include "core/reserved.h"
 #include "scene/mesh_use.h"
 #include "scene/proxies.h"
+#include "scene/shape_class.h"
 #include "scene/slots.h"
 
 fpk_status fpk_scene_create(const fpk_scene_desc *desc, fpk_scene **scene) {
@@ -70,7 +71,7 @@ fpk_status fpk_scene_commit(fpk_scene *scene) {
     bool succeeded = true;
     scene->edited = false;
     for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
-        succeeded &= fpki_dynamic_bvh_commit(&scene->bvhs[kind]);
+        succeeded &= fpki_commit_with_shape_classes(scene, (fpki_bvh_kind)kind);
         scene->edited |= scene->bvhs[kind].edits > 0;
     }
     /* Edits that were all applied are a success, even if the other BVH's repair had to wait. */

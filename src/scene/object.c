@@ -6,6 +6,7 @@
 #include "scene/mesh_use.h"
 #include "scene/object_bounds.h"
 #include "scene/proxies.h"
+#include "scene/shape_class.h"
 #include "scene/slots.h"
 
 enum { LAYER_COUNT = 32 };
@@ -133,6 +134,7 @@ FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_
                               const checked_desc *checked) {
     set_attributes(&scene->objects[slot], desc, checked);
     fpki_object_set_transform(scene, slot, &checked->matrix);
+    fpki_note_shape_class(scene, &scene->objects[slot]);
     scene->details[slot].user_data = desc->user_data;
     if (checked->mesh == NULL) {
         copy_shape(desc, &scene->details[slot]);
@@ -204,6 +206,7 @@ fpk_status fpk_scene_set_object(fpk_scene *scene, fpk_object object, const fpk_o
     }
     const fpki_object next = attributes_of(desc, &checked);
     if (!fpki_belongs_in_bvh(&next) || old->layer != next.layer ||
+        fpki_shape_class_of(old) != fpki_shape_class_of(&next) ||
         fpki_object_bvh_kind(old) != fpki_object_bvh_kind(&next)) {
         remove_proxy(scene, slot);
     }

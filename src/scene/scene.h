@@ -73,6 +73,7 @@ struct fpk_scene {
     uint32_t first_new_slot;
     bool has_stale_proxies; /* objects have moved without them, so the commit refreshes all */
     bool has_had_shapes;    /* other than meshes, whose bounds need no details */
+    uint8_t shape_classes[FPKI_BVH_KINDS]; /* that each BVH has ever had: see shape_class.h */
     uint32_t object_count;
     uint32_t subscription_count;
     /* The mesh that was retained last, and how many later references its count still lacks. */

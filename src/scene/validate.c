@@ -2,6 +2,19 @@
 
 #include "bvh/dynamic_validate.h"
 #include "scene/object_bounds.h"
+#include "scene/shape_class.h"
+
+/* Returns whether the tags of a node, and of those above it, have an object's class. */
+static bool is_tagged(const fpki_dynamic_bvh *bvh, fpki_location location,
+                      fpki_shape_class wanted) {
+    for (; location != FPKI_NO_LOCATION; location = bvh->states[location / FPKI_BVH_WIDTH].parent) {
+        const uint32_t tags = bvh->states[location / FPKI_BVH_WIDTH].tags;
+        if (tags != 0 && (tags & wanted) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static const char *check_proxy(const fpk_scene *scene, uint32_t slot) {
     const fpki_object *object = &scene->objects[slot];
@@ -12,6 +25,9 @@ static const char *check_proxy(const fpk_scene *scene, uint32_t slot) {
         bvh->nodes[index].node.children[lane] !=
             (FPKI_LEAF_BIT | fpki_proxy_id(slot, object->layer))) {
         return "an object is missing from its BVH, or is on another layer there";
+    }
+    if (!is_tagged(bvh, scene->locations[slot], fpki_shape_class_of(object))) {
+        return "a node lacks the shape class of an object below it";
     }
     fpki_aabb bounds;
     return fpki_object_world_bounds(scene, slot, &bounds) &&
