@@ -11,8 +11,9 @@ fpki_subscription *fpki_subscribe(fpk_scene *scene, fpk_mesh *mesh) {
         if (subscription == NULL) {
             return NULL;
         }
-        *subscription = (fpki_subscription){.updates = &scene->updates, .first_slot = FPKI_NONE};
-        fpki_subscription_attach(mesh, subscription);
+        *subscription =
+            (fpki_subscription){.updates = &scene->updates, .mesh = mesh, .first_slot = FPKI_NONE};
+        fpki_subscription_attach(subscription);
         scene->subscription_count++;
     }
     return subscription;
@@ -71,7 +72,7 @@ void fpki_release_mesh(fpk_scene *scene, uint32_t slot) {
             self.subscription->first_slot = self.next;
         }
         if (self.subscription->first_slot == FPKI_NONE) {
-            fpki_subscription_detach(mesh, self.subscription);
+            fpki_subscription_detach(self.subscription);
             free_if_unused(scene, self.subscription);
         }
     }
