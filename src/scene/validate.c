@@ -4,16 +4,20 @@
 #include "scene/object_bounds.h"
 #include "scene/shape_class.h"
 
-/* Returns whether the tags of a node, and of those above it, have an object's class. */
+/* Returns whether the tags of a node, and of those above it, have an object's class. A commit
+ * leaves none unknown from the root of the queries down. */
 static bool is_tagged(const fpki_dynamic_bvh *bvh, fpki_location location,
                       fpki_shape_class wanted) {
     for (; location != FPKI_NO_LOCATION; location = bvh->states[location / FPKI_BVH_WIDTH].parent) {
-        const uint32_t tags = bvh->states[location / FPKI_BVH_WIDTH].tags;
-        if (tags != 0 && (tags & wanted) == 0) {
+        const uint32_t index = location / FPKI_BVH_WIDTH;
+        if ((bvh->states[index].tags & wanted) == 0) {
             return false;
         }
+        if (fpki_dynamic_node_ref(index) == bvh->committed.root) {
+            return true;
+        }
     }
-    return true;
+    return false;
 }
 
 static const char *check_proxy(const fpk_scene *scene, uint32_t slot) {

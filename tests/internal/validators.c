@@ -2,6 +2,7 @@
 #include "bvh/validate.h"
 #include "mesh/leaf.h"
 #include "mesh/validate.h"
+#include "scene/shape_class.h"
 #include "scene/transform.h"
 #include "scene/validate.h"
 
@@ -160,6 +161,19 @@ static void hide_only_the_object(fpk_scene *scene) {
     scene->objects[0].hidden = true;
 }
 
+static void mistag_the_parent(fpk_scene *scene) {
+    scene->bvhs[FPKI_MAIN_BVH].states[parent_of_first(scene)].tags = FPKI_CLASS_LINES;
+}
+
+static void mistag_the_root(fpk_scene *scene) {
+    fpki_dynamic_bvh *bvh = &scene->bvhs[FPKI_MAIN_BVH];
+    bvh->states[fpki_dynamic_node_index(bvh->committed.root)].tags = FPKI_CLASS_FACETED;
+}
+
+static void forget_the_parents_tags(fpk_scene *scene) {
+    scene->bvhs[FPKI_MAIN_BVH].states[parent_of_first(scene)].tags = 0;
+}
+
 Test(validators, name_the_damage_to_a_scene) {
     const struct {
         void (*damage)(fpk_scene *scene);
@@ -169,7 +183,10 @@ Test(validators, name_the_damage_to_a_scene) {
                  {break_a_location, "location is not its leaf"},
                  {miscount_a_cluster, "counts are wrong"},
                  {move_only_the_object, "not inside its leaf's AABB"},
-                 {hide_only_the_object, "has a proxy"}};
+                 {hide_only_the_object, "has a proxy"},
+                 {mistag_the_parent, "lacks the shape class"},
+                 {mistag_the_root, "lacks the shape class"},
+                 {forget_the_parents_tags, "lacks the shape class"}};
     tracked_object spheres[300];
     for (size_t i = 0; i < COUNT_OF(spheres); i++) {
         spheres[i] = unit_sphere_at(3 * (float)i, 0, 0);
