@@ -50,6 +50,16 @@ typedef struct fpk_object_desc {
 FPK_API fpk_status fpk_scene_create(const fpk_scene_desc *desc, fpk_scene **scene);
 FPK_API void fpk_scene_destroy(fpk_scene *scene); /* NULL is ignored */
 
+/* Makes room for that many objects and for their motion, so that no add or commit has to move the
+ * scene's arrays, and no commit trims them. Only the BVH of the overlays still grows on demand.
+ * A smaller count than there is room for gives back what live handles allow: about 100 bytes stay
+ * for each object that the scene held when its live ones were added.
+ *
+ * It costs up to a build of the scene, or nothing if the room is already as asked. Handles and
+ * answers stay as they are, and so does a committed scene. More than FPK_MAX_OBJECTS is
+ * FPK_ERROR_TOO_LARGE. Giving back takes memory too, and a failure changes nothing. */
+FPK_API fpk_status fpk_scene_reserve(fpk_scene *scene, size_t object_count);
+
 /* ---- Edits. After any of them, queries return FPK_ERROR_NOT_COMMITTED until the next commit.
  * A removed object's handle is FPK_ERROR_STALE_OBJECT for good, even once its slot is in use
  * again; 0, or a slot that the scene never had, is FPK_ERROR_INVALID_ARGUMENT. */

@@ -26,7 +26,8 @@ typedef struct build_work {
 static void plan_builds(void *data, uint32_t task) {
     build_work *work = data;
     for (uint32_t i = 0; (i = fpki_atomic_add(&work->next_build, 1)) < work->count;) {
-        work->kernels->plan(&work->builds[i].plan, work->scratch + task * work->scratch_size);
+        (void)work->kernels->plan(&work->builds[i].plan, work->scratch + task * work->scratch_size,
+                                  INT64_MAX);
     }
 }
 
@@ -43,6 +44,10 @@ static void link_roots(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_re
                        uint32_t count) {
     for (uint32_t lane = 0; lane < count; lane++) {
         const uint32_t root = prims[lane].id;
+        if (root == FPKI_NONE) {
+            fpki_clear_child(bvh, index * FPKI_BVH_WIDTH + lane);
+            continue;
+        }
         bvh->nodes[index].node.children[lane] = fpki_dynamic_node_ref(root);
         bvh->nodes[index].layers[lane] = fpki_layers_below(&bvh->nodes[root]);
         bvh->states[root].parent = index * FPKI_BVH_WIDTH + lane;
@@ -120,9 +125,6 @@ static void fill_nodes(void *data, uint32_t begin, uint32_t end) {
 
 /* The roots are taken first, so that those of a full rebuild lie together. */
 static void take_nodes(fpki_dynamic_bvh *bvh, fpki_cluster_build *builds, uint32_t count) {
-    if (builds[0].cluster == FPKI_TOP_CLUSTER) {
-        fpki_cluster_dissolve(bvh, FPKI_TOP_CLUSTER);
-    }
     for (uint32_t i = 0; i < count; i++) {
         fpki_cluster *cluster = &bvh->clusters[builds[i].cluster];
         FPKI_ASSERT(cluster->count == 0);
@@ -140,12 +142,10 @@ static void take_nodes(fpki_dynamic_bvh *bvh, fpki_cluster_build *builds, uint32
 static void attach(fpki_dynamic_bvh *bvh, const fpki_cluster_build *build) {
     fpki_cluster *cluster = &bvh->clusters[build->cluster];
     fpki_mark_dirty(bvh, cluster->root);
-    if (build->cluster != FPKI_TOP_CLUSTER) {
-        cluster->count = build->plan.count;
-        bvh->count += build->plan.count;
-        if (build->has_new_root) {
-            fpki_insert_cluster_root(bvh, cluster->root, f32x8_load(&cluster->built_bounds));
-        }
+    cluster->count = build->plan.count;
+    bvh->count += build->plan.count;
+    if (build->has_new_root) {
+        fpki_insert_cluster_root(bvh, cluster->root, f32x8_load(&cluster->built_bounds));
     }
 }
 
@@ -154,10 +154,8 @@ static bool plan_and_write(build_work *work, uint32_t task_count) {
     fpki_planned_node *planned = (void *)(work->scratch + task_count * work->scratch_size);
     for (uint32_t i = 0; i < work->count; i++) {
         fpki_plan *plan = &work->builds[i].plan;
-        const bool is_top = work->builds[i].cluster == FPKI_TOP_CLUSTER;
-        /* One level is left free for insertions. */
-        plan->max_depth = (is_top ? FPKI_TOP_DEPTH : FPKI_CLUSTER_DEPTH) - 1;
-        plan->fills_nodes = !is_top;
+        plan->max_depth = FPKI_CLUSTER_DEPTH - 1; /* one level is left free for insertions */
+        plan->fills_nodes = true;
         plan->nodes = planned;
         planned += plan->count;
     }
@@ -192,4 +190,12 @@ bool fpki_build_clusters(fpki_dynamic_bvh *bvh, fpki_cluster_build *builds, uint
     const bool built = work.scratch != NULL && plan_and_write(&work, task_count);
     fpki_release(&bvh->allocator, work.scratch, size, 1);
     return built;
+}
+
+void fpki_write_top(fpki_dynamic_bvh *bvh, const fpki_plan *plan) {
+    fpki_cluster_build build = {.plan = *plan, .cluster = FPKI_TOP_CLUSTER};
+    fpki_cluster_dissolve(bvh, FPKI_TOP_CLUSTER);
+    take_nodes(bvh, &build, 1);
+    fpki_mark_dirty(bvh, bvh->clusters[FPKI_TOP_CLUSTER].root);
+    fill_nodes(&(build_work){.bvh = bvh, .builds = &build}, 0, 1);
 }

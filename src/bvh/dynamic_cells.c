@@ -3,14 +3,9 @@
 #include "bvh/dynamic_clusters.h"
 #include "bvh/dynamic_memory.h"
 #include "bvh/dynamic_plan.h"
-#include "core/memory.h"
 
-enum {
-    /* Deeper cells are split by a hash and not by the SAH, so that the recursion ends. */
-    MAX_SAH_DEPTH = 48,
-    /* New cells are made from a sample: one proxy for every this many nodes. */
-    NODES_PER_SAMPLE = 4
-};
+/* Deeper cells are split by a hash and not by the SAH, so that the recursion ends. */
+enum { MAX_SAH_DEPTH = 48 };
 
 bool fpki_cells_reset(fpki_dynamic_bvh *bvh) {
     if (!fpki_reserve_cells(bvh, 1)) {
@@ -71,6 +66,14 @@ static uint32_t partition_by_hash(fpki_prim_ref *proxies, uint32_t count, uint32
     return left_count;
 }
 
+uint32_t fpki_cell_partition(uint32_t cell, uint32_t depth, fpki_prim_ref *proxies, uint32_t count,
+                             fpki_sah_split *split) {
+    *split = (fpki_sah_split){FPKI_AXIS_NONE, 0};
+    const uint32_t left_count =
+        depth < MAX_SAH_DEPTH ? fpki_planner()->split(proxies, count, split) : 0;
+    return split->axis != FPKI_AXIS_NONE ? left_count : partition_by_hash(proxies, count, cell);
+}
+
 uint32_t fpki_cell_split(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_sah_split split) {
     const uint32_t left = bvh->cell_count;
     fpki_cell *parent = &bvh->cells[cell];
@@ -101,14 +104,8 @@ static bool divide(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_prim_ref *proxies,
     if (!fpki_reserve_cells(bvh, 2)) {
         return false;
     }
-    fpki_sah_split split = {FPKI_AXIS_NONE, 0};
-    uint32_t left_count = 0;
-    if (depth < MAX_SAH_DEPTH) {
-        left_count = fpki_planner()->split(proxies, count, &split);
-    }
-    if (split.axis == FPKI_AXIS_NONE) {
-        left_count = partition_by_hash(proxies, count, cell);
-    }
+    fpki_sah_split split;
+    const uint32_t left_count = fpki_cell_partition(cell, depth, proxies, count, &split);
     const uint32_t left = fpki_cell_split(bvh, cell, split);
     return divide(bvh, left, proxies, left_count, division, depth + 1) &&
            divide(bvh, left + 1, proxies + left_count, count - left_count, division, depth + 1);
@@ -117,34 +114,4 @@ static bool divide(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_prim_ref *proxies,
 bool fpki_cell_divide(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_prim_ref *proxies, uint32_t count,
                       const fpki_cell_division *division) {
     return divide(bvh, cell, proxies, count, division, 0);
-}
-
-static uint32_t take_samples(const fpki_dynamic_bvh *bvh, fpki_prim_ref *samples) {
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < bvh->node_end; index += NODES_PER_SAMPLE) {
-        const fpki_bvh_node *node = &bvh->nodes[index].node;
-        for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH && bvh->states[index].cluster != FPKI_NONE;
-             lane++) {
-            if (fpki_is_leaf(node->children[lane])) {
-                fpki_prim_ref_set(&samples[count++], fpki_child_aabb(node, lane),
-                                  node->children[lane] & ~FPKI_LEAF_BIT);
-                break;
-            }
-        }
-    }
-    return count;
-}
-
-bool fpki_cells_renew(fpki_dynamic_bvh *bvh) {
-    const size_t capacity = bvh->node_end / NODES_PER_SAMPLE + 1;
-    fpki_prim_ref *samples = fpki_allocate(&bvh->allocator, capacity, sizeof *samples);
-    if (samples == NULL) {
-        return false;
-    }
-    const uint32_t count = take_samples(bvh, samples);
-    const uint64_t samples_per_cluster = (uint64_t)count * FPKI_CLUSTER_SIZE / (bvh->count + 1);
-    const fpki_cell_division division = {.max_count = (uint32_t)samples_per_cluster + 2};
-    const bool done = fpki_cells_reset(bvh) && fpki_cell_divide(bvh, 0, samples, count, &division);
-    fpki_release(&bvh->allocator, samples, capacity, sizeof *samples);
-    return done;
 }

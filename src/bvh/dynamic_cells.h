@@ -17,6 +17,11 @@ FPKI_INLINE bool fpki_cell_contains(const fpki_cell *cell, const fpki_prim_ref *
 /* Gets the cell's cluster, and creates it if there is none. */
 bool fpki_cell_cluster(fpki_dynamic_bvh *bvh, uint32_t cell, uint32_t *cluster);
 
+/* Chooses the split of a cell that is `depth` splits into a division. Moves the proxies that go
+ * left to the front, and returns their number. */
+uint32_t fpki_cell_partition(uint32_t cell, uint32_t depth, fpki_prim_ref *proxies, uint32_t count,
+                             fpki_sah_split *split);
+
 /* Splits a leaf cell and returns its left child, which inherits the cluster. The two new cells must
  * have been reserved. */
 uint32_t fpki_cell_split(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_sah_split split);
@@ -34,8 +39,5 @@ bool fpki_cell_divide(fpki_dynamic_bvh *bvh, uint32_t cell, fpki_prim_ref *proxi
 
 /* Retires every cluster, and leaves one cell for all of space. */
 bool fpki_cells_reset(fpki_dynamic_bvh *bvh);
-
-/* Retires every cluster, and makes new cells from a sample of the proxies' present positions. */
-bool fpki_cells_renew(fpki_dynamic_bvh *bvh);
 
 #endif

@@ -6,12 +6,17 @@
 #include "bvh/dynamic_memory.h"
 #include "bvh/dynamic_rebuild.h"
 #include "bvh/dynamic_refit.h"
+#include "bvh/dynamic_renewal.h"
+#include "bvh/dynamic_top.h"
 
 enum {
     /* The repair budget, in proxies. The part per edit keeps repairs in proportion to the edits,
      * and the part per commit drains the queue once the edits stop. */
     BUDGET_PER_EDIT = 3,
     BUDGET_PER_COMMIT = 128,
+    /* Work on the whole BVH is spread over commits, in steps of a few nanoseconds. */
+    STEPS_PER_EDIT = 64,
+    STEPS_PER_COMMIT = 16384,
     /* One commit rebuilds at most this fraction of a large BVH for mild degradation. */
     MILD_REPAIR_DIVISOR = 8,
     /* Insertions may grow a cluster to this size before it is split. */
@@ -62,11 +67,15 @@ static bool insert_pending(fpki_dynamic_bvh *bvh) {
     return true;
 }
 
+static int64_t allowed_steps(const fpki_dynamic_bvh *bvh) {
+    return (int64_t)bvh->edits * STEPS_PER_EDIT + STEPS_PER_COMMIT;
+}
+
 /* New cells are due once the cells that have split, emptied or overgrown number a quarter of all.
  * The old cells' clusters are retired, and drain over the commits that follow. */
 static bool renew_cells_if_due(fpki_dynamic_bvh *bvh) {
-    if (bvh->retired_count == 0 && bvh->cell_misfit > bvh->cell_count / 4 + 2 &&
-        !fpki_cells_renew(bvh)) {
+    const bool is_due = bvh->retired_count == 0 && bvh->cell_misfit > bvh->cell_count / 4 + 2;
+    if ((is_due || bvh->renewal.samples != NULL) && !fpki_renew_cells(bvh, allowed_steps(bvh))) {
         return false;
     }
     if (bvh->retired_count > 0) { /* cells that are still filling say nothing about their fit */
@@ -102,9 +111,9 @@ static bool rebuild_queued_clusters(fpki_dynamic_bvh *bvh) {
 }
 
 static bool rebuild_top_if_due(fpki_dynamic_bvh *bvh) {
-    const bool is_due =
-        bvh->top_is_incomplete || fpki_degradation_exceeds(&bvh->clusters[FPKI_TOP_CLUSTER], 1);
-    return !is_due || fpki_rebuild_top(bvh);
+    const bool is_due = bvh->top_is_incomplete || bvh->top_plan.prims != NULL ||
+                        fpki_degradation_exceeds(&bvh->clusters[FPKI_TOP_CLUSTER], 1);
+    return !is_due || fpki_rebuild_top(bvh, allowed_steps(bvh));
 }
 
 /* Puts the proxies that a failed repair left pending into retired clusters, which later commits
@@ -144,8 +153,13 @@ static void publish(fpki_dynamic_bvh *bvh) {
     bvh->committed = fpki_bvh_make(bvh->nodes, query_root(bvh));
 }
 
+static bool has_repairs_left(const fpki_dynamic_bvh *bvh) {
+    return bvh->rebuild_queue_length > 0 || bvh->renewal.samples != NULL ||
+           bvh->top_plan.prims != NULL;
+}
+
 bool fpki_dynamic_bvh_commit(fpki_dynamic_bvh *bvh) {
-    if (bvh->edits == 0 && bvh->rebuild_queue_length == 0) {
+    if (bvh->edits == 0 && !has_repairs_left(bvh)) {
         return true;
     }
     if (bvh->cluster_end == 0) {

@@ -7,7 +7,7 @@
 #ifndef FPK_BVH_DYNAMIC_DATA_H
 #define FPK_BVH_DYNAMIC_DATA_H
 
-#include "bvh/prim_ref.h"
+#include "bvh/dynamic_plan.h"
 
 enum {
     FPKI_TOP_CLUSTER = 0,
@@ -77,6 +77,7 @@ typedef struct fpki_cluster {
     fpki_prim_ref built_bounds; /* its AABB when it was built, widened by insertions */
     uint32_t next;              /* in the rebuild queue, or in the free list */
     bool needs_rebuild;         /* it is in the rebuild queue */
+    bool is_in_top_plan;        /* it has had a root since the top cluster's plan was started */
     uint32_t cell; /* FPKI_NONE in a retired cluster, whose proxies are to move to other clusters */
 } fpki_cluster;
 
@@ -87,6 +88,23 @@ typedef struct fpki_cell {
     uint32_t cluster;     /* FPKI_NONE in an inner cell, and in one that has had no proxies */
     float min_keys[4], max_keys[4]; /* the cell's range of fpki_prim_ref_keys */
 } fpki_cell;
+
+/* A future cell, with its range of the samples. */
+typedef struct fpki_planned_cell {
+    uint32_t first, count, depth;
+    fpki_sah_split split;
+} fpki_planned_cell;
+
+/* New cells that are being made over several commits: see bvh/dynamic_renewal.h. */
+typedef struct fpki_cell_renewal {
+    fpki_prim_ref *samples; /* NULL unless a renewal is under way */
+    uint32_t sample_capacity, sample_count;
+    uint32_t sampled_runs;    /* of nodes; each may give one sample */
+    fpki_planned_cell *cells; /* in breadth-first order, which is also their future numbering */
+    uint32_t cell_capacity, cell_count;
+    uint32_t next_cell;   /* the first that has yet to be split or left as a leaf */
+    uint32_t max_samples; /* in a leaf cell */
+} fpki_cell_renewal;
 
 typedef struct fpki_dynamic_bvh {
     fpki_bvh committed; /* the root and bounds that queries use; its nodes are `nodes` */
@@ -106,10 +124,13 @@ typedef struct fpki_dynamic_bvh {
     uint32_t rebuild_queue_head, rebuild_queue_tail, rebuild_queue_length;
     uint32_t retired_count;
     bool top_is_incomplete; /* a full rebuild has yet to join its clusters */
+    fpki_plan top_plan;     /* of a rebuild that is under way, if `prims` is not NULL */
+    size_t top_plan_bytes;  /* one allocation holds the plan's arrays and scratch memory */
 
     fpki_cell *cells;
     uint32_t cell_capacity, cell_count;
     uint32_t cell_misfit; /* cells that have split, emptied or overgrown since they were made */
+    fpki_cell_renewal renewal;
 
     fpki_prim_ref *pending; /* the proxies to insert at the next commit */
     uint32_t pending_capacity, pending_count;

@@ -106,7 +106,7 @@ void fpki_insert_cluster_root(fpki_dynamic_bvh *bvh, uint32_t root, fpki_aabb bo
     fpki_location location = find_best_lane(bvh, FPKI_TOP_CLUSTER, bounds, FPKI_TOP_DEPTH);
     if (location == FPKI_NO_LOCATION) {
         location = find_any_lane(bvh, FPKI_TOP_CLUSTER, top->root, FPKI_TOP_DEPTH);
-        top->degradation = INFINITY; /* the commit ends by rebuilding it */
+        top->degradation = INFINITY; /* the commit then starts its rebuild */
     }
     fpki_set_child(bvh, location, fpki_dynamic_node_ref(root), bounds);
     top->degradation += FPKI_DEGRADATION_PER_NODE;

@@ -40,6 +40,7 @@ void fpki_node_free(fpki_dynamic_bvh *bvh, uint32_t node) {
     }
     if (cluster->root == node) {
         cluster->root = FPKI_NONE;
+        cluster->is_in_top_plan = false;
         bvh->clusters[FPKI_TOP_CLUSTER].degradation += FPKI_DEGRADATION_PER_NODE;
     }
     cluster->node_count--;

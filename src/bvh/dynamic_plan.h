@@ -19,13 +19,16 @@ typedef struct fpki_plan {
     uint32_t max_depth;       /* in nodes, up to 9; a full tree of this depth must hold `count` */
     bool fills_nodes;         /* else the plan takes longer, and seeks only the least area */
     uint32_t node_count;      /* the planner sets it */
+    bool is_started;          /* false before the first call of the planner */
 } fpki_plan;
 
 typedef struct fpki_plan_kernels {
     /* Returns the bytes of scratch memory for planning up to `count` primitives, a whole number of
      * cache lines. */
     size_t (*scratch_size)(uint32_t count);
-    void (*plan)(fpki_plan *plan, void *scratch);
+    /* Returns false if the plan needs more than about `steps` steps of a few nanoseconds. A later
+     * call with the same scratch memory, on any ISA, goes on from there. */
+    bool (*plan)(fpki_plan *plan, void *scratch, int64_t steps);
     /* Makes one SAH split by a plane, as fpki_prim_range_split does. */
     uint32_t (*split)(fpki_prim_ref *prims, uint32_t count, fpki_sah_split *split);
 } fpki_plan_kernels;

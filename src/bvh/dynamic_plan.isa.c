@@ -7,25 +7,33 @@
 #include "bvh/sweep_split.h"
 #include "core/assert.h"
 
-enum { BINARY_LEVELS_PER_NODE = 3 };
+enum { BINARY_LEVELS_PER_NODE = 3, STEPS_PER_SPLIT_PRIM = 8, STEPS_PER_SPLIT = 32 };
+
+#define UNFINISHED UINT32_MAX
 
 typedef struct binary_node {
     /* costs[i] is the least area of wide nodes that reduces the subtree to i + 1 children. */
     float costs[FPKI_BVH_WIDTH];
-    const struct binary_node *children; /* two, or NULL in a leaf */
-    const fpki_prim_ref *prims;         /* of a leaf */
+    struct binary_node *children; /* two, or NULL in a leaf and until the node is split */
+    fpki_prim_ref *prims;         /* until the node is split */
     uint32_t count;
-    uint32_t height; /* 0 for a leaf */
+    uint32_t height; /* 0 for a leaf. While it is UNFINISHED, costs[0] holds the node's area. */
 } binary_node;
 
+/* It lies at the start of the scratch memory. */
 typedef struct planner {
     fpki_sweeper sweeper;
     uint32_t leaf_size;
-    binary_node *next_binary_node;
+    binary_node *root, *next_binary_node;
+    fpki_prim_ref *arrays[2]; /* each range is in one, and is sorted into the other */
     float area_scale;
+    int64_t steps_left;
     fpki_prim_ref *next_prim;
     fpki_planned_node *next_node;
+    uint32_t bucket_sizes[FPKI_SWEEP_BUCKETS];
 } planner;
+
+enum { PLANNER_BYTES = (sizeof(planner) / FPKI_CACHE_LINE + 1) * FPKI_CACHE_LINE };
 
 FPKI_INLINE fpki_sweep_range make_range(fpki_prim_ref *prims, fpki_prim_ref *spare,
                                         uint32_t count) {
@@ -58,27 +66,43 @@ FPKI_INLINE void set_inner_costs(binary_node *node, float area) {
     f32x8_store(node->costs, f32x8_min(shared, f32x8_splat(as_one_node)));
 }
 
-static void build_binary(planner *state, binary_node *node, fpki_prim_ref *prims,
-                         fpki_prim_ref *spare, uint32_t count, uint32_t max_height) {
-    fpki_sweep_range range = make_range(prims, spare, count);
+/* Finishes a leaf, or gives an inner node its two unfinished children. */
+FPKI_INLINE void split_binary(planner *state, binary_node *node, uint32_t max_height) {
+    const bool in_second = node->prims >= state->arrays[1];
+    fpki_prim_ref *spare = state->arrays[!in_second] + (node->prims - state->arrays[in_second]);
+    fpki_sweep_range range = make_range(node->prims, spare, node->count);
     const float area = fpki_scaled_area(range.bounds, state->area_scale);
-    *node = (binary_node){.prims = prims, .count = count};
-    if (count <= state->leaf_size) {
+    if (node->count <= state->leaf_size) {
         set_leaf_costs(node, area);
+        node->height = 0;
         return;
     }
     FPKI_ASSERT(max_height > 0);
     const uint32_t max_side = state->leaf_size << (max_height - 1);
     const uint32_t left = fpki_sweep_split(&range, max_side, &state->sweeper);
-    binary_node *children = state->next_binary_node;
+    node->costs[0] = area;
+    node->children = state->next_binary_node;
+    node->children[0] = (binary_node){.prims = range.prims, .count = left, .height = UNFINISHED};
+    node->children[1] = (binary_node){
+        .prims = range.prims + left, .count = node->count - left, .height = UNFINISHED};
     state->next_binary_node += 2;
-    build_binary(state, &children[0], range.prims, range.spare, left, max_height - 1);
-    build_binary(state, &children[1], range.prims + left, range.spare + left, count - left,
-                 max_height - 1);
-    node->children = children;
-    node->height =
-        1 + (children[0].height > children[1].height ? children[0].height : children[1].height);
-    set_inner_costs(node, area);
+    state->steps_left -= (int64_t)node->count * STEPS_PER_SPLIT_PRIM + STEPS_PER_SPLIT;
+}
+
+/* Goes on with a subtree until the steps run out, and returns whether it is finished. */
+static bool build_binary(planner *state, binary_node *node, uint32_t max_height) {
+    if (node->height == UNFINISHED && node->children == NULL && state->steps_left > 0) {
+        split_binary(state, node, max_height);
+    }
+    binary_node *children = node->children;
+    if (node->height == UNFINISHED && children != NULL &&
+        build_binary(state, &children[0], max_height - 1) &&
+        build_binary(state, &children[1], max_height - 1)) {
+        node->height =
+            1 + (children[0].height > children[1].height ? children[0].height : children[1].height);
+        set_inner_costs(node, node->costs[0]);
+    }
+    return node->height != UNFINISHED;
 }
 
 /* The subtrees that become the children of one wide node. */
@@ -158,8 +182,9 @@ static size_t padded_length(uint32_t count) {
 }
 
 static size_t scratch_size(uint32_t count) {
-    return padded_length(count) * 2 *
-           (sizeof(fpki_prim_ref) + sizeof(float) + sizeof(uint32_t) + sizeof(binary_node));
+    return PLANNER_BYTES +
+           padded_length(count) * 2 *
+               (sizeof(fpki_prim_ref) + sizeof(float) + sizeof(uint32_t) + sizeof(binary_node));
 }
 
 /* Returns the first entry in use of a padded array of primitives, and zeroes the padding. */
@@ -169,11 +194,10 @@ static fpki_prim_ref *padded_prims(fpki_prim_ref *array, uint32_t count) {
     return array + FPKI_SWEEP_PADDING;
 }
 
-static void plan_subtree(fpki_plan *plan, void *scratch) {
+static void start_plan(fpki_plan *plan, planner *state) {
     const size_t length = padded_length(plan->count);
-    fpki_prim_ref *arrays = scratch;
+    fpki_prim_ref *arrays = (void *)((char *)state + PLANNER_BYTES);
     float *costs = (float *)(arrays + 2 * length);
-    uint32_t bucket_sizes[FPKI_SWEEP_BUCKETS] = {0};
     uint32_t *buckets = (uint32_t *)(costs + 2 * length);
     binary_node *root = (void *)(buckets + 2 * length);
     fpki_prim_ref *prims = padded_prims(arrays, plan->count);
@@ -181,19 +205,34 @@ static void plan_subtree(fpki_plan *plan, void *scratch) {
     memcpy(prims, plan->prims, plan->count * sizeof *prims);
     memset(costs, 0, 2 * length * sizeof *costs);
 
-    planner state = {.sweeper = {plan->fills_nodes, costs, costs + length + FPKI_SWEEP_PADDING,
-                                 buckets, buckets + length, bucket_sizes},
-                     .leaf_size = plan->fills_nodes ? FPKI_BVH_WIDTH : 1,
-                     .next_binary_node = root + 1,
-                     .area_scale = fpki_area_scale(make_range(prims, spare, plan->count).bounds),
-                     .next_prim = plan->prims,
-                     .next_node = plan->nodes};
+    *state = (planner){.sweeper = {plan->fills_nodes, costs, costs + length + FPKI_SWEEP_PADDING,
+                                   buckets, buckets + length, state->bucket_sizes},
+                       .leaf_size = plan->fills_nodes ? FPKI_BVH_WIDTH : 1,
+                       .root = root,
+                       .next_binary_node = root + 1,
+                       .arrays = {prims, spare},
+                       .area_scale = fpki_area_scale(make_range(prims, spare, plan->count).bounds),
+                       .next_prim = plan->prims,
+                       .next_node = plan->nodes};
+    *root = (binary_node){.prims = prims, .count = plan->count, .height = UNFINISHED};
+    plan->is_started = true;
+}
+
+static bool plan_subtree(fpki_plan *plan, void *scratch, int64_t steps) {
+    planner *state = scratch;
+    if (!plan->is_started) {
+        start_plan(plan, state);
+    }
     /* A binary leaf of eight proxies becomes a node, and so takes a level of its own. */
     const uint32_t leaf_levels = plan->fills_nodes ? 1 : 0;
     const uint32_t max_height = BINARY_LEVELS_PER_NODE * (plan->max_depth - leaf_levels);
-    build_binary(&state, root, prims, spare, plan->count, max_height);
-    plan_node(&state, root, max_height);
-    plan->node_count = (uint32_t)(state.next_node - plan->nodes);
+    state->steps_left = steps;
+    if (!build_binary(state, state->root, max_height)) {
+        return false;
+    }
+    plan_node(state, state->root, max_height);
+    plan->node_count = (uint32_t)(state->next_node - plan->nodes);
+    return true;
 }
 
 static uint32_t split_by_plane(fpki_prim_ref *prims, uint32_t count, fpki_sah_split *split) {

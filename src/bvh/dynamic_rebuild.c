@@ -5,7 +5,6 @@
 #include "bvh/dynamic_clusters.h"
 #include "bvh/dynamic_distribute.h"
 #include "bvh/dynamic_memory.h"
-#include "bvh/dynamic_refit.h"
 #include "core/memory.h"
 
 /* Clusters that are built together, so that jobs can share them. Their proxies are ranges of the
@@ -120,6 +119,8 @@ static void dissolve_all(fpki_dynamic_bvh *bvh) {
     bvh->rebuild_queue_length = bvh->retired_count = 0;
     bvh->free_node = bvh->free_cluster = FPKI_NONE;
     bvh->top_is_incomplete = true;
+    fpki_release_renewal(bvh);
+    fpki_release_top_plan(bvh);
 }
 
 bool fpki_rebuild_all(fpki_dynamic_bvh *bvh) {
@@ -133,31 +134,4 @@ bool fpki_rebuild_all(fpki_dynamic_bvh *bvh) {
     const bool done = finish_batch(&batch, queued);
     bvh->cell_misfit = 0;
     return done;
-}
-
-static uint32_t gather_cluster_roots(fpki_dynamic_bvh *bvh, fpki_prim_ref *prims) {
-    uint32_t count = 0;
-    for (uint32_t cluster = FPKI_TOP_CLUSTER + 1; cluster < bvh->cluster_end; cluster++) {
-        const uint32_t root = bvh->clusters[cluster].root;
-        if (root != FPKI_NONE && (!bvh->states[root].dirty || fpki_refit(bvh, root))) {
-            fpki_prim_ref_set(&prims[count++], fpki_node_aabb(&bvh->nodes[root].node), root);
-        }
-    }
-    return count;
-}
-
-bool fpki_rebuild_top(fpki_dynamic_bvh *bvh) {
-    fpki_prim_ref *prims = fpki_allocate(&bvh->allocator, bvh->cluster_end, sizeof *prims);
-    if (prims == NULL) {
-        return false;
-    }
-    fpki_cluster_build top = {.plan = {.prims = prims, .count = gather_cluster_roots(bvh, prims)},
-                              .cluster = FPKI_TOP_CLUSTER};
-    if (top.plan.count == 0) {
-        fpki_cluster_dissolve(bvh, FPKI_TOP_CLUSTER);
-    }
-    const bool built = top.plan.count == 0 || fpki_build_clusters(bvh, &top, 1);
-    bvh->top_is_incomplete &= !built;
-    fpki_release(&bvh->allocator, prims, bvh->cluster_end, sizeof *prims);
-    return built;
 }

@@ -15,7 +15,4 @@ bool fpki_rebuild_clusters(fpki_dynamic_bvh *bvh, const uint32_t *clusters, uint
  * before any query. */
 bool fpki_rebuild_all(fpki_dynamic_bvh *bvh);
 
-/* Rebuilds the top cluster. A failure leaves it as it was. */
-bool fpki_rebuild_top(fpki_dynamic_bvh *bvh);
-
 #endif

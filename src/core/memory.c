@@ -72,6 +72,13 @@ void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, si
     }
 }
 
+void fpki_touch_pages(void *memory, size_t size) {
+    const size_t smallest_page = 4096;
+    for (size_t offset = 0; offset < size; offset += smallest_page) {
+        ((volatile char *)memory)[offset] = 0;
+    }
+}
+
 void *fpki_grow(const fpk_allocator *allocator, void *array, uint32_t *capacity, uint32_t used,
                 size_t needed, size_t item_size) {
     if (array != NULL && needed <= *capacity) {

@@ -19,6 +19,9 @@ void *fpki_allocate(const fpk_allocator *allocator, size_t count, size_t item_si
 /* Frees `memory`, given the count and size that it was allocated with. NULL is ignored. */
 void fpki_release(const fpk_allocator *allocator, void *memory, size_t count, size_t item_size);
 
+/* Writes to each page of new memory, so that its page faults come now and not in a later frame. */
+void fpki_touch_pages(void *memory, size_t size);
+
 /* Makes room for `needed` items and keeps the first `used`. The capacity grows by half at least, so
  * that appending is amortised. Returns the array, which may have moved; or NULL, with the old array
  * and *capacity untouched. */

@@ -69,6 +69,10 @@ struct fpk_scene {
     /* A proxy is an object: see fpki_proxy_slot. Hidden objects and empty meshes have none. */
     fpki_dynamic_bvh bvhs[FPKI_BVH_KINDS];
     uint32_t slot_capacity, slot_end, free_slot;
+    uint32_t reserved_slots; /* no commit trims the arrays below this */
+    /* Slots that were given back take their generations with them. So a new slot starts after the
+     * latest of those, and the slots up to `former_slot_end` have only stale handles. */
+    uint32_t dropped_generation, former_slot_end;
     /* The commit adds the proxies of the slots from this one on, which are new since the last. */
     uint32_t first_new_slot;
     bool has_stale_proxies; /* objects have moved without them, so the commit refreshes all */
@@ -127,8 +131,15 @@ FPKI_INLINE fpk_status fpki_check_handle(const fpk_scene *scene, fpk_object obje
     const uint32_t slot = fpki_slot_of(object);
     const uint32_t generation = (uint32_t)object;
     FPKI_ASSERT(scene == NULL || scene->outgrown_count == 0);
-    if (scene == NULL || slot >= scene->slot_end || generation % 2 == 0 ||
-        generation > scene->objects[slot].generation) {
+    if (scene == NULL || generation % 2 == 0) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    if (FPKI_UNLIKELY(slot >= scene->slot_end)) {
+        return slot < scene->former_slot_end && generation < scene->dropped_generation
+                   ? FPK_ERROR_STALE_OBJECT
+                   : FPK_ERROR_INVALID_ARGUMENT;
+    }
+    if (generation > scene->objects[slot].generation) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     return generation == scene->objects[slot].generation ? FPK_OK : FPK_ERROR_STALE_OBJECT;

@@ -18,6 +18,11 @@ enum {
     MAX_BULK_GROWTH = 1 << 21
 };
 
+/* A slot that has used up its generations is never used again, so no handle is ever reissued. */
+#define LAST_GENERATION (UINT32_MAX - 1)
+/* A slot that has used half of them is never dropped, so new slots have at least the other half. */
+#define MAX_DROPPED_GENERATION (UINT32_MAX / 2)
+
 typedef struct slot_arrays {
     fpki_object *objects;
     fpki_object_details *details;
@@ -40,20 +45,26 @@ static void use_arrays(fpk_scene *scene, fpki_object *objects, uint32_t capacity
     }
 }
 
+/* Lists the three copies that bring the slots from `first` to `end` into the scene's arrays. */
+static void list_copies(const fpk_scene *scene, slot_arrays from, size_t first, size_t end,
+                        fpki_copy copies[3]) {
+    const size_t count = end - first;
+    copies[0] =
+        (fpki_copy){scene->objects + first, from.objects + first, count * sizeof *from.objects};
+    copies[1] =
+        (fpki_copy){scene->details + first, from.details + first, count * sizeof *from.details};
+    copies[2] = (fpki_copy){scene->locations + first, from.locations + first,
+                            count * sizeof *from.locations};
+}
+
 void fpki_copy_outgrown_slots(fpk_scene *scene) {
     fpki_copy copies[3 * FPKI_MAX_OUTGROWN];
     size_t copy_count = 0;
     for (size_t i = 0, first = 0; i < scene->outgrown_count;
-         first = scene->outgrown[i++].capacity) {
+         first = scene->outgrown[i++].capacity, copy_count += 3) {
         const uint32_t capacity = scene->outgrown[i].capacity;
-        const slot_arrays from = arrays_in(scene->outgrown[i].objects, capacity);
-        const size_t count = (capacity < scene->slot_end ? capacity : scene->slot_end) - first;
-        copies[copy_count++] =
-            (fpki_copy){scene->objects + first, from.objects + first, count * sizeof *from.objects};
-        copies[copy_count++] =
-            (fpki_copy){scene->details + first, from.details + first, count * sizeof *from.details};
-        copies[copy_count++] = (fpki_copy){scene->locations + first, from.locations + first,
-                                           count * sizeof *from.locations};
+        list_copies(scene, arrays_in(scene->outgrown[i].objects, capacity), first,
+                    capacity < scene->slot_end ? capacity : scene->slot_end, &copies[copy_count]);
     }
     fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, copy_count);
     while (scene->outgrown_count > 0) {
@@ -131,19 +142,71 @@ bool fpki_grow_slots(fpk_scene *scene) {
 void fpki_trim_slots(fpk_scene *scene) {
     const uint32_t capacity =
         scene->slot_end + scene->slot_end / TRIMMED_SPARE_DIVISOR + MIN_SPARE_SLOTS;
-    if (is_adding_in_bulk(scene) && capacity < scene->slot_capacity) {
+    if (is_adding_in_bulk(scene) && capacity < scene->slot_capacity &&
+        scene->slot_capacity > scene->reserved_slots) {
         (void)replace_arrays(scene, capacity);
     }
     fpki_gather_slots(scene);
 }
 
-void fpki_free_slot(fpk_scene *scene, uint32_t slot) {
-    FPKI_ASSERT(scene->locations[slot] == FPKI_NO_LOCATION);
-    /* A slot that has used up its generations is never used again, so no handle is ever reissued.
-     */
-    if (++scene->objects[slot].generation < UINT32_MAX - 1) {
+static void list_if_reusable(fpk_scene *scene, uint32_t slot) {
+    const uint32_t generation = scene->objects[slot].generation;
+    if (generation % 2 == 0 && generation < LAST_GENERATION) {
         scene->details[slot].next_free = scene->free_slot;
         scene->free_slot = slot;
     }
+}
+
+void fpki_free_slot(fpk_scene *scene, uint32_t slot) {
+    FPKI_ASSERT(scene->locations[slot] == FPKI_NO_LOCATION);
+    scene->objects[slot].generation++;
+    list_if_reusable(scene, slot);
     scene->object_count--;
+}
+
+uint32_t fpki_needed_slot_end(const fpk_scene *scene) {
+    uint32_t end = scene->slot_end;
+    while (end > 0 && scene->objects[end - 1].generation % 2 == 0 &&
+           scene->objects[end - 1].generation <= MAX_DROPPED_GENERATION) {
+        end--;
+    }
+    return end;
+}
+
+static void drop_slots(fpk_scene *scene, uint32_t end) {
+    if (scene->slot_end > scene->former_slot_end) {
+        scene->former_slot_end = scene->slot_end;
+    }
+    while (scene->slot_end > end) {
+        const uint32_t generation = scene->objects[--scene->slot_end].generation;
+        if (generation > scene->dropped_generation) {
+            scene->dropped_generation = generation;
+        }
+    }
+    if (scene->first_new_slot > end) {
+        scene->first_new_slot = end;
+    }
+}
+
+bool fpki_copy_slots(fpk_scene *scene, uint32_t end, uint32_t capacity) {
+    FPKI_ASSERT(scene->outgrown_count == 0 && end <= capacity);
+    fpki_object *objects = fpki_allocate(&scene->allocator, capacity, FPKI_SLOT_BYTES);
+    if (objects == NULL) {
+        return false;
+    }
+    fpki_touch_pages(objects, (size_t)capacity * FPKI_SLOT_BYTES);
+    drop_slots(scene, end);
+    const slot_arrays from = {scene->objects, scene->details, scene->locations};
+    use_arrays(scene, objects, capacity);
+    if (end > 0) {
+        fpki_copy copies[3];
+        list_copies(scene, from, 0, end, copies);
+        fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, 3);
+    }
+    /* The lowest slots are reused first, so that the highest stay free to be given back. */
+    scene->free_slot = FPKI_NONE;
+    for (uint32_t slot = end > scene->object_count ? end : 0; slot-- > 0;) {
+        list_if_reusable(scene, slot);
+    }
+    return true;
 }

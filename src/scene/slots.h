@@ -32,6 +32,14 @@ FPKI_INLINE fpk_status fpki_reserve_slot(fpk_scene *scene) {
 /* Gathers the slots, and gives back the spare ones after many additions, if memory allows. */
 void fpki_trim_slots(fpk_scene *scene);
 
+/* Returns the end of the slots that cannot be given back. The slots must be gathered. */
+uint32_t fpki_needed_slot_end(const fpk_scene *scene);
+
+/* Gives the scene new arrays with copies of its slots below `end`, and drops the rest, which must
+ * not be needed. The caller frees the old arrays. Returns false, and changes nothing, if memory ran
+ * out. */
+bool fpki_copy_slots(fpk_scene *scene, uint32_t end, uint32_t capacity);
+
 void fpki_copy_outgrown_slots(fpk_scene *scene);
 
 /* Brings all slots into the scene's present arrays, which cannot fail. The scene may be NULL. */
@@ -64,7 +72,7 @@ FPKI_INLINE uint32_t fpki_allocate_slot(fpk_scene *scene) {
             fpki_prefetch(&scene->objects[slot + FPKI_SLOT_PREFETCH]);
             fpki_prefetch(&scene->details[slot + FPKI_SLOT_PREFETCH]);
         }
-        scene->objects[slot] = (fpki_object){.generation = 1};
+        scene->objects[slot] = (fpki_object){.generation = scene->dropped_generation + 1};
         scene->locations[slot] = FPKI_NO_LOCATION;
     }
     scene->object_count++;

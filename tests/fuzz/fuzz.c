@@ -246,6 +246,13 @@ static void use_removed_handle(fuzz_state *run) {
         status_bit(run->removed != 0 ? FPK_ERROR_STALE_OBJECT : FPK_ERROR_INVALID_ARGUMENT));
 }
 
+static void reserve(fuzz_state *run) {
+    const size_t code = take_byte(&run->bytes);
+    const size_t count = code == 255 ? (size_t)FPK_MAX_OBJECTS + 1 : code * code / 32;
+    check_status(run, fpk_scene_reserve(run->world.scene, count),
+                 status_bit(code == 255 ? FPK_ERROR_TOO_LARGE : FPK_OK));
+}
+
 static void fail_an_allocation(fuzz_state *run) {
     run->memory.fail_at = run->memory.calls + 1 + take_byte(&run->bytes) % 8;
 }
@@ -409,6 +416,7 @@ static void step(fuzz_state *run) {
                                                    add_many_objects,
                                                    use_removed_handle,
                                                    fail_an_allocation,
+                                                   reserve,
                                                    switch_isa};
     static void (*const on_objects[])(fuzz_state *) = {
         remove_objects, replace_object, set_transform, shift_objects, select_on_screen};
