@@ -23,7 +23,7 @@ enum {
     MAX_CLUSTER_SIZE = FPKI_CLUSTER_SIZE + FPKI_CLUSTER_SIZE / 4,
     /* A commit keeps the pending list's memory if its capacity is at most this size plus this
      * fraction of the proxies. */
-    KEPT_LIST_SIZE = 1024,
+    KEPT_LIST_SIZE = 512,
     KEPT_LIST_DIVISOR = 64
 };
 

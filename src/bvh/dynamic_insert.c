@@ -54,6 +54,14 @@ static uint32_t node_in_lane(fpki_dynamic_bvh *bvh, uint32_t cluster, uint32_t p
     return node;
 }
 
+/* Returns the size from which the growth of a new node with two members is measured. Such a node is
+ * far smaller than those of a build, so its own size would make a harmless move look severe. */
+static float extent_sum_of_pair(const fpki_node_state *parent, fpki_aabb bounds) {
+    const float sum = fpki_aabb_extent_sum(bounds);
+    const float usual = 0.5F * parent->built_extent_sum;
+    return usual < sum ? sum : usual < 4 * sum ? usual : 4 * sum;
+}
+
 /* Descends by least growth to an empty lane, or returns FPKI_NO_LOCATION at the depth limit. It
  * widens the AABBs on its way, so that the next insertion sees this one before any refit. */
 static fpki_location find_best_lane(fpki_dynamic_bvh *bvh, uint32_t cluster, fpki_aabb bounds,
@@ -70,9 +78,13 @@ static fpki_location find_best_lane(fpki_dynamic_bvh *bvh, uint32_t cluster, fpk
             fpki_mark_dirty(bvh, index); /* the refit undoes the widening */
             return FPKI_NO_LOCATION;
         }
-        index = node_in_lane(bvh, cluster, index, lanes.cheapest);
-        fpki_set_child_aabb(node, lanes.cheapest,
-                            f32x8_max(fpki_child_aabb(node, lanes.cheapest), bounds));
+        const fpki_aabb widened = f32x8_max(fpki_child_aabb(node, lanes.cheapest), bounds);
+        const uint32_t child = node_in_lane(bvh, cluster, index, lanes.cheapest);
+        if (!is_inner) {
+            bvh->states[child].built_extent_sum = extent_sum_of_pair(&bvh->states[index], widened);
+        }
+        fpki_set_child_aabb(node, lanes.cheapest, widened);
+        index = child;
     }
 }
 
