@@ -37,19 +37,25 @@ FPKI_INLINE bool fpki_is_stretched(const fpki_node_state *state, float reinsert_
 }
 
 /* A short move updates the proxy in place. A long one, or one in a stretched node, reinserts it. */
+FPKI_INLINE bool fpki_can_move_in_place(const fpki_dynamic_bvh *bvh, fpki_location location,
+                                        fpki_aabb bounds) {
+    if (FPKI_UNLIKELY((location & FPKI_PENDING_BIT) != 0)) {
+        return false;
+    }
+    const uint32_t node = location / FPKI_BVH_WIDTH;
+    const fpki_aabb before = fpki_child_aabb(&bvh->nodes[node].node, location % FPKI_BVH_WIDTH);
+    const float distance = bvh->clusters[bvh->states[node].cluster].reinsert_distance;
+    const bool is_short = fpki_aabb_contains(f32x8_add(before, f32x8_splat(distance)), bounds);
+    return !FPKI_UNLIKELY(!is_short || fpki_is_stretched(&bvh->states[node], distance));
+}
+
 FPKI_INLINE void fpki_dynamic_bvh_move(fpki_dynamic_bvh *bvh, uint32_t slot, fpki_aabb bounds) {
     const fpki_location location = bvh->locations[slot];
-    if (!FPKI_UNLIKELY((location & FPKI_PENDING_BIT) != 0)) {
-        const uint32_t node = location / FPKI_BVH_WIDTH;
-        const fpki_aabb before = fpki_child_aabb(&bvh->nodes[node].node, location % FPKI_BVH_WIDTH);
-        const float distance = bvh->clusters[bvh->states[node].cluster].reinsert_distance;
-        const bool is_short = fpki_aabb_contains(f32x8_add(before, f32x8_splat(distance)), bounds);
-        if (!FPKI_UNLIKELY(!is_short || fpki_is_stretched(&bvh->states[node], distance))) {
-            fpki_dynamic_bvh_update_in_place(bvh, location, bounds);
-            return;
-        }
+    if (fpki_can_move_in_place(bvh, location, bounds)) {
+        fpki_dynamic_bvh_update_in_place(bvh, location, bounds);
+    } else {
+        fpki_dynamic_bvh_reinsert(bvh, slot, bounds);
     }
-    fpki_dynamic_bvh_reinsert(bvh, slot, bounds);
 }
 
 /* Prefetches what a move of the proxy at that location will touch. */

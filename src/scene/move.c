@@ -1,27 +1,23 @@
 /* The edits that only move objects, which a frame makes by the thousand. */
 #include "bvh/dynamic_bvh.h"
+#include "bvh/dynamic_move.h"
 #include "scene/slots.h"
 #include "scene/store_transforms.h"
 
 enum {
     /* A bulk call works in blocks. While it computes one block's bounds, it prefetches their BVH
      * nodes and the next block's objects. */
-    BLOCK_SIZE = 32,
+    BLOCK_SIZE = FPKI_MOVE_BLOCK_SIZE,
+    /* Moves are few until the edits since the last commit are this fraction of the objects. */
+    FEW_DIVISOR = 16,
     /* A call that moves this fraction of the objects leaves their proxies to the commit. */
     REFRESH_DIVISOR = 2,
     MIN_REFRESH_COUNT = 64
 };
 
-/* A new AABB that has yet to be written to its BVH. */
-typedef struct proxy_move {
-    fpki_aabb bounds;
-    fpki_dynamic_bvh *bvh;
-    uint32_t slot;
-} proxy_move;
-
 /* Stores the transform and, if the object has a proxy, appends its new AABB at *end. */
 FPKI_INLINE fpk_status set_object_transform(fpk_scene *scene, fpk_object handle, const void *data,
-                                            fpki_move_kind kind, proxy_move **end) {
+                                            fpki_move_kind kind, fpki_proxy_move **end) {
     fpki_aabb bounds;
     const fpk_status status = fpki_store_transform(scene, handle, data, kind, &bounds);
     if (status != FPK_OK) {
@@ -32,7 +28,7 @@ FPKI_INLINE fpk_status set_object_transform(fpk_scene *scene, fpk_object handle,
     if (location != FPKI_NO_LOCATION) {
         fpki_dynamic_bvh *bvh = &scene->bvhs[fpki_object_bvh_kind(&scene->objects[slot])];
         fpki_dynamic_bvh_prefetch(bvh, location);
-        *(*end)++ = (proxy_move){bounds, bvh, slot};
+        *(*end)++ = (fpki_proxy_move){bounds, bvh, slot};
     }
     scene->edited = true;
     return FPK_OK;
@@ -47,10 +43,12 @@ FPKI_INLINE void prefetch_object(const fpk_scene *scene, fpk_object handle) {
 }
 
 FPKI_INLINE fpk_status move_with_proxies(fpk_scene *scene, fpki_move_list list) {
+    const bool are_few =
+        scene->bvhs[FPKI_MAIN_BVH].edits + list.count < scene->object_count / FEW_DIVISOR;
     fpk_status first_error = FPK_OK;
     for (size_t first = 0; first < list.count; first += BLOCK_SIZE) {
-        proxy_move moves[BLOCK_SIZE];
-        proxy_move *end = moves;
+        fpki_proxy_move moves[BLOCK_SIZE];
+        fpki_proxy_move *end = moves;
         for (size_t i = first; i < first + BLOCK_SIZE && i < list.count; i++) {
             if (i + BLOCK_SIZE < list.count) {
                 prefetch_object(scene, list.handles[i + BLOCK_SIZE]);
@@ -60,7 +58,11 @@ FPKI_INLINE fpk_status move_with_proxies(fpk_scene *scene, fpki_move_list list) 
                 scene, list.handles[i], list.data + i * list.stride, list.kind, &end);
             first_error = first_error != FPK_OK ? first_error : status;
         }
-        for (const proxy_move *next = moves; next < end; next++) {
+        if (are_few) {
+            fpki_move_and_refit(moves, (size_t)(end - moves));
+            continue;
+        }
+        for (const fpki_proxy_move *next = moves; next < end; next++) {
             fpki_dynamic_bvh_move(next->bvh, next->slot, next->bounds);
         }
     }
@@ -87,8 +89,8 @@ FPKI_INLINE fpk_status move_objects(fpk_scene *scene, const fpk_object *handles,
 
 fpk_status fpk_scene_set_transform(fpk_scene *scene, fpk_object object, const float *transform) {
     fpki_gather_slots(scene);
-    proxy_move only;
-    proxy_move *end = &only;
+    fpki_proxy_move only;
+    fpki_proxy_move *end = &only;
     const fpk_status status = set_object_transform(scene, object, transform, FPKI_MATRICES, &end);
     if (end != &only) {
         fpki_dynamic_bvh_move(only.bvh, only.slot, only.bounds);
