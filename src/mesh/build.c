@@ -41,10 +41,13 @@ fpk_status fpki_mesh_rebuild(fpk_mesh *mesh, const fpki_mesh_source *source) {
      * quicker way for a welded mesh, which is known by having about half as many vertices as
      * triangles. */
     const bool is_welded = source->vertex_count < source->primitive_count / 16 * 9;
-    const fpki_leaf_planner planner = {source, mesh->deformable || is_welded,
-                                       (uint16_t *)(list.runs + source->primitive_count)};
+    fpki_leaf_planner planner = {.source = source,
+                                 .shares_by_number = mesh->deformable || is_welded,
+                                 .corner_indices =
+                                     (uint16_t *)(list.runs + source->primitive_count)};
     fpki_mesh_storage storage = {.bvh = fpki_bvh_make(NULL, FPKI_EMPTY_REF)};
     fpk_status status = fpki_find_runs(source, &mesh->jobs, &list);
+    planner.is_soup = status == FPK_OK && fpki_source_is_soup(source);
     if (status == FPK_OK && list.count > 0 &&
         !build_nodes_and_leaves(mesh, &planner, &list, &storage)) {
         fpki_mesh_storage_release(mesh, &storage);

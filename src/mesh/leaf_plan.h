@@ -11,7 +11,11 @@ typedef struct fpki_leaf_planner {
      * shading, gains too. */
     bool shares_by_number;
     uint16_t *corner_indices; /* by primitive; the plan of each indexed leaf */
+    bool is_soup;             /* look for no shared vertices: see fpki_source_is_soup */
 } fpki_leaf_planner;
+
+/* Estimates whether hardly any primitives have a vertex in common. The indices must be in range. */
+bool fpki_source_is_soup(const fpki_mesh_source *whole);
 
 /* An fpki_leaf_test, whose context is a planner. */
 uint16_t fpki_plan_leaf(const void *context, const fpki_prim_ref *runs, uint32_t count);

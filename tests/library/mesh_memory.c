@@ -50,3 +50,31 @@ Test(mesh_memory, unconnected_triangles_pay_for_no_indices) {
     cr_assert_leq(bytes.held, 49, "%.1f", bytes.held);
     geometry_free(&soup);
 }
+
+Test(mesh_memory, shuffled_triangles_are_not_taken_for_a_soup) {
+    geometry shape = geometry_grid(100);
+    geometry_shuffle(&shape, &(rng){3});
+    const mesh_bytes bytes = measure(&shape, false);
+    cr_assert_leq(bytes.held, 28, "%.1f", bytes.held);
+    geometry_free(&shape);
+}
+
+/* A quad's first corner is in one triangle only, and the count makes an even sample of the corners
+ * meet no other. Stored with no indices, a triangle would take 40 bytes before its share of nodes.
+ */
+Test(mesh_memory, separate_quads_are_not_taken_for_a_soup) {
+    enum { QUADS = 128 * 64 };
+    static const uint32_t corners[6] = {0, 1, 2, 2, 1, 3};
+    geometry quads = geometry_blank(6 * QUADS, 6 * QUADS);
+    rng random = {4};
+    for (size_t quad = 0; quad < QUADS; quad++) {
+        const fpk_vec3 origin = rng_point(&random, 100);
+        for (size_t i = 0; i < 6; i++) {
+            quads.vertices[6 * quad + i] =
+                vec_add(origin, vec((float)(corners[i] & 1), (float)(corners[i] >> 1), 0));
+        }
+    }
+    const mesh_bytes bytes = measure(&quads, false);
+    cr_assert_leq(bytes.held, 40, "%.1f", bytes.held);
+    geometry_free(&quads);
+}

@@ -121,6 +121,19 @@ void geometry_move(geometry *shape, float scale, fpk_vec3 offset) {
     }
 }
 
+void geometry_shuffle(geometry *shape, rng *random) {
+    const size_t corners = corners_of(shape->topology);
+    for (size_t count = geometry_primitive_count(shape); count > 1; count--) {
+        uint32_t *last = &shape->indices[(count - 1) * corners];
+        uint32_t *other = &shape->indices[rng_next(random) % count * corners];
+        for (size_t corner = 0; corner < corners; corner++) {
+            const uint32_t index = last[corner];
+            last[corner] = other[corner];
+            other[corner] = index;
+        }
+    }
+}
+
 size_t geometry_primitive_count(const geometry *shape) {
     return shape->index_count / corners_of(shape->topology);
 }

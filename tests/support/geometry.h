@@ -45,6 +45,9 @@ geometry geometry_lattice(rng *random, size_t count, uint32_t extent);
 /* Scales, then offsets, the vertices. */
 void geometry_move(geometry *shape, float scale, fpk_vec3 offset);
 
+/* Puts the primitives in a random order. */
+void geometry_shuffle(geometry *shape, rng *random);
+
 size_t geometry_primitive_count(const geometry *shape);
 fpk_vec3 geometry_corner(const geometry *shape, size_t primitive, size_t corner);
 
