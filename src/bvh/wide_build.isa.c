@@ -15,9 +15,12 @@ _Static_assert(sizeof(fpki_binary_node) == sizeof(fpki_prim_ref) &&
 #define LEAF_COST 0x1p-100F
 /* This keeps a node dearer than a leaf, when its area is 0 or underflows. */
 #define MIN_NODE_COST 0x1p-60F
+/* See node_cost. */
+#define WASTE_COST 128.0F
+#define MAX_WASTE_COST_OVER_AREA 256.0F
 
 typedef struct subtree {
-    float costs[WIDTH]; /* the summed area of its nodes, if it may take 1 to 16 of its parent's
+    float costs[WIDTH]; /* the summed cost of its nodes, if it may take 1 to 16 of its parent's
                            lanes */
     uint32_t root;      /* a binary reference */
     uint32_t leaf_count, height;
@@ -45,11 +48,15 @@ static void split_range(builder *state, range *whole) {
     whole->area =
         f32x4_sum3(fpki_face_areas(f32x4_mul(fpki_aabb_extents(prims.bounds), state->scale)));
 
-    /* Halving ignores geometry, and so bounds the height whatever the input. */
-    const uint32_t splits_left = FPKI_MAX_BINARY_HEIGHT - whole->depth;
-    const bool must_halve = splits_left < 32 && whole->count > 1U << (splits_left - 1);
     fpki_sah_split split;
-    whole->left_count = must_halve ? whole->count / 2 : fpki_prim_range_split(&prims, &split);
+    whole->left_count = fpki_prim_range_split(&prims, &split);
+
+    /* A side must be small enough for median splits to finish it within the height limit. */
+    const uint32_t splits_below = FPKI_MAX_BINARY_HEIGHT - whole->depth - 1;
+    const uint32_t max_side = splits_below < 32 ? 1U << splits_below : UINT32_MAX;
+    if (whole->left_count > max_side || whole->count - whole->left_count > max_side) {
+        whole->left_count = fpki_prim_range_split_at_median(&prims, split.axis);
+    }
 }
 
 static range side_of(const range *whole, uint32_t side) {
@@ -89,6 +96,16 @@ static fpki_binary_node *binary_node_at(const builder *state, uint32_t index) {
     return (fpki_binary_node *)(void *)&state->desc->prims[index];
 }
 
+/* A node costs its area, as in the SAH. By that alone the small details of a large model would get
+ * many half-empty nodes, so such a node also pays for its memory: WASTE_COST times one reference's
+ * share of the root's area. The limit keeps that from swamping the areas of a model that is tiny
+ * beside its root, as on a ground plane. */
+static float node_cost(float area, uint32_t leaf_count, uint32_t total_count) {
+    const float waste_cost = WASTE_COST / (float)total_count;
+    const float limit = leaf_count <= WIDTH / 2 ? MAX_WASTE_COST_OVER_AREA * area : 0;
+    return area + (waste_cost < limit ? waste_cost : limit) + MIN_NODE_COST;
+}
+
 static void join(const builder *state, const range *whole, const subtree sides[2],
                  subtree *result) {
     result->root = whole->first + whole->left_count;
@@ -98,8 +115,9 @@ static void join(const builder *state, const range *whole, const subtree sides[2
     float *costs = result->costs;
     distribute_lanes(sides, costs);
     const uint8_t own_left_lanes = left_lanes_of(&costs[WIDTH - 1]);
-    const f32x8 as_node = f32x8_andnot(f32x8_splat_bits(WIDTH - 1),
-                                       f32x8_splat(costs[WIDTH - 1] + whole->area + MIN_NODE_COST));
+    const float own_cost = node_cost(whole->area, result->leaf_count, state->desc->count);
+    const f32x8 as_node =
+        f32x8_andnot(f32x8_splat_bits(WIDTH - 1), f32x8_splat(costs[WIDTH - 1] + own_cost));
     for (size_t i = 0; i < WIDTH; i += FPKI_LANES) {
         f32x8_store(costs + i, f32x8_min(f32x8_load(costs + i), as_node));
     }

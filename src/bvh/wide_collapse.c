@@ -16,6 +16,7 @@ static void list_both_sides(child_list *list, const fpki_binary_node *split, uin
                             uint32_t chosen_left_lanes) {
     const uint32_t left_lanes = list->divides_evenly ? lanes / 2 : chosen_left_lanes;
     FPKI_ASSERT(left_lanes > 0 && left_lanes < lanes);
+    fpki_prefetch(&list->tree[split->children[1] & ~FPKI_LEAF_BIT]);
     list_subtree(list, split->children[0], left_lanes);
     list_subtree(list, split->children[1], lanes - left_lanes);
 }

@@ -2,6 +2,7 @@
  */
 #include "mesh/leaf.h"
 #include "mesh/lookup.h"
+#include "mesh/traverse.h"
 #include "mesh/validate.h"
 
 #include "support/expect.h"
@@ -22,6 +23,13 @@ Test(mesh_builder, every_small_count_of_every_topology_is_valid) {
     for (size_t count = 1; count <= 300; count++) {
         assert_valid(geometry_soup(&random, (fpk_topology)(count % 3), count, 0.2F));
         assert_valid(geometry_lattice(&random, count, 1));
+    }
+}
+
+Test(mesh_builder, a_large_soup_of_every_topology_is_valid) {
+    rng random = {2};
+    for (size_t i = 0; i < 3; i++) {
+        assert_valid(geometry_soup(&random, (fpk_topology)i, 3000, 0.2F));
     }
 }
 
@@ -77,6 +85,86 @@ Test(mesh_builder, the_depth_limit_holds) {
         assert_valid(doubling_row(40));
         assert_valid(geometry_blank(3 * 20000, 3 * 20000)); /* no split separates these */
     }
+}
+
+static uint32_t enter_all(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                          float keys[FPKI_BVH_WIDTH]) {
+    (void)query;
+    (void)node;
+    (void)limit;
+    memset(keys, 0, FPKI_BVH_WIDTH * sizeof *keys);
+    return lanes;
+}
+
+/* Scales near the smallest floats are too fine for the bins, and are left out. */
+static float assert_two_scales_at_most(void *leaf_count, fpki_leaf leaf, float limit) {
+    float min = INFINITY;
+    float max = 0;
+    for (size_t i = 0; i < leaf.count; i++) {
+        min = fminf(min, fpki_leaf_corner(leaf, i, 0).x);
+        max = fmaxf(max, fpki_leaf_corner(leaf, i, 0).x);
+    }
+    cr_assert(max < 4 * min || max < 0x1p-100F, "%a to %a", min, max);
+    ++*(size_t *)leaf_count;
+    return limit;
+}
+
+Test(mesh_builder, neighbours_stay_together_at_the_depth_limit) {
+    geometry row = doubling_row(40);
+    geometry_shuffle(&row, &(rng){3});
+    row = built(row);
+    size_t leaf_count = 0;
+    (void)fpki_mesh_traverse(row.mesh, FPKI_UNORDERED, 0, enter_all, assert_two_scales_at_most,
+                             &leaf_count);
+    cr_assert_geq(leaf_count, geometry_primitive_count(&row) / FPKI_MAX_LEAF_PRIMITIVES);
+    geometry_free(&row);
+}
+
+/* Clumps of 150 unconnected triangles, far apart. Each needs 19 leaves or more, and so two nodes.
+ */
+Test(mesh_builder, small_details_of_a_large_model_fill_their_nodes) {
+    enum { CLUMPS = 100, CORNERS = 3 * 150 };
+    rng random = {4};
+    geometry model = geometry_soup(&random, FPK_TRIANGLES, CLUMPS * CORNERS / 3, 0.1F);
+    for (size_t first = 0; first < model.vertex_count; first += CORNERS) {
+        const fpk_vec3 center = rng_point(&random, 100);
+        for (size_t i = first; i < first + CORNERS; i++) {
+            model.vertices[i] = vec_add(model.vertices[i], center);
+        }
+    }
+    model = built(model);
+    cr_assert_leq(model.mesh->storage.node_count, 2 * CLUMPS + CLUMPS / 5, "%u",
+                  model.mesh->storage.node_count);
+    geometry_free(&model);
+}
+
+static bool record_hit(void *record, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    *(fpk_hit *)record = *hit;
+    return true;
+}
+
+/* Every ray meets a cloud of small triangles first, and then a ground that is in its midst. */
+Test(mesh_builder, an_any_hit_query_tries_a_large_triangle_before_the_small_ones) {
+    enum { GROUND = 12345 };
+    rng random = {5};
+    geometry model = geometry_soup(&random, FPK_TRIANGLES, 20000, 0.05F);
+    const fpk_vec3 ground[3] = {vec(-900, -900, 0), vec(900, -900, 0), vec(0, 900, 0)};
+    memcpy(&model.vertices[3 * GROUND], ground, sizeof ground);
+    model = built(model);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        for (size_t i = 0; i < 100; i++) {
+            const fpk_vec3 origin = vec_add(vec(0, 0, 3), rng_point(&random, 0.5F));
+            const fpk_ray ray = fpk_ray_make(origin, vec(0, 0, -1));
+            fpk_hit first = {0};
+            const fpk_query query = {.accept = record_hit, .context = &first};
+            bool is_occluded = false;
+            ASSERT_OK(fpk_mesh_occluded(model.mesh, &ray, &query, &is_occluded));
+            cr_assert(is_occluded);
+            cr_assert_eq(first.primitive, GROUND);
+        }
+    }
+    geometry_free(&model);
 }
 
 static void assert_same_bytes(const fpki_mesh_storage *a, const fpki_mesh_storage *b) {
