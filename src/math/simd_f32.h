@@ -311,6 +311,9 @@ FPKI_INLINE f32x8 f32x8_reciprocal_estimate(f32x8 v) {
 #endif
 }
 
+FPKI_INLINE f32x8 f32x8_sqrt(f32x8 v) {
+    return f32x8_join(f32x4_sqrt(f32x8_low(v)), f32x4_sqrt(f32x8_high(v)));
+}
 FPKI_INLINE f32x8 f32x8_negate(f32x8 v) {
     return f32x8_xor(f32x8_splat(-0.0F), v);
 }

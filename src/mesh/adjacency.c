@@ -8,6 +8,8 @@
 /* Rounding can tilt a sliver much further, but an angle above this one always counts as a crease.
  */
 #define MAX_FLAT_ANGLE 0.1
+/* A triangle is a sliver if half of an edge is this many times its height. */
+#define SLIVER_ASPECT 8
 /* A vertex's rounding error, as a fraction of its largest coordinate. */
 #define VERTEX_ROUNDING 0x1p-22
 
@@ -27,8 +29,7 @@ static bool copy_if_has_edge(const fpki_primitive *primitive, void *context) {
 bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_primitive *triangle) {
     triangle->corners[0] = from;
     triangle->corners[1] = to;
-    return fpki_mesh_any_near(mesh, vec3d_scale(vec3d_add(from, to), 0.5), 0, copy_if_has_edge,
-                              triangle);
+    return fpki_mesh_any_around_edge(mesh, from, to, copy_if_has_edge, triangle);
 }
 
 /* An orthonormal frame at an edge's midpoint: x runs along the edge, y points out of the triangle
@@ -87,5 +88,10 @@ bool fpki_edge_is_flat(const fpk_mesh *mesh, const fpki_primitive *triangle, uin
                            VERTEX_ROUNDING * fpki_max(vec3d_max_norm(a), vec3d_max_norm(b))};
     edge.outwards = vec3d_cross(edge.along, edge.normal);
     edge.height = fabs(to_edge_frame(&edge, apex).y);
+    /* The AABBs of many slivers hold a sliver's midpoint, so an exact neighbour is sought first. */
+    if (edge.height * SLIVER_ASPECT < edge.half_length &&
+        fpki_mesh_any_around_edge(mesh, a, b, continues_face, &edge)) {
+        return true;
+    }
     return fpki_mesh_any_near(mesh, edge.midpoint, edge.tolerance, continues_face, &edge);
 }

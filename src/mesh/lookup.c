@@ -25,14 +25,30 @@ static float stop_if_accepted(void *data, const fpki_primitive *primitive, float
     return query->accepts(primitive, query->context) ? FPKI_STOP : limit;
 }
 
+/* Passes the AABBs that start at or below query.max, and end at or above query.min. */
+static bool any_matches(const fpk_mesh *mesh, lookup_query query) {
+    return fpki_mesh_traverse_primitives(mesh, (fpki_primitive_filter){0}, FPKI_UNORDERED, INFINITY,
+                                         test_overlap, stop_if_accepted, &query) == FPKI_STOP;
+}
+
 bool fpki_mesh_any_near(const fpk_mesh *mesh, vec3d point, double tolerance,
                         fpki_primitive_predicate *accepts, void *context) {
     const vec3d margin = {tolerance, tolerance, tolerance};
     const fpk_vec3 min = vec3d_round(vec3d_sub(point, margin));
     const fpk_vec3 max = vec3d_round(vec3d_add(point, margin));
-    lookup_query query = {{min.x, min.y, min.z}, {max.x, max.y, max.z}, accepts, context};
-    return fpki_mesh_traverse_primitives(mesh, (fpki_primitive_filter){0}, FPKI_UNORDERED, INFINITY,
-                                         test_overlap, stop_if_accepted, &query) == FPKI_STOP;
+    return any_matches(
+        mesh, (lookup_query){{min.x, min.y, min.z}, {max.x, max.y, max.z}, accepts, context});
+}
+
+bool fpki_mesh_any_around_edge(const fpk_mesh *mesh, vec3d from, vec3d to,
+                               fpki_primitive_predicate *accepts, void *context) {
+    const fpk_vec3 a = vec3d_round(from);
+    const fpk_vec3 b = vec3d_round(to);
+    /* With its corners exchanged, the edge's AABB overlaps only the AABBs that contain it. */
+    return any_matches(mesh, (lookup_query){{fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)},
+                                            {fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z)},
+                                            accepts,
+                                            context});
 }
 
 static bool accept_any(const fpki_primitive *primitive, void *context) {

@@ -13,6 +13,11 @@ typedef bool fpki_primitive_predicate(const fpki_primitive *primitive, void *con
 bool fpki_mesh_any_near(const fpk_mesh *mesh, vec3d point, double tolerance,
                         fpki_primitive_predicate *accepts, void *context);
 
+/* The same for the primitives whose AABBs contain both of two vertices. Among long thin triangles,
+ * far fewer do than contain one point. */
+bool fpki_mesh_any_around_edge(const fpk_mesh *mesh, vec3d from, vec3d to,
+                               fpki_primitive_predicate *accepts, void *context);
+
 /* Returns false if the mesh is empty, or has only triangles with no area. */
 bool fpki_mesh_has_primitives(const fpk_mesh *mesh);
 

@@ -25,6 +25,13 @@ bool fpki_instance_make(const fpk_scene *scene, const fpk_query *query, uint32_t
 /* For a sphere or a capsule. A sphere is a capsule whose ends coincide. */
 fpk_capsule fpki_instance_capsule(const fpki_instance *instance);
 
+FPKI_INLINE vec3d fpki_nearest_on_capsule_axis(const fpk_capsule *capsule, vec3d point) {
+    const vec3d a = vec3d_from(capsule->a);
+    const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
+    const double fraction = vec3d_dot(vec3d_sub(point, a), axis) / vec3d_dot(axis, axis);
+    return vec3d_add_scaled(a, axis, fpki_min(fpki_max(fraction, 0), 1));
+}
+
 /* Returns the range of a local plane's value over the shape. It is exact, except for a mesh, where
  * it is conservative. */
 fpki_interval fpki_instance_plane_range(const fpki_instance *instance, plane3d plane);

@@ -12,6 +12,8 @@ typedef enum fpki_shape_class {
     FPKI_CLASS_ROUND = 8    /* a sphere or a capsule */
 } fpki_shape_class;
 
+enum { FPKI_SURFACE_CLASSES = FPKI_CLASS_FACETED | FPKI_CLASS_ROUND };
+
 FPKI_INLINE fpki_shape_class fpki_shape_class_of(const fpki_object *object) {
     return fpki_object_is_round(object)
                ? FPKI_CLASS_ROUND

@@ -17,6 +17,8 @@ static void make_cull_planes(fpki_cursor_space *space) {
                       scale / length)
                 : fpki_cull_plane_scaled(space->x, scale);
     }
+    space->x_cull_plane = fpki_cull_plane_scaled(space->x, scale);
+    space->y_cull_plane = fpki_cull_plane_scaled(space->y, scale);
     space->w_cull_plane = fpki_cull_plane_scaled(space->w, scale);
     space->depth_cull_plane = fpki_cull_plane_make(space->depth);
 }
@@ -39,6 +41,39 @@ void fpki_cursor_space_to_local(const fpki_cursor_space *world, const fpki_insta
     make_cull_planes(local);
 }
 
+/* Returns a lower bound on the length of (x, y) over each AABB, from the plane through the cursor's
+ * ray that faces the AABB's centre. For an AABB that is small beside its distance this is the
+ * Euclidean distance, where the separating planes alone would keep a hexagon around the cursor. */
+static f32x8 radial_gap(const fpki_cursor_space *space, const fpki_bvh_node *node) {
+    const fpki_cull_plane *x_plane = &space->x_cull_plane;
+    const fpki_cull_plane *y_plane = &space->y_cull_plane;
+    f32x8 centers[3];
+    f32x8 halves[3];
+    f32x8 terms = f32x8_splat(fabsf(x_plane->low_offset) + fabsf(y_plane->low_offset) + 0x1p-60F);
+    for (size_t axis = 0; axis < 3; axis++) {
+        const f32x8 low = f32x8_mul(f32x8_load(node->planes[axis][0]), f32x8_splat(0.5F));
+        const f32x8 high = f32x8_mul(f32x8_load(node->planes[axis][1]), f32x8_splat(0.5F));
+        centers[axis] = f32x8_add(high, low);
+        halves[axis] = f32x8_sub(high, low);
+        const float weight = fabsf(x_plane->normal[axis]) + fabsf(y_plane->normal[axis]);
+        terms = f32x8_madd(f32x8_add(f32x8_abs(centers[axis]), halves[axis]), f32x8_splat(weight),
+                           terms);
+    }
+    const vec3x8 center = {centers[0], centers[1], centers[2]};
+    const f32x8 x = fpki_cull_plane_eval(x_plane, center, x_plane->low_offset);
+    const f32x8 y = fpki_cull_plane_eval(y_plane, center, y_plane->low_offset);
+    const f32x8 squared = f32x8_madd(x, x, f32x8_mul(y, y));
+    f32x8 gap = squared;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const f32x8 slope = f32x8_madd(x, f32x8_splat(x_plane->normal[axis]),
+                                       f32x8_mul(y, f32x8_splat(y_plane->normal[axis])));
+        gap = f32x8_sub(gap, f32x8_mul(f32x8_abs(slope), halves[axis]));
+    }
+    /* An overflow gives a NaN, which the caller drops. The addend outweighs an underflow. */
+    const f32x8 length = f32x8_sqrt(f32x8_add(squared, f32x8_splat(0x1p-100F)));
+    return f32x8_madd(terms, f32x8_splat(-3 * FPKI_SLAB_MARGIN), f32x8_div(gap, length));
+}
+
 uint32_t fpki_cursor_test_aabbs(const fpki_cursor_space *space, const fpki_bvh_node *node,
                                 uint32_t lanes, float limit, float *keys) {
     f32x8 gap = f32x8_splat(0);
@@ -48,8 +83,12 @@ uint32_t fpki_cursor_test_aabbs(const fpki_cursor_space *space, const fpki_bvh_n
                          f32x8_negate(fpki_cull_plane_max(cull_plane, node)), gap);
     }
     const f32x8 w = fpki_cull_plane_max(&space->w_cull_plane, node);
-    const f32x8 distance = f32x8_div(gap, w);
+    f32x8 distance = f32x8_div(gap, w);
     lanes &= f32x8_lt(f32x8_splat(0), w) & f32x8_lt(distance, f32x8_splat(limit));
+    if ((lanes & f32x8_lt(f32x8_splat(limit / 2), distance)) != 0) {
+        distance = f32x8_max(f32x8_div(radial_gap(space, node), w), distance);
+        lanes &= f32x8_lt(distance, f32x8_splat(limit));
+    }
     f32x8_store(keys, distance);
     uint32_t under_cursor = lanes & f32x8_le(gap, f32x8_splat(0));
     if ((under_cursor & (under_cursor - 1)) != 0) {
@@ -62,6 +101,26 @@ uint32_t fpki_cursor_test_aabbs(const fpki_cursor_space *space, const fpki_bvh_n
         }
     }
     return lanes;
+}
+
+void fpki_cursor_project_aabbs(const fpki_cursor_space *space, const fpki_bvh_node *node,
+                               fpki_projected_aabbs *projected) {
+    const f32x8 min_w = f32x8_max(fpki_cull_plane_min(&space->w_cull_plane, node), f32x8_splat(0));
+    const f32x8 max_w = fpki_cull_plane_max(&space->w_cull_plane, node);
+    for (size_t axis = 0; axis < 2; axis++) {
+        const fpki_cull_plane *plane = axis == 0 ? &space->x_cull_plane : &space->y_cull_plane;
+        const f32x8 low = fpki_cull_plane_min(plane, node);
+        const f32x8 high = fpki_cull_plane_max(plane, node);
+        f32x8_store(projected->min[axis], f32x8_min(f32x8_div(low, min_w), f32x8_div(low, max_w)));
+        f32x8_store(projected->max[axis],
+                    f32x8_max(f32x8_div(high, min_w), f32x8_div(high, max_w)));
+    }
+    float depths[FPKI_BVH_WIDTH];
+    f32x8_store(depths, fpki_cull_plane_min(&space->depth_cull_plane, node));
+    const double scale = fpki_cull_plane_scale(vec3d_max_norm(space->depth.normal));
+    for (size_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
+        projected->min_depth[lane] = depths[lane] / scale;
+    }
 }
 
 static bool sorts_before(vec3d a, vec3d b) {

@@ -14,7 +14,7 @@ typedef struct fpki_cursor_space {
     /* The three planes that hold the cursor's ray and one coordinate axis. They are the separating
      * planes between that ray and an AABB. */
     fpki_cull_plane separating[3];
-    fpki_cull_plane w_cull_plane, depth_cull_plane;
+    fpki_cull_plane x_cull_plane, y_cull_plane, w_cull_plane, depth_cull_plane;
 } fpki_cursor_space;
 
 /* A point in space, with its distance from the cursor in pixels. */
@@ -32,6 +32,15 @@ void fpki_cursor_space_to_local(const fpki_cursor_space *world, const fpki_insta
  * to back. */
 uint32_t fpki_cursor_test_aabbs(const fpki_cursor_space *space, const fpki_bvh_node *node,
                                 uint32_t lanes, float limit, float *keys);
+
+/* Bounds on where a node's children are drawn. They are infinite for one that reaches the eye. */
+typedef struct fpki_projected_aabbs {
+    float min[2][FPKI_BVH_WIDTH], max[2][FPKI_BVH_WIDTH]; /* x and y, in pixels from the cursor */
+    double min_depth[FPKI_BVH_WIDTH];
+} fpki_projected_aabbs;
+
+void fpki_cursor_project_aabbs(const fpki_cursor_space *space, const fpki_bvh_node *node,
+                               fpki_projected_aabbs *projected);
 
 /* Returns the traversal limit that passes every key up to `distance`, with a margin for rounding. A
  * negative distance passes none. */

@@ -1,6 +1,8 @@
-/* The search is a branch and bound over the shape's patches. */
+/* The answer is on the shape's outline, unless that point is clipped away or the shape is under the
+ * cursor. Those cases take a branch and bound over its patches. */
 #include "select/nearest_on_capsule.h"
 
+#include "select/capsule_outline.h"
 #include "spatial/capsule_patches.h"
 
 /* A patch counts as flat once its tessellation error is under both this many pixels and this
@@ -107,6 +109,14 @@ static float test_patch(void *query, const fpki_capsule_patch *patch, float *lim
 bool fpki_nearest_on_capsule(const fpki_select_context *context, const fpki_instance *instance,
                              const fpki_cursor_space *space, const fpki_clip_planes *clip,
                              double radius, double limit, fpki_screen_point *nearest) {
+    const fpk_capsule capsule = fpki_instance_capsule(instance);
+    const fpki_outline_result result = fpki_nearest_on_outline(&capsule, space, limit, nearest);
+    if (result == FPKI_OUTLINE_TOO_FAR) {
+        return false;
+    }
+    if (result == FPKI_OUTLINE_FOUND && fpki_clip_planes_keep(clip, nearest->position)) {
+        return nearest->distance <= limit;
+    }
     capsule_search search = {.space = space, .clip = clip, .best.distance = limit};
     const plane3d edge = plane3d_scale(space->w, radius + 1);
     for (size_t i = 0; i < 4; i++) {

@@ -7,6 +7,7 @@ static bool find_world_face(const fpki_select_context *context, const fpk_hit *h
                             fpki_primitive *face) {
     fpki_instance instance;
     if (!fpki_instance_make(context->scene, context->query, fpki_slot_of(hit->object), &instance) ||
+        !fpki_can_be_occluder(context->query, instance.object) ||
         !fpki_instance_find_face(&instance, hit, face)) {
         return false;
     }

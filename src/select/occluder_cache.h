@@ -5,16 +5,7 @@
 #ifndef FPK_SELECT_OCCLUDER_CACHE_H
 #define FPK_SELECT_OCCLUDER_CACHE_H
 
-#include "select/context.h"
-
-/* A point counts as lying on a surface if it is behind it by no more than these fractions of its
- * distance and of its object's largest coordinate. They cover the rounding of a ray, and of a line
- * that lies on a face. */
-#define FPKI_DEPTH_TOLERANCE 0x1p-17
-#define FPKI_COORDINATE_TOLERANCE 0x1p-22
-
-/* A bound on a camera ray's error, as a fraction of the coordinates along it. */
-#define FPKI_RAY_ROUNDING 0x1p-20
+#include "select/depth_tolerance.h"
 
 enum { FPKI_OCCLUDER_CACHE_SIZE = 8, FPKI_OCCLUDER_PLANES = 5 };
 
@@ -35,13 +26,27 @@ typedef struct fpki_occluder_cache {
     fpki_occluder entries[FPKI_OCCLUDER_CACHE_SIZE];
 } fpki_occluder_cache;
 
-/* Caches the face of a hit on an object of priority 0, unless the object is round. */
+/* Overlays hide by their priority and not by depth, and a callback may let a ray through any part
+ * of a face. The pixels cull behind those. */
+FPKI_INLINE bool fpki_can_be_occluder(const fpk_query *query, const fpki_object *object) {
+    return object->priority == 0 && !fpki_object_is_round(object) &&
+           !fpki_query_asks_about_layer(query, object->layer);
+}
+
+/* Caches the face of a hit, if its object can be an occluder. */
 void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit *hit);
 
 /* Replaces all entries with a permanent occluder that is one plane, with no sides. Its value at a
  * point must be at most the point's distance behind some face, less the depth tolerance. The caller
  * must only test points of the screen area where that holds. */
 void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d plane);
+
+/* Forgets that plane, if there is one, along with the faces. */
+FPKI_INLINE void fpki_occluder_cache_unpin_plane(fpki_occluder_cache *occluders) {
+    if (occluders->pinned_count > 0) {
+        occluders->count = occluders->next = occluders->pinned_count = 0;
+    }
+}
 
 /* `max_abs_coord` is that of the point's object. */
 bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,

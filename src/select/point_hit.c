@@ -30,11 +30,7 @@ static void set_barycentrics(const fpki_primitive *triangle, vec3d point, fpk_hi
  * surface. */
 static vec3d round_normal(const fpki_instance *instance, vec3d *point) {
     const fpk_capsule capsule = fpki_instance_capsule(instance);
-    const vec3d a = vec3d_from(capsule.a);
-    const vec3d b = vec3d_from(capsule.b);
-    const vec3d axis = vec3d_sub(b, a);
-    const double fraction = vec3d_dot(vec3d_sub(*point, a), axis) / vec3d_dot(axis, axis);
-    const vec3d center = vec3d_add_scaled(a, axis, fpki_min(fpki_max(fraction, 0), 1));
+    const vec3d center = fpki_nearest_on_capsule_axis(&capsule, *point);
     const vec3d outwards = vec3d_sub(*point, center);
     const vec3d normal =
         vec3d_sum_norm(outwards) > 0 ? vec3d_normalize(outwards) : (vec3d){0, 0, 1};

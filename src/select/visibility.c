@@ -1,41 +1,21 @@
 #include "select/visibility.h"
 
 #include "raycast/pick.h"
+#include "scene/shape_class.h"
 
-/* Caching a face costs about one ray, which is wasted if the next point is visible, so it starts
- * after this many occluded rays. */
-enum { RAYS_BEFORE_CACHING = 2 };
+enum {
+    /* Caching a face costs about one ray, which is wasted if the next point is visible, so it
+     * starts after this many occluded rays. */
+    RAYS_BEFORE_CACHING = 2,
+    /* The work wasted on a point that a cached face hides, and on one that takes a ray. */
+    WORK_PER_CACHED_OCCLUSION = 1,
+    WORK_PER_OCCLUDED_RAY = 2 * FPKI_WORK_PER_RAY
+};
 
-void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *context,
-                          fpki_window window) {
-    visibility->occluders.context = context;
-    visibility->occluders.window = window;
-    visibility->occluders.count = visibility->occluders.next = visibility->occluders.pinned_count =
-        0;
-    visibility->occluded_ray_count = 0;
-    for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
-        visibility->recent[i].slot = FPKI_NONE;
-    }
-}
+/* The rounding of a projected AABB is under this many pixels, plus this fraction of its offset. */
+#define PROJECTION_ERROR 0x1p-16
 
-/* A ray's own rounding needs this fraction of an orthographic distance. */
-#define ORTHOGRAPHIC_TOLERANCE 0x1p-21
-
-/* In perspective, the distance also stands for the size of the faces in view, whose rounding a line
- * on them must get past. An orthographic near plane can be anywhere, so there the view's size
- * stands for it. */
-double fpki_visibility_tolerance(const fpki_select_context *context, double max_abs_coord,
-                                 double distance) {
-    const fpki_camera_frame *frame = &context->frame;
-    double tolerance = FPKI_DEPTH_TOLERANCE * distance;
-    if (!frame->perspective) {
-        const double size = fpki_max(context->viewport.width * vec3d_length(frame->step_x),
-                                     context->viewport.height * vec3d_length(frame->step_y));
-        tolerance =
-            fpki_min(tolerance, ORTHOGRAPHIC_TOLERANCE * distance + FPKI_DEPTH_TOLERANCE * size);
-    }
-    return tolerance + FPKI_COORDINATE_TOLERANCE * max_abs_coord;
-}
+/* ---- A point's own ray. */
 
 typedef struct occlusion_test {
     const fpki_select_context *context;
@@ -67,26 +47,73 @@ static bool occludes_point(void *data, const fpk_hit *hit, size_t ray) {
     return true;
 }
 
-static bool is_occluded_by_ray(fpki_visibility *visibility, occlusion_test *test) {
+static occlusion_test make_test(const fpki_select_context *context, const fpki_instance *instance,
+                                vec3d point) {
+    occlusion_test test = {.context = context,
+                           .point = fpki_point_to_world(&instance->transform, point),
+                           .priority = instance->object->priority,
+                           .round_slot =
+                               fpki_object_is_round(instance->object) ? instance->slot : FPKI_NONE};
+    test.distance = fpki_camera_frame_distance(&context->frame, test.point);
+    test.tolerance =
+        fpki_visibility_tolerance(context, fpki_instance_max_abs_coord(instance), test.distance);
+    return test;
+}
+
+static bool is_occluded_by_ray(occlusion_test *test) {
     const fpki_select_context *context = test->context;
     const fpk_ray ray = fpki_camera_frame_ray(
         &context->frame, fpki_camera_frame_project(&context->frame, test->point));
+    fpk_ray shortened = ray;
+    shortened.t_max = (float)(test->distance - 0.5 * test->tolerance);
     fpk_query query = *context->query;
     query.accept = occludes_point;
     query.context = test;
     query.opaque_layers = 0;
-    bool occluded = false;
-    if (test->priority == 0) {
-        fpk_ray shortened = ray;
-        shortened.t_max = (float)(test->distance - 0.5 * test->tolerance);
-        occluded = fpki_ray_is_occluded(context->scene, &shortened, &query);
-        /* A callback may let a ray through any part of a face, so with one no face is cached. */
-        if (occluded && ++visibility->occluded_ray_count > RAYS_BEFORE_CACHING &&
-            context->query->accept == NULL) {
-            fpki_occluder_cache_add_face(&visibility->occluders, &test->occluder_hit);
-        }
+    return (test->priority == 0 && fpki_ray_is_occluded(context->scene, &shortened, &query)) ||
+           fpki_ray_hits_overlay(context->scene, &ray, &query);
+}
+
+bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
+                          vec3d point) {
+    occlusion_test test = make_test(context, instance, point);
+    return is_occluded_by_ray(&test);
+}
+
+/* ---- The pixels around a point. */
+
+static fpki_occludee point_occludee(const fpki_camera_frame *frame,
+                                    const fpki_feature_point *point) {
+    const vec2d pixel = fpki_camera_frame_project(frame, point->position);
+    return (fpki_occludee){{pixel, pixel},
+                           plane3d_eval(frame->near_plane, point->position),
+                           point->priority,
+                           point->short_edge_slot};
+}
+
+bool fpki_is_occluded_by_pixels(const fpki_select_context *context,
+                                const fpki_feature_point *point) {
+    const uint8_t *classes = context->scene->shape_classes;
+    if (((classes[FPKI_MAIN_BVH] | classes[FPKI_OVERLAY_BVH]) & FPKI_SURFACE_CLASSES) == 0) {
+        return false;
     }
-    return occluded || fpki_ray_hits_overlay(context->scene, &ray, &query);
+    const fpki_occludee occludee = point_occludee(&context->frame, point);
+    return fpki_pixels_occlude_point(context, &occludee);
+}
+
+/* ---- The occluders around a cursor. */
+
+void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *context,
+                          fpki_window window) {
+    fpki_occluder_cache *occluders = &visibility->occluders;
+    occluders->context = context;
+    occluders->window = window;
+    occluders->count = occluders->next = occluders->pinned_count = 0;
+    fpki_pixel_occlusion_init(&visibility->pixels, context);
+    visibility->occluded_ray_count = 0;
+    for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
+        visibility->recent[i].slot = FPKI_NONE;
+    }
 }
 
 static fpki_cached_visibility *cache_entry(fpki_visibility *visibility, vec3d point) {
@@ -96,30 +123,88 @@ static fpki_cached_visibility *cache_entry(fpki_visibility *visibility, vec3d po
     return &visibility->recent[(bits * 0x9E3779B97F4A7C15U >> 56) % FPKI_VISIBILITY_CACHE_SIZE];
 }
 
-bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
-                          vec3d point) {
-    fpki_visibility visibility;
-    fpki_visibility_init(&visibility, context, (fpki_window){{0, 0}, {0, 0}});
-    return fpki_point_is_hidden(&visibility, instance, point);
+bool fpki_visibility_culls_point(fpki_visibility *visibility, const fpki_feature_point *point) {
+    if (!visibility->pixels.has_started) {
+        return false;
+    }
+    const fpki_occludee occludee = point_occludee(&visibility->pixels.context->frame, point);
+    return fpki_pixels_cull(&visibility->pixels, &occludee, occludee.window.min, 1);
 }
 
-bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *instance, vec3d point) {
+static bool is_behind_cached_face(fpki_visibility *visibility, const fpki_instance *instance,
+                                  const occlusion_test *test) {
+    if (test->priority != 0 || !fpki_occluders_hide_point(&visibility->occluders, test->point,
+                                                          fpki_instance_max_abs_coord(instance))) {
+        return false;
+    }
+    fpki_pixels_add_wasted_work(&visibility->pixels, WORK_PER_CACHED_OCCLUSION);
+    return true;
+}
+
+static bool cast_and_cache_occluder(fpki_visibility *visibility, occlusion_test *test) {
+    if (!is_occluded_by_ray(test)) {
+        return false;
+    }
+    fpki_pixels_add_wasted_work(&visibility->pixels, WORK_PER_OCCLUDED_RAY);
+    visibility->last_occluder = test->occluder_hit;
+    if (++visibility->occluded_ray_count > RAYS_BEFORE_CACHING) {
+        fpki_occluder_cache_add_face(&visibility->occluders, &test->occluder_hit);
+    }
+    return true;
+}
+
+bool fpki_visibility_rules_out(fpki_visibility *visibility, const fpki_instance *instance,
+                               vec3d point) {
     fpki_cached_visibility *cached = cache_entry(visibility, point);
     if (cached->slot == instance->slot && vec3d_equal(cached->point, point)) {
         return cached->hidden;
     }
-    const double max_abs_coord = fpki_instance_max_abs_coord(instance);
-    occlusion_test test = {.context = visibility->occluders.context,
-                           .point = fpki_point_to_world(&instance->transform, point),
-                           .priority = instance->object->priority,
-                           .round_slot =
-                               fpki_object_is_round(instance->object) ? instance->slot : FPKI_NONE};
-    test.distance = fpki_camera_frame_distance(&test.context->frame, test.point);
-    test.tolerance = fpki_visibility_tolerance(test.context, max_abs_coord, test.distance);
+    occlusion_test test = make_test(visibility->occluders.context, instance, point);
     const bool hidden =
-        (test.priority == 0 &&
-         fpki_occluders_hide_point(&visibility->occluders, test.point, max_abs_coord)) ||
-        is_occluded_by_ray(visibility, &test);
+        is_behind_cached_face(visibility, instance, &test) ||
+        fpki_visibility_culls_point(visibility,
+                                    &(fpki_feature_point){test.point, test.priority, FPKI_NONE}) ||
+        cast_and_cache_occluder(visibility, &test);
     *cached = (fpki_cached_visibility){point, instance->slot, hidden};
     return hidden;
+}
+
+static double pad_offset(float offset, double side) {
+    return offset + side * PROJECTION_ERROR * (1 + fabsf(offset));
+}
+
+static uint32_t cull_by_pixels(fpki_pixel_occlusion *pixels, const fpki_aabbs_in_reach *aabbs,
+                               uint32_t lanes) {
+    fpki_projected_aabbs projected;
+    fpki_cursor_project_aabbs(aabbs->space, aabbs->node, &projected);
+    const vec2d cursor = aabbs->cursor;
+    for (uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = fpki_lowest_bit(rest);
+        const fpki_window window = {{cursor.x + pad_offset(projected.min[0][lane], -1),
+                                     cursor.y + pad_offset(projected.min[1][lane], -1)},
+                                    {cursor.x + pad_offset(projected.max[0][lane], 1),
+                                     cursor.y + pad_offset(projected.max[1][lane], 1)}};
+        const bool has_only_short_edges = aabbs->seeks_triangle_edges &&
+                                          window.max.x - window.min.x < 1 &&
+                                          window.max.y - window.min.y < 1;
+        const fpki_occludee occludee = {window, projected.min_depth[lane],
+                                        aabbs->instance != NULL ? aabbs->instance->object->priority
+                                                                : 0,
+                                        has_only_short_edges ? aabbs->instance->slot : FPKI_NONE};
+        if (fpki_pixels_cull(pixels, &occludee, cursor, pad_offset((float)aabbs->radius, 1))) {
+            lanes &= ~(1U << lane);
+        }
+    }
+    return lanes;
+}
+
+uint32_t fpki_visibility_cull_aabbs(fpki_visibility *visibility, const fpki_aabbs_in_reach *aabbs,
+                                    uint32_t lanes) {
+    const fpki_instance *instance = aabbs->instance;
+    if (visibility->occluders.count > 0 && (instance == NULL || instance->object->priority == 0)) {
+        lanes = fpki_occluders_cull_aabbs(&visibility->occluders, instance, aabbs->node, lanes);
+    }
+    return lanes != 0 && visibility->pixels.has_started
+               ? cull_by_pixels(&visibility->pixels, aabbs, lanes)
+               : lanes;
 }

@@ -1,9 +1,16 @@
-/* Tests whether a point of an object is visible, which it is if a pick there would rank no surface
- * before it. */
+/* Tests whether a point of an object is visible. It is if a pick there would rank no surface before
+ * it and, in a click or a snap, if the pixels around it do not occlude it either. */
 #ifndef FPK_SELECT_VISIBILITY_H
 #define FPK_SELECT_VISIBILITY_H
 
+#include "select/cursor_space.h"
 #include "select/occluder_cache.h"
+#include "select/pixel_occlusion.h"
+
+/* Casts the point's own ray. `point` is in the instance's local space, and between the near and far
+ * planes. */
+bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
+                          vec3d point);
 
 enum { FPKI_VISIBILITY_CACHE_SIZE = 16 };
 
@@ -13,9 +20,12 @@ typedef struct fpki_cached_visibility {
     bool hidden;
 } fpki_cached_visibility;
 
+/* What one click or snap has learnt about the occluders around its cursor. */
 typedef struct fpki_visibility {
     fpki_occluder_cache occluders;
+    fpki_pixel_occlusion pixels;
     uint32_t occluded_ray_count;
+    fpk_hit last_occluder; /* what the latest of those rays hit */
     /* Recent results by hash, since a vertex is tested once for each face around it. */
     fpki_cached_visibility recent[FPKI_VISIBILITY_CACHE_SIZE];
 } fpki_visibility;
@@ -24,16 +34,37 @@ typedef struct fpki_visibility {
 void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *context,
                           fpki_window window);
 
-/* `point` is in the instance's local space, and between the near and far planes. */
-bool fpki_point_is_hidden(fpki_visibility *visibility, const fpki_instance *instance, vec3d point);
+/* A feature's point in world space, with what the pixels' rule needs to know of it. */
+typedef struct fpki_feature_point {
+    vec3d position;
+    uint32_t priority;
+    uint32_t short_edge_slot; /* as in fpki_occludee */
+} fpki_feature_point;
 
-/* The same with no caches: it casts one ray. */
-bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,
-                          vec3d point);
+/* Applies the pixels' rule in full. */
+bool fpki_is_occluded_by_pixels(const fpki_select_context *context,
+                                const fpki_feature_point *point);
 
-/* Returns how far behind a surface a point may be and still lie on it, in world units.
- * `max_abs_coord` is that of the point's object, and `distance` is its t. */
-double fpki_visibility_tolerance(const fpki_select_context *context, double max_abs_coord,
-                                 double distance);
+/* Returns true only if that rule holds, and if the search's own samples show it cheaply. */
+bool fpki_visibility_culls_point(fpki_visibility *visibility, const fpki_feature_point *point);
+
+/* Returns true if the point's own ray finds it hidden, and may if the pixels around it occlude it.
+ * So a point that passes is visible only once fpki_is_occluded_by_pixels has passed it too. */
+bool fpki_visibility_rules_out(fpki_visibility *visibility, const fpki_instance *instance,
+                               vec3d point);
+
+/* The AABBs of a node, as a search around the cursor meets them. */
+typedef struct fpki_aabbs_in_reach {
+    const fpki_bvh_node *node;
+    const fpki_instance *instance; /* whose mesh has the node; NULL for the scene's main BVH */
+    const fpki_cursor_space *space;
+    vec2d cursor;
+    double radius; /* beyond which their contents do not matter */
+    bool seeks_triangle_edges;
+} fpki_aabbs_in_reach;
+
+/* Returns the lanes that may have a visible point within the radius. */
+uint32_t fpki_visibility_cull_aabbs(fpki_visibility *visibility, const fpki_aabbs_in_reach *aabbs,
+                                    uint32_t lanes);
 
 #endif

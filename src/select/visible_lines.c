@@ -11,7 +11,7 @@ typedef struct line_search {
     fpki_instance instance;
     fpki_region_volume volume;
     fpki_cursor_space screen; /* with the cursor at (0, 0), so that its offsets are pixels */
-    fpki_visibility visibility;
+
 } line_search;
 
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
@@ -19,8 +19,7 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     (void)limit;
     (void)keys;
     line_search *search = query;
-    lanes = fpki_volume_classify_aabbs(&search->volume, 0, node, lanes).touching;
-    return fpki_occluders_cull_aabbs(&search->visibility.occluders, &search->instance, node, lanes);
+    return fpki_volume_classify_aabbs(&search->volume, 0, node, lanes).touching;
 }
 
 static bool is_visible_at(line_search *search, const fpki_primitive *primitive, vec3d point) {
@@ -31,7 +30,7 @@ static bool is_visible_at(line_search *search, const fpki_primitive *primitive, 
     fpk_hit hit;
     fpki_hit_from_point(search->context, &search->instance, primitive, point, &hit);
     return fpki_select_accepts(search->context, &hit) &&
-           !fpki_point_is_hidden(&search->visibility, &search->instance, point);
+           !fpki_is_point_hidden(search->context, &search->instance, point);
 }
 
 static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
@@ -63,7 +62,7 @@ static bool has_visible_point(const fpki_region_query *query, uint32_t slot) {
     search.context = context;
     fpki_cursor_space_make(&context->frame, (vec2d){0, 0}, &search.screen);
     fpki_cursor_space_to_local(&search.screen, &search.instance, &search.screen);
-    fpki_visibility_init(&search.visibility, context, query->region->window);
+
     return fpki_instance_traverse(&search.instance, &context->eye, NULL, FPKI_UNORDERED, INFINITY,
                                   test_node, visit_primitive, &search) == FPKI_STOP;
 }

@@ -24,6 +24,14 @@ void fpki_clip_planes_add(fpki_clip_planes *clip, plane3d plane);
 bool fpki_clip_planes_to_local(const fpki_clip_planes *world, const fpki_instance *instance,
                                fpki_clip_planes *local);
 
+FPKI_INLINE bool fpki_clip_planes_keep(const fpki_clip_planes *clip, vec3d point) {
+    bool kept = true;
+    for (uint32_t i = 0; i < clip->count && kept; i++) {
+        kept = plane3d_eval(clip->planes[i], point) >= 0;
+    }
+    return kept;
+}
+
 /* The planes from `begin` up to, but not including, `end`. */
 typedef struct fpki_plane_subset {
     uint8_t begin, end;

@@ -47,6 +47,8 @@ OFFSET_IS(fpk_hit, front_face, 57);
 SIZE_IS(fpk_allocator, 24);
 SIZE_IS(fpk_jobs, 24);
 SIZE_IS(fpk_query, 144);
+OFFSET_IS(fpk_query, opaque_layers, 104);
+OFFSET_IS(fpk_query, ignore_sorted, 112);
 SIZE_IS(fpk_mesh_desc, 136);
 SIZE_IS(fpk_scene_desc, 80);
 SIZE_IS(fpk_object_desc, 144);

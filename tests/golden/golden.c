@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECTED_HASH UINT64_C(0xB2920899C5DD0E6A)
+#define EXPECTED_HASH UINT64_C(0xC027CFDDD11751CF)
 
 enum { RAYS = 200 };
 

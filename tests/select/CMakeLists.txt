@@ -1,12 +1,12 @@
 fastpick_add_oracle_suite(selection
-  facets.c oracle_click.c oracle_regions.c oracle_visibility.c random.c scenario.c)
+  facets.c oracle_click.c oracle_pixels.c oracle_regions.c oracle_visibility.c random.c scenario.c)
 set_tests_properties(oracle_selection PROPERTIES COST 60) # slow under qemu, so CTest starts it first
 
 if(CRITERION_FOUND)
   find_package(Threads REQUIRED)
   fastpick_add_suite(test_select
     SOURCES
-      bad_input.c clicks.c filters.c host_constraints.c pixel_scene.c regions.c scenario.c snaps.c
+      bad_input.c clicks.c filters.c host_constraints.c pixel_occlusion.c pixel_scene.c regions.c scenario.c snaps.c
     LIBRARIES fastpick_test_support Threads::Threads)
   target_compile_definitions(test_select PRIVATE _DEFAULT_SOURCE)
 endif()

@@ -146,6 +146,26 @@ Test(filters, the_callback_sees_through_surfaces_and_refuses_points) {
     }
 }
 
+static bool refuse_all_but_never_see_a(void *context, const fpk_hit *hit, size_t ray) {
+    (void)context, (void)ray;
+    require(hit->user_data != 'a', "the callback was asked about an opaque layer");
+    return false;
+}
+
+Test(filters, the_callback_is_not_asked_about_an_opaque_layer) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_occluder_and_occludees(&scene);
+        tracked_object front = scene.world.objects[0];
+        front.desc.layer = 31;
+        replace_object(&scene, front);
+        scene.query = (fpk_query){.accept = refuse_all_but_never_see_a, .opaque_layers = 1U << 31};
+        EXPECT_NAMES(&scene, in_rect(&scene, middle, FPK_SELECT_VISIBLE), "a");
+        EXPECT(&scene, clicked(&scene, 59, 59, 3).user_data == 'a');
+        EXPECT(&scene, clicked(&scene, 33, 50, 3).user_data == 'a');
+        EXPECT(&scene, snap(&scene, 44, 44, 20, FPK_SNAP_VERTEX).hit.user_data == 'a');
+    }
+}
+
 Test(filters, an_overlay_shows_through_what_is_in_front_of_it_and_hides_it) {
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
         add_occluder_and_occludees(&scene);

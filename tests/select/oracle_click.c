@@ -95,6 +95,17 @@ static bool may_be_within(const click_check *state, const facet *part, real dist
            cursor.y > low.y - distance && cursor.y < high.y + distance;
 }
 
+static bool is_short(const scenario *test, vec3l a, vec3l b) {
+    const pixel from = pixel_of(test, a), to = pixel_of(test, b);
+    return fmaxl(fabsl(to.x - from.x), fabsl(to.y - from.y)) < 1 + PIXEL_TOLERANCE;
+}
+
+static bool is_surely_visible(const scenario *test, const tracked_object *object, vec3l point,
+                              bool is_short_edge) {
+    return point_visibility(test, object, point) == YES &&
+           !pixels_may_occlude(test, object, point, is_short_edge);
+}
+
 /* A facet's corners, midpoints or edges. A surface that the cursor is not over is nearest at an
  * edge. */
 static bool has_better_feature(const click_check *state, const faceted_object *shape,
@@ -120,7 +131,9 @@ static bool has_better_feature(const click_check *state, const faceted_object *s
         const bool needs_edge = kind == FPK_SNAP_MIDPOINT || kind == FPK_SNAP_EDGE;
         if (pixels_to(state, point) + error_margin < distance &&
             (!needs_edge || is_real_edge(object, whole->primitive, i) == YES) &&
-            (kind == FPK_SNAP_SURFACE || point_visibility(state->test, object, point) == YES)) {
+            (kind == FPK_SNAP_SURFACE ||
+             is_surely_visible(state->test, object, point,
+                               needs_edge && whole->count == 3 && is_short(state->test, a, b)))) {
             return true;
         }
     }

@@ -179,6 +179,7 @@ static void the_occluder_cache_changes_no_snap(void) {
             test.query.accept = NULL;
             const click made = random_click(&test);
             test.query.accept = accept_all;
+            test.query.opaque_layers = 0;
             const click by_rays = perform(&test, made);
             ASSERT_MSG(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
             found += made.hit.found;

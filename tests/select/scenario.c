@@ -49,7 +49,9 @@ static bool accept_some(void *context, const fpk_hit *hit, size_t ray) {
 }
 
 bool scenario_accepts(const scenario *test, const tracked_object *object, uint32_t primitive) {
-    return test->query.accept == NULL || is_wanted(object->desc.user_data, primitive);
+    return test->query.accept == NULL ||
+           (test->query.opaque_layers >> object->desc.layer & 1) != 0 ||
+           is_wanted(object->desc.user_data, primitive);
 }
 
 void scenario_randomize_view(scenario *test) {
@@ -68,6 +70,11 @@ void scenario_randomize_view(scenario *test) {
     query->ignore_layers = rng_one_in(random, 4) ? rng_below(random, 15) : 0;
     query->cull_back_faces = rng_one_in(random, 3);
     query->accept = rng_one_in(random, 5) ? accept_some : NULL;
+    query->opaque_layers = rng_one_in(random, 2) ? rng_below(random, 15) : 0;
+    query->ignore_sorted = rng_one_in(random, 2);
+    if (query->ignore_sorted) {
+        sort_handles(test->ignored, 3);
+    }
 }
 
 fpk_vec2 scenario_cursor(scenario *test) {

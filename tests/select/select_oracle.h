@@ -8,6 +8,11 @@
 /* Whether no surface is ranked before a point of the object. */
 tristate point_visibility(const scenario *test, const tracked_object *object, vec3l point);
 
+/* False only if the pixels around a point surely leave it to a click or a snap. A short edge is a
+ * triangle's, and may be under a pixel long. */
+bool pixels_may_occlude(const scenario *test, const tracked_object *object, vec3l point,
+                        bool is_short_edge);
+
 /* Fills in one answer for each object of the scenario. */
 void oracle_touching_and_enclosed(const scenario *test, const region *area, tristate *touching,
                                   tristate *enclosed);

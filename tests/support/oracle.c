@@ -69,7 +69,8 @@ static bool side_passes(const hit_check *state, const intersection *found, bool 
                                .primitive = found->primitive,
                                .found = true,
                                .front_face = front};
-    return query->accept == NULL || query->accept(query->context, &candidate, 0);
+    return query->accept == NULL || (query->opaque_layers >> state->object->desc.layer & 1U) != 0 ||
+           query->accept(query->context, &candidate, 0);
 }
 
 static tristate passes_filters(const hit_check *state, const intersection *found, float low,
@@ -265,7 +266,7 @@ const char *oracle_check_mesh_pick(const geometry *shape, const fpk_ray *ray,
                                    const fpk_query *query, const fpk_hit *hit) {
     const tracked_object object = mesh_object(shape);
     hit_check state = start_check(ray, query, hit);
-    state.query.ignore_layers = 0;
+    state.query.ignore_layers = state.query.opaque_layers = 0;
     state.query.ignore_object_count = 0;
     search(&state, &object);
     return verdict(&state);

@@ -167,6 +167,7 @@ void random_filter(rng *random, const tracked_scene *world, float extent, filter
     if (rng_one_in(random, 3)) {
         query->accept = accept_most;
         query->context = &result->salt;
+        query->opaque_layers = result->salt % 2 == 0 ? (uint32_t)(result->salt >> 8) : 0;
     }
     if (rng_one_in(random, 3)) {
         query->clip_planes = result->planes;
@@ -181,6 +182,10 @@ void random_filter(rng *random, const tracked_scene *world, float extent, filter
         query->ignore_object_count = 1 + rng_below(random, COUNT_OF(result->ignored));
         for (size_t i = 0; i < query->ignore_object_count; i++) {
             result->ignored[i] = world->objects[rng_below(random, world->count)].handle;
+        }
+        query->ignore_sorted = result->salt % 3 != 0;
+        if (query->ignore_sorted) {
+            sort_handles(result->ignored, query->ignore_object_count);
         }
     }
 }

@@ -130,3 +130,12 @@ const tracked_object *tracked_scene_find(const tracked_scene *world, fpk_object 
     }
     return NULL;
 }
+
+static int compare_handles(const void *a, const void *b) {
+    const fpk_object first = *(const fpk_object *)a, second = *(const fpk_object *)b;
+    return (first > second) - (first < second);
+}
+
+void sort_handles(fpk_object *handles, size_t count) {
+    qsort(handles, count, sizeof *handles, compare_handles);
+}

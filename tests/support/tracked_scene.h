@@ -50,6 +50,9 @@ fpk_status tracked_scene_remove(tracked_scene *world, size_t index);
 fpk_status tracked_scene_replace(tracked_scene *world, size_t index, tracked_object object);
 fpk_status tracked_scene_set_transform(tracked_scene *world, size_t index, matrix transform);
 
+/* Puts handles in ascending order, as `ignore_sorted` promises. */
+void sort_handles(fpk_object *handles, size_t count);
+
 /* NULL if no object has that handle. */
 const tracked_object *tracked_scene_find(const tracked_scene *world, fpk_object handle);
 

@@ -1,0 +1,209 @@
+#include "select/snap_traversal.h"
+
+#include "scene/shape_class.h"
+#include "scene/traverse.h"
+#include "select/nearest_on_capsule.h"
+#include "select/occluder_patch.h"
+#include "select/snap_features.h"
+#include "spatial/instance_traverse.h"
+
+enum { ABOVE_ANY_PRIORITY = 256, ALL_CLASSES = 15 };
+
+/* Returns the classes of shape that offer a kind of feature. */
+static uint32_t classes_offering(const fpki_snap_state *state, fpk_snap_kind kind) {
+    const uint32_t faceted = state->is_click ? 0 : FPKI_CLASS_FACETED;
+    switch (kind) {
+    case FPK_SNAP_VERTEX:
+        return FPKI_CLASS_POINTS | (state->is_click ? 0 : FPKI_CLASS_LINES) | faceted;
+    case FPK_SNAP_SURFACE:
+        return FPKI_SURFACE_CLASSES;
+    default:
+        return FPKI_CLASS_LINES | faceted;
+    }
+}
+
+/* Returns the kind of feature that the object offers in this pass, or 0 for none. */
+static uint32_t kind_offered(const fpki_snap_state *state, const fpki_object *object) {
+    static const fpk_snap_kind clicked[] = {FPK_SNAP_VERTEX, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+    if ((fpki_shape_class_of(object) & state->classes) == 0) {
+        return 0;
+    }
+    const fpk_snap_kind kind =
+        state->is_click ? clicked[fpki_object_corner_count(object) - 1] : state->sought;
+    if (state->pass == FPKI_PASS_IN_FRONT) {
+        const bool is_same_rank = fpki_snap_compare(state, object->priority, kind) == 0;
+        return is_same_rank && !fpki_object_is_round(object) ? kind : 0;
+    }
+    return state->pass == FPKI_PASS_SLIDING ? kind & FPK_SNAP_EDGE : kind;
+}
+
+/* Takes the search to an object's local space, or returns false if it has nothing that can win. */
+static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance *instance) {
+    const fpki_select_context *context = state->context;
+    const fpki_object *object = &context->scene->objects[slot];
+    const fpk_snap_kind kind = (fpk_snap_kind)kind_offered(state, object);
+    const double range = fpki_snap_winning_range(state, object->priority, kind);
+    if (kind == 0 || range < 0 ||
+        fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot)) ||
+        !fpki_instance_make(context->scene, context->query, slot, instance) ||
+        !fpki_clip_planes_to_local(&state->world.clip, instance, &state->local.clip)) {
+        return false;
+    }
+    fpki_cursor_space_to_local(&state->world.cursor, instance, &state->local.cursor);
+    state->kind = kind;
+    state->instance = instance;
+    state->is_short_edge = false;
+    state->has_entered_object = true;
+    state->range = range;
+    return true;
+}
+
+static void leave_instance(fpki_snap_state *state) {
+    state->instance = NULL;
+    state->kind = state->sought;
+    state->range = fpki_snap_winning_range(
+        state, state->bvh_kind == FPKI_OVERLAY_BVH ? ABOVE_ANY_PRIORITY : 0, state->sought);
+}
+
+static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                          float keys[FPKI_BVH_WIDTH]) {
+    fpki_snap_state *state = query;
+    const bool in_scene = state->instance == NULL;
+    if (in_scene &&
+        !fpki_node_has_shape_class(state->context->scene, state->bvh_kind, node, state->classes)) {
+        return 0;
+    }
+    const fpki_search_space *here = in_scene ? &state->world : &state->local;
+    lanes = fpki_cursor_test_aabbs(&here->cursor, node, lanes, limit, keys);
+    if (lanes != 0 && here->clip.count > 0) {
+        lanes &= ~f32x8_negative_lanes(
+            fpki_clip_planes_min(&here->clip, 0, here->clip.count, node, fpki_cull_plane_max));
+    }
+    /* The priorities in a node of overlays are unknown, and so is what would hide them. */
+    if (lanes == 0 || (in_scene && state->bvh_kind == FPKI_OVERLAY_BVH) ||
+        !fpki_snap_tests_visibility(state, state->kind)) {
+        return lanes;
+    }
+    const bool seeks_triangle_edges = !in_scene &&
+                                      (state->kind & (FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE)) != 0 &&
+                                      fpki_object_corner_count(state->instance->object) == 3;
+    const fpki_aabbs_in_reach aabbs = {node,          state->instance, &here->cursor,
+                                       state->cursor, limit,           seeks_triangle_edges};
+    return fpki_visibility_cull_aabbs(&state->visibility, &aabbs, lanes);
+}
+
+/* A face that hides a point has features about as near the cursor. Trying them at once shrinks the
+ * range, where the traversal would first go through the whole back of a fine mesh. */
+static FPKI_NOINLINE void offer_last_occluder(fpki_snap_state *state) {
+    const fpk_hit *hit = &state->visibility.last_occluder;
+    const fpki_instance *instance = state->instance;
+    const fpki_eye eye = fpki_instance_local_eye(instance, state->context->eye);
+    fpki_primitive face;
+    if (fpki_slot_of(hit->object) == instance->slot &&
+        fpki_instance_find_face(instance, hit, &face) &&
+        !fpki_primitive_is_culled(&face, instance->culls_back_faces ? &eye : NULL)) {
+        fpki_snap_offer_features(state, &face);
+    }
+}
+
+static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
+    (void)limit;
+    fpki_snap_state *state = query;
+    const uint32_t occluded_ray_count = state->visibility.occluded_ray_count;
+    fpki_snap_offer_features(state, primitive);
+    if (state->visibility.occluded_ray_count != occluded_ray_count &&
+        state->visibility.pixels.has_started) {
+        offer_last_occluder(state);
+    }
+    return fpki_limit_above(state->range);
+}
+
+static float visit_object(void *query, uint32_t slot, float limit) {
+    fpki_snap_state *state = query;
+    const fpki_select_context *context = state->context;
+    fpki_instance instance;
+    if (!enter_instance(state, slot, &instance)) {
+        return limit;
+    }
+    fpki_screen_point point;
+    if (!fpki_object_is_round(instance.object)) {
+        (void)fpki_instance_traverse(&instance, &context->eye, NULL, FPKI_NEAREST_FIRST,
+                                     fpki_limit_above(state->range), test_node, visit_primitive,
+                                     state);
+    } else if (fpki_nearest_on_capsule(context, &instance, &state->local.cursor, &state->local.clip,
+                                       state->radius, state->range, &point)) {
+        (void)fpki_snap_offer(state, &(fpki_primitive){.id = 0}, point);
+    }
+    leave_instance(state);
+    return fpki_limit_above(state->range);
+}
+
+/* Starts a snap with the faces around the cursor. They most often hold the answer, and they occlude
+ * everything behind them within the winning range. In a snap that range only shrinks. */
+static FPKI_NOINLINE void start_under_cursor(fpki_snap_state *state, const fpk_hit *pick) {
+    const fpki_select_context *context = state->context;
+    const uint32_t slot = fpki_slot_of(pick->object);
+    const fpki_object *object = &context->scene->objects[slot];
+    fpki_instance instance;
+    if (object->mesh == NULL || !fpki_can_be_occluder(context->query, object) ||
+        !enter_instance(state, slot, &instance)) {
+        return;
+    }
+    fpki_occluder_patch patch;
+    patch.frame = &context->frame;
+    patch.instance = &instance;
+    patch.space = &state->world.cursor;
+    patch.clip = &state->world.clip;
+    fpki_primitive face;
+    for (bool more = fpki_occluder_patch_start(&patch, pick, &face); more;
+         more = fpki_occluder_patch_grow(&patch, &face)) {
+        fpki_snap_offer_features(state, &face);
+        if (fpki_occluder_patch_radius(&patch) > state->range + 2 * FPKI_SAME_PIXEL) {
+            fpki_occluder_cache_pin_plane(&state->visibility.occluders,
+                                          fpki_occluder_patch_back_plane(&patch));
+            break;
+        }
+    }
+    leave_instance(state);
+}
+
+static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_kind sought,
+                     uint32_t classes, const fpk_hit *pick) {
+    const fpki_select_context *context = state->context;
+    state->bvh_kind = bvh_kind;
+    state->sought = sought;
+    state->classes = bvh_kind == FPKI_MAIN_BVH ? classes & ~state->absent_classes : classes;
+    leave_instance(state);
+    if (state->range < 0 || (context->scene->shape_classes[bvh_kind] & state->classes) == 0) {
+        return;
+    }
+    fpki_cursor_space_make(&context->frame, state->cursor, &state->world.cursor);
+    fpki_select_clip_planes(context, bvh_kind, NULL, &state->world.clip);
+    if (pick != NULL && pick->found) {
+        start_under_cursor(state, pick);
+    }
+    (void)fpki_scene_traverse(context->scene, bvh_kind, context->query, FPKI_NEAREST_FIRST,
+                              fpki_limit_above(state->range), test_node, visit_object, state);
+    if (bvh_kind == FPKI_MAIN_BVH && !state->has_entered_object && !state->best.hit.found) {
+        state->absent_classes |= classes;
+    }
+}
+
+void fpki_snap_run_pass(fpki_snap_state *state, fpki_snap_pass pass, fpk_snap_kind kind,
+                        const fpk_hit *pick) {
+    state->pass = pass;
+    if (!state->is_click) {
+        traverse(state, FPKI_OVERLAY_BVH, kind, classes_offering(state, kind), NULL);
+        traverse(state, FPKI_MAIN_BVH, kind, classes_offering(state, kind), pick);
+        return;
+    }
+    /* One traversal for each kind lets a near line end the search for lines, though a point
+     * anywhere in the radius would still beat it. */
+    static const fpk_snap_kind kinds[] = {FPK_SNAP_VERTEX, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+    traverse(state, FPKI_OVERLAY_BVH, FPK_SNAP_VERTEX, ALL_CLASSES, NULL);
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (pass != FPKI_PASS_SLIDING || kinds[i] == FPK_SNAP_EDGE) {
+            traverse(state, FPKI_MAIN_BVH, kinds[i], classes_offering(state, kinds[i]), NULL);
+        }
+    }
+}
