@@ -149,8 +149,8 @@ static bool project_cursor(const struct gizmo *gizmo, const struct orbit *orbit,
                         LONGEST_DRAG * orbit_pixel_size(orbit, gizmo->start);
 }
 
-bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene,
-                const struct selection *selection, const struct orbit *orbit, fpk_vec2 cursor) {
+bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene, struct selection *selection,
+                const struct orbit *orbit, fpk_vec2 cursor) {
     if (!selection->hover.found || selection->hover.user_data < scene->content_count) {
         return false;
     }
@@ -170,6 +170,7 @@ bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene,
     }
     gizmo->dragging = true;
     gizmo->offset = (vec3s){{0, 0, 0}};
+    selection_sort(selection);
     free(gizmo->origins);
     gizmo->origins = allocate(selection->objects.count, sizeof(vec3s));
     for (size_t i = 0; i < selection->objects.count; i++) {
@@ -200,6 +201,7 @@ static bool find_snap(struct gizmo *gizmo, const struct viewer_scene *scene,
     fpk_query query = content_query(scene);
     query.ignore_objects = selection->objects.handles;
     query.ignore_object_count = selection->objects.count;
+    query.ignore_sorted = true;
     const uint32_t kinds = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE;
     succeeded(fpk_scene_snap(scene->pick_scene, &orbit->camera, cursor,
                              SNAP_PIXELS * orbit->screen.scale, kinds, &query, &gizmo->snap,

@@ -29,8 +29,8 @@ void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct s
                  const struct orbit *orbit);
 
 /* Starts a drag, if the hover is on a handle. */
-bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene,
-                const struct selection *selection, const struct orbit *orbit, fpk_vec2 cursor);
+bool gizmo_grab(struct gizmo *gizmo, const struct viewer_scene *scene, struct selection *selection,
+                const struct orbit *orbit, fpk_vec2 cursor);
 void gizmo_drag(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                 const struct orbit *orbit, fpk_vec2 cursor);
 /* Ends the drag. Without `keep`, the objects return to where they were. */

@@ -151,6 +151,19 @@ void selection_click(struct selection *selection, struct viewer_scene *scene,
     }
 }
 
+static int compare_handles(const void *a, const void *b) {
+    const fpk_object first = *(const fpk_object *)a;
+    const fpk_object second = *(const fpk_object *)b;
+    return (first > second) - (first < second);
+}
+
+void selection_sort(struct selection *selection) {
+    if (selection->objects.count > 1) {
+        qsort(selection->objects.handles, selection->objects.count, sizeof(fpk_object),
+              compare_handles);
+    }
+}
+
 void selection_carry_hit(struct selection *selection, const mat4s *motion) {
     fpk_hit *hit = &selection->hit;
     hit->position = to_fpk(glms_mat4_mulv3(*motion, to_cglm(hit->position), 1));

@@ -41,6 +41,8 @@ void selection_clear(struct selection *selection, struct viewer_scene *scene);
  * it adds that object to the selection or takes it out. */
 void selection_click(struct selection *selection, struct viewer_scene *scene,
                      const struct orbit *orbit, fpk_vec2 cursor, bool extend);
+/* Puts the selected handles in ascending order, as `ignore_sorted` asks. */
+void selection_sort(struct selection *selection);
 /* Moves the clicked point and its normal by a rigid motion of its object. */
 void selection_carry_hit(struct selection *selection, const mat4s *motion);
 

@@ -210,6 +210,8 @@ void viewer_scene_finish(struct viewer_scene *scene) {
     sort_objects(scene);
     scene->handles = allocate(scene->count, sizeof *scene->handles);
     scene->dirty_blocks = allocate(scene->count / INSTANCES_PER_BLOCK + 1, sizeof(bool));
+    /* With room for the objects' motion, the first frames of a drag move no arrays. */
+    require(fpk_scene_reserve(scene->pick_scene, scene->count), "make room for the objects");
     for (size_t i = 0; i < scene->count; i++) {
         add_to_batch(scene, i);
         add_to_scene(scene, i);
