@@ -94,6 +94,7 @@ bool run(Options options) {
         add_region_rows(suite);
         add_click_rows(suite);
         add_scaling_rows(suite);
+        add_worst_click_rows(suite);
         add_worst_growth_rows(suite);
     } else {
         add_model_rows(suite, load_model(options.model));

@@ -87,4 +87,26 @@ Rays cursor_rays(const fpk_camera &camera, const std::vector<fpk_vec2> &cursors)
     return rays;
 }
 
+Rays rays_around(const fpk_camera &camera, fpk_vec2 center, float pixels) {
+    std::vector<fpk_vec2> cursors = {center};
+    for (int degrees = 0; degrees < 360; degrees += 15) {
+        const float angle = static_cast<float>(degrees) * RADIANS_PER_DEGREE;
+        cursors.push_back(
+            {center.x + pixels * std::cos(angle), center.y + pixels * std::sin(angle)});
+    }
+    return cursor_rays(camera, cursors);
+}
+
+fpk_vec2 pixel_of(const fpk_camera &camera, fpk_vec3 point) {
+    fpk_vec2 place{};
+    bool in_front = false;
+    require_ok(fpk_camera_project(&camera, point, &place, &in_front));
+    return in_front ? place : fpk_vec2{INFINITY, INFINITY};
+}
+
+float pixels_between(const fpk_camera &camera, fpk_vec2 cursor, fpk_vec3 point) {
+    const fpk_vec2 place = pixel_of(camera, point);
+    return std::hypot(place.x - cursor.x, place.y - cursor.y);
+}
+
 } // namespace bench

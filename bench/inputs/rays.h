@@ -31,4 +31,11 @@ enum class PixelOrder {
 Rays camera_rays(const fpk_camera &camera, fpk_rect window, PixelOrder order);
 Rays cursor_rays(const fpk_camera &camera, const std::vector<fpk_vec2> &cursors);
 
+// Through a cursor, and through a circle around it.
+Rays rays_around(const fpk_camera &camera, fpk_vec2 center, float pixels);
+
+// Where a point is drawn; infinitely far off if it is behind the eye.
+fpk_vec2 pixel_of(const fpk_camera &camera, fpk_vec3 point);
+float pixels_between(const fpk_camera &camera, fpk_vec2 cursor, fpk_vec3 point);
+
 } // namespace bench

@@ -35,13 +35,6 @@ fpk_hit snap(const fpk_scene *scene, const fpk_camera &camera, fpk_vec2 cursor) 
     return hit;
 }
 
-float pixels_between(const fpk_camera &camera, fpk_vec2 cursor, fpk_vec3 point) {
-    fpk_vec2 place{};
-    bool in_front = false;
-    require_ok(fpk_camera_project(&camera, point, &place, &in_front));
-    return in_front ? std::hypot(place.x - cursor.x, place.y - cursor.y) : INFINITY;
-}
-
 // The point of a triangle at (u, v).
 fpk_vec3 point_on(const Triangle &triangle, float u, float v) {
     return to_fpk(glms_vec3_add(glms_vec3_scale(to_cglm(triangle[0]), 1 - u - v),
@@ -112,9 +105,7 @@ class Clicks {
         std::array<float, 8> nearest{};
         nearest.fill(INFINITY);
         for (const fpk_vec3 &point : points) {
-            fpk_vec2 place{};
-            bool in_front = false;
-            require_ok(fpk_camera_project(&camera, point, &place, &in_front));
+            const fpk_vec2 place = pixel_of(camera, point);
             for (size_t i = 0; i < nearest.size(); ++i) {
                 const float pixels = std::hypot(place.x - cursors[i].x, place.y - cursors[i].y);
                 nearest[i] = std::min(nearest[i], pixels);
@@ -157,10 +148,7 @@ class Clicks {
                 "a hit is not on its triangle");
 
         // The hit may lie on an occluder's silhouette, so any ray within the tolerance may see it.
-        fpk_vec2 place{};
-        bool in_front = false;
-        require_ok(fpk_camera_project(&camera_, hit.position, &place, &in_front));
-        const Rays rays = ring(place, pixel_tolerance);
+        const Rays rays = rays_around(camera_, pixel_of(camera_, hit.position), pixel_tolerance);
         const auto reaches = [&](const fpk_ray &ray) {
             return pickers_.peer().pick(ray).t >= hit.t * 0.998F;
         };
@@ -168,21 +156,10 @@ class Clicks {
     }
 
     void require_nothing_near(fpk_vec2 cursor) const {
-        for (const fpk_ray &ray : ring(cursor, radius - pixel_tolerance)) {
+        for (const fpk_ray &ray : rays_around(camera_, cursor, radius - pixel_tolerance)) {
             require(!pickers_.peer().pick(ray).found(),
                     "a click missed something within its radius");
         }
-    }
-
-    // Rays through a cursor, and through a circle around it.
-    [[nodiscard]] Rays ring(fpk_vec2 center, float pixels) const {
-        Cursors cursors = {center};
-        for (int degrees = 0; degrees < 360; degrees += 15) {
-            const float angle = static_cast<float>(degrees) * RADIANS_PER_DEGREE;
-            cursors.push_back(
-                {center.x + pixels * std::cos(angle), center.y + pixels * std::sin(angle)});
-        }
-        return cursor_rays(camera_, cursors);
     }
 
     [[nodiscard]] Result time_clicks(Click click, const fpk_scene *scene, const fpk_camera &camera,
