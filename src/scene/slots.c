@@ -45,32 +45,26 @@ static void use_arrays(fpk_scene *scene, fpki_object *objects, uint32_t capacity
     }
 }
 
-/* Lists the three copies that bring the slots from `first` to `end` into the scene's arrays. */
-static void list_copies(const fpk_scene *scene, slot_arrays from, size_t first, size_t end,
-                        fpki_copy copies[3]) {
+/* Brings the slots from `first` to `end` into the scene's arrays. */
+static void copy_slots(const fpk_scene *scene, slot_arrays from, size_t first, size_t end) {
     const size_t count = end - first;
-    copies[0] =
-        (fpki_copy){scene->objects + first, from.objects + first, count * sizeof *from.objects};
-    copies[1] =
-        (fpki_copy){scene->details + first, from.details + first, count * sizeof *from.details};
-    copies[2] = (fpki_copy){scene->locations + first, from.locations + first,
-                            count * sizeof *from.locations};
+    const fpki_copy copies[] = {
+        {scene->objects + first, from.objects + first, count * sizeof *from.objects},
+        {scene->details + first, from.details + first, count * sizeof *from.details},
+        {scene->locations + first, from.locations + first, count * sizeof *from.locations}};
+    fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, sizeof copies / sizeof copies[0]);
 }
 
+/* Each old array is freed as soon as it is copied, so that the next copy can reuse its memory. */
 void fpki_copy_outgrown_slots(fpk_scene *scene) {
-    fpki_copy copies[3 * FPKI_MAX_OUTGROWN];
-    size_t copy_count = 0;
     for (size_t i = 0, first = 0; i < scene->outgrown_count;
-         first = scene->outgrown[i++].capacity, copy_count += 3) {
-        const uint32_t capacity = scene->outgrown[i].capacity;
-        list_copies(scene, arrays_in(scene->outgrown[i].objects, capacity), first,
-                    capacity < scene->slot_end ? capacity : scene->slot_end, &copies[copy_count]);
+         first = scene->outgrown[i++].capacity) {
+        const fpki_outgrown_slots old = scene->outgrown[i];
+        copy_slots(scene, arrays_in(old.objects, old.capacity), first,
+                   old.capacity < scene->slot_end ? old.capacity : scene->slot_end);
+        fpki_release(&scene->allocator, old.objects, old.capacity, FPKI_SLOT_BYTES);
     }
-    fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, copy_count);
-    while (scene->outgrown_count > 0) {
-        const fpki_outgrown_slots *old = &scene->outgrown[--scene->outgrown_count];
-        fpki_release(&scene->allocator, old->objects, old->capacity, FPKI_SLOT_BYTES);
-    }
+    scene->outgrown_count = 0;
 }
 
 /* Switches to new arrays, and leaves the slots in the old ones. */
@@ -199,9 +193,7 @@ bool fpki_copy_slots(fpk_scene *scene, uint32_t end, uint32_t capacity) {
     const slot_arrays from = {scene->objects, scene->details, scene->locations};
     use_arrays(scene, objects, capacity);
     if (end > 0) {
-        fpki_copy copies[3];
-        list_copies(scene, from, 0, end, copies);
-        fpki_copy_on_jobs(fpki_scene_jobs(scene), copies, 3);
+        copy_slots(scene, from, 0, end);
     }
     /* The lowest slots are reused first, so that the highest stay free to be given back. */
     scene->free_slot = FPKI_NONE;
