@@ -10,8 +10,11 @@
 #include "core/jobs.h"
 #include "core/memory.h"
 
-/* Filling the nodes of fewer clusters than this takes less time than waking a worker. */
-enum { CLUSTERS_PER_FILL_TASK = 16 };
+enum {
+    /* Filling the nodes of fewer clusters than this takes less time than waking a worker. */
+    CLUSTERS_PER_FILL_TASK = 16,
+    PREFETCH_DISTANCE = 24 /* in proxies */
+};
 
 typedef struct build_work {
     fpki_dynamic_bvh *bvh;
@@ -37,11 +40,15 @@ typedef struct node_writer {
     const fpki_prim_ref *next_prim;
     const fpki_planned_node *next_planned;
     uint32_t next_node;
+    const fpki_prim_ref *prims_end;
+    uint32_t layers; /* of the subtree that was written last */
 } node_writer;
 
-/* Links the first lanes of a node to the top cluster's members, which are cluster roots. */
-static void link_roots(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_ref *prims,
-                       uint32_t count) {
+/* Links the first lanes of a node to the top cluster's members, which are cluster roots, and
+ * returns their layers. */
+static uint32_t link_roots(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_ref *prims,
+                           uint32_t count) {
+    uint32_t layers = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         const uint32_t root = prims[lane].id;
         if (root == FPKI_NONE) {
@@ -50,23 +57,46 @@ static void link_roots(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_re
         }
         bvh->nodes[index].node.children[lane] = fpki_dynamic_node_ref(root);
         bvh->nodes[index].layers[lane] = fpki_layers_below(&bvh->nodes[root]);
+        layers |= bvh->nodes[index].layers[lane];
         bvh->states[root].parent = index * FPKI_BVH_WIDTH + lane;
     }
+    return layers;
 }
 
-FPKI_INLINE void link_proxies(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_ref *prims,
-                              uint32_t count) {
+/* Returns the proxies' layers. Reading them back from the node would wait for its stores. */
+FPKI_INLINE uint32_t link_proxies(fpki_dynamic_bvh *bvh, uint32_t index, const fpki_prim_ref *prims,
+                                  uint32_t count) {
     fpki_layered_node *node = &bvh->nodes[index];
     fpki_location *locations = bvh->locations;
     uint32_t ids[FPKI_BVH_WIDTH];
     for (uint32_t lane = 0; lane < count; lane++) {
         ids[lane] = prims[lane].id;
     }
+    uint32_t layers = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
+        layers |= 1U << fpki_proxy_layer(ids[lane]);
         node->node.children[lane] = FPKI_LEAF_BIT | ids[lane];
         node->layers[lane] = 1U << fpki_proxy_layer(ids[lane]);
         locations[fpki_proxy_slot(ids[lane])] = index * FPKI_BVH_WIDTH + lane;
     }
+    return layers;
+}
+
+FPKI_INLINE uint32_t link_members(const node_writer *writer, uint32_t index,
+                                  const fpki_prim_ref *prims, uint32_t count) {
+    fpki_dynamic_bvh *bvh = writer->bvh;
+    if (writer->cluster == FPKI_TOP_CLUSTER) {
+        return link_roots(bvh, index, prims, count);
+    }
+    /* A cluster's proxies have slots all over the scene, so each location is a cache miss. */
+    if (writer->prims_end - prims >= PREFETCH_DISTANCE + FPKI_BVH_WIDTH) {
+        for (size_t i = PREFETCH_DISTANCE; i < PREFETCH_DISTANCE + FPKI_BVH_WIDTH; i++) {
+            fpki_prefetch(&bvh->locations[fpki_proxy_slot(prims[i].id)]);
+        }
+    }
+    /* A constant count unrolls the loops. */
+    return count == FPKI_BVH_WIDTH ? link_proxies(bvh, index, prims, FPKI_BVH_WIDTH)
+                                   : link_proxies(bvh, index, prims, count);
 }
 
 /* Writes the next planned subtree from the node at `index` down, and returns its AABB. */
@@ -81,13 +111,7 @@ static fpki_aabb write_subtree(node_writer *writer, uint32_t index) {
         children[lane] = f32x8_load(&prims[lane]);
     }
     writer->next_prim += lane;
-    if (writer->cluster == FPKI_TOP_CLUSTER) {
-        link_roots(bvh, index, prims, lane);
-    } else if (lane == FPKI_BVH_WIDTH) {
-        link_proxies(bvh, index, prims, FPKI_BVH_WIDTH); /* a constant count unrolls the loops */
-    } else {
-        link_proxies(bvh, index, prims, lane);
-    }
+    uint32_t layers = link_members(writer, index, prims, lane);
     for (uint32_t i = 0; i < planned.inner_count; i++, lane++) {
         const uint32_t child = writer->next_node;
         writer->next_node =
@@ -100,7 +124,8 @@ static fpki_aabb write_subtree(node_writer *writer, uint32_t index) {
                                                .tags = bvh->common_tags};
         children[lane] = write_subtree(writer, child);
         node->node.children[lane] = fpki_dynamic_node_ref(child);
-        node->layers[lane] = fpki_layers_below(&bvh->nodes[child]);
+        node->layers[lane] = writer->layers;
+        layers |= writer->layers;
     }
     for (; lane < FPKI_BVH_WIDTH; lane++) {
         children[lane] = fpki_aabb_empty();
@@ -109,6 +134,7 @@ static fpki_aabb write_subtree(node_writer *writer, uint32_t index) {
     }
     const fpki_aabb bounds = fpki_set_child_aabbs(&node->node, children);
     bvh->states[index].built_extent_sum = fpki_aabb_extent_sum(bounds);
+    writer->layers = layers;
     return bounds;
 }
 
@@ -117,8 +143,13 @@ static void fill_nodes(void *data, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         const fpki_cluster_build *build = &work->builds[i];
         fpki_cluster *cluster = &work->bvh->clusters[build->cluster];
-        node_writer writer = {work->bvh, build->cluster, build->plan.prims, build->plan.nodes,
-                              build->first_node};
+        node_writer writer = {work->bvh,
+                              build->cluster,
+                              build->plan.prims,
+                              build->plan.nodes,
+                              build->first_node,
+                              build->plan.prims + build->plan.count,
+                              0};
         fpki_cluster_set_built_bounds(cluster, write_subtree(&writer, cluster->root));
     }
 }

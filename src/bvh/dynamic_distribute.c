@@ -71,19 +71,15 @@ static bool make_cells(fpki_dynamic_bvh *bvh) {
     return made;
 }
 
-/* One step down the cells, in a form that needs no branch. A leaf cell, and one that is split by a
- * hash, leads to itself. */
+/* One step down the cells, in a form that needs no branch, and small enough that the steps of a
+ * huge scene stay in the cache. A leaf cell, and one that is split by a hash, leads to itself. */
 typedef struct cell_step {
-    float threshold;
-    uint32_t axis;
-    uint32_t levels_left; /* to the nearest cell that leads to itself */
-    const struct cell_step *sides[2];
+    float threshold; /* NaN, which no key reaches, in a step that leads to itself */
+    uint8_t axis;
+    uint8_t levels_left; /* to the nearest cell that leads to itself */
+    bool is_split_by_hash;
+    const struct cell_step *left; /* the right one follows it */
 } cell_step;
-
-typedef struct cell_place {
-    uint32_t cell;
-    uint32_t rank; /* among the proxies of that cell in the same task's part */
-} cell_place;
 
 /* A cell's range of the sorted list, and its split if it has too many proxies. */
 typedef struct cell_range {
@@ -98,8 +94,8 @@ typedef struct cell_sort {
     uint32_t max_count; /* of proxies in a leaf cell */
     cell_step *steps;
     cell_range *ranges;
-    cell_place *places; /* by index in the pending list */
-    uint32_t *offsets;  /* by task and then cell: first counts, and then places in `sorted` */
+    uint32_t *cells;   /* by index in the pending list */
+    uint32_t *offsets; /* by task and then cell: first counts, and then places in `sorted` */
     fpki_prim_ref *sorted;
 } cell_sort;
 
@@ -112,13 +108,14 @@ static void make_steps(const cell_sort *sort) {
     for (uint32_t i = sort->cell_count; i-- > 0;) {
         const fpki_cell *cell = &sort->bvh->cells[i];
         cell_step *step = &sort->steps[i];
-        *step = (cell_step){.sides = {step, step}};
+        *step = (cell_step){
+            .threshold = NAN, .is_split_by_hash = cell->left != FPKI_NONE, .left = step};
         if (cell->left != FPKI_NONE && cell->split.axis != FPKI_AXIS_NONE) {
             const cell_step *left = &sort->steps[cell->left];
             const uint32_t below = left[0].levels_left < left[1].levels_left ? left[0].levels_left
                                                                              : left[1].levels_left;
-            *step =
-                (cell_step){cell->split.threshold, cell->split.axis, below + 1, {left, left + 1}};
+            *step = (cell_step){cell->split.threshold, (uint8_t)cell->split.axis,
+                                (uint8_t)(below + 1), false, left};
         }
     }
 }
@@ -134,7 +131,7 @@ FPKI_INLINE void descend(const cell_step *steps, const fpki_prim_ref *proxies, u
     }
     for (uint32_t levels = steps->levels_left; levels > 0;) {
         for (size_t i = 0; i < DESCENT_WIDTH; i++) {
-            at[i] = at[i]->sides[keys[i][at[i]->axis] >= at[i]->threshold];
+            at[i] = at[i]->left + (keys[i][at[i]->axis] >= at[i]->threshold);
         }
         if (--levels == 0) {
             for (size_t i = 0; i < DESCENT_WIDTH; i++) {
@@ -153,13 +150,14 @@ FPKI_INLINE void place_proxies(const cell_sort *sort, uint32_t first, uint32_t c
     uint32_t cells[DESCENT_WIDTH];
     descend(sort->steps, &bvh->pending[first], count, cells);
     for (uint32_t i = 0; i < count; i++) {
-        if (FPKI_UNLIKELY(bvh->cells[cells[i]].left != FPKI_NONE)) {
+        if (FPKI_UNLIKELY(sort->steps[cells[i]].is_split_by_hash)) {
             cells[i] = fpki_cell_of(bvh, &bvh->pending[first + i]);
         }
     }
-    cell_place *places = sort->places + first;
+    uint32_t *stored = sort->cells + first;
     for (uint32_t i = 0; i < count; i++) {
-        places[i] = (cell_place){cells[i], counts[cells[i]]++};
+        stored[i] = cells[i];
+        counts[cells[i]]++;
     }
 }
 
@@ -196,14 +194,14 @@ static void scatter_part(void *data, uint32_t task) {
     const cell_sort *sort = data;
     const fpki_prim_ref *pending = sort->bvh->pending;
     fpki_prim_ref *sorted = sort->sorted;
-    const uint32_t *starts = sort->offsets + (size_t)task * sort->cell_count;
-    const cell_place *places = sort->places;
+    uint32_t *next_places = sort->offsets + (size_t)task * sort->cell_count;
+    const uint32_t *cells = sort->cells;
     const size_t end = part_begin(sort, task + 1);
     for (size_t first = part_begin(sort, task); first < end; first += SCATTER_RUN) {
         const size_t count = end - first < SCATTER_RUN ? end - first : SCATTER_RUN;
         uint32_t targets[SCATTER_RUN];
         for (size_t i = 0; i < count; i++) {
-            targets[i] = starts[places[first + i].cell] + places[first + i].rank;
+            targets[i] = next_places[cells[first + i]]++;
             fpki_prefetch(&sorted[targets[i]]);
         }
         for (size_t i = 0; i < count; i++) {
@@ -270,14 +268,14 @@ bool fpki_distribute_pending(fpki_dynamic_bvh *bvh, const fpki_cell_division *di
                       .max_count = division->max_count};
     const size_t offset_count = (size_t)sort.task_count * sort.cell_count;
     const size_t size = sort.cell_count * (sizeof(cell_step) + sizeof(cell_range)) +
-                        count * sizeof(cell_place) + offset_count * sizeof(uint32_t);
+                        (count + offset_count) * sizeof(uint32_t);
     sort.steps = fpki_allocate(&bvh->allocator, size, 1);
     if (sort.steps == NULL) {
         return false;
     }
     sort.ranges = (cell_range *)(sort.steps + sort.cell_count);
-    sort.places = (cell_place *)(sort.ranges + sort.cell_count);
-    sort.offsets = (uint32_t *)(sort.places + count);
+    sort.cells = (uint32_t *)(sort.ranges + sort.cell_count);
+    sort.offsets = sort.cells + count;
     sort.sorted = fpki_allocate(&bvh->allocator, count, sizeof *sort.sorted);
     const bool done = sort.sorted != NULL && sort_and_divide(bvh, &sort, division);
     fpki_release(&bvh->allocator, sort.steps, size, 1);
