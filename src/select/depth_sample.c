@@ -71,20 +71,23 @@ static bool are_coplanar(const fpki_depth_sample *a, const fpki_depth_sample *b,
     return is_flat;
 }
 
-fpki_depth_cell fpki_depth_cell_make(const fpki_depth_sample *corners, size_t count, int32_t side) {
+fpki_depth_cell fpki_depth_cell_make(const fpki_depth_sample *first, int32_t side) {
     const float pixels = (float)side / FPKI_STEPS_PER_PIXEL;
-    fpki_depth_cell cell = {corners[0].priority, -INFINITY, INFINITY, corners[0].slot};
-    for (const fpki_depth_sample *corner = corners; corner < corners + count; corner++) {
-        cell.min_depth =
-            corner->priority == cell.priority ? fminf(cell.min_depth, corner->depth) : -INFINITY;
-        if (corner->priority < cell.priority) {
-            cell.priority = corner->priority;
-            cell.max_depth = -INFINITY;
-        }
-        if (corner->priority == cell.priority) {
-            cell.max_depth = fmaxf(cell.max_depth, corner->depth + corner->slope * pixels);
-        }
-        cell.flat_slot = are_coplanar(corners, corner, pixels) ? cell.flat_slot : FPKI_NONE;
+    return (fpki_depth_cell){first->priority, first->depth + first->slope * pixels, first->depth,
+                             first->slot};
+}
+
+void fpki_depth_cell_add(fpki_depth_cell *cell, const fpki_depth_sample *first,
+                         const fpki_depth_sample *corner, int32_t side) {
+    const fpki_depth_cell alone = fpki_depth_cell_make(corner, side);
+    if (alone.priority == cell->priority) {
+        cell->max_depth = fmaxf(cell->max_depth, alone.max_depth);
+        cell->min_depth = fminf(cell->min_depth, alone.min_depth);
+    } else {
+        *cell = alone.priority < cell->priority ? alone : *cell;
+        cell->min_depth = -INFINITY;
     }
-    return cell;
+    if (!are_coplanar(first, corner, (float)side / FPKI_STEPS_PER_PIXEL)) {
+        cell->flat_slot = FPKI_NONE;
+    }
 }

@@ -32,8 +32,11 @@ typedef struct fpki_depth_cell {
     uint32_t flat_slot; /* the object of which all show one flat face, or FPKI_NONE */
 } fpki_depth_cell;
 
-/* Sums up the first `count` corners of a cell whose side is `side` steps. A further corner can only
- * make the cell occlude less. */
-fpki_depth_cell fpki_depth_cell_make(const fpki_depth_sample *corners, size_t count, int32_t side);
+/* Starts a cell from its first corner. `side` is in steps. */
+fpki_depth_cell fpki_depth_cell_make(const fpki_depth_sample *first, int32_t side);
+
+/* Adds a corner, which can only make the cell occlude less. */
+void fpki_depth_cell_add(fpki_depth_cell *cell, const fpki_depth_sample *first,
+                         const fpki_depth_sample *corner, int32_t side);
 
 #endif

@@ -3,13 +3,8 @@
 enum {
     SUBDIVISION = 4,
     /* Further than this from the screen's origin, in pixels, nothing is occluded. */
-    MAX_PIXEL = 1 << 22,
-    /* An ordinary search wastes less than this, and would gain nothing from samples. */
-    WORK_BEFORE_SAMPLING = 48 * FPKI_WORK_PER_RAY,
-    /* A square of this many samples a side, of any one grid, is cached without collisions. */
-    CACHED_SIDE = 22
+    MAX_PIXEL = 1 << 22
 };
-_Static_assert(CACHED_SIDE *CACHED_SIDE <= FPKI_PIXEL_CACHE_SIZE, "the square must fit");
 
 /* The rule must hold within this many pixels of a point. Otherwise a straight edge that ran exactly
  * along a line of a grid would have all four corners of a cell on one of its faces. */
@@ -51,16 +46,14 @@ static bool cell_occludes(const fpki_depth_cell *cell, const fpki_occludee *occl
 /* Casts only as many of the square's corners as it takes to tell. */
 static bool square_occludes(const fpki_select_context *context, const fpki_occludee *point,
                             fpki_grid_square square) {
-    fpki_depth_sample corners[4];
-    for (int32_t i = 0; i < 4; i++) {
-        corners[i] = fpki_depth_sample_cast(context, square.x + i % 2 * square.side,
-                                            square.y + i / 2 * square.side);
-        const fpki_depth_cell cell = fpki_depth_cell_make(corners, (size_t)i + 1, square.side);
-        if (!cell_occludes(&cell, point)) {
-            return false;
-        }
+    const fpki_depth_sample first = fpki_depth_sample_cast(context, square.x, square.y);
+    fpki_depth_cell cell = fpki_depth_cell_make(&first, square.side);
+    for (int32_t i = 1; i < 4 && cell_occludes(&cell, point); i++) {
+        const fpki_depth_sample corner = fpki_depth_sample_cast(
+            context, square.x + i % 2 * square.side, square.y + i / 2 * square.side);
+        fpki_depth_cell_add(&cell, &first, &corner, square.side);
     }
-    return true;
+    return cell_occludes(&cell, point);
 }
 
 static bool any_grid_occludes(const fpki_select_context *context, const fpki_occludee *point,
@@ -88,74 +81,10 @@ bool fpki_pixels_occlude_point(const fpki_select_context *context, const fpki_oc
     return true;
 }
 
-/* ---- The cache, and its credit. */
-
-void fpki_pixel_occlusion_init(fpki_pixel_occlusion *occlusion,
-                               const fpki_select_context *context) {
-    occlusion->context = context;
-    occlusion->credit = -WORK_BEFORE_SAMPLING;
-    occlusion->has_started = false;
-}
-
-void fpki_pixels_add_wasted_work(fpki_pixel_occlusion *occlusion, uint32_t work) {
-    occlusion->credit += work;
-    if (occlusion->credit > 0 && !occlusion->has_started) {
-        memset(occlusion->samples, 0, sizeof occlusion->samples);
-        memset(occlusion->cells, 0, sizeof occlusion->cells);
-        occlusion->free_pixel_count = CACHED_SIDE * CACHED_SIDE;
-        occlusion->has_started = true;
-    }
-}
-
-static bool pay_for_sample(fpki_pixel_occlusion *occlusion, fpki_grid_square corner) {
-    if (occlusion->free_pixel_count > 0 && corner.side == FPKI_STEPS_PER_PIXEL) {
-        occlusion->free_pixel_count--;
-        return true;
-    }
-    if (occlusion->credit <= 0) {
-        return false;
-    }
-    occlusion->credit -= FPKI_WORK_PER_RAY;
-    return true;
-}
-
-/* The cache's size is prime, so every grid spreads over all of it. */
-static size_t cache_index(fpki_grid_square square) {
-    const uint64_t origin = (uint64_t)1 << 40; /* keeps the sum positive */
-    return (size_t)((origin + (uint64_t)(square.x + (int64_t)square.y * CACHED_SIDE) +
-                     (uint64_t)square.side * 131) %
-                    FPKI_PIXEL_CACHE_SIZE);
-}
-
-static bool is_same_square(fpki_grid_square a, fpki_grid_square b) {
-    return a.x == b.x && a.y == b.y && a.side == b.side;
-}
-
-/* Returns false if a corner is not cached, and the credit is spent. */
-static FPKI_NOINLINE bool sample_cell(fpki_pixel_occlusion *occlusion, fpki_grid_square square,
-                                      fpki_cached_cell *entry) {
-    fpki_depth_sample corners[4];
-    for (int32_t i = 0; i < 4; i++) {
-        const fpki_grid_square corner = {square.x + i % 2 * square.side,
-                                         square.y + i / 2 * square.side, square.side};
-        fpki_cached_sample *cached = &occlusion->samples[cache_index(corner)];
-        if (!is_same_square(cached->square, corner)) {
-            if (!pay_for_sample(occlusion, corner)) {
-                return false;
-            }
-            *cached = (fpki_cached_sample){
-                corner, fpki_depth_sample_cast(occlusion->context, corner.x, corner.y)};
-        }
-        corners[i] = cached->sample;
-    }
-    *entry = (fpki_cached_cell){square, fpki_depth_cell_make(corners, 4, square.side)};
-    return true;
-}
-
 /* ---- Culling. */
 
 typedef struct cull_query {
-    fpki_pixel_occlusion *occlusion;
+    fpki_depth_cache *cache;
     const fpki_occludee *occludee;
     vec2d cursor;
     double radius;
@@ -171,9 +100,13 @@ static bool is_out_of_reach(const cull_query *query, fpki_grid_square square) {
     return x * x + y * y > query->radius * query->radius;
 }
 
-/* A finer grid is worth its rays only if one of the cell's corners could occlude by itself. */
-static bool is_worth_subdividing(const fpki_depth_cell *cell, const fpki_occludee *occludee) {
-    return cell->min_depth < (occludee->short_edge_slot != FPKI_NONE ? INFINITY : occludee->depth);
+/* A finer grid is worth its rays only for an occludee that is not much larger than the cell, and if
+ * one of the cell's corners could occlude it. */
+static bool is_worth_subdividing(const cull_query *query, const fpki_depth_cell *cell,
+                                 int32_t side) {
+    const fpki_occludee *occludee = query->occludee;
+    return side > 1 && 2 * side > query->extent &&
+           cell->min_depth < (occludee->short_edge_slot != FPKI_NONE ? INFINITY : occludee->depth);
 }
 
 static step_range intersect(step_range range, fpki_grid_square square) {
@@ -188,19 +121,15 @@ static step_range intersect(step_range range, fpki_grid_square square) {
 static bool cull_range(const cull_query *query, step_range range, int32_t spacing);
 
 FPKI_INLINE bool cull_cell(const cull_query *query, step_range range, fpki_grid_square square) {
-    fpki_cached_cell *entry = &query->occlusion->cells[cache_index(square)];
-    const bool is_cached = is_same_square(entry->square, square);
-    if ((is_cached && cell_occludes(&entry->cell, query->occludee)) ||
-        is_out_of_reach(query, square)) {
+    const fpki_depth_cell *cell = fpki_depth_cache_find(query->cache, square);
+    if ((cell != NULL && cell_occludes(cell, query->occludee)) || is_out_of_reach(query, square)) {
         return true;
     }
-    if (!is_cached && !sample_cell(query->occlusion, square, entry)) {
-        return false;
-    }
-    return cell_occludes(&entry->cell, query->occludee) ||
-           (square.side > 1 && 2 * square.side > query->extent &&
-            is_worth_subdividing(&entry->cell, query->occludee) &&
-            cull_range(query, intersect(range, square), square.side / SUBDIVISION));
+    cell = cell != NULL ? cell : fpki_depth_cache_sample(query->cache, square);
+    return cell != NULL &&
+           (cell_occludes(cell, query->occludee) ||
+            (is_worth_subdividing(query, cell, square.side) &&
+             cull_range(query, intersect(range, square), square.side / SUBDIVISION)));
 }
 
 static bool cull_range(const cull_query *query, step_range range, int32_t spacing) {
@@ -214,7 +143,29 @@ static bool cull_range(const cull_query *query, step_range range, int32_t spacin
     return true;
 }
 
-bool fpki_pixels_cull(fpki_pixel_occlusion *occlusion, const fpki_occludee *occludee, vec2d cursor,
+static bool cull_block(const cull_query *query, step_range range, fpki_grid_square square) {
+    if (is_out_of_reach(query, square)) {
+        return true;
+    }
+    const fpki_depth_cell *block =
+        fpki_depth_cache_block(query->cache, square, 2 * query->extent > square.side);
+    return (block != NULL && cell_occludes(block, query->occludee)) ||
+           (query->extent < (FPKI_CACHED_SIDE - 2) * FPKI_STEPS_PER_PIXEL &&
+            cull_range(query, intersect(range, square), FPKI_STEPS_PER_PIXEL));
+}
+
+static bool cull_blocks(const cull_query *query, step_range range, int32_t side) {
+    for (int32_t y = range.first_y & -side; y <= range.last_y; y += side) {
+        for (int32_t x = range.first_x & -side; x <= range.last_x; x += side) {
+            if (!cull_block(query, range, (fpki_grid_square){x, y, side})) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool fpki_pixels_cull(fpki_depth_cache *cache, const fpki_occludee *occludee, vec2d cursor,
                       double radius) {
     const fpki_window window = {{fpki_max(occludee->window.min.x, cursor.x - radius),
                                  fpki_max(occludee->window.min.y, cursor.y - radius)},
@@ -223,12 +174,15 @@ bool fpki_pixels_cull(fpki_pixel_occlusion *occlusion, const fpki_occludee *occl
     if (window.min.x > window.max.x || window.min.y > window.max.y) {
         return true;
     }
-    /* A larger window would evict its own samples before its children could use them. */
-    const double side = fpki_max(window.max.x - window.min.x, window.max.y - window.min.y);
-    if (!(side < CACHED_SIDE - 2) || !is_near_screen(&window)) {
+    const double extent =
+        FPKI_STEPS_PER_PIXEL * fpki_max(window.max.x - window.min.x, window.max.y - window.min.y);
+    /* A larger window would evict its own blocks before its children could use them. */
+    const bool is_too_large =
+        cache->block_side > 0 && !(extent <= cache->block_side * (FPKI_CACHED_BLOCK_SIDE - 1));
+    if (is_too_large || !is_near_screen(&window)) {
         return false;
     }
-    const cull_query query = {occlusion, occludee, cursor, radius + 2 * MARGIN,
-                              side * FPKI_STEPS_PER_PIXEL};
-    return cull_range(&query, cells_around(&window), FPKI_STEPS_PER_PIXEL);
+    const cull_query query = {cache, occludee, cursor, radius + 2 * MARGIN, extent};
+    return cache->block_side > 0 ? cull_blocks(&query, cells_around(&window), cache->block_side)
+                                 : cull_range(&query, cells_around(&window), FPKI_STEPS_PER_PIXEL);
 }

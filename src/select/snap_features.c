@@ -38,7 +38,7 @@ static bool start_edge(fpki_snap_state *state, const fpki_primitive *primitive, 
     if (!fpki_edge_is_flat(state->instance->object->mesh, primitive, corner)) {
         return true;
     }
-    fpki_pixels_add_wasted_work(&state->visibility.pixels, WORK_PER_FLAT_EDGE);
+    fpki_depth_cache_add_wasted_work(&state->visibility.depths, WORK_PER_FLAT_EDGE);
     return false;
 }
 

@@ -112,7 +112,7 @@ static float visit_primitive(void *query, const fpki_primitive *primitive, float
     const uint32_t occluded_ray_count = state->visibility.occluded_ray_count;
     fpki_snap_offer_features(state, primitive);
     if (state->visibility.occluded_ray_count != occluded_ray_count &&
-        state->visibility.pixels.has_started) {
+        state->visibility.depths.has_started) {
         offer_last_occluder(state);
     }
     return fpki_limit_above(state->range);

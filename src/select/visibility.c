@@ -109,7 +109,7 @@ void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context
     occluders->context = context;
     occluders->window = window;
     occluders->count = occluders->next = occluders->pinned_count = 0;
-    fpki_pixel_occlusion_init(&visibility->pixels, context);
+    fpki_depth_cache_init(&visibility->depths, context, window.max.x - window.min.x);
     visibility->occluded_ray_count = 0;
     for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
         visibility->recent[i].slot = FPKI_NONE;
@@ -124,11 +124,11 @@ static fpki_cached_visibility *cache_entry(fpki_visibility *visibility, vec3d po
 }
 
 bool fpki_visibility_culls_point(fpki_visibility *visibility, const fpki_feature_point *point) {
-    if (!visibility->pixels.has_started) {
+    if (!visibility->depths.has_started) {
         return false;
     }
-    const fpki_occludee occludee = point_occludee(&visibility->pixels.context->frame, point);
-    return fpki_pixels_cull(&visibility->pixels, &occludee, occludee.window.min, 1);
+    const fpki_occludee occludee = point_occludee(&visibility->depths.context->frame, point);
+    return fpki_pixels_cull(&visibility->depths, &occludee, occludee.window.min, 1);
 }
 
 static bool is_behind_cached_face(fpki_visibility *visibility, const fpki_instance *instance,
@@ -137,7 +137,7 @@ static bool is_behind_cached_face(fpki_visibility *visibility, const fpki_instan
                                                           fpki_instance_max_abs_coord(instance))) {
         return false;
     }
-    fpki_pixels_add_wasted_work(&visibility->pixels, WORK_PER_CACHED_OCCLUSION);
+    fpki_depth_cache_add_wasted_work(&visibility->depths, WORK_PER_CACHED_OCCLUSION);
     return true;
 }
 
@@ -145,7 +145,7 @@ static bool cast_and_cache_occluder(fpki_visibility *visibility, occlusion_test 
     if (!is_occluded_by_ray(test)) {
         return false;
     }
-    fpki_pixels_add_wasted_work(&visibility->pixels, WORK_PER_OCCLUDED_RAY);
+    fpki_depth_cache_add_wasted_work(&visibility->depths, WORK_PER_OCCLUDED_RAY);
     visibility->last_occluder = test->occluder_hit;
     if (++visibility->occluded_ray_count > RAYS_BEFORE_CACHING) {
         fpki_occluder_cache_add_face(&visibility->occluders, &test->occluder_hit);
@@ -173,7 +173,7 @@ static double pad_offset(float offset, double side) {
     return offset + side * PROJECTION_ERROR * (1 + fabsf(offset));
 }
 
-static uint32_t cull_by_pixels(fpki_pixel_occlusion *pixels, const fpki_aabbs_in_reach *aabbs,
+static uint32_t cull_by_pixels(fpki_depth_cache *depths, const fpki_aabbs_in_reach *aabbs,
                                uint32_t lanes) {
     fpki_projected_aabbs projected;
     fpki_cursor_project_aabbs(aabbs->space, aabbs->node, &projected);
@@ -191,7 +191,7 @@ static uint32_t cull_by_pixels(fpki_pixel_occlusion *pixels, const fpki_aabbs_in
                                         aabbs->instance != NULL ? aabbs->instance->object->priority
                                                                 : 0,
                                         has_only_short_edges ? aabbs->instance->slot : FPKI_NONE};
-        if (fpki_pixels_cull(pixels, &occludee, cursor, pad_offset((float)aabbs->radius, 1))) {
+        if (fpki_pixels_cull(depths, &occludee, cursor, pad_offset((float)aabbs->radius, 1))) {
             lanes &= ~(1U << lane);
         }
     }
@@ -204,7 +204,7 @@ uint32_t fpki_visibility_cull_aabbs(fpki_visibility *visibility, const fpki_aabb
     if (visibility->occluders.count > 0 && (instance == NULL || instance->object->priority == 0)) {
         lanes = fpki_occluders_cull_aabbs(&visibility->occluders, instance, aabbs->node, lanes);
     }
-    return lanes != 0 && visibility->pixels.has_started
-               ? cull_by_pixels(&visibility->pixels, aabbs, lanes)
+    return lanes != 0 && visibility->depths.has_started
+               ? cull_by_pixels(&visibility->depths, aabbs, lanes)
                : lanes;
 }

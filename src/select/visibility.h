@@ -23,7 +23,7 @@ typedef struct fpki_cached_visibility {
 /* What one click or snap has learnt about the occluders around its cursor. */
 typedef struct fpki_visibility {
     fpki_occluder_cache occluders;
-    fpki_pixel_occlusion pixels;
+    fpki_depth_cache depths;
     uint32_t occluded_ray_count;
     fpk_hit last_occluder; /* what the latest of those rays hit */
     /* Recent results by hash, since a vertex is tested once for each face around it. */
