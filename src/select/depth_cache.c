@@ -48,8 +48,8 @@ static bool can_pay(const fpki_depth_cache *cache, int32_t side) {
 static const fpki_depth_sample *get_sample(fpki_depth_cache *cache, fpki_grid_square corner) {
     fpki_cached_sample *entry = &cache->samples[fpki_depth_cache_index(corner)];
     if (!fpki_is_same_square(entry->square, corner)) {
-        *entry = (fpki_cached_sample){corner,
-                                      fpki_depth_sample_cast(cache->context, corner.x, corner.y)};
+        *entry = (fpki_cached_sample){
+            corner, fpki_depth_sample_cast(cache->context, corner.x, corner.y, INFINITY)};
         if (corner.side < FPKI_STEPS_PER_PIXEL) {
             cache->credit -= FPKI_WORK_PER_RAY;
         } else if (cache->free_pixel_count > 0) {

@@ -13,6 +13,8 @@ enum {
 
 /* Covers the part of a slope that perspective adds to its linear estimate. */
 #define SLOPE_SAFETY 1.25
+/* Covers the rounding of a shortened ray's end. */
+#define RANGE_SAFETY (1 + 0x1p-10)
 
 /* The sample stands for its surface's tangent plane. So the inner corner of a room, which is deeper
  * than all the samples around it, is not occluded. */
@@ -47,9 +49,16 @@ static void set_normal(const fpk_hit *hit, fpki_depth_sample *sample) {
     sample->normal[2] = (int16_t)(hit->normal.z * scale);
 }
 
-fpki_depth_sample fpki_depth_sample_cast(const fpki_select_context *context, int32_t x, int32_t y) {
-    const fpk_ray ray = fpki_camera_frame_ray(
-        &context->frame, (vec2d){fpki_steps_to_pixels(x), fpki_steps_to_pixels(y)});
+fpki_depth_sample fpki_depth_sample_cast(const fpki_select_context *context, int32_t x, int32_t y,
+                                         double max_depth) {
+    fpk_ray ray = fpki_camera_frame_ray(&context->frame,
+                                        (vec2d){fpki_steps_to_pixels(x), fpki_steps_to_pixels(y)});
+    const plane3d near_plane = context->frame.near_plane;
+    const double max_t = (max_depth - plane3d_eval(near_plane, vec3d_from(ray.origin))) /
+                         vec3d_dot(near_plane.normal, vec3d_from(ray.direction));
+    if (max_t > ray.t_min && max_t * RANGE_SAFETY < ray.t_max) {
+        ray.t_max = (float)(max_t * RANGE_SAFETY);
+    }
     fpk_hit hit;
     fpki_pick_closest(context->scene, &ray, context->query, &hit);
     fpki_depth_sample sample = {.depth = INFINITY, .slot = FPKI_NONE};

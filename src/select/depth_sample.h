@@ -20,7 +20,9 @@ typedef struct fpki_depth_sample {
     uint8_t priority;
 } fpki_depth_sample;
 
-fpki_depth_sample fpki_depth_sample_cast(const fpki_select_context *context, int32_t x, int32_t y);
+/* What lies beyond `max_depth` may be missed. */
+fpki_depth_sample fpki_depth_sample_cast(const fpki_select_context *context, int32_t x, int32_t y,
+                                         double max_depth);
 
 /* What the corners of a square cell have in common. */
 typedef struct fpki_depth_cell {

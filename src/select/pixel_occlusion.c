@@ -46,11 +46,15 @@ static bool cell_occludes(const fpki_depth_cell *cell, const fpki_occludee *occl
 /* Casts only as many of the square's corners as it takes to tell. */
 static bool square_occludes(const fpki_select_context *context, const fpki_occludee *point,
                             fpki_grid_square square) {
-    const fpki_depth_sample first = fpki_depth_sample_cast(context, square.x, square.y);
+    /* Only an overlay, or a short edge's own face, can occlude a point from behind it. */
+    const bool is_by_depth_alone =
+        point->short_edge_slot == FPKI_NONE && context->scene->shape_classes[FPKI_OVERLAY_BVH] == 0;
+    const double max_depth = is_by_depth_alone ? point->depth : INFINITY;
+    const fpki_depth_sample first = fpki_depth_sample_cast(context, square.x, square.y, max_depth);
     fpki_depth_cell cell = fpki_depth_cell_make(&first, square.side);
     for (int32_t i = 1; i < 4 && cell_occludes(&cell, point); i++) {
         const fpki_depth_sample corner = fpki_depth_sample_cast(
-            context, square.x + i % 2 * square.side, square.y + i / 2 * square.side);
+            context, square.x + i % 2 * square.side, square.y + i / 2 * square.side, max_depth);
         fpki_depth_cell_add(&cell, &first, &corner, square.side);
     }
     return cell_occludes(&cell, point);
