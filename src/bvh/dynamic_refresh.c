@@ -7,8 +7,9 @@
 
 enum {
     CLUSTERS_PER_TASK = 8,
-    PREFETCH_DISTANCE = 4, /* in nodes; a CPU may drop the prefetches of a longer burst */
-    MAX_LISTED_NODES = 256 /* about four times what a cluster has */
+    PREFETCH_DISTANCE = 4,  /* in nodes; a CPU may drop the prefetches of a longer burst */
+    EXPANSION_DISTANCE = 6, /* in nodes, from prefetching the slots to using them */
+    MAX_LISTED_NODES = 256  /* about four times what a cluster has */
 };
 
 typedef struct refresh_work {
@@ -26,24 +27,24 @@ FPKI_INLINE uint32_t leaf_lanes(const fpki_bvh_node *node) {
     return non_node_lanes(node) & fpki_used_lanes(node);
 }
 
-/* The node's inner children must be done. A dirty node may be empty, and a root's parent belongs to
- * no task, so both are left to the refit. */
-FPKI_INLINE void refresh_node(refresh_work *work, const fpki_cluster *cluster, uint32_t index) {
-    fpki_dynamic_bvh *bvh = work->bvh;
-    fpki_bvh_node *node = &bvh->nodes[index].node;
-    fpki_node_state *state = &bvh->states[index];
+FPKI_INLINE void refresh_leaves(refresh_work *work, const fpki_cluster *cluster, uint32_t index) {
+    fpki_bvh_node *node = &work->bvh->nodes[index].node;
     const uint32_t lanes = leaf_lanes(node);
-    fpki_prim_ref united;
     if (lanes != 0) {
-        state->far_lanes = (uint8_t)work->source->update_leaves(
-            work->source->owner, node, lanes, cluster->reinsert_distance, &united);
-    } else {
-        f32x8_store(&united, fpki_node_aabb(node));
+        work->bvh->states[index].far_lanes = (uint8_t)work->source->update_leaves(
+            work->source->owner, node, lanes, cluster->reinsert_distance);
     }
+}
+
+/* The node's children must be done. A dirty node may be empty, and a root's parent belongs to no
+ * task, so both are left to the refit. */
+FPKI_INLINE void refresh_bounds(refresh_work *work, const fpki_cluster *cluster, uint32_t index) {
+    fpki_dynamic_bvh *bvh = work->bvh;
+    fpki_node_state *state = &bvh->states[index];
     if (FPKI_UNLIKELY(state->far_lanes != 0)) {
         fpki_atomic_set_if_zero(&work->has_far_lanes, 1);
     } else if (!state->dirty && index != cluster->root) {
-        const fpki_aabb bounds = f32x8_load(&united);
+        const fpki_aabb bounds = fpki_node_aabb(&bvh->nodes[index].node);
         fpki_record_growth(bvh, state, bounds);
         fpki_set_child_aabb(&bvh->nodes[state->parent / FPKI_BVH_WIDTH].node,
                             state->parent % FPKI_BVH_WIDTH, bounds);
@@ -59,21 +60,14 @@ typedef struct node_list {
     uint32_t nodes[MAX_LISTED_NODES];
 } node_list;
 
-/* The root may be FPKI_NONE. */
-FPKI_INLINE void start_list(node_list *list, const fpki_cluster *cluster, uint32_t root) {
-    list->cluster = cluster;
-    list->count = root != FPKI_NONE;
-    list->expanded = list->prefetched = 0;
-    list->nodes[0] = root;
-}
-
 static void refresh_unlisted(refresh_work *work, const fpki_cluster *cluster, uint32_t index) {
     const fpki_bvh_node *node = &work->bvh->nodes[index].node;
     for (uint32_t lanes = non_node_lanes(node) ^ 0xFF; lanes != 0; lanes &= lanes - 1) {
         refresh_unlisted(work, cluster,
                          fpki_dynamic_node_index(node->children[fpki_lowest_bit(lanes)]));
     }
-    refresh_node(work, cluster, index);
+    refresh_leaves(work, cluster, index);
+    refresh_bounds(work, cluster, index);
 }
 
 FPKI_INLINE void prefetch_slots(const fpki_bounds_source *source, const fpki_bvh_node *node) {
@@ -110,27 +104,34 @@ FPKI_INLINE void expand_next(refresh_work *work, node_list *list) {
     }
 }
 
-/* Lists each cluster while it refreshes the one before, a node of each in turn, so that the cache
- * misses of the one overlap the arithmetic of the other. */
+/* The leaves are refreshed a few nodes behind the listing, so that its cache misses overlap their
+ * arithmetic. The nodes' own AABBs follow in a loop of short steps, which the CPU can overlap. */
+FPKI_INLINE void refresh_cluster(refresh_work *work, const fpki_cluster *cluster) {
+    node_list list;
+    list.cluster = cluster;
+    list.count = 1;
+    list.expanded = list.prefetched = 0;
+    list.nodes[0] = cluster->root;
+    for (uint32_t done = 0; done < list.count; done++) {
+        while (list.expanded < list.count && list.expanded < done + EXPANSION_DISTANCE) {
+            expand_next(work, &list);
+        }
+        refresh_leaves(work, cluster, list.nodes[done]);
+    }
+    while (list.count > 0) {
+        refresh_bounds(work, cluster, list.nodes[--list.count]);
+    }
+}
+
 static void refresh_clusters(void *data, uint32_t begin, uint32_t end) {
     refresh_work *work = data;
-    node_list lists[2];
-    start_list(&lists[(begin + 1) % 2], NULL, FPKI_NONE);
-    for (uint32_t i = begin; i <= end; i++) {
-        node_list *next = &lists[i % 2];
-        node_list *listed = &lists[(i + 1) % 2];
+    for (uint32_t i = begin; i < end; i++) {
         const fpki_cluster *cluster = &work->bvh->clusters[i];
-        start_list(next, cluster, i != FPKI_TOP_CLUSTER && i < end ? cluster->root : FPKI_NONE);
         if (i + 1 < end && cluster[1].root != FPKI_NONE) {
             fpki_prefetch_bytes(&work->bvh->nodes[cluster[1].root], sizeof(fpki_layered_node));
         }
-        while (listed->count > 0 || next->expanded < next->count) {
-            if (next->expanded < next->count) {
-                expand_next(work, next);
-            }
-            if (listed->count > 0) {
-                refresh_node(work, listed->cluster, listed->nodes[--listed->count]);
-            }
+        if (i != FPKI_TOP_CLUSTER && cluster->root != FPKI_NONE) {
+            refresh_cluster(work, cluster);
         }
     }
 }

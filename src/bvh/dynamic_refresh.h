@@ -7,10 +7,10 @@
 
 /* The owner's way to compute present AABBs. Its functions run inside tasks. */
 typedef struct fpki_bounds_source {
-    /* Stores the AABBs of the node's leaves, which are in `lanes`, and puts the node's own AABB in
-     * *united. Returns the lanes whose AABB now reaches more than `distance` beyond the old one. */
+    /* Stores the AABBs of the node's leaves, which are in `lanes`. Returns the lanes whose AABB now
+     * reaches more than `distance` beyond the old one. */
     uint32_t (*update_leaves)(const void *owner, fpki_bvh_node *node, uint32_t lanes,
-                              float distance, fpki_prim_ref *united);
+                              float distance);
     void (*get_bounds)(const void *owner, uint32_t slot, fpki_aabb *bounds);
     const void *owner;
     /* What to prefetch for update_leaves: two arrays by slot, the first of whole cache lines. */

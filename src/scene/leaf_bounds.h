@@ -8,7 +8,7 @@
 typedef struct fpki_leaf_bounds_kernels {
     /* Serves as fpki_bounds_source.update_leaves, with the scene as the owner. */
     uint32_t (*update_leaves)(const void *scene, fpki_bvh_node *node, uint32_t lanes,
-                              float distance, fpki_prim_ref *united);
+                              float distance);
     /* Sets all but the IDs. The eight slots must be in use. */
     void (*make_proxies)(const fpk_scene *scene, uint32_t first_slot,
                          fpki_prim_ref proxies[FPKI_LANES]);

@@ -114,7 +114,7 @@ FPKI_INLINE void world_planes(const fpk_scene *scene, const size_t slots[FPKI_LA
 }
 
 static uint32_t update_leaves(const void *scene, fpki_bvh_node *node, uint32_t lanes,
-                              float distance, fpki_prim_ref *united) {
+                              float distance) {
     size_t slots[FPKI_LANES];
     for (size_t lane = 0; lane < FPKI_LANES; lane++) {
         slots[lane] = fpki_proxy_slot(node->children[lane]);
@@ -137,7 +137,6 @@ static uint32_t update_leaves(const void *scene, fpki_bvh_node *node, uint32_t l
                         f32x8_or(f32x8_and(is_other, old), f32x8_andnot(is_other, plane)));
         }
     }
-    f32x8_store(united, fpki_node_aabb(node));
     return lanes & f32x8_lt(f32x8_splat(distance), growth);
 }
 
