@@ -17,8 +17,8 @@ typedef enum fpk_select_mode {
 
 /* A region spans the near plane to the far plane, and what section planes cut away does not
  * count. A rectangle's size may be negative; a lasso fills by the even-odd rule. Lines and points
- * are visible where nothing hides them. Objects come in ascending order, and *count is how many
- * there are, even past `capacity`.
+ * are visible where nothing hides them, unless only through a gap between pixel centres. Objects
+ * come in ascending order, and *count is how many there are, even past `capacity`.
  *
  * Only VISIBLE stops at the viewport's edges, and calls query->accept. What is flush with the
  * outline is enclosed by a rectangle, but not by a lasso.

@@ -297,6 +297,10 @@ FPKI_INLINE f32x8 f32x8_splat_bits(uint32_t bits) {
 #endif
 }
 
+FPKI_INLINE f32x8 f32x8_lane_numbers(void) {
+    return f32x8_join(f32x4_set(0, 1, 2, 3), f32x4_set(4, 5, 6, 7));
+}
+
 FPKI_INLINE f32x8 f32x8_abs(f32x8 v) {
     return f32x8_andnot(f32x8_splat(-0.0F), v);
 }
@@ -327,6 +331,35 @@ FPKI_INLINE f32x8 f32x8_sign_mask(f32x8 v) {
 #else
     return (f32x8){simde_mm_castsi128_ps(simde_mm_srai_epi32(simde_mm_castps_si128(v.low), 31)),
                    simde_mm_castsi128_ps(simde_mm_srai_epi32(simde_mm_castps_si128(v.high), 31))};
+#endif
+}
+
+/* Returns `negative` in the lanes where the sign bit of `sign` is set, and `positive` elsewhere. */
+FPKI_INLINE f32x8 f32x8_select(f32x8 sign, f32x8 negative, f32x8 positive) {
+#if FPKI_HAS_256_BIT
+    return simde_mm256_blendv_ps(positive, negative, sign);
+#else
+    const f32x8 mask = f32x8_sign_mask(sign);
+    return f32x8_or(f32x8_and(mask, negative), f32x8_andnot(mask, positive));
+#endif
+}
+
+/* These two round toward zero, and take values that fit in an int32_t. */
+FPKI_INLINE f32x8 f32x8_truncate(f32x8 v) {
+#if FPKI_HAS_256_BIT
+    return simde_mm256_cvtepi32_ps(simde_mm256_cvttps_epi32(v));
+#else
+    return (f32x8){simde_mm_cvtepi32_ps(simde_mm_cvttps_epi32(v.low)),
+                   simde_mm_cvtepi32_ps(simde_mm_cvttps_epi32(v.high))};
+#endif
+}
+
+FPKI_INLINE void f32x8_store_integers(int32_t target[8], f32x8 v) {
+#if FPKI_HAS_256_BIT
+    f32x8_store(target, simde_mm256_castsi256_ps(simde_mm256_cvttps_epi32(v)));
+#else
+    f32x4_store_integers(target, v.low);
+    f32x4_store_integers(target + 4, v.high);
 #endif
 }
 
@@ -375,13 +408,18 @@ FPKI_INLINE void f32x8_transpose_halves(f32x8 rows[4]) {
     rows[3] = f32x8_unpackhi(zw02, zw13);
 }
 
-/* Returns the largest lane of each of three vectors, as x, y and z. The last lane repeats z. */
-FPKI_INLINE f32x4 f32x8_reduce_max3(f32x8 x, f32x8 y, f32x8 z) {
+/* Returns the largest lane of each of four vectors. */
+FPKI_INLINE f32x4 f32x8_reduce_max4(f32x8 x, f32x8 y, f32x8 z, f32x8 w) {
     f32x4 rows[4] = {f32x4_max(f32x8_low(x), f32x8_high(x)), f32x4_max(f32x8_low(y), f32x8_high(y)),
-                     f32x4_max(f32x8_low(z), f32x8_high(z))};
-    rows[3] = rows[2];
+                     f32x4_max(f32x8_low(z), f32x8_high(z)),
+                     f32x4_max(f32x8_low(w), f32x8_high(w))};
     f32x4_transpose(rows);
     return f32x4_max(f32x4_max(rows[0], rows[1]), f32x4_max(rows[2], rows[3]));
+}
+
+/* The same for three vectors. The last lane repeats z. */
+FPKI_INLINE f32x4 f32x8_reduce_max3(f32x8 x, f32x8 y, f32x8 z) {
+    return f32x8_reduce_max4(x, y, z, z);
 }
 
 #endif

@@ -69,7 +69,8 @@ FPKI_INLINE uint32_t fpki_leaf_to_node(const fpk_mesh *mesh, fpki_leaf leaf, uin
     static const uint32_t xyz[3] = {0, 1, 2};
     vec3x8 corners[3];
     for (size_t i = 0; i < 3; i++) {
-        corners[i] = i < leaf.corner_count ? fpki_leaf_corners(leaf, first, i, xyz) : corners[0];
+        corners[i] =
+            i == 0 || i < leaf.corner_count ? fpki_leaf_corners(leaf, first, i, xyz) : corners[0];
     }
     fpki_set_padded_rows(node->planes[0], corners[0].x, corners[1].x, corners[2].x);
     fpki_set_padded_rows(node->planes[1], corners[0].y, corners[1].y, corners[2].y);

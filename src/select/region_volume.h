@@ -11,6 +11,11 @@ typedef struct fpki_region {
     const fpki_lasso *lasso; /* NULL for a rectangle */
 } fpki_region;
 
+FPKI_INLINE bool fpki_region_contains(const fpki_region *region, vec2d point) {
+    return fpki_window_contains(&region->window, point) &&
+           (region->lasso == NULL || fpki_lasso_contains(region->lasso, point));
+}
+
 /* A region's volume, in world space or in one instance's local space. */
 typedef struct fpki_region_volume {
     fpki_clip_planes clip;

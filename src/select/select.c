@@ -1,8 +1,7 @@
 /* The public marquee and lasso selections. */
 #include "select/region_early_out.h"
 #include "select/region_test.h"
-#include "select/visible_lines.h"
-#include "select/visible_surfaces.h"
+#include "select/visible_query.h"
 
 static bool passes_region_test(const fpki_region_query *query, uint32_t slot,
                                fpki_vertex_cache *cache) {
@@ -83,17 +82,19 @@ static fpk_status select_region(const select_request *call, fpki_region region) 
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     const fpki_region_query query = {context, &region, call->mode, &bitsets, NULL};
+    fpk_status status = FPK_OK;
     if (call->mode == FPK_SELECT_VISIBLE) {
-        fpki_select_visible_surfaces(&query);
-        fpki_select_visible_lines(&query);
+        status = fpki_select_visible(&query) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
     } else {
         /* With back-face culling, an object inside the volume may have no face that counts. */
         fpki_region_query_run(query, test_candidates, !context->query->cull_back_faces);
     }
-    *call->count =
-        fpki_object_bitsets_list(&bitsets, context->query, call->objects, call->capacity);
+    if (status == FPK_OK) {
+        *call->count =
+            fpki_object_bitsets_list(&bitsets, context->query, call->objects, call->capacity);
+    }
     fpki_object_bitsets_release(&bitsets);
-    return FPK_OK;
+    return status;
 }
 
 fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera, fpk_rect rect,

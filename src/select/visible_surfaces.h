@@ -1,11 +1,18 @@
-/* FPK_SELECT_VISIBLE for surfaces: a pick at each pixel centre, one square tile at a time. */
+/* FPK_SELECT_VISIBLE for one surface of the main BVH, within one tile. */
 #ifndef FPK_SELECT_VISIBLE_SURFACES_H
 #define FPK_SELECT_VISIBLE_SURFACES_H
 
-#include "select/region_query.h"
+#include "core/isa.h"
+#include "select/visible_tile.h"
 
-/* Selects each object that is the pick at a pixel centre of the region, which is within the
- * viewport. */
-void fpki_select_visible_surfaces(const fpki_region_query *query);
+#define fpki_draw_surface FPKI_PER_ISA(fpki_draw_surface)
+#define fpki_select_surface FPKI_PER_ISA(fpki_select_surface)
+
+/* Lowers the tile's depths by a surface, and lists it if it may be the pick at a pixel that is
+ * still to be picked. The list must not be full. */
+void fpki_draw_surface(fpki_depth_tile *tile, uint32_t slot);
+
+/* Picks a listed surface's undecided pixels, until one of them selects it. */
+void fpki_select_surface(fpki_depth_tile *tile, const fpki_tile_object *surface);
 
 #endif

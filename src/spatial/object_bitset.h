@@ -16,6 +16,10 @@ FPKI_INLINE void fpki_bitset_set(uint64_t *bits, uint32_t slot) {
     bits[slot / 64] |= (uint64_t)1 << slot % 64;
 }
 
+FPKI_INLINE bool fpki_bitset_has(const uint64_t *bits, uint32_t slot) {
+    return (bits[slot / 64] >> slot % 64 & 1) != 0;
+}
+
 /* Allocates cleared bitsets from the scene's allocator. Returns false if memory ran out. */
 bool fpki_object_bitsets_make(const fpk_scene *scene, fpki_object_bitsets *bitsets);
 void fpki_object_bitsets_release(fpki_object_bitsets *bitsets);

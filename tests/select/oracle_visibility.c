@@ -77,6 +77,53 @@ static bool is_on_screen_in(const scenario *test, const region *area, pixel p) {
            p.y < screen.y + screen.height;
 }
 
+static real depth_of(const scenario *test, vec3l point) {
+    const camera_spec *spec = &test->spec;
+    const vec3l forward = vec3l_unit(vec3l_sub(to_vec3l(spec->target), to_vec3l(spec->eye)));
+    return vec3l_dot(vec3l_sub(point, to_vec3l(spec->eye)), forward);
+}
+
+/* Whether the pick at a pixel centre ranks before a point by more than two pixels' width. */
+static tristate pixel_center_hides(const scenario *test, const tracked_object *object, vec3l point,
+                                   fpk_vec2 center) {
+    fpk_ray ray;
+    fpk_hit hit;
+    require_ok(fpk_camera_ray(&test->camera, center, &ray));
+    require_ok(fpk_scene_pick(test->world.scene, &ray, &test->query, &hit));
+    if (!hit.found) {
+        return NO;
+    }
+    const uint32_t priority = tracked_scene_find(&test->world, hit.object)->desc.priority;
+    if (priority != object->desc.priority) {
+        return priority > object->desc.priority ? YES : NO;
+    }
+    const camera_spec *spec = &test->spec;
+    const real depth = depth_of(test, to_vec3l(hit.position));
+    const real width =
+        2 * spec->half_height / spec->viewport.height * (spec->orthographic ? 1 : depth);
+    const real excess = depth_of(test, point) - depth - 2 * width;
+    return excess > 1e-3L ? YES : excess > 0 ? MAYBE : NO;
+}
+
+/* A region sees a point if its own ray does, and the four pixel centres around it do not all hide
+ * it. A point that is within rounding of a row or a column of centres has two such fours. */
+static tristate visibility_in_region(const scenario *test, const tracked_object *object,
+                                     vec3l point) {
+    const tristate by_own_ray = point_visibility(test, object, point);
+    const pixel place = pixel_of(test, point);
+    const pixel corner = {floorl(place.x - 0.5L) + 0.5L, floorl(place.y - 0.5L) + 0.5L};
+    tristate hidden = by_own_ray == NO ? NO : YES;
+    for (int i = 0; i < 4 && hidden != NO; i++) {
+        const fpk_vec2 center = {(float)(corner.x + (i & 1)), (float)(corner.y + (i >> 1))};
+        const tristate here = pixel_center_hides(test, object, point, center);
+        hidden = here < hidden ? here : hidden;
+    }
+    const real off_middle =
+        fmaxl(fabsl(place.x - corner.x - 0.5L), fabsl(place.y - corner.y - 0.5L));
+    const tristate by_pixels = off_middle > 0.49999L ? MAYBE : (tristate)(YES - hidden);
+    return by_pixels < by_own_ray ? by_pixels : by_own_ray;
+}
+
 /* A line must be found if it shows for over a pixel, and may be if it shows at all. */
 static tristate line_or_point_visibility(const scenario *test, const region *area,
                                          const tracked_object *object, const facet *wire) {
@@ -88,7 +135,7 @@ static tristate line_or_point_visibility(const scenario *test, const region *are
         const vec3l point = vec3l_along(wire->corners[0], way, (i + 0.5L) / samples);
         const pixel place = pixel_of(test, point);
         const tristate here =
-            is_on_screen_in(test, area, place) ? point_visibility(test, object, point) : NO;
+            is_on_screen_in(test, area, place) ? visibility_in_region(test, object, point) : NO;
         if (here != YES) {
             start.x = NAN;
         } else if (isnan(start.x)) {

@@ -261,6 +261,31 @@ Test(regions, wires_and_points_are_visible_on_a_face_but_not_behind_it) {
     }
 }
 
+Test(regions, a_wire_shows_through_a_slit_only_if_a_pixel_centre_does) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_quad(&scene, (fpk_rect){20, 20, 20.6F, 60}, 10);
+        add_quad(&scene, (fpk_rect){41.4F, 20, 8.9F, 60}, 10);
+        add_quad(&scene, (fpk_rect){50.9F, 20, 30, 60}, 10);
+        add_line(&scene, point_at(&scene, 41, 40, 20), point_at(&scene, 41, 60, 20));
+        add_point(&scene, point_at(&scene, 41, 35, 20));
+        add_line(&scene, point_at(&scene, 50.8F, 40, 20), point_at(&scene, 50.8F, 60, 20));
+        add_point(&scene, point_at(&scene, 50.8F, 35, 20));
+        add_point(&scene, point_at(&scene, 51, 35, 20));    /* beside the slit that has a centre */
+        add_point(&scene, point_at(&scene, 41, 35, 10.3F)); /* under two pixels' width behind */
+        EXPECT_NAMES(&scene, in_both(&scene, middle, FPK_SELECT_VISIBLE), "abcfgi");
+    }
+}
+
+Test(regions, a_wire_in_a_concave_corner_is_visible) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const fpk_vec3 top = point_at(&scene, 50, 20, 10), bottom = point_at(&scene, 50, 80, 10);
+        add_triangle(&scene, top, bottom, vec(-1, 0, -7));
+        add_triangle(&scene, top, bottom, vec(1, 0, -7));
+        add_line(&scene, point_at(&scene, 50, 45, 10), point_at(&scene, 50, 55, 10));
+        EXPECT_NAMES(&scene, in_both(&scene, middle, FPK_SELECT_VISIBLE), "abc");
+    }
+}
+
 Test(regions, an_object_with_no_area_is_never_selected) {
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
         const fpk_vec3 center = vec(0, 0, -10);

@@ -1,0 +1,91 @@
+/* Projects points and bounds onto the screen, from world space or from an instance's local space.
+ */
+#ifndef FPK_SELECT_REGION_PROJECTION_H
+#define FPK_SELECT_REGION_PROJECTION_H
+
+#include "bvh/cull_plane.h"
+#include "math/interval.h"
+#include "math/window.h"
+
+enum { FPKI_SCREEN_X, FPKI_SCREEN_Y, FPKI_SCREEN_W, FPKI_SCREEN_PLANES };
+
+/* A point is at the pixel center + (x, y) / w. Bounds are tightest near that centre, where x and y
+ * depend least on depth. */
+typedef struct fpki_projection {
+    vec2d center;
+    plane3d planes[FPKI_SCREEN_PLANES];
+    fpki_cull_plane cull_planes[FPKI_SCREEN_PLANES]; /* see fpki_projection_set_cull_planes */
+} fpki_projection;
+
+/* The three cull planes share one scale, so that their values can be divided by each other. */
+FPKI_INLINE void fpki_projection_set_cull_planes(fpki_projection *projection) {
+    double largest = 0;
+    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
+        largest = fpki_max(largest, vec3d_max_norm(projection->planes[i].normal));
+    }
+    const double scale = fpki_cull_plane_scale(largest);
+    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
+        projection->cull_planes[i] = fpki_cull_plane_scaled(projection->planes[i], scale);
+    }
+}
+
+/* Moves the centre by some pixels, and leaves the cull planes out of date. */
+FPKI_INLINE void fpki_projection_move_center(fpki_projection *projection, vec2d shift) {
+    plane3d *planes = projection->planes;
+    planes[FPKI_SCREEN_X] =
+        plane3d_add_scaled(planes[FPKI_SCREEN_X], planes[FPKI_SCREEN_W], -shift.x);
+    planes[FPKI_SCREEN_Y] =
+        plane3d_add_scaled(planes[FPKI_SCREEN_Y], planes[FPKI_SCREEN_W], -shift.y);
+    projection->center = (vec2d){projection->center.x + shift.x, projection->center.y + shift.y};
+}
+
+/* The point must be in front of the eye. */
+FPKI_INLINE vec2d fpki_project_point(const fpki_projection *projection, vec3d point) {
+    const plane3d *planes = projection->planes;
+    const double w = plane3d_eval(planes[FPKI_SCREEN_W], point);
+    return (vec2d){projection->center.x + plane3d_eval(planes[FPKI_SCREEN_X], point) / w,
+                   projection->center.y + plane3d_eval(planes[FPKI_SCREEN_Y], point) / w};
+}
+
+FPKI_INLINE fpki_interval fpki_divide_intervals(fpki_interval x, fpki_interval w) {
+    const double nearest = fpki_max(w.low, 0);
+    return (fpki_interval){x.low / (x.low < 0 ? nearest : w.high),
+                           x.high / (x.high > 0 ? nearest : w.high)};
+}
+
+/* Bounds what lies in front of the eye of a shape whose x, y and w are in these ranges. A side
+ * that has no bound is infinite or a NaN. */
+FPKI_INLINE fpki_window fpki_project_ranges(const fpki_projection *projection,
+                                            const fpki_interval ranges[FPKI_SCREEN_PLANES]) {
+    const fpki_interval x = fpki_divide_intervals(ranges[FPKI_SCREEN_X], ranges[FPKI_SCREEN_W]);
+    const fpki_interval y = fpki_divide_intervals(ranges[FPKI_SCREEN_Y], ranges[FPKI_SCREEN_W]);
+    const vec2d center = projection->center;
+    return (fpki_window){{center.x + x.low, center.y + y.low},
+                         {center.x + x.high, center.y + y.high}};
+}
+
+/* The same bounds for eight AABBs, by axis, in pixels from the projection's centre. */
+typedef struct fpki_aabb_windows {
+    f32x8 min[2], max[2];
+    uint32_t behind_eye; /* the lanes that have nothing in front of it */
+} fpki_aabb_windows;
+
+FPKI_INLINE fpki_aabb_windows fpki_aabb_windows_make(const fpki_projection *projection,
+                                                     const fpki_bvh_node *node) {
+    const fpki_cull_plane *w = &projection->cull_planes[FPKI_SCREEN_W];
+    const f32x8 nearest = f32x8_max(fpki_cull_plane_min(w, node), f32x8_splat(0));
+    const f32x8 farthest = fpki_cull_plane_max(w, node);
+    const f32x8 rounding = f32x8_splat(0x1p-21F);
+    fpki_aabb_windows aabbs = {.behind_eye = f32x8_le(farthest, f32x8_splat(0))};
+    for (size_t axis = 0; axis < 2; axis++) {
+        const f32x8 low = fpki_cull_plane_min(&projection->cull_planes[axis], node);
+        const f32x8 high = fpki_cull_plane_max(&projection->cull_planes[axis], node);
+        const f32x8 min = f32x8_div(low, f32x8_select(low, nearest, farthest));
+        const f32x8 max = f32x8_div(high, f32x8_select(high, farthest, nearest));
+        aabbs.min[axis] = f32x8_sub(min, f32x8_mul(f32x8_abs(min), rounding));
+        aabbs.max[axis] = f32x8_madd(f32x8_abs(max), rounding, max);
+    }
+    return aabbs;
+}
+
+#endif

@@ -1,0 +1,140 @@
+/* The scene is traversed from front to back, and the depths of what is drawn cull what comes later
+ * (Greene, Kass and Miller 1993). That order is only rough, so the objects that are not culled wait
+ * in the tile's list, and are tested once all that could hide them has been drawn. */
+#include "select/visible_scan.h"
+
+#include "scene/shape_class.h"
+#include "scene/traverse.h"
+#include "select/visible_culling.h"
+#include "select/visible_lines.h"
+#include "select/visible_surfaces.h"
+
+typedef struct tile_scan {
+    fpki_depth_tile *tile;
+    const fpki_clip_planes *frusta;
+    fpki_depth_projection world;
+} tile_scan;
+
+FPKI_INLINE const fpki_object *object_in(const tile_scan *scan, uint32_t slot) {
+    return &scan->tile->view->context->scene->objects[slot];
+}
+
+FPKI_INLINE uint32_t unclipped_lanes(const tile_scan *scan, fpki_bvh_kind kind,
+                                     const fpki_bvh_node *node) {
+    const fpki_clip_planes *clip = &scan->tile->view->outer_planes[kind];
+    return ~f32x8_negative_lanes(
+        fpki_clip_planes_min(clip, 0, clip->count, node, fpki_cull_plane_max));
+}
+
+/* Tests the listed objects, and empties the list. */
+static FPKI_NOINLINE void select_listed(const tile_scan *scan) {
+    fpki_depth_tile *tile = scan->tile;
+    for (uint32_t i = 0; i < tile->list.count; i++) {
+        const fpki_tile_object *object = &tile->list.objects[i];
+        if (fpki_bitset_has(tile->selected, object->slot)) {
+            continue;
+        }
+        if (fpki_object_corner_count(object_in(scan, object->slot)) == 3) {
+            fpki_select_surface(tile, object);
+        } else {
+            fpki_select_lines(tile, &scan->frusta[FPKI_MAIN_BVH], object->slot);
+        }
+    }
+    tile->list.count = 0;
+}
+
+static uint32_t test_main_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                               float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    const tile_scan *scan = query;
+    const bool has_lines =
+        fpki_node_has_shape_class(scan->tile->view->context->scene, FPKI_MAIN_BVH, node,
+                                  FPKI_CLASS_POINTS | FPKI_CLASS_LINES);
+    return fpki_tile_test_aabbs(scan->tile, &scan->world,
+                                has_lines ? FPKI_LINE_FOOTPRINT : FPKI_SURFACE_FOOTPRINT, node,
+                                lanes & unclipped_lanes(scan, FPKI_MAIN_BVH, node), keys);
+}
+
+static float visit_main_object(void *query, uint32_t slot, float limit) {
+    const tile_scan *scan = query;
+    fpki_depth_tile *tile = scan->tile;
+    if (fpki_object_corner_count(object_in(scan, slot)) == 3) {
+        fpki_draw_surface(tile, slot);
+    } else if (!fpki_bitset_has(tile->selected, slot)) {
+        fpki_tile_list_add(&tile->list, &(fpki_tile_object){.slot = slot});
+    }
+    if (tile->list.count == FPKI_MAX_TILE_OBJECTS) {
+        const fpki_footprint whole = fpki_whole_tile(tile);
+        fpki_tile_pick_cells(tile, &whole);
+        select_listed(scan);
+    }
+    return limit;
+}
+
+/* An overlay wins at any depth, so no depth culls it. */
+static uint32_t test_overlay_node(void *query, const fpki_bvh_node *node, uint32_t lanes,
+                                  float limit, float keys[FPKI_BVH_WIDTH]) {
+    (void)limit;
+    (void)keys;
+    const tile_scan *scan = query;
+    fpki_node_footprints footprints;
+    fpki_node_footprints_make(scan->tile, &scan->world, FPKI_LINE_FOOTPRINT, node, &footprints);
+    return lanes & footprints.lanes & unclipped_lanes(scan, FPKI_OVERLAY_BVH, node);
+}
+
+/* Picks every pixel that the overlay may cover. */
+static float visit_overlay_surface(void *query, uint32_t slot, float limit) {
+    fpki_depth_tile *tile = ((const tile_scan *)query)->tile;
+    const fpki_select_context *context = tile->view->context;
+    fpki_instance instance;
+    if (!fpki_instance_make(context->scene, context->query, slot, &instance) ||
+        instance.corner_count < 3) {
+        return limit;
+    }
+    fpki_depth_projection projection;
+    fpki_depth_projection_make(tile->view, &instance.transform, fpki_tile_middle(tile),
+                               &projection);
+    fpki_tile_object surface;
+    (void)fpki_tile_bound_surface(tile, &instance, &projection, &surface);
+    if (!fpki_footprint_is_empty(&surface.footprint)) {
+        fpki_tile_pick_cells(tile, &surface.footprint);
+    }
+    return limit;
+}
+
+/* Nothing is drawn for an overlay's priority, so its samples pick the pixels that they need. */
+static float visit_overlay_lines(void *query, uint32_t slot, float limit) {
+    const tile_scan *scan = query;
+    const fpki_object *object = object_in(scan, slot);
+    if (fpki_object_corner_count(object) < 3 && !fpki_bitset_has(scan->tile->selected, slot)) {
+        if (scan->tile->priority != object->priority) {
+            (void)fpki_tile_clear(scan->tile, object->priority);
+        }
+        fpki_select_lines(scan->tile, &scan->frusta[FPKI_OVERLAY_BVH], slot);
+    }
+    return limit;
+}
+
+static void scan_tile(fpki_depth_tile *tile, const fpki_clip_planes frusta[FPKI_BVH_KINDS]) {
+    static const fpki_affine_f64 identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+    if (!fpki_tile_clear(tile, 0)) {
+        return;
+    }
+    tile_scan scan;
+    scan.tile = tile;
+    scan.frusta = frusta;
+    fpki_depth_projection_make(tile->view, &identity, fpki_tile_middle(tile), &scan.world);
+    fpki_depth_projection_set_cull_planes(&scan.world);
+
+    const fpk_scene *scene = tile->view->context->scene;
+    const fpk_query *filter = tile->view->context->query;
+    (void)fpki_scene_traverse(scene, FPKI_OVERLAY_BVH, filter, FPKI_UNORDERED, INFINITY,
+                              test_overlay_node, visit_overlay_surface, &scan);
+    (void)fpki_scene_traverse(scene, FPKI_MAIN_BVH, filter, FPKI_NEAREST_FIRST, INFINITY,
+                              test_main_node, visit_main_object, &scan);
+    select_listed(&scan);
+    (void)fpki_scene_traverse(scene, FPKI_OVERLAY_BVH, filter, FPKI_UNORDERED, INFINITY,
+                              test_overlay_node, visit_overlay_lines, &scan);
+}
+
+const fpki_visible_kernels FPKI_PER_ISA(fpki_visible_kernels) = {scan_tile};

@@ -1,0 +1,77 @@
+/* Draws a leaf that fits a block of pixels. Its triangles are mostly under a pixel, so each open
+ * pixel is tested against all of them at once. It keeps the promise of visible_raster.h. */
+#ifndef FPK_SELECT_VISIBLE_SMALL_LEAF_H
+#define FPK_SELECT_VISIBLE_SMALL_LEAF_H
+
+#include "select/visible_leaf.h"
+#include "select/visible_triangles.h"
+
+/* Eight triangles' edge functions, x_slope * x + y_slope * y + offset, in the block's pixels. They
+ * are positive inside, and a lane with no triangle has one that is negative everywhere. */
+typedef struct fpki_block_edges {
+    f32x8 x_slopes[3], y_slopes[3], offsets[3];
+} fpki_block_edges;
+
+FPKI_INLINE fpki_block_edges fpki_block_edges_make(const fpki_projected_leaf *projected,
+                                                   uint32_t first, float facing) {
+    const fpki_leaf leaf = projected->leaf;
+    const int32_t *corner = projected->footprint.min;
+    f32x8 x[3];
+    f32x8 y[3];
+    for (size_t i = 0; i < 3; i++) {
+        x[i] = f32x8_sub(fpki_projected_corners(projected->x, leaf, first, i),
+                         f32x8_splat((float)(corner[0] - FPKI_DEPTH_TILE_MIDDLE)));
+        y[i] = f32x8_sub(fpki_projected_corners(projected->y, leaf, first, i),
+                         f32x8_splat((float)(corner[1] - FPKI_DEPTH_TILE_MIDDLE)));
+    }
+    const f32x8 sign = f32x8_sign(facing != 0 ? f32x8_splat(facing) : fpki_doubled_areas(x, y));
+    fpki_block_edges edges;
+    for (size_t i = 0; i < 3; i++) {
+        edges.x_slopes[i] = f32x8_xor(f32x8_sub(y[i], y[(i + 1) % 3]), sign);
+        edges.y_slopes[i] = f32x8_xor(f32x8_sub(x[(i + 1) % 3], x[i]), sign);
+        edges.offsets[i] =
+            f32x8_negate(f32x8_madd(edges.x_slopes[i], x[i], f32x8_mul(edges.y_slopes[i], y[i])));
+    }
+    edges.offsets[2] =
+        f32x8_select(fpki_lanes_below(leaf.count, first), edges.offsets[2], f32x8_splat(-FLT_MAX));
+    return edges;
+}
+
+FPKI_INLINE f32x8 fpki_least_edge_function(const fpki_block_edges *edges, f32x8 x, f32x8 y) {
+    f32x8 sides[3];
+    for (size_t i = 0; i < 3; i++) {
+        sides[i] =
+            f32x8_madd(edges->x_slopes[i], x, f32x8_madd(edges->y_slopes[i], y, edges->offsets[i]));
+    }
+    return f32x8_min3(sides[0], sides[1], sides[2]);
+}
+
+/* Gives each covered pixel of `open`, which is not 0, the depth of the leaf's farthest vertex.
+ * `facing` is as in fpki_triangle_edges_make. Returns whether any of the pixels may be covered.
+ * That takes a wider margin, since a sliver's area may have the wrong sign. */
+FPKI_INLINE bool fpki_draw_small_leaf(fpki_depth_tile *tile, const fpki_projected_leaf *projected,
+                                      float facing, uint64_t open) {
+    static const float numbers[FPKI_CELL_SIDE] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const fpki_block_edges low = fpki_block_edges_make(projected, 0, facing);
+    const fpki_block_edges high = fpki_block_edges_make(projected, FPKI_LANES, facing);
+    const f32x8 margin =
+        f32x8_splat(2 * (projected->extent + 8 * projected->error) * projected->error);
+    const float depths[2] = {INFINITY, projected->farthest}; /* a table spares a branch */
+    const fpki_tile_pixel corner = {projected->footprint.min[0], projected->footprint.min[1]};
+    f32x8 greatest = f32x8_splat(-INFINITY);
+    for (; open != 0; open &= open - 1) {
+        const fpki_tile_pixel pixel =
+            fpki_cell_pixel((fpki_tile_pixel){0, 0}, fpki_lowest_bit(open));
+        const f32x8 x = f32x8_splat(numbers[pixel.x]);
+        const f32x8 y = f32x8_splat(numbers[pixel.y]);
+        const f32x8 inside =
+            f32x8_max(fpki_least_edge_function(&low, x, y), fpki_least_edge_function(&high, x, y));
+        greatest = f32x8_max(inside, greatest);
+        const float depth = depths[f32x8_lt(margin, inside) != 0];
+        float *stored = &tile->depths[corner.y + pixel.y][corner.x + pixel.x];
+        *stored = depth < *stored ? depth : *stored;
+    }
+    return f32x8_le(f32x8_mul(margin, f32x8_splat(-4)), greatest) != 0;
+}
+
+#endif

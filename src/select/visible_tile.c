@@ -1,0 +1,135 @@
+#include "select/visible_tile.h"
+
+#include "raycast/pick_batch.h"
+
+/* Returns whether the region may reach a square of pixels, or a point that they are around. */
+static bool is_near_region(const fpki_depth_tile *tile, fpki_tile_pixel corner, int32_t side) {
+    const vec2d first = fpki_tile_pixel_center(tile, corner);
+    const fpki_window window = {{first.x - 1, first.y - 1}, {first.x + side, first.y + side}};
+    return tile->region->lasso == NULL ||
+           fpki_lasso_overlap_window(tile->region->lasso, &window) != FPKI_OUTSIDE;
+}
+
+bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
+    if (!is_near_region(tile, (fpki_tile_pixel){0, 0}, FPKI_DEPTH_TILE_SIDE)) {
+        return false;
+    }
+    tile->priority = priority;
+    tile->list.count = 0;
+    const fpki_footprint whole = fpki_whole_tile(tile);
+    fpki_tile_pixel cell = fpki_first_cell(&whole);
+    do {
+        const fpki_tile_pixel corner = fpki_cell_pixel(cell, 0);
+        const bool is_used = is_near_region(tile, corner, FPKI_CELL_SIDE);
+        const float depth = is_used ? INFINITY : -INFINITY;
+        for (int32_t row = 0; row < FPKI_CELL_SIDE; row++) {
+            f32x8_store(&tile->depths[corner.y + row][corner.x], f32x8_splat(depth));
+        }
+        tile->cell_limits[cell.y][cell.x] = depth;
+        tile->picked[cell.y][cell.x] = is_used ? 0 : UINT64_MAX;
+    } while (fpki_next_cell(&whole, &cell));
+    return true;
+}
+
+void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_t slot,
+                           double depth) {
+    float stored = INFINITY;
+    if (slot != FPKI_NONE) {
+        const uint32_t priority = tile->view->context->scene->objects[slot].priority;
+        if (priority >= tile->priority) {
+            stored = priority > tile->priority ? -INFINITY : (float)depth;
+        }
+        if (!fpki_bitset_has(tile->selected, slot) &&
+            fpki_region_contains(tile->region, fpki_tile_pixel_center(tile, pixel))) {
+            fpki_bitset_set(tile->selected, slot);
+        }
+    }
+    FPKI_ASSERT(stored <= tile->depths[pixel.y][pixel.x]);
+    tile->depths[pixel.y][pixel.x] = stored;
+    tile->picked[pixel.y / FPKI_CELL_SIDE][pixel.x / FPKI_CELL_SIDE] |= fpki_pixel_bit(pixel);
+}
+
+/* Passes ray number 0 to the caller's callback, to which a pixel's index in its cell would mean
+ * nothing. */
+static bool accept_as_ray_0(void *data, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    const fpk_query *query = ((const fpki_depth_tile *)data)->view->context->query;
+    return query->accept(query->context, hit, 0);
+}
+
+static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
+    const fpki_select_context *context = tile->view->context;
+    const fpki_footprint whole = fpki_whole_tile(tile);
+    uint64_t pixels = fpki_footprint_pixels(&whole, cell) & ~tile->picked[cell.y][cell.x];
+    tile->picked[cell.y][cell.x] = UINT64_MAX;
+    fpk_ray *rays = tile->cell_rays;
+    uint32_t count = 0;
+    for (uint64_t rest = pixels; rest != 0; rest &= rest - 1) {
+        const fpki_tile_pixel pixel = fpki_cell_pixel(cell, fpki_lowest_bit(rest));
+        rays[count++] = fpki_camera_frame_ray(&context->frame, fpki_tile_pixel_center(tile, pixel));
+    }
+    if (count == 0) {
+        return;
+    }
+    fpk_query query = *context->query;
+    query.jobs = (fpk_jobs){NULL, NULL, 0}; /* the batch already runs inside a job */
+    query.accept = query.accept != NULL ? accept_as_ray_0 : NULL;
+    query.context = tile;
+    fpk_hit *hits = tile->cell_hits;
+    /* A ray is invalid only if its origin overflows, and it then has no hit. */
+    (void)fpki_pick_batch(&(fpki_ray_request){NULL, context->scene, &query, rays}, count, hits);
+    for (uint32_t i = 0; i < count; i++, pixels &= pixels - 1) {
+        fpki_tile_record_pick(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)),
+                              hits[i].found ? fpki_slot_of(hits[i].object) : FPKI_NONE,
+                              hits[i].t * fpki_depth_slope(tile->view, &rays[i]));
+    }
+}
+
+void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_footprint *footprint) {
+    fpki_tile_pixel cell = fpki_first_cell(footprint);
+    do {
+        if (fpki_undecided_pixels(tile, footprint, cell) != 0) {
+            pick_cell(tile, cell);
+        }
+    } while (fpki_next_cell(footprint, &cell));
+}
+
+static fpki_interval padded_range(const fpki_instance *instance, plane3d plane, double padding) {
+    const fpki_interval range = fpki_instance_plane_range(instance, plane);
+    return (fpki_interval){range.low - padding, range.high + padding};
+}
+
+/* Sets one axis of a footprint from two pixel coordinates, of which a NaN is no bound. */
+static void set_span(const fpki_depth_tile *tile, size_t axis, double low, double high,
+                     fpki_footprint *footprint) {
+    const double reach = tile->view->pixel_error + FPKI_FOOTPRINT_ROUNDING;
+    const double first = axis == 0 ? tile->first.x : tile->first.y;
+    const int32_t size = tile->size[axis];
+    footprint->min[axis] =
+        size - (int32_t)fpki_max(fpki_min(size - (low - first - reach), size), 0);
+    footprint->max[axis] = (int32_t)fpki_max(fpki_min(high - first + reach + 1, size), 0) - 1;
+}
+
+double fpki_tile_bound_surface(const fpki_depth_tile *tile, const fpki_instance *instance,
+                               const fpki_depth_projection *projection, fpki_tile_object *surface) {
+    const fpki_depth_projection *world = &tile->view->from_origin;
+    /* This covers the thickness that a flattened object is given, and the rounding in double. */
+    const double padding = 0x1p-26 * fpki_instance_max_abs_coord(instance);
+    fpki_interval ranges[FPKI_SCREEN_PLANES];
+    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
+        ranges[i] = padded_range(instance, projection->screen.planes[i],
+                                 padding * vec3d_sum_norm(world->screen.planes[i].normal));
+    }
+    const fpki_window window = fpki_project_ranges(&projection->screen, ranges);
+    const fpki_interval depths =
+        padded_range(instance, projection->depth, padding * vec3d_sum_norm(world->depth.normal));
+    const double depth = (1 - 0x1p-20) * depths.low - tile->view->depth_error;
+    fpki_footprint footprint = {.depth = (float)fpki_min(fpki_max(depth, -FLT_MAX), FLT_MAX)};
+    set_span(tile, 0, window.min.x, window.max.x, &footprint);
+    set_span(tile, 1, window.min.y, window.max.y, &footprint);
+    const double share = (footprint.max[0] - footprint.min[0] + 1.0) *
+                         (footprint.max[1] - footprint.min[1] + 1.0) /
+                         ((window.max.x - window.min.x + 1) * (window.max.y - window.min.y + 1));
+    *surface = (fpki_tile_object){instance->slot, footprint, (float)((1 + 0x1p-12) * depths.high)};
+    return fpki_max(share, 0);
+}

@@ -1,0 +1,108 @@
+#include "select/visible_view.h"
+
+/* The margin of fpki_hiding_depth is this many pixels' width, plus this fraction of the depth and
+ * of the eye's coordinates, which exceeds the tolerance of a line that lies on a face. */
+#define HIDING_PIXELS 2.0
+#define HIDING_FRACTION 0x1p-17
+
+static void set_center_ray(const fpki_camera_frame *frame, fpki_pixel_view *view) {
+    const double scale = frame->perspective ? vec3d_length(frame->w.normal) : 1;
+    view->step_x = vec3d_scale(frame->step_x, scale);
+    view->step_y = vec3d_scale(frame->step_y, scale);
+    if (frame->perspective) {
+        view->origin = vec3d_from(vec3d_round(frame->origin));
+        view->direction = vec3d_scale(frame->direction, scale);
+    } else {
+        view->origin = frame->origin;
+        view->direction = vec3d_from(vec3d_round(frame->direction));
+    }
+}
+
+/* The planes are the rows of the inverse of the matrix of the two steps and the direction. */
+static void set_projection(const fpki_camera_frame *frame, fpki_pixel_view *view) {
+    const vec3d forward = vec3d_cross(view->step_x, view->step_y);
+    const double scale = 1 / vec3d_dot(forward, view->direction);
+    const plane3d depth = {vec3d_scale(forward, scale), 0};
+    view->from_origin = (fpki_depth_projection){
+        .screen = {.center = frame->center,
+                   .planes = {{vec3d_scale(vec3d_cross(view->step_y, view->direction), scale), 0},
+                              {vec3d_scale(vec3d_cross(view->direction, view->step_x), scale), 0},
+                              frame->perspective ? depth : (plane3d){{0, 0, 0}, 1}}},
+        .depth = depth};
+}
+
+/* Sets the errors, for the viewport and a pixel around it, and returns a bound on the coordinates
+ * of the rays' origins. Each error is twice what one rounding of a ray can cause. */
+static double set_errors(const fpki_select_context *context, fpki_pixel_view *view) {
+    const vec2d half = {0.5 * context->viewport.width + 2, 0.5 * context->viewport.height + 2};
+    const double spread = half.x * vec3d_length(view->step_x) + half.y * vec3d_length(view->step_y);
+    const plane3d *planes = view->from_origin.screen.planes;
+    const double to_pixels =
+        fpki_max(vec3d_sum_norm(planes[FPKI_SCREEN_X].normal),
+                 vec3d_sum_norm(planes[FPKI_SCREEN_Y].normal)) +
+        fpki_max(half.x, half.y) * vec3d_sum_norm(planes[FPKI_SCREEN_W].normal);
+    const bool perspective = context->frame.perspective;
+    const double max_origin = vec3d_max_norm(view->origin) + (perspective ? 0 : spread);
+    const double rounded = perspective ? vec3d_length(view->direction) + spread : max_origin;
+    const double to_depth = perspective ? 0 : vec3d_sum_norm(view->from_origin.depth.normal);
+    view->pixel_error = (float)((FLT_EPSILON * rounded + FLT_MIN) * to_pixels +
+                                0x1p-50 * vec2d_length(context->frame.center));
+    view->depth_error = (float)(FLT_EPSILON * rounded * to_depth + 8 * FLT_MIN);
+    return max_origin;
+}
+
+static void move_planes(const fpki_select_context *context, fpki_bvh_kind kind, double distance,
+                        fpki_clip_planes *clip) {
+    fpki_select_clip_planes(context, kind, NULL, clip);
+    for (uint32_t i = 0; i < clip->count; i++) {
+        clip->planes[i].offset += distance * vec3d_sum_norm(clip->planes[i].normal);
+        clip->cull_planes[i] = fpki_cull_plane_make(clip->planes[i]);
+    }
+}
+
+void fpki_pixel_view_make(const fpki_select_context *context, fpki_pixel_view *view) {
+    view->context = context;
+    set_center_ray(&context->frame, view);
+    set_projection(&context->frame, view);
+    const double max_origin = set_errors(context, view);
+
+    const double width =
+        HIDING_PIXELS * fpki_max(vec3d_length(view->step_x), vec3d_length(view->step_y));
+    const bool perspective = context->frame.perspective;
+    view->hiding_scale = (float)(1 / (1 + HIDING_FRACTION + (perspective ? width : 0)));
+    view->hiding_offset =
+        (float)(HIDING_FRACTION * max_origin + (perspective ? 0 : width)) + view->depth_error;
+
+    for (fpki_bvh_kind kind = FPKI_MAIN_BVH; kind < FPKI_BVH_KINDS; kind++) {
+        const double rounding =
+            0x1p-20 * (max_origin + fpki_scene_bvh(context->scene, kind)->max_abs_coord) + FLT_MIN;
+        move_planes(context, kind, rounding, &view->outer_planes[kind]);
+        if (kind == FPKI_MAIN_BVH) {
+            move_planes(context, kind, -rounding, &view->inner_planes);
+        }
+    }
+}
+
+/* The origin is subtracted first, as it is from a ray, so that large coordinates cancel exactly. */
+void fpki_depth_projection_make(const fpki_pixel_view *view, const fpki_affine_f64 *transform,
+                                vec2d center, fpki_depth_projection *projection) {
+    fpki_affine_f64 relative = *transform;
+    relative.translation = vec3d_sub(transform->translation, view->origin);
+    const fpki_projection *screen = &view->from_origin.screen;
+    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
+        projection->screen.planes[i] = fpki_plane_to_local(&relative, screen->planes[i]);
+    }
+    projection->depth = fpki_plane_to_local(&relative, view->from_origin.depth);
+    projection->screen.center = screen->center;
+    fpki_projection_move_center(&projection->screen,
+                                (vec2d){center.x - screen->center.x, center.y - screen->center.y});
+}
+
+void fpki_depth_projection_set_cull_planes(fpki_depth_projection *projection) {
+    fpki_projection_set_cull_planes(&projection->screen);
+    const double unit =
+        fpki_min(fpki_max(vec3d_max_norm(projection->depth.normal), FLT_MIN), FLT_MAX);
+    projection->depth_unit = (float)unit;
+    projection->depth_cull_plane =
+        fpki_cull_plane_scaled(projection->depth, 1 / (double)projection->depth_unit);
+}

@@ -1,0 +1,199 @@
+/* VISIBLE draws depths to spare itself rays. These scenes span several of its tiles, and each
+ * answer must be exactly what picking every pixel gives, on every ISA. */
+#include "support/cameras.h"
+#include "support/check.h"
+#include "support/isa.h"
+#include "support/runner.h"
+#include "support/tracked_scene.h"
+#include "support/vec.h"
+#include "support/workload.h"
+
+#include <fastpick/select.h>
+
+#include <stdlib.h>
+
+enum { SHAPES = 7, WIDTH = 280, HEIGHT = 150 };
+
+typedef struct crowd_spec {
+    size_t count;
+    float size;   /* of an object, in a cube from -4 to 4 */
+    float scale;  /* of the whole scene */
+    float offset; /* from the origin, before that scale */
+} crowd_spec;
+
+typedef struct crowd {
+    rng random;
+    geometry shapes[SHAPES];
+    tracked_scene world;
+    fpk_camera camera;
+    fpk_query query;
+    fpk_plane planes[2];
+    fpk_object ignored[2];
+} crowd;
+
+static void make_shapes(crowd *test) {
+    rng *random = &test->random;
+    test->shapes[0] = geometry_cube(1);
+    test->shapes[1] = geometry_grid(8);
+    test->shapes[2] = geometry_blob(random, 9, 0.2F);
+    test->shapes[3] = geometry_blob(random, 3, 0);
+    test->shapes[4] = geometry_soup(random, FPK_TRIANGLES, 150, 0.3F);
+    test->shapes[5] = geometry_needles(random, 60);
+    test->shapes[6] = geometry_lattice(random, 30, 2);
+    for (size_t i = 0; i < SHAPES; i++) {
+        require_ok(geometry_build(&test->shapes[i], NULL));
+    }
+}
+
+/* One object in eight repeats the last, so that the two tie at every pixel. */
+static void add_objects(crowd *test, const crowd_spec *spec) {
+    const matrix whole = matrix_then(matrix_translation(vec(spec->offset, 0, 0)),
+                                     matrix_scaling(vec(spec->scale, spec->scale, spec->scale)));
+    const matrix shrink = matrix_scaling(vec(spec->size, spec->size, spec->size));
+    tracked_object object = {0};
+    for (size_t i = 0; i < spec->count; i++) {
+        if (i % 8 != 7) {
+            object = random_object(&test->random, test->shapes, SHAPES, 4);
+            object.transform = matrix_then(matrix_then(shrink, object.transform), whole);
+            randomize_attributes(&test->random, &object);
+            object.desc.priority = i % 64 == 5 ? object.desc.priority : 0;
+        }
+        object.desc.user_data = i;
+        require_ok(tracked_scene_add(&test->world, object));
+    }
+    require_ok(fpk_scene_commit(test->world.scene));
+}
+
+static void randomize_camera(crowd *test, const crowd_spec *spec) {
+    camera_spec view = random_camera_spec(&test->random, 4, (fpk_rect){7, 3, WIDTH, HEIGHT});
+    view.eye = vec_scale(vec_add(view.eye, vec(spec->offset, 0, 0)), spec->scale);
+    view.target = vec_scale(vec_add(view.target, vec(spec->offset, 0, 0)), spec->scale);
+    view.near_plane *= spec->scale;
+    view.far_plane *= spec->scale;
+    view.half_height *= view.orthographic ? spec->scale : 1;
+    test->camera = camera_from_spec(&view);
+}
+
+static bool accept_some(void *context, const fpk_hit *hit, size_t ray) {
+    (void)context, (void)ray;
+    return (hit->user_data + hit->primitive) % 3 != 0;
+}
+
+static void randomize_query(crowd *test, const crowd_spec *spec) {
+    rng *random = &test->random;
+    fpk_query *query = &test->query;
+    *query = (fpk_query){.clip_planes = test->planes, .ignore_objects = test->ignored};
+    for (size_t i = 0; i < 2; i++) {
+        const fpk_vec3 normal = rng_direction(random);
+        const float offset = rng_range(random, 0, 3) - normal.x * spec->offset;
+        test->planes[i] = (fpk_plane){normal, offset * spec->scale};
+        test->ignored[i] = test->world.objects[rng_below(random, spec->count)].handle;
+    }
+    query->clip_plane_count = rng_one_in(random, 3) ? 2 : 0;
+    query->ignore_object_count = rng_one_in(random, 4) ? 2 : 0;
+    query->ignore_layers = rng_one_in(random, 4) ? 2 : 0;
+    query->cull_back_faces = rng_one_in(random, 3);
+    query->accept = rng_one_in(random, 4) ? accept_some : NULL;
+    query->opaque_layers = rng_below(random, 16);
+}
+
+/* Marks each object that is the pick at a pixel centre of the rectangle, and returns their number.
+ */
+static size_t pick_every_pixel(const crowd *test, fpk_rect rect, bool *is_picked) {
+    size_t count = 0;
+    for (int y = (int)rect.y; y < (int)(rect.y + rect.height); y++) {
+        for (int x = (int)rect.x; x < (int)(rect.x + rect.width); x++) {
+            fpk_ray ray;
+            fpk_hit hit;
+            require_ok(
+                fpk_camera_ray(&test->camera, (fpk_vec2){(float)x + 0.5F, (float)y + 0.5F}, &ray));
+            require_ok(fpk_scene_pick(test->world.scene, &ray, &test->query, &hit));
+            if (hit.found && !is_picked[hit.user_data]) {
+                is_picked[hit.user_data] = true;
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+/* Returns how many objects are selected. */
+static size_t check_view(crowd *test, uint64_t seed) {
+    const size_t total = test->world.count;
+    bool *is_picked = calloc(total, sizeof *is_picked);
+    fpk_object *selected = calloc(total, sizeof *selected);
+    require(is_picked != NULL && selected != NULL, "out of memory");
+    const float inset = (float)rng_below(&test->random, 10);
+    const fpk_rect rect = {7 + inset, 3 + inset, WIDTH - 2 * inset, HEIGHT - 2 * inset};
+    const size_t expected = pick_every_pixel(test, rect, is_picked);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        size_t count = 0;
+        require_ok(fpk_scene_select_rect(test->world.scene, &test->camera, rect, FPK_SELECT_VISIBLE,
+                                         &test->query, selected, total, &count));
+        ASSERT_MSG(count == expected, "seed %d, %s: %zu of %zu", (int)seed, isa.name, count,
+                   expected);
+        for (size_t i = 0; i < count; i++) {
+            fpk_object_desc desc;
+            require_ok(fpk_scene_get_object(test->world.scene, selected[i], &desc));
+            ASSERT_MSG(is_picked[desc.user_data], "seed %d, %s", (int)seed, isa.name);
+        }
+    }
+    free(is_picked);
+    free(selected);
+    return expected;
+}
+
+/* Some objects must be selected and some not, or the comparison would prove little. */
+static void check_crowds(crowd_spec spec, size_t views) {
+    const char *factor = getenv("FASTPICK_TRIALS");
+    views = reduced(views) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
+    size_t selected = 0;
+    for (uint64_t seed = 0; seed < views; seed++) {
+        crowd test = {.random = {seed + spec.count}, .world = tracked_scene_create(NULL)};
+        make_shapes(&test);
+        add_objects(&test, &spec);
+        randomize_camera(&test, &spec);
+        randomize_query(&test, &spec);
+        selected += check_view(&test, seed);
+        tracked_scene_free(&test.world);
+        for (size_t i = 0; i < SHAPES; i++) {
+            geometry_free(&test.shapes[i]);
+        }
+    }
+    ASSERT(selected > views * spec.count / 200 && selected < views * spec.count * 3 / 4);
+}
+
+static void large_objects(void) {
+    check_crowds((crowd_spec){100, 1, 1, 0}, 10);
+}
+
+static void small_objects(void) {
+    check_crowds((crowd_spec){3000, 0.15F, 1, 0}, 10);
+}
+
+static void more_objects_than_a_tile_lists(void) {
+    check_crowds((crowd_spec){40000, 0.03F, 1, 0}, 3);
+}
+
+static void far_from_the_origin(void) {
+    check_crowds((crowd_spec){1000, 0.25F, 1, 3000}, 5);
+    check_crowds((crowd_spec){1001, 0.25F, 1, 1e5F}, 5);
+}
+
+static void at_extreme_scales(void) {
+    static const float scales[] = {1e-12F, 1e-6F, 1e6F, 1e12F};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        check_crowds((crowd_spec){500 + i, 0.3F, scales[i], 0}, 2);
+    }
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(large_objects),
+        TEST_CASE(small_objects),
+        TEST_CASE(more_objects_than_a_tile_lists),
+        TEST_CASE(far_from_the_origin),
+        TEST_CASE(at_extreme_scales),
+    };
+    return run_cases(cases, COUNT_OF(cases), argc, argv);
+}
