@@ -37,10 +37,16 @@ FPK_API fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh);
 FPK_API void fpk_mesh_release(fpk_mesh *mesh);
 
 /* New positions for the same vertices of a deformable mesh; a stride of 0 is 12. It refits the
- * BVH, and rebuilds it once its quality has dropped, memory permitting. Each scene that uses the
- * mesh must be idle during the call, and be committed after it. Different meshes may be updated at
- * the same time. */
+ * BVH, and rebuilds a share of what has degraded, memory permitting. A vertex that is not finite
+ * hides its primitives until it is finite again. Each scene that uses the mesh must be idle during
+ * the call, and be committed after it. Different meshes may be updated at the same time. */
 FPK_API fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t position_stride);
+
+/* Moves `count` vertices of a deformable mesh; positions[i] is for vertices[i], and the last of a
+ * repeated vertex wins. Over many calls, it costs in proportion to what moved. A number past the
+ * mesh's vertices is FPK_ERROR_INDEX_OUT_OF_RANGE. Otherwise it is fpk_mesh_update. */
+FPK_API fpk_status fpk_mesh_update_vertices(fpk_mesh *mesh, const uint32_t *vertices, size_t count,
+                                            const void *positions, size_t position_stride);
 
 /* The hit with the smallest t, then the smallest primitive. A miss is FPK_OK with found == false.
  * A ray that lies in a triangle's plane does not hit it. */

@@ -7,7 +7,7 @@ typedef struct box_list {
 
 static void append_below(const fpki_bvh *bvh, fpki_node_ref ref, fpk_box box, uint32_t levels,
                          box_list *list) {
-    if (ref == FPKI_EMPTY_REF) {
+    if (ref == FPKI_EMPTY_REF || box.min.x > box.max.x) {
         return;
     }
     if (levels == 0 || !fpki_is_node(ref)) {

@@ -21,7 +21,8 @@ static const char *check_lane(const validator *state, const fpki_bvh_node *node,
     if (ref == FPKI_EMPTY_REF) {
         return fpki_aabb_contains(fpki_aabb_empty(), bounds) ? NULL : "an empty lane has an AABB";
     }
-    if (f32x4_le(f32x4_splat(0), fpki_aabb_extents(bounds)) != 0xF) {
+    if (f32x4_le(f32x4_splat(0), fpki_aabb_extents(bounds)) != 0xF &&
+        !(state->rules->allows_empty_aabbs && fpki_aabb_contains(fpki_aabb_empty(), bounds))) {
         return "a child's AABB is empty or not a number";
     }
     if (!fpki_aabb_contains(parent_bounds, bounds)) {

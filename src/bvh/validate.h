@@ -10,6 +10,7 @@ typedef struct fpki_bvh_validation {
     uint32_t array_length; /* in nodes, used or not */
     uint32_t node_count;   /* exactly this many must be reachable */
     uint32_t max_depth;
+    bool allows_empty_aabbs; /* of children that hold nothing for queries to find */
     /* Makes the owner's checks on one child that is not empty. A reference to an inner node is
      * known to be in range by then. */
     const char *(*check_child)(void *context, const fpki_bvh_node *node, uint32_t lane);

@@ -27,6 +27,13 @@ FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return index + 32;
 }
 
+/* Returns the index of the highest set bit. `bits` must not be 0. */
+FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
+    unsigned long index = 0;
+    _BitScanReverse(&index, bits);
+    return index;
+}
+
 /* Counts by shifts and masks, since an SSE2 CPU need not have POPCNT. */
 FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
     bits -= (bits >> 1) & 0x5555555555555555U;
@@ -66,6 +73,9 @@ FPKI_INLINE void fpki_cpu_pause(void) {
 /* Returns the index of the lowest set bit. `bits` must not be 0. */
 FPKI_INLINE uint32_t fpki_lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
+}
+FPKI_INLINE uint32_t fpki_highest_bit(uint32_t bits) {
+    return 31 - (uint32_t)__builtin_clz(bits);
 }
 FPKI_INLINE uint32_t fpki_count_bits(uint64_t bits) {
     return (uint32_t)__builtin_popcountll(bits);

@@ -4,7 +4,7 @@
 
 #include "mesh/mesh.h"
 
-/* Sets mesh->local_bounds from the BVH. */
+/* Sets mesh->local_bounds, and the storage's `bvh` and `bounds`, from the nodes. */
 void fpki_mesh_compute_bounds(fpk_mesh *mesh);
 
 #endif

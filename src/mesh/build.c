@@ -2,22 +2,18 @@
 
 #include "bvh/wide_collapse.h"
 #include "core/memory.h"
-#include "mesh/cost.h"
 #include "mesh/pack.h"
 #include "mesh/runs.h"
 
-enum { MIN_RUNS_FOR_JOBS = 4096 };
+enum { MIN_RUNS_FOR_JOBS = 4096, MIN_FLATNESS = 64 };
 
-/* Returns false if memory ran out. */
-static bool build_nodes_and_leaves(const fpk_mesh *mesh, const fpki_leaf_planner *planner,
-                                   const fpki_run_list *list, fpki_mesh_storage *storage) {
-    const fpk_jobs *jobs = list->count >= MIN_RUNS_FOR_JOBS ? &mesh->jobs : &(const fpk_jobs){0};
-    const fpki_wide_build_desc desc = {list->runs, list->count, fpki_plan_leaf, planner, *jobs};
+bool fpki_mesh_build_nodes(const fpk_mesh *mesh, fpki_wide_build_desc desc,
+                           fpki_mesh_storage *storage) {
+    desc.jobs = desc.count >= MIN_RUNS_FOR_JOBS ? mesh->jobs : (fpk_jobs){0};
     const uint32_t root = fpki_wide_builder()->build(&desc);
-    const fpki_binary_node *tree = (const void *)list->runs;
-    storage->count = list->primitive_count;
+    const fpki_binary_node *tree = (const void *)desc.prims;
     fpki_wide_collapse collapse;
-    storage->node_count = fpki_wide_collapse_count(&collapse, tree, root, jobs);
+    storage->node_count = fpki_wide_collapse_count(&collapse, tree, root, &desc.jobs);
     if (storage->node_count <= FPKI_LEAF_BIT / FPKI_WIDE_NODE_UNITS) {
         storage->nodes =
             fpki_allocate(&mesh->allocator, storage->node_count, sizeof(fpki_wide_node));
@@ -26,10 +22,72 @@ static bool build_nodes_and_leaves(const fpk_mesh *mesh, const fpki_leaf_planner
         return false;
     }
     fpki_wide_collapse_write(&collapse, storage->nodes);
-    return fpki_mesh_pack(mesh, storage, planner, list->runs);
+    return true;
 }
 
-fpk_status fpki_mesh_rebuild(fpk_mesh *mesh, const fpki_mesh_source *source) {
+/* Adds a run for each hole. It is put at its finite corners, beside its neighbours. Holes with none
+ * are put at the origin, where they gather in leaves of their own, in their order. */
+static void append_holes(const fpki_mesh_source *source, fpki_run_list *list) {
+    for (uint32_t primitive = 0; primitive < source->primitive_count; primitive++) {
+        fpki_aabb bounds = fpki_aabb_empty();
+        uint32_t finite_count = 0;
+        for (size_t corner = 0; corner < source->corner_count; corner++) {
+            const f32x4 vertex =
+                fpki_source_vertex(source, fpki_source_corner(source, primitive, corner));
+            if (f32x4_is_finite(vertex)) {
+                bounds = f32x8_max(bounds, fpki_aabb_make(vertex, vertex));
+                finite_count++;
+            }
+        }
+        if (finite_count < source->corner_count) {
+            fpki_prim_ref_set(&list->runs[list->count++],
+                              finite_count > 0 ? bounds : f32x8_splat(0),
+                              primitive * FPKI_MAX_RUN_LENGTH);
+        }
+    }
+}
+
+/* In a plane, the SAH likes long strips as well as squares, but strips degrade at the first bend.
+ * So the runs of a flat mesh are made as thick as it is long, and splits then shorten perimeters.
+ */
+static void thicken_if_flat(const fpki_run_list *list) {
+    fpki_aabb bounds = fpki_aabb_empty();
+    for (uint32_t i = 0; i < list->count; i++) {
+        bounds = f32x8_max(bounds, f32x8_load(&list->runs[i]));
+    }
+    const f32x4 extents = f32x4_xyz(fpki_aabb_extents(bounds));
+    const float longest = f32x4_x(f32x4_max3(extents));
+    const uint32_t flat_axes = f32x4_le(extents, f32x4_splat(longest / MIN_FLATNESS)) & 7;
+    if (flat_axes == 0) {
+        return;
+    }
+    const uint32_t axis = fpki_lowest_bit(flat_axes);
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->runs[i].negated_min[axis] = 0;
+        list->runs[i].max[axis] = longest / 8;
+    }
+}
+
+/* Returns false if memory ran out. */
+static bool build_nodes_and_leaves(const fpk_mesh *mesh, const fpki_leaf_planner *planner,
+                                   fpki_run_list *list, fpki_mesh_storage *storage) {
+    storage->count = list->primitive_count;
+    const bool has_holes = mesh->deformable && storage->count < planner->source->primitive_count;
+    if (has_holes) {
+        append_holes(planner->source, list);
+    }
+    if (mesh->deformable) {
+        thicken_if_flat(list);
+    }
+    const fpki_wide_build_desc desc = {
+        .prims = list->runs, .count = list->count, .leaf_test = fpki_plan_leaf, .context = planner};
+    return list->count == 0 || (fpki_mesh_build_nodes(mesh, desc, storage) &&
+                                fpki_mesh_pack(mesh, storage, planner, list->runs, has_holes));
+}
+
+fpk_status fpki_mesh_build(const fpk_mesh *mesh, const fpki_mesh_source *source,
+                           fpki_mesh_storage *storage) {
+    *storage = (fpki_mesh_storage){.bvh = fpki_bvh_make(NULL, FPKI_EMPTY_REF)};
     /* The runs and the planner's corner indices share one allocation. */
     const size_t scratch_size = sizeof(fpki_prim_ref) + sizeof(uint16_t);
     fpki_run_list list = {
@@ -45,20 +103,13 @@ fpk_status fpki_mesh_rebuild(fpk_mesh *mesh, const fpki_mesh_source *source) {
                                  .shares_by_number = mesh->deformable || is_welded,
                                  .corner_indices =
                                      (uint16_t *)(list.runs + source->primitive_count)};
-    fpki_mesh_storage storage = {.bvh = fpki_bvh_make(NULL, FPKI_EMPTY_REF)};
     fpk_status status = fpki_find_runs(source, &mesh->jobs, &list);
     planner.is_soup = status == FPK_OK && fpki_source_is_soup(source);
-    if (status == FPK_OK && list.count > 0 &&
-        !build_nodes_and_leaves(mesh, &planner, &list, &storage)) {
-        fpki_mesh_storage_release(mesh, &storage);
+    if (status == FPK_OK && !build_nodes_and_leaves(mesh, &planner, &list, storage)) {
+        fpki_mesh_storage_release(mesh, storage);
         status = FPK_ERROR_OUT_OF_MEMORY;
     }
     fpki_release(&mesh->allocator, list.runs, source->primitive_count, scratch_size);
-    if (status == FPK_OK) {
-        fpki_mesh_storage_release(mesh, &mesh->storage);
-        mesh->storage = storage;
-        mesh->storage.built_cost = mesh->deformable && storage.count > 0 ? fpki_mesh_cost(mesh) : 0;
-    }
     return status;
 }
 

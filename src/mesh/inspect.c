@@ -1,6 +1,6 @@
 /* A mesh's statistics and BVH levels, for profilers and debug views. */
 #include "bvh/level.h"
-#include "mesh/mesh.h"
+#include "mesh/deformation.h"
 
 #include <fastpick/inspect.h>
 
@@ -8,8 +8,8 @@
 
 static size_t mesh_bytes(const fpk_mesh *mesh) {
     const fpki_mesh_storage *storage = &mesh->storage;
-    return sizeof *mesh + storage->node_count * sizeof(fpki_wide_node) + storage->leaf_bytes +
-           (mesh->indices != NULL ? fpki_mesh_index_count(mesh) * sizeof(uint32_t) : 0);
+    return sizeof *mesh + storage->node_count * sizeof(fpki_wide_node) + storage->leaf_capacity +
+           fpki_deformation_bytes(mesh);
 }
 
 fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {
@@ -20,7 +20,7 @@ fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     stats->count = mesh->primitive_count;
-    stats->node_count = mesh->storage.node_count;
+    stats->node_count = fpki_mesh_nodes_in_use(mesh);
     stats->bytes = mesh_bytes(mesh);
     stats->bounds = mesh->storage.bounds;
     return FPK_OK;

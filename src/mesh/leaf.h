@@ -1,15 +1,20 @@
-/* The layout of a mesh's leaves in memory, which only this file and leaf.c know.
+/* The layout of a mesh's leaves in memory, which only this file, leaf.c and leaf_edit.c know.
  *
  * A leaf is these parts, with no padding between them:
  *
- *   4 bytes           its fpki_leaf_size, the offset of its corners or 0, and padding
+ *   4 bytes           its fpki_leaf_size, the offset of its corners or 0, and its number of holes
  *   3 rows of floats  the x, y and z of its vertices
  *   32 bits each      its primitives' IDs
  *   32 bits each      its vertices' numbers, only in a deformable mesh that was given indices
  *   16 bits each      its primitives' corners, as 4-bit vertex indices, in an indexed leaf only
  * An indexed leaf has up to 16 primitives over 16 shared vertices. Primitives that share none, or
  * that need more vertices, are stored with no indices, up to eight a leaf: the first corners of
- * all, then the second, and so on. */
+ * all, then the second, and so on.
+ *
+ * A hole is a primitive with a corner that is not finite. A deformable mesh keeps its holes, since
+ * an update may fill them. They come after the leaf's other primitives and are left out of its
+ * count, so no query sees them. In an unindexed leaf their corners follow all those of the others.
+ * A leaf of holes alone has an empty AABB. */
 #ifndef FPK_MESH_LEAF_H
 #define FPK_MESH_LEAF_H
 
@@ -43,6 +48,10 @@ typedef struct fpki_leaf {
  * bit set, which makes it a normal float, and so avoids the stalls of subnormal arithmetic. */
 #define FPKI_STORED_NUMBER_BIT 0x40000000U
 
+/* A vertex that is not finite is stored with these coordinates, which no usable one has. The ray
+ * test takes the largest error of all a leaf's vertices, and a NaN could displace it. */
+#define FPKI_MISSING_COORDINATE (2 * FPK_MAX_COORDINATE)
+
 FPKI_INLINE bool fpki_leaf_is_indexed(fpki_leaf leaf) {
     return leaf.corners_offset != 0;
 }
@@ -53,6 +62,15 @@ FPKI_INLINE bool fpki_leaf_size_is_indexed(fpki_leaf_size size, uint32_t corner_
     return size.vertex_count < size.count * corner_count || (size.count == 1 && corner_count > 1);
 }
 
+/* Returns the number of primitives, holes included. */
+FPKI_INLINE uint32_t fpki_leaf_stored_count(fpki_leaf leaf) {
+    return leaf.count + (((const uint8_t *)leaf.leaf_rows)[-1] ^ FPKI_STORED_NUMBER_BIT >> 24);
+}
+
+FPKI_INLINE fpki_leaf_size fpki_leaf_stored_size(fpki_leaf leaf) {
+    return (fpki_leaf_size){(uint8_t)fpki_leaf_stored_count(leaf), (uint8_t)leaf.vertex_count};
+}
+
 /* ---- Where the parts are, in 32-bit words from the first row. */
 
 FPKI_INLINE size_t fpki_leaf_ids_offset(fpki_leaf leaf) {
@@ -60,7 +78,7 @@ FPKI_INLINE size_t fpki_leaf_ids_offset(fpki_leaf leaf) {
 }
 
 FPKI_INLINE size_t fpki_leaf_vertex_numbers_offset(fpki_leaf leaf) {
-    return fpki_leaf_ids_offset(leaf) + leaf.count;
+    return fpki_leaf_ids_offset(leaf) + fpki_leaf_stored_count(leaf);
 }
 
 /* The corners, if any, follow. */
@@ -111,9 +129,42 @@ bool fpki_leaf_is_well_formed(const fpk_mesh *mesh, fpki_node_ref ref);
 
 /* ---- Writing. */
 
-/* Allocates `units` of leaves. Returns false if memory ran out. */
+/* Allocates `units` of leaves, and room for an eighth more in a deformable mesh. Returns false if
+ * memory ran out. */
 bool fpki_leaf_array_allocate(const fpk_mesh *mesh, fpki_mesh_storage *storage, size_t units);
 void fpki_leaf_array_release(const fpk_mesh *mesh, const fpki_mesh_storage *storage);
+
+/* These return the units that are in use and that are allocated, and change the former. */
+size_t fpki_leaf_array_length(const fpki_mesh_storage *storage);
+size_t fpki_leaf_array_capacity(const fpki_mesh_storage *storage);
+void fpki_leaf_array_set_length(fpki_mesh_storage *storage, size_t units);
+
+FPKI_INLINE float *fpki_leaf_writable_rows(fpki_mesh_storage *storage, fpki_node_ref ref) {
+    return (float *)(void *)(storage->leaf_data + fpki_leaf_offset(ref)) + 1;
+}
+
+FPKI_INLINE void fpki_leaf_set_vertex(float *rows, size_t vertex_count, size_t vertex,
+                                      f32x4 position) {
+    rows[vertex] = f32x4_x(position);
+    rows[vertex_count + vertex] = f32x4_x(F32X4_BROADCAST(position, 1));
+    rows[2 * vertex_count + vertex] = f32x4_x(F32X4_BROADCAST(position, 2));
+}
+
+FPKI_INLINE void fpki_leaf_set_number(float *word, uint32_t number) {
+    const uint32_t stored = number | FPKI_STORED_NUMBER_BIT;
+    memcpy(word, &stored, sizeof stored);
+}
+
+FPKI_INLINE void fpki_leaf_set_corner_indices(float *rows, fpki_leaf leaf, size_t primitive,
+                                              uint32_t indices) {
+    const uint16_t stored = (uint16_t)(indices | FPKI_STORED_NUMBER_BIT >> 16);
+    memcpy((char *)(rows + leaf.corners_offset) + primitive * sizeof stored, &stored,
+           sizeof stored);
+}
+
+/* Writes the header and the padding of a leaf with no holes, and returns the leaf. */
+fpki_leaf fpki_leaf_begin(const fpk_mesh *mesh, fpki_mesh_storage *storage, fpki_node_ref ref,
+                          fpki_leaf_size size);
 
 typedef struct fpki_leaf_contents {
     fpki_leaf_size size;
@@ -123,12 +174,9 @@ typedef struct fpki_leaf_contents {
     uint16_t corner_indices[FPKI_MAX_LEAF_PRIMITIVES];
 } fpki_leaf_contents;
 
-/* Both copy the vertices' positions from the source, and return their exact AABB. A refit is of a
- * deformable mesh. */
+/* Copies the vertices' positions from the source, and returns their exact AABB. */
 fpki_aabb fpki_leaf_write(const fpk_mesh *mesh, fpki_mesh_storage *storage, fpki_node_ref ref,
                           const fpki_leaf_contents *contents, const fpki_mesh_source *source);
-fpki_aabb fpki_leaf_refit(fpki_mesh_storage *storage, fpki_node_ref ref,
-                          const fpki_mesh_source *source);
 
 /* ---- Reading one primitive. */
 
@@ -145,10 +193,33 @@ FPKI_INLINE size_t fpki_leaf_vertex_index(fpki_leaf leaf, size_t primitive, size
            FPKI_MAX_SHARED_VERTICES;
 }
 
+/* The same for a primitive that may be a hole. */
+FPKI_INLINE size_t fpki_leaf_stored_vertex_index(fpki_leaf leaf, size_t primitive, size_t corner) {
+    if (primitive < leaf.count || fpki_leaf_is_indexed(leaf)) {
+        return fpki_leaf_vertex_index(leaf, primitive, corner);
+    }
+    const size_t hole_count = fpki_leaf_stored_count(leaf) - leaf.count;
+    return (size_t)leaf.corner_count * leaf.count + corner * hole_count + (primitive - leaf.count);
+}
+
+/* Returns a bit for each vertex of a primitive that may be a hole. */
+FPKI_INLINE uint32_t fpki_leaf_primitive_vertices(fpki_leaf leaf, size_t primitive) {
+    uint32_t vertices = 0;
+    for (size_t corner = 0; corner < leaf.corner_count; corner++) {
+        vertices |= 1U << fpki_leaf_stored_vertex_index(leaf, primitive, corner);
+    }
+    return vertices;
+}
+
 FPKI_INLINE fpk_vec3 fpki_leaf_vertex(fpki_leaf leaf, size_t vertex) {
     const float *ys = leaf.leaf_rows + leaf.vertex_count;
     const float *zs = ys + leaf.vertex_count;
     return (fpk_vec3){leaf.leaf_rows[vertex], ys[vertex], zs[vertex]};
+}
+
+FPKI_INLINE f32x4 fpki_leaf_load_vertex(fpki_leaf leaf, size_t vertex) {
+    const fpk_vec3 position = fpki_leaf_vertex(leaf, vertex);
+    return f32x4_set(position.x, position.y, position.z, 0);
 }
 
 FPKI_INLINE fpk_vec3 fpki_leaf_corner(fpki_leaf leaf, size_t primitive, size_t corner) {
@@ -171,8 +242,8 @@ FPKI_INLINE void fpki_leaf_triangle(fpki_leaf leaf, size_t primitive, fpk_vec3 c
 FPKI_INLINE fpki_aabb fpki_leaf_primitive_aabb(fpki_leaf leaf, size_t primitive) {
     fpki_aabb bounds = fpki_aabb_empty();
     for (size_t corner = 0; corner < leaf.corner_count; corner++) {
-        const fpk_vec3 p = fpki_leaf_corner(leaf, primitive, corner);
-        const f32x4 point = f32x4_set(p.x, p.y, p.z, 0);
+        const f32x4 point =
+            fpki_leaf_load_vertex(leaf, fpki_leaf_vertex_index(leaf, primitive, corner));
         bounds = f32x8_max(bounds, fpki_aabb_make(point, point));
     }
     return bounds;

@@ -3,6 +3,8 @@
 #include "core/reserved.h"
 #include "mesh/bounds.h"
 #include "mesh/build.h"
+#include "mesh/deformation.h"
+#include "mesh/graft.h"
 
 static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source) {
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
@@ -31,18 +33,21 @@ static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source)
     return fpki_check_positions(desc->positions, desc->position_stride, desc->vertex_count);
 }
 
-static fpk_status copy_indices(fpk_mesh *mesh, const fpki_mesh_source *source) {
-    if (!mesh->deformable || source->indices == NULL || source->primitive_count == 0) {
+static fpk_status build(fpk_mesh *mesh, const fpki_mesh_source *source) {
+    fpki_mesh_storage storage;
+    const fpk_status status = fpki_mesh_build(mesh, source, &storage);
+    if (status != FPK_OK) {
+        return status;
+    }
+    if (!mesh->deformable || mesh->primitive_count == 0) {
+        mesh->storage = storage;
         return FPK_OK;
     }
-    mesh->indices = fpki_allocate(&mesh->allocator, fpki_mesh_index_count(mesh), sizeof(uint32_t));
-    if (mesh->indices == NULL) {
+    if (!fpki_deformation_create(mesh, source)) {
+        fpki_mesh_storage_release(mesh, &storage);
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    for (size_t i = 0; i < fpki_mesh_index_count(mesh); i++) {
-        mesh->indices[i] = fpki_source_index(source, i);
-    }
-    return FPK_OK;
+    return fpki_replace_storage(mesh, &storage, 1) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
 }
 
 fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
@@ -67,8 +72,7 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
                           .allocator = desc->allocator,
                           .jobs = desc->jobs,
                           .references = 1};
-    status = fpki_mesh_rebuild(created, &source);
-    status = status == FPK_OK ? copy_indices(created, &source) : status;
+    status = build(created, &source);
     if (status != FPK_OK) {
         fpk_mesh_release(created);
         return status;
@@ -84,6 +88,6 @@ void fpk_mesh_release(fpk_mesh *mesh) {
     }
     const fpk_allocator allocator = mesh->allocator;
     fpki_mesh_storage_release(mesh, &mesh->storage);
-    fpki_release(&allocator, mesh->indices, fpki_mesh_index_count(mesh), sizeof(uint32_t));
+    fpki_deformation_release(mesh);
     fpki_release(&allocator, mesh, 1, sizeof *mesh);
 }

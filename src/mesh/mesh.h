@@ -11,15 +11,15 @@
 /* The part of a mesh that a rebuild replaces. */
 typedef struct fpki_mesh_storage {
     fpki_bvh bvh;
-    uint8_t *leaf_data; /* only mesh/leaf.h knows the layout */
-    size_t leaf_bytes;
+    uint8_t *leaf_data;               /* only mesh/leaf.h knows the layout */
+    size_t leaf_bytes, leaf_capacity; /* only a deformable mesh has room to spare */
     fpki_wide_node *nodes;
-    uint32_t node_count;
-    uint32_t count;    /* of primitives in the leaves, which are those with finite corners */
-    fpk_box bounds;    /* exact, unlike the BVH's padded ones */
-    double built_cost; /* fpki_mesh_cost when it was built, for a deformable mesh */
+    uint32_t node_count; /* in the array, of which a deformable mesh may have freed some */
+    uint32_t count;      /* of primitives that queries see, which are those with finite corners */
+    fpk_box bounds;      /* exact, unlike the BVH's padded ones */
 } fpki_mesh_storage;
 
+struct fpki_deformation;
 struct fpki_subscription;
 
 struct fpk_mesh {
@@ -32,7 +32,7 @@ struct fpk_mesh {
     bool deformable;
     /* A refit needs the vertices' numbers in the leaves, unless the mesh was given no indices. */
     bool has_vertex_numbers;
-    uint32_t *indices; /* a deformable mesh's copy, or NULL */
+    struct fpki_deformation *deformation; /* NULL unless it is deformable and has primitives */
     fpk_allocator allocator;
     fpk_jobs jobs;
     fpki_atomic references;

@@ -8,9 +8,6 @@
 /* Allocates and writes the leaves of nodes that fpki_wide_collapse has just made from `runs`.
  * Returns false if memory ran out. */
 bool fpki_mesh_pack(const fpk_mesh *mesh, fpki_mesh_storage *storage,
-                    const fpki_leaf_planner *planner, const fpki_prim_ref *runs);
-
-/* Moves the vertices of a deformable mesh. Every vertex in use must be usable. */
-void fpki_mesh_refit(fpk_mesh *mesh, const fpki_mesh_source *source);
+                    const fpki_leaf_planner *planner, const fpki_prim_ref *runs, bool has_holes);
 
 #endif

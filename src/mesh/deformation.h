@@ -1,0 +1,104 @@
+/* What a deformable mesh keeps besides its nodes and leaves, so that an update can find the leaves
+ * of a vertex, and the subtrees that have degraded. No query reads it, and all of it follows from
+ * the nodes and leaves, except the record of how they were when new. */
+#ifndef FPK_MESH_DEFORMATION_H
+#define FPK_MESH_DEFORMATION_H
+
+#include "mesh/mesh.h"
+#include "mesh/source.h"
+
+/* Wear is measured apart for three tiers of AABBs, since each has a repair of its own. */
+typedef enum fpki_tier {
+    FPKI_LEAF_TIER,
+    FPKI_LOWER_TIER, /* nodes of up to FPKI_MAX_LOWER_SIZE primitives */
+    FPKI_UPPER_TIER,
+    FPKI_TIER_COUNT
+} fpki_tier;
+
+enum { FPKI_MAX_LOWER_SIZE = 1024 };
+
+/* The sizes that those of a fresh BVH's AABBs follow from. An AABB's size is its extent sum. */
+typedef struct fpki_scale {
+    float primitive; /* the mean size of a primitive's AABB, from a sample */
+    float width;     /* in a surface, the mean square root of a triangle's area; else 0 */
+    float mesh;      /* the size of the bulk of the mesh */
+} fpki_scale;
+
+/* The root mean square size of some AABBs when they were built, and the scale at that time. */
+typedef struct fpki_baseline {
+    float size;
+    fpki_scale scale;
+} fpki_baseline;
+
+/* Sums over some AABBs that are not empty. Areas are squared sizes, in units of the mesh's size. */
+typedef struct fpki_tier_areas {
+    float count, actual, expected;
+    float worst_ratio; /* of actual to expected, in any subtree that can be repaired */
+} fpki_tier_areas;
+
+typedef struct fpki_node_wear {
+    fpki_scale scale;
+    fpki_baseline own, leaves;              /* of the node's AABB, and of its leaves' */
+    float own_actual, own_expected;         /* areas, which count towards the parent's sums */
+    fpki_tier_areas tiers[FPKI_TIER_COUNT]; /* of everything below the node */
+} fpki_node_wear;
+
+typedef struct fpki_node_state {
+    uint32_t parent;       /* a location; in a free node, the index of the next free one */
+    uint32_t stored_count; /* of primitives in the subtree, holes included */
+    uint32_t count;        /* the same without holes */
+    uint16_t leaves_count; /* the part of `count` that is in the node's own leaves */
+    uint16_t moved_lanes;  /* 0 between updates */
+    uint32_t height;       /* in nodes, itself included */
+    fpki_node_wear wear;
+} fpki_node_state;
+
+/* A location is a node's index times FPKI_WIDE_BVH_WIDTH, plus a lane. */
+typedef struct fpki_deformation {
+    fpki_node_state *states; /* by node; node 0 is the root */
+    uint32_t *locations;     /* of each primitive's leaf */
+    /* These two are NULL in a mesh with no indices. The primitives that use vertex v are those
+     * from users[first_users[v]] up to users[first_users[v + 1]]. */
+    uint32_t *first_users, *users;
+
+    uint32_t first_free_node, free_node_count; /* a free node has no children */
+    size_t unused_leaf_units;                  /* in the gaps between leaves */
+    size_t missing_leaf_units;                 /* that the last rebuild had no room for */
+    fpki_mesh_storage next_leaves; /* the array that a compaction is about to fill, if any */
+    size_t touched_bytes;          /* of that array */
+    int32_t repair_budget; /* in primitives to rebuild; negative after a repair that cost more */
+    uint32_t turn;         /* counts through the order in which the tiers are repaired */
+    uint32_t moved_count;  /* of vertices since the last whole build, up to the mesh's number */
+    float mesh_size;       /* the unit of the areas */
+    fpki_baseline baselines[FPKI_UPPER_TIER]; /* of the tiers below, from the last whole build */
+    uint32_t built_count;                     /* of primitives that were no holes then */
+} fpki_deformation;
+
+/* Makes mesh->deformation, with no states yet. Returns false if memory ran out. */
+bool fpki_deformation_create(fpk_mesh *mesh, const fpki_mesh_source *source);
+void fpki_deformation_release(fpk_mesh *mesh);
+size_t fpki_deformation_bytes(const fpk_mesh *mesh);
+
+/* Records a node as the parent of its children, and counts what is below it. The children's own
+ * states must be up to date. */
+void fpki_link_children(fpk_mesh *mesh, uint32_t index);
+
+/* Brings the node's `count` and `height` up to date with its children's. */
+void fpki_count_children(fpk_mesh *mesh, uint32_t index);
+
+FPKI_INLINE uint32_t fpki_parent_node(const fpk_mesh *mesh, uint32_t index) {
+    return mesh->deformation->states[index].parent / FPKI_WIDE_BVH_WIDTH;
+}
+
+FPKI_INLINE uint32_t fpki_mesh_nodes_in_use(const fpk_mesh *mesh) {
+    return mesh->storage.node_count -
+           (mesh->deformation != NULL ? mesh->deformation->free_node_count : 0);
+}
+
+/* Returns whether the mesh is mostly one surface, and so cannot scatter. By Euler's formula that
+ * has half as many vertices as triangles, and a mesh of separate boxes has two thirds. */
+FPKI_INLINE bool fpki_mesh_is_surface(const fpk_mesh *mesh) {
+    return mesh->corner_count == 3 && mesh->vertex_count < mesh->primitive_count * 0.65;
+}
+
+#endif
