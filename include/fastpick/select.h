@@ -41,7 +41,8 @@ FPK_API fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_came
  * distance along its own camera ray; a line's u runs from 0 to 1, and its normal faces the eye.
  *
  * Here and in a snap, the radius reaches past the viewport's edges. A face is tried only under the
- * cursor and at its nearest point, so one that query->accept refuses there is passed over.
+ * cursor and at its nearest point, so one that query->accept refuses there is passed over. So
+ * may be what shows only through a gap narrower than a pixel: docs/selection.md has the rule.
  *
  * A negative or non-finite radius, or a non-finite cursor, is FPK_ERROR_INVALID_ARGUMENT. */
 FPK_API fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
