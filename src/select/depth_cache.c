@@ -47,9 +47,10 @@ static bool can_pay(const fpki_depth_cache *cache, int32_t side) {
 
 static const fpki_depth_sample *get_sample(fpki_depth_cache *cache, fpki_grid_square corner) {
     fpki_cached_sample *entry = &cache->samples[fpki_depth_cache_index(corner)];
-    if (!fpki_is_same_square(entry->square, corner)) {
+    if (!fpki_is_key_of_square(entry->key, corner)) {
         *entry = (fpki_cached_sample){
-            corner, fpki_depth_sample_cast(cache->context, corner.x, corner.y, INFINITY)};
+            fpki_key_of_square(corner),
+            fpki_depth_sample_cast(cache->context, corner.x, corner.y, INFINITY)};
         if (corner.side < FPKI_STEPS_PER_PIXEL) {
             cache->credit -= FPKI_WORK_PER_RAY;
         } else if (cache->free_pixel_count > 0) {
@@ -81,7 +82,8 @@ const fpki_depth_cell *fpki_depth_cache_sample(fpki_depth_cache *cache, fpki_gri
         return NULL;
     }
     fpki_cached_cell *entry = &cache->cells[fpki_depth_cache_index(square)];
-    *entry = (fpki_cached_cell){square, sample_square(cache, square, square.side)};
+    *entry =
+        (fpki_cached_cell){fpki_key_of_square(square), sample_square(cache, square, square.side)};
     return &entry->cell;
 }
 
@@ -95,11 +97,12 @@ const fpki_depth_cell *fpki_depth_cache_block(fpki_depth_cache *cache, fpki_grid
     fpki_cached_cell *entry =
         &cache->blocks[wrap_block(block.y, block.side) * FPKI_CACHED_BLOCK_SIDE +
                        wrap_block(block.x, block.side)];
-    if (!fpki_is_same_square(entry->square, block)) {
+    if (!fpki_is_key_of_square(entry->key, block)) {
         if (!may_sample || !can_pay(cache, block.side)) {
             return NULL;
         }
-        *entry = (fpki_cached_cell){block, sample_square(cache, block, FPKI_STEPS_PER_PIXEL)};
+        *entry = (fpki_cached_cell){fpki_key_of_square(block),
+                                    sample_square(cache, block, FPKI_STEPS_PER_PIXEL)};
         entry->cell.flat_slot = FPKI_NONE;
     }
     return &entry->cell;

@@ -8,26 +8,32 @@
 enum {
     /* A square of this many samples or cells a side, of any one grid, is cached without collisions.
      */
-    FPKI_CACHED_SIDE = 22,
-    FPKI_DEPTH_CACHE_SIZE = 487,
+    FPKI_CACHED_SIDE = 20,
+    FPKI_DEPTH_CACHE_SIZE = 401,
     /* The same for blocks. */
     FPKI_CACHED_BLOCK_SIDE = 12,
     /* The unit of work is this fraction of a ray. */
     FPKI_WORK_PER_RAY = 8
 };
 
-/* A square of one of the grids, in steps. An empty cache entry has a side of 0. */
+/* A square of one of the grids, in steps. Its side is a power of two that divides x and y. */
 typedef struct fpki_grid_square {
     int32_t x, y, side;
 } fpki_grid_square;
 
+/* A square's centre, in half steps. Its lowest bit gives the side, which saves stack space. An
+ * empty cache entry has zeros, which no square has. */
+typedef struct fpki_square_key {
+    int32_t x, y;
+} fpki_square_key;
+
 typedef struct fpki_cached_sample {
-    fpki_grid_square square; /* whose first corner it is */
+    fpki_square_key key; /* of the square whose first corner it is */
     fpki_depth_sample sample;
 } fpki_cached_sample;
 
 typedef struct fpki_cached_cell {
-    fpki_grid_square square;
+    fpki_square_key key;
     fpki_depth_cell cell;
 } fpki_cached_cell;
 
@@ -52,8 +58,13 @@ void fpki_depth_cache_init(fpki_depth_cache *cache, const fpki_select_context *c
 /* Records work that was spent on a point that turned out not to count. */
 void fpki_depth_cache_add_wasted_work(fpki_depth_cache *cache, uint32_t work);
 
-FPKI_INLINE bool fpki_is_same_square(fpki_grid_square a, fpki_grid_square b) {
-    return a.x == b.x && a.y == b.y && a.side == b.side;
+FPKI_INLINE fpki_square_key fpki_key_of_square(fpki_grid_square square) {
+    return (fpki_square_key){2 * square.x + square.side, 2 * square.y + square.side};
+}
+
+FPKI_INLINE bool fpki_is_key_of_square(fpki_square_key key, fpki_grid_square square) {
+    const fpki_square_key own = fpki_key_of_square(square);
+    return key.x == own.x && key.y == own.y;
 }
 
 /* The cache's size is prime, so every grid spreads over all of it. */
@@ -69,7 +80,7 @@ FPKI_INLINE size_t fpki_depth_cache_index(fpki_grid_square square) {
 FPKI_INLINE const fpki_depth_cell *fpki_depth_cache_find(const fpki_depth_cache *cache,
                                                          fpki_grid_square square) {
     const fpki_cached_cell *entry = &cache->cells[fpki_depth_cache_index(square)];
-    return fpki_is_same_square(entry->square, square) ? &entry->cell : NULL;
+    return fpki_is_key_of_square(entry->key, square) ? &entry->cell : NULL;
 }
 
 /* Samples a cell of a pixel or less, and caches it. Returns NULL if the credit is spent. */
