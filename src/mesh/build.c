@@ -7,8 +7,50 @@
 
 enum { MIN_RUNS_FOR_JOBS = 4096, MIN_FLATNESS = 64 };
 
+/* References to holes alone have empty AABBs. They are put at one point beyond the others, so that
+ * the first split parts them from those. */
+static void place_holes(fpki_prim_ref *prims, uint32_t count, fpki_aabb bounds) {
+    const f32x4 beyond = fpki_aabb_extent_sum(bounds) >= 0
+                             ? f32x4_add(f32x4_xyz(f32x8_high(bounds)), fpki_aabb_extents(bounds))
+                             : f32x4_splat(0);
+    for (uint32_t i = 0; i < count; i++) {
+        if (prims[i].size < 0) {
+            fpki_prim_ref_set(&prims[i], fpki_aabb_make(beyond, beyond), prims[i].id);
+        }
+    }
+}
+
+/* In a plane, the SAH likes long strips as well as squares, but strips degrade at the first bend.
+ * So the references of a flat mesh are made thick, and splits then shorten perimeters. */
+static void thicken_if_flat(fpki_prim_ref *prims, uint32_t count, fpki_aabb bounds) {
+    const f32x4 extents = fpki_aabb_extents(bounds);
+    const float longest = f32x4_x(f32x4_max3(extents));
+    const uint32_t flat_axes = f32x4_le(extents, f32x4_splat(longest / MIN_FLATNESS)) & 7;
+    if (flat_axes == 0 || longest <= 0) {
+        return;
+    }
+    const uint32_t axis = fpki_lowest_bit(flat_axes);
+    for (uint32_t i = 0; i < count; i++) {
+        prims[i].negated_min[axis] = 0;
+        prims[i].max[axis] = longest / 8;
+    }
+}
+
+static void prepare_deformable(fpki_prim_ref *prims, uint32_t count) {
+    fpki_aabb bounds = fpki_aabb_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        bounds = f32x8_max(bounds, f32x8_join(f32x4_xyz(f32x4_load(&prims[i])),
+                                              f32x4_xyz(f32x4_load(prims[i].max))));
+    }
+    place_holes(prims, count, bounds);
+    thicken_if_flat(prims, count, bounds);
+}
+
 bool fpki_mesh_build_nodes(const fpk_mesh *mesh, fpki_wide_build_desc desc,
                            fpki_mesh_storage *storage) {
+    if (mesh->deformable) {
+        prepare_deformable(desc.prims, desc.count);
+    }
     desc.jobs = desc.count >= MIN_RUNS_FOR_JOBS ? mesh->jobs : (fpk_jobs){0};
     const uint32_t root = fpki_wide_builder()->build(&desc);
     const fpki_binary_node *tree = (const void *)desc.prims;
@@ -25,8 +67,8 @@ bool fpki_mesh_build_nodes(const fpk_mesh *mesh, fpki_wide_build_desc desc,
     return true;
 }
 
-/* Adds a run for each hole. It is put at its finite corners, beside its neighbours. Holes with none
- * are put at the origin, where they gather in leaves of their own, in their order. */
+/* Adds a run for each hole, with the AABB of its finite corners, which puts it by its neighbours.
+ */
 static void append_holes(const fpki_mesh_source *source, fpki_run_list *list) {
     for (uint32_t primitive = 0; primitive < source->primitive_count; primitive++) {
         fpki_aabb bounds = fpki_aabb_empty();
@@ -40,31 +82,8 @@ static void append_holes(const fpki_mesh_source *source, fpki_run_list *list) {
             }
         }
         if (finite_count < source->corner_count) {
-            fpki_prim_ref_set(&list->runs[list->count++],
-                              finite_count > 0 ? bounds : f32x8_splat(0),
-                              primitive * FPKI_MAX_RUN_LENGTH);
+            fpki_prim_ref_set(&list->runs[list->count++], bounds, primitive * FPKI_MAX_RUN_LENGTH);
         }
-    }
-}
-
-/* In a plane, the SAH likes long strips as well as squares, but strips degrade at the first bend.
- * So the runs of a flat mesh are made as thick as it is long, and splits then shorten perimeters.
- */
-static void thicken_if_flat(const fpki_run_list *list) {
-    fpki_aabb bounds = fpki_aabb_empty();
-    for (uint32_t i = 0; i < list->count; i++) {
-        bounds = f32x8_max(bounds, f32x8_load(&list->runs[i]));
-    }
-    const f32x4 extents = f32x4_xyz(fpki_aabb_extents(bounds));
-    const float longest = f32x4_x(f32x4_max3(extents));
-    const uint32_t flat_axes = f32x4_le(extents, f32x4_splat(longest / MIN_FLATNESS)) & 7;
-    if (flat_axes == 0) {
-        return;
-    }
-    const uint32_t axis = fpki_lowest_bit(flat_axes);
-    for (uint32_t i = 0; i < list->count; i++) {
-        list->runs[i].negated_min[axis] = 0;
-        list->runs[i].max[axis] = longest / 8;
     }
 }
 
@@ -75,9 +94,6 @@ static bool build_nodes_and_leaves(const fpk_mesh *mesh, const fpki_leaf_planner
     const bool has_holes = mesh->deformable && storage->count < planner->source->primitive_count;
     if (has_holes) {
         append_holes(planner->source, list);
-    }
-    if (mesh->deformable) {
-        thicken_if_flat(list);
     }
     const fpki_wide_build_desc desc = {
         .prims = list->runs, .count = list->count, .leaf_test = fpki_plan_leaf, .context = planner};
@@ -104,7 +120,8 @@ fpk_status fpki_mesh_build(const fpk_mesh *mesh, const fpki_mesh_source *source,
                                  .corner_indices =
                                      (uint16_t *)(list.runs + source->primitive_count)};
     fpk_status status = fpki_find_runs(source, &mesh->jobs, &list);
-    planner.is_soup = status == FPK_OK && fpki_source_is_soup(source);
+    const bool cannot_share = mesh->deformable && source->indices == NULL;
+    planner.is_soup = status == FPK_OK && (cannot_share || fpki_source_is_soup(source));
     if (status == FPK_OK && !build_nodes_and_leaves(mesh, &planner, &list, storage)) {
         fpki_mesh_storage_release(mesh, storage);
         status = FPK_ERROR_OUT_OF_MEMORY;

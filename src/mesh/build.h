@@ -12,7 +12,8 @@ fpk_status fpki_mesh_build(const fpk_mesh *mesh, const fpki_mesh_source *source,
                            fpki_mesh_storage *storage);
 
 /* Builds only the storage's nodes, whose AABBs are left empty, and whose leaves keep their binary
- * references. Returns false if memory ran out. */
+ * references. In a deformable mesh a reference's AABB may be empty. Returns false if memory ran
+ * out. */
 bool fpki_mesh_build_nodes(const fpk_mesh *mesh, fpki_wide_build_desc desc,
                            fpki_mesh_storage *storage);
 

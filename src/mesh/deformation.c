@@ -62,21 +62,21 @@ size_t fpki_deformation_bytes(const fpk_mesh *mesh) {
     if (mesh->deformation == NULL) {
         return 0;
     }
-    return sizeof(fpki_deformation) + mesh->storage.node_count * sizeof(fpki_node_state) +
+    return sizeof(fpki_deformation) + mesh->storage.node_count * sizeof(fpki_mesh_node_state) +
            table_length(mesh) * sizeof(uint32_t) + mesh->deformation->next_leaves.leaf_capacity;
 }
 
 void fpki_link_children(fpk_mesh *mesh, uint32_t index) {
     fpki_deformation *data = mesh->deformation;
     const fpki_wide_node *node = &mesh->storage.nodes[index];
-    fpki_node_state *state = &data->states[index];
+    fpki_mesh_node_state *state = &data->states[index];
     state->stored_count = 0;
     state->leaves_count = 0;
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
         const fpki_node_ref ref = fpki_lane_ref(node, lane);
         const uint32_t location = index * FPKI_WIDE_BVH_WIDTH + lane;
         if (fpki_is_node(ref)) {
-            fpki_node_state *child = &data->states[fpki_lane_node(node, lane)];
+            fpki_mesh_node_state *child = &data->states[fpki_lane_node(node, lane)];
             child->parent = location;
             state->stored_count += child->stored_count;
         } else if (fpki_is_leaf(ref)) {
@@ -93,12 +93,12 @@ void fpki_link_children(fpk_mesh *mesh, uint32_t index) {
 }
 
 void fpki_count_children(fpk_mesh *mesh, uint32_t index) {
-    fpki_node_state *states = mesh->deformation->states;
+    fpki_mesh_node_state *states = mesh->deformation->states;
     const fpki_wide_node *node = &mesh->storage.nodes[index];
     uint32_t count = states[index].leaves_count;
     uint32_t tallest = 0;
     for (uint32_t lanes = fpki_node_lanes(node); lanes != 0; lanes &= lanes - 1) {
-        const fpki_node_state *child = &states[fpki_lane_node(node, fpki_lowest_bit(lanes))];
+        const fpki_mesh_node_state *child = &states[fpki_lane_node(node, fpki_lowest_bit(lanes))];
         count += child->count;
         tallest = child->height > tallest ? child->height : tallest;
     }

@@ -4,6 +4,7 @@
 #ifndef FPK_MESH_DEFORMATION_H
 #define FPK_MESH_DEFORMATION_H
 
+#include "mesh/lanes.h"
 #include "mesh/mesh.h"
 #include "mesh/source.h"
 
@@ -30,6 +31,13 @@ typedef struct fpki_baseline {
     fpki_scale scale;
 } fpki_baseline;
 
+/* A tier as it was when it was last built whole. */
+typedef struct fpki_tier_record {
+    fpki_baseline baseline;
+    float aabb_count;
+    uint32_t primitive_count; /* without holes */
+} fpki_tier_record;
+
 /* Sums over some AABBs that are not empty. Areas are squared sizes, in units of the mesh's size. */
 typedef struct fpki_tier_areas {
     float count, actual, expected;
@@ -43,7 +51,7 @@ typedef struct fpki_node_wear {
     fpki_tier_areas tiers[FPKI_TIER_COUNT]; /* of everything below the node */
 } fpki_node_wear;
 
-typedef struct fpki_node_state {
+typedef struct fpki_mesh_node_state {
     uint32_t parent;       /* a location; in a free node, the index of the next free one */
     uint32_t stored_count; /* of primitives in the subtree, holes included */
     uint32_t count;        /* the same without holes */
@@ -51,12 +59,12 @@ typedef struct fpki_node_state {
     uint16_t moved_lanes;  /* 0 between updates */
     uint32_t height;       /* in nodes, itself included */
     fpki_node_wear wear;
-} fpki_node_state;
+} fpki_mesh_node_state;
 
 /* A location is a node's index times FPKI_WIDE_BVH_WIDTH, plus a lane. */
 typedef struct fpki_deformation {
-    fpki_node_state *states; /* by node; node 0 is the root */
-    uint32_t *locations;     /* of each primitive's leaf */
+    fpki_mesh_node_state *states; /* by node; node 0 is the root */
+    uint32_t *locations;          /* of each primitive's leaf */
     /* These two are NULL in a mesh with no indices. The primitives that use vertex v are those
      * from users[first_users[v]] up to users[first_users[v + 1]]. */
     uint32_t *first_users, *users;
@@ -70,8 +78,7 @@ typedef struct fpki_deformation {
     uint32_t turn;         /* counts through the order in which the tiers are repaired */
     uint32_t moved_count;  /* of vertices since the last whole build, up to the mesh's number */
     float mesh_size;       /* the unit of the areas */
-    fpki_baseline baselines[FPKI_UPPER_TIER]; /* of the tiers below, from the last whole build */
-    uint32_t built_count;                     /* of primitives that were no holes then */
+    fpki_tier_record records[FPKI_UPPER_TIER]; /* of the two lower tiers */
 } fpki_deformation;
 
 /* Makes mesh->deformation, with no states yet. Returns false if memory ran out. */
@@ -85,6 +92,16 @@ void fpki_link_children(fpk_mesh *mesh, uint32_t index);
 
 /* Brings the node's `count` and `height` up to date with its children's. */
 void fpki_count_children(fpk_mesh *mesh, uint32_t index);
+
+FPKI_INLINE fpki_node_ref fpki_location_ref(const fpk_mesh *mesh, uint32_t location) {
+    return fpki_lane_ref(&mesh->storage.nodes[location / FPKI_WIDE_BVH_WIDTH],
+                         location % FPKI_WIDE_BVH_WIDTH);
+}
+
+FPKI_INLINE fpki_aabb fpki_location_aabb(const fpk_mesh *mesh, uint32_t location) {
+    return fpki_lane_aabb(&mesh->storage.nodes[location / FPKI_WIDE_BVH_WIDTH],
+                          location % FPKI_WIDE_BVH_WIDTH);
+}
 
 FPKI_INLINE uint32_t fpki_parent_node(const fpk_mesh *mesh, uint32_t index) {
     return mesh->deformation->states[index].parent / FPKI_WIDE_BVH_WIDTH;

@@ -8,7 +8,8 @@
 
 bool fpki_replace_storage(fpk_mesh *mesh, const fpki_mesh_storage *storage, float leaf_wear) {
     fpki_deformation *data = mesh->deformation;
-    fpki_node_state *states = fpki_allocate(&mesh->allocator, storage->node_count, sizeof *states);
+    fpki_mesh_node_state *states =
+        fpki_allocate(&mesh->allocator, storage->node_count, sizeof *states);
     if (states == NULL) {
         fpki_mesh_storage_release(mesh, storage);
         return false;
@@ -23,7 +24,6 @@ bool fpki_replace_storage(fpk_mesh *mesh, const fpki_mesh_storage *storage, floa
     data->next_leaves = (fpki_mesh_storage){0};
     data->unused_leaf_units = 0;
     data->missing_leaf_units = 0;
-    data->moved_count = 0;
     for (uint32_t index = storage->node_count; index-- > 0;) {
         fpki_link_children(mesh, index);
         fpki_wear_sample(mesh, index);
@@ -38,7 +38,7 @@ static void free_node(fpk_mesh *mesh, uint32_t index) {
     fpki_deformation *data = mesh->deformation;
     fpki_node_clear(&mesh->storage.nodes[index].halves[0]);
     fpki_node_clear(&mesh->storage.nodes[index].halves[1]);
-    data->states[index] = (fpki_node_state){.parent = data->first_free_node};
+    data->states[index] = (fpki_mesh_node_state){.parent = data->first_free_node};
     data->first_free_node = index;
     data->free_node_count++;
 }
@@ -59,7 +59,7 @@ static bool add_free_nodes(fpk_mesh *mesh, uint32_t count) {
         return false;
     }
     fpki_wide_node *nodes = fpki_allocate(&mesh->allocator, length, sizeof *nodes);
-    fpki_node_state *states =
+    fpki_mesh_node_state *states =
         nodes != NULL ? fpki_allocate(&mesh->allocator, length, sizeof *states) : NULL;
     if (states == NULL) {
         fpki_release(&mesh->allocator, nodes, length, sizeof *nodes);

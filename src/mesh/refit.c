@@ -43,7 +43,7 @@ static void refit_subtree(fpk_mesh *mesh, const fpki_mesh_source *source, uint32
     for (uint32_t lanes = node_lanes; lanes != 0; lanes &= lanes - 1) {
         const uint32_t child = fpki_lane_node(node, fpki_lowest_bit(lanes));
         fpki_prefetch_bytes(&mesh->storage.nodes[child], sizeof *node);
-        fpki_prefetch_bytes(&mesh->deformation->states[child], sizeof(fpki_node_state));
+        fpki_prefetch_bytes(&mesh->deformation->states[child], sizeof(fpki_mesh_node_state));
     }
     mesh->deformation->states[index].leaves_count = (uint16_t)fpki_refit_leaves(mesh, node, source);
     fpki_wear_sample(mesh, index);
@@ -83,9 +83,9 @@ void fpki_mesh_refit(fpk_mesh *mesh, const fpki_mesh_source *source) {
 /* ---- Some vertices. */
 
 /* Marks the lanes on the path from a leaf to the root. */
-FPKI_INLINE void mark_moved(fpki_node_state *states, uint32_t location) {
+FPKI_INLINE void mark_moved(fpki_mesh_node_state *states, uint32_t location) {
     for (;; location = states[location / FPKI_WIDE_BVH_WIDTH].parent) {
-        fpki_node_state *state = &states[location / FPKI_WIDE_BVH_WIDTH];
+        fpki_mesh_node_state *state = &states[location / FPKI_WIDE_BVH_WIDTH];
         const uint32_t before = state->moved_lanes;
         state->moved_lanes = (uint16_t)(before | 1U << location % FPKI_WIDE_BVH_WIDTH);
         if (before != 0 || state == states) {
@@ -95,9 +95,7 @@ FPKI_INLINE void mark_moved(fpki_node_state *states, uint32_t location) {
 }
 
 FPKI_INLINE void move_in_leaf(fpk_mesh *mesh, uint32_t location, uint32_t number, f32x4 position) {
-    const fpki_wide_node *node = &mesh->storage.nodes[location / FPKI_WIDE_BVH_WIDTH];
-    fpki_leaf_move_vertex(mesh, fpki_lane_ref(node, location % FPKI_WIDE_BVH_WIDTH), number,
-                          position);
+    fpki_leaf_move_vertex(mesh, fpki_location_ref(mesh, location), number, position);
     mark_moved(mesh->deformation->states, location);
 }
 
@@ -119,7 +117,7 @@ static void move_vertex(fpk_mesh *mesh, uint32_t number, f32x4 position) {
 
 static void refit_moved(fpk_mesh *mesh, uint32_t index) {
     fpki_wide_node *node = &mesh->storage.nodes[index];
-    fpki_node_state *state = &mesh->deformation->states[index];
+    fpki_mesh_node_state *state = &mesh->deformation->states[index];
     const uint32_t moved = state->moved_lanes;
     state->moved_lanes = 0;
     for (uint32_t lanes = moved; lanes != 0; lanes &= lanes - 1) {

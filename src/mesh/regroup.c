@@ -16,7 +16,8 @@ static void list_kept(const fpk_mesh *mesh, uint32_t index, kept_list *list) {
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
         const fpki_node_ref ref = fpki_lane_ref(node, lane);
         if (fpki_is_node(ref)) {
-            const fpki_node_state *child = &mesh->deformation->states[fpki_lane_node(node, lane)];
+            const fpki_mesh_node_state *child =
+                &mesh->deformation->states[fpki_lane_node(node, lane)];
             if (child->stored_count > list->max_size) {
                 list_kept(mesh, fpki_lane_node(node, lane), list);
                 continue;
@@ -39,11 +40,6 @@ static uint16_t accept_one(const void *context, const fpki_prim_ref *prims, uint
 
 bool fpki_build_upper_nodes(const fpk_mesh *mesh, fpki_prim_ref *prims, uint32_t count,
                             fpki_mesh_storage *built) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (prims[i].max[0] == -INFINITY) {
-            fpki_prim_ref_set(&prims[i], f32x8_splat(0), prims[i].id);
-        }
-    }
     const fpki_wide_build_desc desc = {.prims = prims, .count = count, .leaf_test = accept_one};
     if (!fpki_mesh_build_nodes(mesh, desc, built)) {
         return false;
@@ -74,10 +70,8 @@ bool fpki_regroup(fpk_mesh *mesh, uint32_t index, uint32_t kept_size) {
     }
 
     fpki_mesh_storage built = {0};
-    const float leaf_wear =
-        fpki_wear_ratio(mesh->deformation->states[index].wear.tiers[FPKI_LEAF_TIER]);
     const fpki_graft graft = {index,         kept_size,       &built,
-                              list.children, list.max_height, fmaxf(leaf_wear, 1)};
+                              list.children, list.max_height, fpki_kept_leaf_wear(mesh, index)};
     const bool succeeds =
         fpki_build_upper_nodes(mesh, prims, list.count, &built) && fpki_graft_reserve(mesh, &graft);
     if (succeeds) {

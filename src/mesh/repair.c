@@ -27,6 +27,8 @@ enum {
  * wear is harder to predict, and sorting does less for it. */
 #define SEVERE_RATIO 1.35F
 #define SEVERE_SURFACE_RATIO 1.7F
+/* Up to this wear, a sort keeps the leaves. */
+#define SOUND_LEAF_RATIO 1.15F
 
 /* Each update repairs one tier, the next in this cycle that is worn. It runs downwards, since a
  * subtree can be rebuilt only as well as the tiers above have gathered its primitives. */
@@ -35,7 +37,7 @@ static const fpki_tier turns[] = {FPKI_UPPER_TIER, FPKI_LOWER_TIER, FPKI_LEAF_TI
 enum { TURN_COUNT = sizeof turns / sizeof turns[0] };
 
 /* A regroup handles leaves or lower nodes, which are far fewer than the primitives. */
-static int32_t repair_cost(const fpki_node_state *state, fpki_tier tier) {
+static int32_t repair_cost(const fpki_mesh_node_state *state, fpki_tier tier) {
     static const uint32_t divisors[FPKI_TIER_COUNT] = {1, 3, 48};
     return (int32_t)(FIXED_COST + state->stored_count / divisors[tier]);
 }
@@ -45,7 +47,7 @@ static int32_t repair_cost(const fpki_node_state *state, fpki_tier tier) {
 static uint32_t find_worn_node(const fpk_mesh *mesh, fpki_tier tier) {
     const fpki_deformation *data = mesh->deformation;
     for (uint32_t index = 0;;) {
-        const fpki_node_state *state = &data->states[index];
+        const fpki_mesh_node_state *state = &data->states[index];
         if (fpki_wear_ratio(state->wear.tiers[tier]) > WORN_RATIO &&
             (tier == FPKI_UPPER_TIER || repair_cost(state, tier) <= data->repair_budget)) {
             return index;
@@ -87,10 +89,23 @@ static void repair_tier(fpk_mesh *mesh, fpki_tier tier) {
     }
 }
 
-static bool is_severely_worn(const fpk_mesh *mesh) {
-    return mesh->deformation->moved_count >= mesh->vertex_count / WHOLE_BUILD_DIVISOR &&
-           fpki_wear_since_build(mesh) >
-               (fpki_mesh_is_surface(mesh) ? SEVERE_SURFACE_RATIO : SEVERE_RATIO);
+/* Returns whether it replaced the whole BVH. */
+static bool resort_if_severely_worn(fpk_mesh *mesh) {
+    if (mesh->deformation->moved_count < mesh->vertex_count / WHOLE_BUILD_DIVISOR) {
+        return false;
+    }
+    const fpki_tier_areas leaves = fpki_wear_since_build(mesh, FPKI_LEAF_TIER);
+    const fpki_tier_areas nodes = fpki_wear_since_build(mesh, FPKI_LOWER_TIER);
+    const fpki_tier_areas both = {.actual = leaves.actual + nodes.actual,
+                                  .expected = leaves.expected + nodes.expected};
+    const float limit = fpki_mesh_is_surface(mesh) ? SEVERE_SURFACE_RATIO : SEVERE_RATIO;
+    if (fpki_wear_ratio(both) <= limit) {
+        return false;
+    }
+    const bool is_sorted = fpki_wear_ratio(leaves) <= SOUND_LEAF_RATIO ? fpki_resort_leaves(mesh)
+                                                                       : fpki_resort_pieces(mesh);
+    /* Unlike a sort, a build always keeps within the depth limit. */
+    return is_sorted || fpki_rebuild_subtree(mesh, 0);
 }
 
 /* Nothing is saved up, so that a small update never makes a long repair. A debt is carried over. */
@@ -109,7 +124,7 @@ static void add_to_budget(fpk_mesh *mesh, size_t moved_count) {
 void fpki_mesh_repair(fpk_mesh *mesh, size_t moved_count) {
     fpki_deformation *data = mesh->deformation;
     add_to_budget(mesh, moved_count);
-    if ((is_severely_worn(mesh) && fpki_resort(mesh)) || data->repair_budget <= 0) {
+    if (resort_if_severely_worn(mesh) || data->repair_budget <= 0) {
         return;
     }
     if (data->missing_leaf_units > 0) {

@@ -1,12 +1,15 @@
-/* Builds a deformable mesh's whole BVH anew, for a few times the cost of a refit. It mends what no
- * repair of a subtree can: pieces that have scattered. They are sorted along a Morton curve into
- * new leaves, and those into the lowest nodes. Only the nodes above are built by the SAH. */
+/* Builds a deformable mesh's whole BVH anew in Morton order, for a few times the cost of a refit.
+ * It mends what no repair of a subtree can: parts that have scattered. Each call returns false, and
+ * leaves the BVH as it was, if memory ran out or it would be too deep. */
 #ifndef FPK_MESH_RESORT_H
 #define FPK_MESH_RESORT_H
 
 #include "mesh/deformation.h"
 
-/* Returns false, and leaves the BVH as it was, if memory ran out or it would be too deep. */
-bool fpki_resort(fpk_mesh *mesh);
+/* Keeps the leaves as they are, which is enough for parts that each fill one or more. */
+bool fpki_resort_leaves(fpk_mesh *mesh);
+
+/* Makes new leaves from the pieces of the old ones: see mesh/pieces.h. */
+bool fpki_resort_pieces(fpk_mesh *mesh);
 
 #endif

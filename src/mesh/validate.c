@@ -102,15 +102,15 @@ static const char *check_locations(const fpk_mesh *mesh, fpki_leaf leaf, uint32_
 }
 
 static const char *check_states(const fpk_mesh *mesh, uint32_t index) {
-    const fpki_node_state *states = mesh->deformation->states;
+    const fpki_mesh_node_state *states = mesh->deformation->states;
     const fpki_wide_node *node = &mesh->storage.nodes[index];
-    fpki_node_state expected = {.height = 1};
+    fpki_mesh_node_state expected = {.height = 1};
     const char *fault = NULL;
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH && fault == NULL; lane++) {
         const fpki_node_ref ref = fpki_lane_ref(node, lane);
         const uint32_t location = index * FPKI_WIDE_BVH_WIDTH + lane;
         if (fpki_is_node(ref)) {
-            const fpki_node_state *child = &states[fpki_lane_node(node, lane)];
+            const fpki_mesh_node_state *child = &states[fpki_lane_node(node, lane)];
             fault = child->parent != location ? "a node's parent link is wrong"
                                               : check_states(mesh, fpki_lane_node(node, lane));
             expected.count += child->count;
@@ -123,7 +123,7 @@ static const char *check_states(const fpk_mesh *mesh, uint32_t index) {
             expected.stored_count += fpki_leaf_stored_count(leaf);
         }
     }
-    const fpki_node_state *state = &states[index];
+    const fpki_mesh_node_state *state = &states[index];
     const bool is_right = state->count == expected.count && state->height == expected.height &&
                           state->stored_count == expected.stored_count && state->moved_lanes == 0;
     return fault != NULL || is_right ? fault : "a node's counts are wrong";

@@ -126,7 +126,7 @@ static void gather_children(const fpk_mesh *mesh, uint32_t index, fpki_node_wear
     double primitive_sum = 0;
     double width_sum = 0;
     for (uint32_t lanes = fpki_node_lanes(node); lanes != 0; lanes &= lanes - 1) {
-        const fpki_node_state *child =
+        const fpki_mesh_node_state *child =
             &mesh->deformation->states[fpki_lane_node(node, fpki_lowest_bit(lanes))];
         count += child->count;
         primitive_sum += child->count * fpki_min(child->wear.scale.primitive, mesh_size);
@@ -155,7 +155,7 @@ typedef struct renewal {
 static fpki_aabb measure(fpk_mesh *mesh, uint32_t index, renewal renew) {
     const fpki_wide_node *node = &mesh->storage.nodes[index];
     const fpki_aabb bounds = fpki_wide_node_aabb(node);
-    fpki_node_state *state = &mesh->deformation->states[index];
+    fpki_mesh_node_state *state = &mesh->deformation->states[index];
     fpki_node_wear *wear = &state->wear;
     gather_children(mesh, index, wear);
 
@@ -200,16 +200,21 @@ static void measure_subtree(fpk_mesh *mesh, uint32_t index, renewal renew) {
     (void)measure(mesh, index, renew);
 }
 
-void fpki_wear_reset_all(fpk_mesh *mesh, float leaf_wear) {
+void fpki_wear_record_build(fpk_mesh *mesh, fpki_tier tier) {
     fpki_deformation *data = mesh->deformation;
-    data->mesh_size = bulk_size(mesh);
-    measure_subtree(mesh, 0, (renewal){true, true, leaf_wear});
     const fpki_node_wear *root = &data->states[0].wear;
-    for (size_t tier = 0; tier < FPKI_UPPER_TIER; tier++) {
-        data->baselines[tier] =
-            baseline_of(root->tiers[tier].actual, root->tiers[tier].count, root->scale);
-    }
-    data->built_count = data->states[0].count;
+    const fpki_tier_areas areas = root->tiers[tier];
+    data->records[tier] = (fpki_tier_record){baseline_of(areas.actual, areas.count, root->scale),
+                                             areas.count, data->states[0].count};
+    data->records[tier].baseline.scale.mesh = bulk_size(mesh);
+    data->moved_count = 0;
+}
+
+void fpki_wear_reset_all(fpk_mesh *mesh, float leaf_wear) {
+    mesh->deformation->mesh_size = bulk_size(mesh);
+    measure_subtree(mesh, 0, (renewal){true, true, leaf_wear});
+    fpki_wear_record_build(mesh, FPKI_LEAF_TIER);
+    fpki_wear_record_build(mesh, FPKI_LOWER_TIER);
 }
 
 void fpki_wear_follow_mesh_size(fpk_mesh *mesh) {
@@ -237,37 +242,35 @@ static double rough_cube_root(uint32_t count) {
  * as holes are filled, which multiplies the primitives by `crowding`. */
 static double expected_spread_size(fpki_baseline built, fpki_scale now, uint32_t count,
                                    double crowding) {
-    /* Gaps are widest when the primitives fill a volume. What looks wider was a pile of them. */
-    const double gap =
-        fpki_min(fpki_max((double)built.size - built.scale.primitive, 0) / built.scale.mesh,
-                 1.5 / rough_cube_root(count));
-    const double built_model = built.scale.primitive + gap * built.scale.mesh;
-    const double model = now.primitive + gap * now.mesh / sqrt(fpki_max(crowding, 1));
-    return built_model > 0 ? model * fpki_max(built.size / built_model, 1) : model;
+    /* Gaps are widest when the primitives fill a volume. What looks wider was a pile of them, or
+     * padding, and does not grow. */
+    const double beyond_primitive = fpki_max((double)built.size - built.scale.primitive, 0);
+    const double gap = fpki_min(beyond_primitive, 1.5 * built.scale.mesh / rough_cube_root(count));
+    const double mesh_growth = growth(built.scale.mesh, now.mesh);
+    return now.primitive + gap * mesh_growth / sqrt(fpki_max(crowding, 1)) +
+           (beyond_primitive - gap) * fpki_min(mesh_growth, 1);
 }
 
-float fpki_wear_since_build(const fpk_mesh *mesh) {
+fpki_tier_areas fpki_wear_since_build(const fpk_mesh *mesh, fpki_tier tier) {
     const fpki_deformation *data = mesh->deformation;
     const fpki_node_wear *root = &data->states[0].wear;
-    const fpki_baseline leaves = data->baselines[FPKI_LEAF_TIER];
-    const bool is_whole_surface =
-        fpki_mesh_is_surface(mesh) &&
-        leaves.size <= MAX_LEAF_SIZE_RATIO * (double)leaves.scale.primitive;
-    const double stretch =
-        is_whole_surface ? growth(leaves.scale.primitive, root->scale.primitive) : 0;
-    const double crowding = data->states[0].count / (data->built_count + 1.0);
+    const fpki_tier_record *record = &data->records[tier];
+    const fpki_baseline built = record->baseline;
+    fpki_tier_areas areas = root->tiers[tier];
     const fpki_scale now = {.primitive = root->scale.primitive, .mesh = bulk_size(mesh)};
-    double actual = 0;
-    double expected = 0x1p-60;
-    for (size_t tier = 0; tier < FPKI_UPPER_TIER; tier++) {
-        const fpki_baseline built = data->baselines[tier];
-        const fpki_tier_areas areas = root->tiers[tier];
-        const double size =
-            fpki_max(expected_spread_size(built, now, (uint32_t)areas.count, crowding),
-                     built.size * stretch);
-        const double relative_size = fpki_min(size / root->scale.mesh, 1);
-        actual += areas.actual;
-        expected += areas.count * relative_size * relative_size;
+    const double crowding = data->states[0].count / (record->primitive_count + 1.0);
+    if (crowding > 1) { /* filled holes lie thinly in many AABBs, which a build would merge */
+        areas.count = (float)fpki_min(areas.count, (record->aabb_count + 1) * crowding);
     }
-    return (float)(actual / expected);
+    double size = expected_spread_size(built, now, (uint32_t)areas.count, crowding);
+
+    /* A surface's AABBs stretch with its triangles. */
+    const fpki_baseline leaves = data->records[FPKI_LEAF_TIER].baseline;
+    if (fpki_mesh_is_surface(mesh) &&
+        leaves.size <= MAX_LEAF_SIZE_RATIO * (double)leaves.scale.primitive) {
+        size = fpki_max(size, built.size * growth(built.scale.primitive, now.primitive));
+    }
+    const double relative_size = fpki_min(size / root->scale.mesh, 1);
+    areas.expected = (float)(areas.count * relative_size * relative_size);
+    return areas;
 }

@@ -11,6 +11,11 @@ FPKI_INLINE float fpki_wear_ratio(fpki_tier_areas areas) {
     return areas.actual / (areas.expected + 0x1p-60F);
 }
 
+/* Returns the wear that a subtree's leaves take with them to new nodes. */
+FPKI_INLINE float fpki_kept_leaf_wear(const fpk_mesh *mesh, uint32_t index) {
+    return fmaxf(fpki_wear_ratio(mesh->deformation->states[index].wear.tiers[FPKI_LEAF_TIER]), 1);
+}
+
 /* Measures one primitive of a node whose leaves have changed. Different nodes may be sampled at the
  * same time. */
 void fpki_wear_sample(fpk_mesh *mesh, uint32_t index);
@@ -29,8 +34,11 @@ void fpki_wear_reset_all(fpk_mesh *mesh, float leaf_wear);
  */
 void fpki_wear_follow_mesh_size(fpk_mesh *mesh);
 
-/* Returns the wear of the leaves and lower nodes since the last whole build. Repairs do not reset
- * it, so it also shows what they cannot mend: primitives that have left their subtree. */
-float fpki_wear_since_build(const fpk_mesh *mesh);
+/* Records that one of the two lower tiers was just built whole. */
+void fpki_wear_record_build(fpk_mesh *mesh, fpki_tier tier);
+
+/* Returns such a tier's areas, against what was recorded. Repairs do not reset that, so it also
+ * shows what they cannot mend: primitives that have left their subtree. */
+fpki_tier_areas fpki_wear_since_build(const fpk_mesh *mesh, fpki_tier tier);
 
 #endif

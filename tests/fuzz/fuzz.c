@@ -18,7 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPES = 3, MAX_OBJECTS = 1500, MAX_RAYS = 26, SCREEN_SIDE = 9 };
+enum { SHAPES = 3, MAX_OBJECTS = 1500, MAX_RAYS = 26, MAX_MOVED_VERTICES = 32, SCREEN_SIDE = 9 };
 
 /* Every kind of click on a larger pile would take most of the fuzzer's time. */
 enum { MAX_TO_SNAP = 80 };
@@ -150,6 +150,36 @@ static void deform_mesh(fuzz_state *run) {
     if (!check_status(run, geometry_update(shape), allowed_for_vertices(shape))) {
         *vertex = old;
     }
+    validate_mesh(shape);
+}
+
+/* Moves a run of vertices by one offset. The run may wrap around and repeat itself. */
+static void move_some_vertices(fuzz_state *run) {
+    geometry *shape = &run->shapes[take_byte(&run->bytes) % SHAPES];
+    const uint32_t first = take_byte(&run->bytes);
+    const uint32_t code = take_byte(&run->bytes);
+    const fpk_vec3 offset = take_point(&run->bytes);
+    uint32_t numbers[MAX_MOVED_VERTICES];
+    const size_t count = code % MAX_MOVED_VERTICES;
+    const size_t size = shape->vertex_count * sizeof *shape->vertices;
+    fpk_vec3 *old = memcpy(test_array(size, 1), shape->vertices, size);
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] =
+            (uint32_t)((first + i * (1 + code / MAX_MOVED_VERTICES)) % shape->vertex_count);
+        shape->vertices[numbers[i]] = first % 2 ? offset : vec_add(old[numbers[i]], offset);
+    }
+    if (first == 255 && count > 0) {
+        numbers[count - 1] += (uint32_t)shape->vertex_count;
+        check_status(run,
+                     fpk_mesh_update_vertices(shape->mesh, numbers, count,
+                                              (fpk_vec3[MAX_MOVED_VERTICES]){{0}}, 0),
+                     status_bit(FPK_ERROR_INDEX_OUT_OF_RANGE));
+        memcpy(shape->vertices, old, size);
+    } else if (!check_status(run, geometry_update_some(shape, numbers, count),
+                             allowed_for_vertices(shape))) {
+        memcpy(shape->vertices, old, size);
+    }
+    free(old);
     validate_mesh(shape);
 }
 
@@ -411,6 +441,7 @@ static void step(fuzz_state *run) {
                                                    add_object,
                                                    add_object,
                                                    deform_mesh,
+                                                   move_some_vertices,
                                                    commit,
                                                    replace_mesh,
                                                    add_many_objects,

@@ -1,5 +1,6 @@
 /* The validators pass what the library builds, and name each kind of damage that is done to it. */
 #include "bvh/validate.h"
+#include "mesh/deformation.h"
 #include "mesh/leaf.h"
 #include "mesh/validate.h"
 #include "scene/shape_class.h"
@@ -120,6 +121,43 @@ Test(validators, name_the_damage_to_a_mesh) {
                  {shorten_the_bounds, "not exact"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         geometry shape = built(geometry_soup(&(rng){3}, FPK_TRIANGLES, 20000, 0.02F));
+        cases[i].damage(shape.mesh);
+        assert_fault(fpki_mesh_validate(shape.mesh, &system_allocator), cases[i].fault);
+        geometry_free(&shape);
+    }
+}
+
+static void misplace_a_primitive(fpk_mesh *mesh) {
+    mesh->deformation->locations[7] ^= 1;
+}
+
+static void misplace_a_node(fpk_mesh *mesh) {
+    mesh->deformation->states[1].parent ^= 1;
+}
+
+static void miscount_a_node(fpk_mesh *mesh) {
+    mesh->deformation->states[1].count--;
+}
+
+static void lose_some_leaf_space(fpk_mesh *mesh) {
+    mesh->deformation->unused_leaf_units++;
+}
+
+static void show_a_hole(fpk_mesh *mesh) {
+    fpki_leaf_writable_rows(&mesh->storage, last_leaf(mesh))[0] = FPKI_MISSING_COORDINATE;
+}
+
+Test(validators, name_the_damage_to_a_deformable_mesh) {
+    const struct {
+        void (*damage)(fpk_mesh *mesh);
+        const char *fault;
+    } cases[] = {{misplace_a_primitive, "location is not its leaf"},
+                 {misplace_a_node, "parent link is wrong"},
+                 {miscount_a_node, "counts are wrong"},
+                 {lose_some_leaf_space, "do not fill the leaf array"},
+                 {show_a_hole, "with a missing corner"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        geometry shape = built_deformable(geometry_soup(&(rng){3}, FPK_TRIANGLES, 2000, 0.02F));
         cases[i].damage(shape.mesh);
         assert_fault(fpki_mesh_validate(shape.mesh, &system_allocator), cases[i].fault);
         geometry_free(&shape);

@@ -128,3 +128,50 @@ Test(bad_meshes, a_refused_update_changes_nothing) {
     geometry_free(&raised);
     geometry_free(&sheet);
 }
+
+Test(bad_meshes, a_refused_update_of_some_vertices_changes_nothing) {
+    geometry rigid = built(geometry_triangle());
+    ASSERT_INVALID(geometry_update_some(&rigid, (uint32_t[]){0}, 1));
+    geometry_free(&rigid);
+
+    geometry sheet = built_deformable(geometry_grid(1));
+    tracked_scene world = scene_with(mesh_object(&sheet));
+    uint32_t numbers[] = {0, 1, 2, 3};
+    fpk_vec3 raised[] = {{-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}};
+    ASSERT_INVALID(fpk_mesh_update_vertices(NULL, numbers, 4, raised, 0));
+    ASSERT_INVALID(fpk_mesh_update_vertices(sheet.mesh, NULL, 4, raised, 0));
+    ASSERT_INVALID(fpk_mesh_update_vertices(sheet.mesh, numbers, 4, NULL, 0));
+    ASSERT_INVALID(fpk_mesh_update_vertices(sheet.mesh, numbers, 4, raised, 8));
+    ASSERT_STATUS(fpk_mesh_update_vertices(sheet.mesh, numbers, 4, raised, SIZE_MAX / 2),
+                  FPK_ERROR_TOO_LARGE);
+    const uint32_t bad_numbers[] = {4, UINT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(bad_numbers); i++) {
+        numbers[3] = bad_numbers[i];
+        ASSERT_STATUS(fpk_mesh_update_vertices(sheet.mesh, numbers, 4, raised, 0),
+                      FPK_ERROR_INDEX_OUT_OF_RANGE);
+    }
+    numbers[3] = 3;
+    raised[3].y = -FLT_MAX;
+    ASSERT_STATUS(fpk_mesh_update_vertices(sheet.mesh, numbers, 4, raised, 0), FPK_ERROR_TOO_LARGE);
+    ASSERT_HIT_AT(pick(&world, ray_down(-0.9F, -0.8F, 3), NULL), 3);
+
+    ASSERT_OK(fpk_mesh_update_vertices(sheet.mesh, NULL, 0, NULL, 0));
+    ASSERT_OK(fpk_scene_commit(world.scene));
+    ASSERT_HIT_AT(pick(&world, ray_down(-0.9F, -0.8F, 3), NULL), 3);
+    tracked_scene_free(&world);
+    geometry_free(&sheet);
+}
+
+Test(bad_meshes, an_update_finds_too_large_a_coordinate_at_any_place) {
+    geometry sheet = built_deformable(geometry_grid(8));
+    for (size_t i = 0; i < 3 * sheet.vertex_count; i++) {
+        float *coordinate = (float *)sheet.vertices + i;
+        const float old = *coordinate;
+        *coordinate = (i % 2 ? -1.0F : 1.0F) * nextafterf(FPK_MAX_COORDINATE, INFINITY);
+        ASSERT_STATUS(geometry_update(&sheet), FPK_ERROR_TOO_LARGE);
+        *coordinate = FPK_MAX_COORDINATE;
+        ASSERT_OK(geometry_update(&sheet));
+        *coordinate = old;
+    }
+    geometry_free(&sheet);
+}

@@ -9,8 +9,7 @@ static geometry copy_of(const geometry *shape) {
     return copy;
 }
 
-static void update_and_audit(geometry *shape, rng *random, float extent, hit_rule rule) {
-    ASSERT_OK(geometry_update(shape));
+static void audit_against_fresh(const geometry *shape, rng *random, float extent, hit_rule rule) {
     geometry fresh = built(copy_of(shape));
     fpk_ray *rays = rng_rays(random, 100, extent);
     ASSERT_PASSES(audit_mesh(shape, (ray_set){rays, 100, NULL, 5}));
@@ -18,6 +17,11 @@ static void update_and_audit(geometry *shape, rng *random, float extent, hit_rul
            digest_mesh(0, fresh.mesh, rays, 100, NULL, rule));
     free(rays);
     geometry_free(&fresh);
+}
+
+static void update_and_audit(geometry *shape, rng *random, float extent, hit_rule rule) {
+    ASSERT_OK(geometry_update(shape));
+    audit_against_fresh(shape, random, extent, rule);
 }
 
 static void frame_after_frame_at_every_size(void) {
@@ -105,6 +109,96 @@ static void an_update_takes_any_stride_on_every_isa(void) {
     free(buffer);
     geometry_free(&shape);
 }
+
+/* ---- Some vertices. */
+
+static void strokes_cut_holes_and_fill_them(void) {
+    const fpk_vec3 missing[] = {{NAN, 0, 0}, {0, -INFINITY, 0}, {FLT_MAX, 0, -NAN}};
+    rng random = {9};
+    geometry shapes[] = {geometry_blob(&random, 9, 0.1F), geometry_grid(14),
+                         geometry_soup(&random, FPK_TRIANGLES, 300, 0.3F),
+                         geometry_lattice(&random, 100, 1)};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        geometry home = copy_of(&shapes[i]);
+        geometry shape = built_deformable(shapes[i]);
+        for (size_t frame = 0; frame < 25; frame++) {
+            uint32_t numbers[40];
+            const size_t count = 1 + rng_below(&random, COUNT_OF(numbers));
+            for (size_t k = 0; k < count; k++) {
+                numbers[k] = rng_below(&random, shape.vertex_count);
+                const fpk_vec3 moved = vec_add(home.vertices[numbers[k]], rng_point(&random, 0.2F));
+                shape.vertices[numbers[k]] = rng_one_in(&random, 5) ? missing[k % 3] : moved;
+            }
+            ASSERT_OK(frame % 8 == 7 ? geometry_update(&shape)
+                                     : geometry_update_some(&shape, numbers, count));
+            audit_against_fresh(&shape, &random, 1, MUST_HIT);
+        }
+        geometry_free(&shape);
+        geometry_free(&home);
+    }
+}
+
+/* The leaf test's error bound is the largest of its vertices', which a hole's must not displace. */
+static void no_ray_slips_past_a_vertex_beside_a_hole(void) {
+    rng random = {10};
+    geometry shape = geometry_blob(&random, 8, 0.1F);
+    geometry whole = copy_of(&shape);
+    shape = built_deformable(shape);
+    fpk_ray *rays = test_array(whole.vertex_count, sizeof *rays);
+    for (size_t i = 0; i < whole.vertex_count; i++) {
+        rays[i] = ray_towards(rng_point(&random, 0.3F), whole.vertices[i]);
+        shape.vertices[i].x = rng_one_in(&random, 10) ? NAN : shape.vertices[i].x;
+    }
+    ASSERT_OK(geometry_update(&shape));
+    ASSERT_PASSES(audit_mesh(&shape, (ray_set){.rays = rays, .count = whole.vertex_count}));
+    free(rays);
+    geometry_free(&shape);
+    geometry_free(&whole);
+}
+
+static void the_last_of_a_repeated_vertex_wins_at_any_stride(void) {
+    enum { STRIDE = 17 };
+    const uint32_t numbers[] = {2, 0, 2, 1, 0, 2};
+    const fpk_vec3 positions[] = {{NAN, 0, 0}, {9, 9, 9}, {0, 1, 7},
+                                  {1, 0, 2},   {0, 0, 2}, {0, 1, 2}};
+    char *buffer = test_array(1 + (COUNT_OF(numbers) - 1) * STRIDE + sizeof(fpk_vec3), 1);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        memcpy(buffer + 1 + i * STRIDE, &positions[i], sizeof(fpk_vec3));
+    }
+    geometry triangle = built_deformable(geometry_triangle());
+    ASSERT_OK(
+        fpk_mesh_update_vertices(triangle.mesh, numbers, COUNT_OF(numbers), buffer + 1, STRIDE));
+    const fpk_ray ray = ray_down(0.2F, 0.2F, 5);
+    fpk_hit hit;
+    ASSERT_OK(fpk_mesh_pick(triangle.mesh, &ray, NULL, &hit));
+    ASSERT_HIT_AT(hit, 3);
+    free(buffer);
+    geometry_free(&triangle);
+}
+
+static void every_scene_sees_a_moved_vertex_after_its_commit(void) {
+    geometry sheet = built_deformable(geometry_grid(20));
+    tracked_scene worlds[] = {scene_with(mesh_object(&sheet)),
+                              scene_with(object_at(mesh_object(&sheet), 0, 0, -1))};
+    const uint32_t middle = (uint32_t)sheet.vertex_count / 2;
+    const fpk_ray across = fpk_ray_make(vec(-5, 0, 3), vec(1, 0, 0));
+    for (size_t frame = 0; frame < 4; frame++) {
+        sheet.vertices[middle].z = frame % 2 ? 0 : 8;
+        ASSERT_OK(geometry_update_some(&sheet, &middle, 1));
+        for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+            fpk_hit hit;
+            ASSERT_STATUS(fpk_scene_pick(worlds[i].scene, &across, NULL, &hit),
+                          FPK_ERROR_NOT_COMMITTED);
+            ASSERT_OK(fpk_scene_commit(worlds[i].scene));
+            ASSERT(pick(&worlds[i], across, NULL).found == (frame % 2 == 0));
+        }
+    }
+    tracked_scene_free(&worlds[0]);
+    tracked_scene_free(&worlds[1]);
+    geometry_free(&sheet);
+}
+
+/* ---- Rebuilds. */
 
 /* A triangle soup whose last triangle is a ground plane of that size. */
 static geometry soup_over_ground(rng *random, float size) {
@@ -252,6 +346,10 @@ int main(int argc, char **argv) {
         TEST_CASE(vertices_that_start_in_one_place_may_part),
         TEST_CASE(jumps_in_scale),
         TEST_CASE(an_update_takes_any_stride_on_every_isa),
+        TEST_CASE(strokes_cut_holes_and_fill_them),
+        TEST_CASE(no_ray_slips_past_a_vertex_beside_a_hole),
+        TEST_CASE(the_last_of_a_repeated_vertex_wins_at_any_stride),
+        TEST_CASE(every_scene_sees_a_moved_vertex_after_its_commit),
         TEST_CASE(a_scrambled_mesh_is_rebuilt_however_large_its_ground),
         TEST_CASE(scaling_and_an_unused_nan_need_no_rebuild),
         TEST_CASE(the_scenes_that_use_a_mesh_follow_it_and_no_others_are_held_up),

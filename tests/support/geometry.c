@@ -172,6 +172,19 @@ fpk_status geometry_update(geometry *shape) {
     return status;
 }
 
+fpk_status geometry_update_some(geometry *shape, const uint32_t *numbers, size_t count) {
+    fpk_vec3 *positions = test_array(count, sizeof *positions);
+    for (size_t i = 0; i < count; i++) {
+        positions[i] = shape->vertices[numbers[i]];
+    }
+    const fpk_status status = fpk_mesh_update_vertices(shape->mesh, numbers, count, positions, 0);
+    if (status == FPK_OK) {
+        measure_bounding_radius(shape);
+    }
+    free(positions);
+    return status;
+}
+
 void geometry_free(geometry *shape) {
     fpk_mesh_release(shape->mesh);
     free(shape->vertices);

@@ -57,6 +57,9 @@ fpk_status geometry_build(geometry *shape, const fpk_mesh_desc *options);
 /* Hands the current vertices to a deformable shape->mesh. */
 fpk_status geometry_update(geometry *shape);
 
+/* The same for only these vertices, which are within the shape. */
+fpk_status geometry_update_some(geometry *shape, const uint32_t *numbers, size_t count);
+
 void geometry_free(geometry *shape);
 
 #endif

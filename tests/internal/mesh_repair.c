@@ -1,0 +1,343 @@
+/* Deformable meshes in lasting motion. Repairs keep each primitive, keep the BVH near a fresh one's
+ * quality, and are small. Work is counted, not timed. */
+#include "mesh/deformation.h"
+#include "mesh/traverse.h"
+#include "mesh/validate.h"
+
+#include "support/digest.h"
+#include "support/expect.h"
+#include "support/jobs.h"
+
+#include <criterion/criterion.h>
+
+/* ---- The contents of the leaves, against the caller's arrays. */
+
+typedef struct comparison {
+    const geometry *shape;
+    size_t count;
+} comparison;
+
+static uint32_t enter_all(void *data, const fpki_bvh_node *node, uint32_t lanes, float limit,
+                          float keys[FPKI_BVH_WIDTH]) {
+    (void)data;
+    (void)node;
+    (void)limit;
+    (void)keys;
+    return lanes;
+}
+
+static float compare_leaf(void *data, fpki_leaf leaf, float limit) {
+    comparison *state = data;
+    for (size_t i = 0; i < (size_t)leaf.count * leaf.corner_count; i++) {
+        const uint32_t id = fpki_leaf_primitive_id(leaf, i % leaf.count);
+        const fpk_vec3 stored = fpki_leaf_corner(leaf, i % leaf.count, i / leaf.count);
+        const fpk_vec3 given = geometry_corner(state->shape, id, i / leaf.count);
+        ASSERT(stored.x == given.x && stored.y == given.y && stored.z == given.z);
+    }
+    state->count += leaf.count;
+    return limit;
+}
+
+static void assert_holds_its_primitives(const geometry *shape) {
+    ASSERT_PASSES(fpki_mesh_validate(shape->mesh, &(fpk_allocator){0}));
+    comparison state = {shape, 0};
+    fpki_mesh_traverse(shape->mesh, FPKI_UNORDERED, INFINITY, enter_all, compare_leaf, &state);
+    size_t finite_count = 0;
+    for (size_t id = 0; id < geometry_primitive_count(shape); id++) {
+        float sum = 0;
+        for (size_t corner = 0; corner < shape->mesh->corner_count; corner++) {
+            sum += geometry_corner(shape, id, corner).x;
+        }
+        finite_count += isfinite(sum) != 0;
+    }
+    cr_assert_eq(state.count, finite_count);
+}
+
+/* Returns the summed area of the AABBs at every level, which is in proportion to the nodes and
+ * leaves that a random line meets. */
+static double area_below(const fpk_mesh *mesh, uint32_t index) {
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    double area = 0;
+    for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
+        const fpk_box box = fpki_aabb_to_box(fpki_lane_aabb(node, lane));
+        if (box.min.x <= box.max.x) {
+            const vec3d sides = vec3d_sub(vec3d_from(box.max), vec3d_from(box.min));
+            area += sides.x * sides.y + sides.y * sides.z + sides.z * sides.x;
+            area += fpki_is_node(fpki_lane_ref(node, lane))
+                        ? area_below(mesh, fpki_lane_node(node, lane))
+                        : 0;
+        }
+    }
+    return area;
+}
+
+static double area_over_fresh(const geometry *shape) {
+    geometry fresh = *shape;
+    fresh.mesh = NULL;
+    fresh = built(fresh);
+    const double ratio = area_below(shape->mesh, 0) / area_below(fresh.mesh, 0);
+    fpk_mesh_release(fresh.mesh);
+    return ratio;
+}
+
+/* ---- Particles. */
+
+typedef enum particle_shape { POINT, LINE, QUAD, UNINDEXED_QUAD, BOX, SHAPE_COUNT } particle_shape;
+typedef enum birth { SPREAD_OUT, AT_ONE_POINT, IN_A_PLANE, AS_HOLES, BIRTH_COUNT } birth;
+
+typedef struct particle_form {
+    fpk_topology topology;
+    const char *corners; /* of a unit box, for each vertex */
+    const char *indices; /* NULL for a mesh with none */
+} particle_form;
+
+static const particle_form forms[SHAPE_COUNT] = {
+    {FPK_POINTS, "0", NULL},
+    {FPK_LINES, "07", "01"},
+    {FPK_TRIANGLES, "0123", "012213"},
+    {FPK_TRIANGLES, "012213", NULL},
+    {FPK_TRIANGLES, "01234567", "013032457476015054237276026064137175"}};
+
+typedef struct particles {
+    particle_form form;
+    birth start;
+    size_t count;
+    geometry shape;
+} particles;
+
+/* They are born with no size, grow, and each drift their own way. */
+static void place_particles(particles *system, size_t frame) {
+    const size_t vertex_count = strlen(system->form.corners);
+    const float size = fminf((float)frame / 10, 1) * 0.3F / cbrtf((float)system->count);
+    for (size_t i = 0; i < system->count; i++) {
+        rng own = {i};
+        fpk_vec3 start = rng_point(&own, 1);
+        const fpk_vec3 velocity = rng_point(&own, 0.03F);
+        start = system->start == AT_ONE_POINT ? vec(30, 7, 9) : start;
+        start.z = system->start == IN_A_PLANE ? 0 : start.z;
+        start.x = system->start == AS_HOLES && frame <= i % 12 ? NAN : start.x;
+        const fpk_vec3 place = vec_add(start, vec_scale(velocity, (float)frame));
+        for (size_t k = 0; k < vertex_count; k++) {
+            const uint32_t corner = (uint32_t)(system->form.corners[k] - '0');
+            const fpk_vec3 offset = {(float)(corner % 2), (float)(corner >> 1U & 1U),
+                                     (float)(corner >> 2U)};
+            system->shape.vertices[i * vertex_count + k] = vec_add(place, vec_scale(offset, size));
+        }
+    }
+}
+
+static particles make_particles(particle_shape kind, birth start, size_t count) {
+    const particle_form form = forms[kind];
+    const size_t vertex_count = strlen(form.corners);
+    const size_t index_count = form.indices != NULL ? strlen(form.indices) : vertex_count;
+    particles system = {form, start, count,
+                        geometry_blank(count * vertex_count, count * index_count)};
+    system.shape.topology = form.topology;
+    for (size_t i = 0; i < system.shape.index_count && form.indices != NULL; i++) {
+        system.shape.indices[i] = (uint32_t)(i / index_count * vertex_count) +
+                                  (uint32_t)(form.indices[i % index_count] - '0');
+    }
+    place_particles(&system, 0);
+    return system;
+}
+
+static fpk_status build_particles(particles *system, fpk_mesh_desc desc) {
+    desc.deformable = true;
+    if (system->form.indices != NULL) {
+        return geometry_build(&system->shape, &desc);
+    }
+    desc.positions = system->shape.vertices;
+    desc.vertex_count = system->shape.vertex_count;
+    desc.topology = system->shape.topology;
+    return fpk_mesh_create(&desc, &system->shape.mesh);
+}
+
+/* Lists every vertex, in two calls. */
+static void update_by_numbers(geometry *shape) {
+    uint32_t *numbers = test_array(shape->vertex_count, sizeof *numbers);
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        numbers[i] = i;
+    }
+    const size_t half = shape->vertex_count / 48 * 24; /* whole particles of every form */
+    ASSERT_OK(geometry_update_some(shape, numbers, half));
+    ASSERT_OK(geometry_update_some(shape, numbers + half, shape->vertex_count - half));
+    free(numbers);
+}
+
+static void scatter(particle_shape kind, birth start, bool by_numbers) {
+    particles system = make_particles(kind, start, kind == BOX ? 1000 : 4000);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+    for (size_t frame = 1; frame <= 28; frame++) {
+        place_particles(&system, frame);
+        if (by_numbers) {
+            update_by_numbers(&system.shape);
+        } else {
+            ASSERT_OK(geometry_update(&system.shape));
+        }
+        if (frame % 4 == 0) {
+            assert_holds_its_primitives(&system.shape);
+            const double ratio = area_over_fresh(&system.shape);
+            cr_expect_lt(ratio, 2, "shape %d, birth %d, frame %zu: %.2f", kind, start, frame,
+                         ratio);
+        }
+    }
+    geometry_free(&system.shape);
+}
+
+Test(mesh_repair, particles_stay_within_twice_a_fresh_mesh) {
+    for (size_t i = 0; i < (size_t)SHAPE_COUNT * BIRTH_COUNT; i++) {
+        scatter((particle_shape)(i % SHAPE_COUNT), (birth)(i / SHAPE_COUNT), false);
+    }
+}
+
+Test(mesh_repair, so_do_those_that_are_moved_by_number) {
+    for (size_t i = 0; i < (size_t)SHAPE_COUNT * BIRTH_COUNT; i++) {
+        scatter((particle_shape)(i % SHAPE_COUNT), (birth)(i / SHAPE_COUNT), true);
+    }
+}
+
+Test(mesh_repair, a_sort_takes_any_count_and_any_spread) {
+    rng random = {1};
+    for (size_t count = 1; count < 400; count += 1 + count / 8) {
+        particles system = make_particles((particle_shape)(count % SHAPE_COUNT), SPREAD_OUT, count);
+        ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+        for (size_t frame = 1; frame <= 6; frame++) {
+            place_particles(&system, 40 * frame);
+            for (size_t i = 0; i < system.shape.vertex_count && frame % 2 == 0; i++) {
+                const float scale = ldexpf(1, (int)rng_below(&random, 250) - 140);
+                system.shape.vertices[i] = vec_scale(system.shape.vertices[i], scale);
+            }
+            ASSERT_OK(geometry_update(&system.shape));
+            assert_holds_its_primitives(&system.shape);
+        }
+        geometry_free(&system.shape);
+    }
+}
+
+/* ---- Sheets. */
+
+static void twist(geometry *sheet, const geometry *flat, float angle) {
+    for (size_t i = 0; i < flat->vertex_count; i++) {
+        const fpk_vec3 p = flat->vertices[i];
+        sheet->vertices[i] = vec(p.x * cosf(angle * p.y), p.y, p.x * sinf(angle * p.y));
+    }
+}
+
+Test(mesh_repair, a_twisting_sheet_is_rebuilt_a_share_at_a_time) {
+    counting_heap memory = {0};
+    geometry flat = geometry_grid(120);
+    geometry sheet = geometry_grid(120);
+    ASSERT_OK(geometry_build(
+        &sheet, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&memory)}));
+    size_t compaction_steps = 0;
+    for (size_t frame = 1; frame <= 120; frame++) {
+        twist(&sheet, &flat, 0.2F * (float)frame);
+        sheet.vertices[frame * 97].x = NAN;
+        ASSERT_OK(geometry_update(&sheet));
+        cr_assert_gt(sheet.mesh->deformation->moved_count, 0, "the whole BVH was replaced");
+        compaction_steps += sheet.mesh->deformation->missing_leaf_units > 0;
+        fpk_stats stats;
+        ASSERT_OK(fpk_mesh_get_stats(sheet.mesh, &stats));
+        cr_assert_eq(stats.bytes, memory.live_bytes);
+        if (frame % 10 == 0) {
+            assert_holds_its_primitives(&sheet);
+            const double ratio = area_over_fresh(&sheet);
+            cr_expect_lt(ratio, 2, "frame %zu: %.2f", frame, ratio);
+        }
+    }
+    cr_assert_gt(compaction_steps, 0);
+    fpk_ray *rays = rng_rays(&(rng){2}, 200, 1);
+    ASSERT_PASSES(audit_mesh(&sheet, (ray_set){rays, 200, NULL, 10}));
+    free(rays);
+    geometry_free(&sheet);
+    geometry_free(&flat);
+    cr_assert_eq(memory.live_blocks, 0);
+}
+
+Test(mesh_repair, holes_that_come_and_go_need_no_rebuild) {
+    rng random = {3};
+    geometry shapes[] = {geometry_grid(60), geometry_soup(&random, FPK_TRIANGLES, 3000, 0.05F),
+                         geometry_soup(&random, FPK_POINTS, 3000, 0.05F)};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        counting_heap memory = {0};
+        geometry *shape = &shapes[i];
+        ASSERT_OK(geometry_build(
+            shape, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&memory)}));
+        const size_t calls = memory.calls;
+        for (size_t frame = 0; frame < 20; frame++) {
+            fpk_vec3 *vertex = &shape->vertices[rng_below(&random, shape->vertex_count)];
+            const fpk_vec3 home = *vertex;
+            vertex->x = frame % 2 ? NAN : INFINITY;
+            ASSERT_OK(geometry_update(shape));
+            assert_holds_its_primitives(shape);
+            *vertex = home;
+        }
+        cr_assert_eq(memory.calls, calls, "shape %zu", i);
+        geometry_free(shape);
+    }
+}
+
+/* ---- Failing allocations, and workers. */
+
+typedef enum motion { TWISTING_SHEET, SCATTERING_QUADS, SCATTERING_BOXES, MOTION_COUNT } motion;
+
+/* Returns a digest of the BVH. The failure, if any, is counted from the first update. */
+static uint64_t play(motion kind, size_t size, counting_heap *memory, size_t fail_after,
+                     fpk_jobs jobs) {
+    const fpk_mesh_desc desc = {
+        .deformable = true, .allocator = counting_allocator(memory), .jobs = jobs};
+    geometry flat = geometry_grid(kind == TWISTING_SHEET ? (uint32_t)size : 1);
+    particles system = {.shape = geometry_grid(kind == TWISTING_SHEET ? (uint32_t)size : 1)};
+    if (kind != TWISTING_SHEET) {
+        geometry_free(&system.shape);
+        system = make_particles(kind == SCATTERING_BOXES ? BOX : QUAD, SPREAD_OUT, size * size / 4);
+        place_particles(&system, 10);
+    }
+    ASSERT_OK(geometry_build(&system.shape, &desc));
+    memory->fail_at = fail_after > 0 ? memory->calls + fail_after : 0;
+    for (size_t frame = 1; frame <= (kind == TWISTING_SHEET ? 24 : 4); frame++) {
+        if (kind == TWISTING_SHEET) {
+            twist(&system.shape, &flat, 0.5F * (float)frame);
+        } else {
+            place_particles(&system, 10 + 8 * frame);
+        }
+        const size_t failures = memory->failures;
+        ASSERT_OK(geometry_update(&system.shape));
+        if (failures == 0 && memory->failures > 0) {
+            assert_holds_its_primitives(&system.shape);
+        }
+    }
+    assert_holds_its_primitives(&system.shape);
+    const fpki_mesh_storage *storage = &system.shape.mesh->storage;
+    const uint64_t digest =
+        digest_bytes(0, storage->nodes, storage->node_count * sizeof *storage->nodes);
+    geometry_free(&system.shape);
+    geometry_free(&flat);
+    cr_assert_eq(memory->live_blocks, 0);
+    return digest;
+}
+
+Test(mesh_repair, an_update_succeeds_whichever_allocation_fails) {
+    for (motion kind = 0; kind < MOTION_COUNT; kind++) {
+        size_t fail_after = 1;
+        for (bool has_failed = true; has_failed; fail_after++) {
+            counting_heap once = {0};
+            counting_heap from_then_on = {.keep_failing = true};
+            play(kind, 36, &once, fail_after, (fpk_jobs){0});
+            play(kind, 36, &from_then_on, fail_after, (fpk_jobs){0});
+            has_failed = once.failures > 0;
+        }
+        cr_assert_gt(fail_after, 6, "motion %d made no repair", kind);
+    }
+}
+
+Test(mesh_repair, repairs_are_the_same_on_every_isa_and_with_any_workers) {
+    for (motion kind = 0; kind < MOTION_COUNT; kind++) {
+        const uint64_t expected = play(kind, 130, &(counting_heap){0}, 0, (fpk_jobs){0});
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            job_shuffler workers = {0};
+            cr_assert_eq(play(kind, 130, &(counting_heap){0}, 0, shuffled_jobs(&workers, 5)),
+                         expected);
+        }
+    }
+}
