@@ -4,7 +4,7 @@
 #include "geometry/primitive.h"
 #include "math/interval.h"
 
-#include <float.h>
+#include <string.h>
 
 static const fpki_window empty_window = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
@@ -17,14 +17,8 @@ static bool is_used(const fpki_lasso_node *node) {
     return node->a.x < INFINITY;
 }
 
-/* An unused node's window lies at infinity, where it overlaps nothing. */
-static fpki_window node_window(const fpki_lasso_node *node) {
-    return extend_window((fpki_window){vec2d_from(node->a), vec2d_from(node->a)},
-                         vec2d_from(node->b));
-}
-
 static fpki_lasso_node merge_nodes(const fpki_lasso_node *first, const fpki_lasso_node *second) {
-    fpki_window both = node_window(is_used(first) ? first : second);
+    fpki_window both = fpki_lasso_node_window(is_used(first) ? first : second);
     if (is_used(second)) {
         both = extend_window(extend_window(both, vec2d_from(second->a)), vec2d_from(second->b));
     }
@@ -32,73 +26,131 @@ static fpki_lasso_node merge_nodes(const fpki_lasso_node *first, const fpki_lass
                              {(float)both.max.x, (float)both.max.y}};
 }
 
-bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
-                     fpki_lasso *lasso) {
-    uint32_t leaves = 4;
-    while (leaves < count) {
-        leaves *= 2;
-    }
-    fpki_lasso_node *nodes = fpki_allocate(allocator, leaves, 2 * sizeof *nodes);
+static bool make_tree(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
+                      fpki_lasso *lasso) {
+    const uint32_t leaves = lasso->leaf_count;
+    fpki_lasso_node *nodes = lasso->nodes = fpki_allocate(allocator, leaves, 2 * sizeof *nodes);
     if (nodes == NULL) {
         return false;
     }
-    *lasso = (fpki_lasso){nodes, leaves, empty_window};
     for (uint32_t i = leaves; i < 2 * leaves; i++) {
         nodes[i] = (fpki_lasso_node){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
     }
     if (!fpki_lasso_outline(allocator, points, count, nodes + leaves)) {
-        fpki_lasso_release(allocator, lasso);
         return false;
     }
     for (size_t i = leaves - 1; i > 0; i--) {
         nodes[i] = merge_nodes(&nodes[2 * i], &nodes[2 * i + 1]);
     }
     if (is_used(&nodes[1])) {
-        lasso->bounds = node_window(&nodes[1]);
+        lasso->bounds = fpki_lasso_node_window(&nodes[1]);
     }
     return true;
 }
 
-void fpki_lasso_release(const fpk_allocator *allocator, fpki_lasso *lasso) {
-    fpki_release(allocator, lasso->nodes, lasso->leaf_count, 2 * sizeof *lasso->nodes);
-    lasso->nodes = NULL;
-}
-
-/* Returns the next subtree to the right, or 0 after the last. */
-FPKI_INLINE uint32_t next_subtree(uint32_t node) {
-    const uint32_t next = (node + 1) >> fpki_lowest_bit(node + 1);
-    return next == 1 ? 0 : next;
-}
-
-/* Returns the first leaf, from `node` on, whose AABB overlaps the window; or 0 if there is none. */
-FPKI_INLINE uint32_t find_edge(const fpki_lasso *lasso, uint32_t node, const fpki_window *window) {
-    while (node != 0) {
-        const fpki_window box = node_window(&lasso->nodes[node]);
-        const double gap = fpki_max(fpki_max(box.min.x - window->max.x, window->min.x - box.max.x),
-                                    fpki_max(box.min.y - window->max.y, window->min.y - box.max.y));
-        if (!(gap <= 0)) {
-            node = next_subtree(node);
-        } else if (node < lasso->leaf_count) {
-            node *= 2;
-        } else {
-            break;
+/* Filling the grid takes time by its area, and the objects that it leaves undecided go by the
+ * outline's length over its side. Their sum is least at a cube root. */
+static uint32_t grid_side(const fpki_lasso *lasso, uint32_t object_count) {
+    enum { MIN_SIDE = 16, MAX_SIDE = 384, MAX_CELLS_CROSSED = 1 << 21 };
+    const fpki_window *bounds = &lasso->bounds;
+    double length = 0; /* in sides of the bounds */
+    for (uint32_t i = lasso->leaf_count; i < 2 * lasso->leaf_count; i++) {
+        if (is_used(&lasso->nodes[i])) {
+            const fpki_window edge = fpki_lasso_node_window(&lasso->nodes[i]);
+            length += (edge.max.x - edge.min.x) / (bounds->max.x - bounds->min.x) +
+                      (edge.max.y - edge.min.y) / (bounds->max.y - bounds->min.y);
         }
     }
-    return node;
+    const double side = fpki_min(2 * cbrt(object_count * length), MAX_CELLS_CROSSED / length);
+    return (uint32_t)fpki_min(fpki_max(side, MIN_SIDE), MAX_SIDE);
 }
 
+static void add_groups(uint32_t *groups, const uint32_t *added) {
+    for (size_t i = 0; i < FPKI_LASSO_GROUP_WORDS; i += FPKI_LANES) {
+        f32x8_store(groups + i, f32x8_or(f32x8_load(groups + i), f32x8_load(added + i)));
+    }
+}
+
+static bool make_bands(const fpk_allocator *allocator, fpki_lasso *lasso) {
+    const uint32_t side = lasso->grid.side;
+    fpki_lasso_band *bands = lasso->bands = fpki_allocate(allocator, side, sizeof *bands);
+    if (bands == NULL) {
+        return false;
+    }
+    memset(bands, 0, side * sizeof *bands);
+    for (uint32_t i = 0; i < lasso->group_count; i++) {
+        const fpki_lasso_node *group = &lasso->nodes[lasso->group_count + i];
+        const fpki_window window = fpki_lasso_node_window(group);
+        const fpki_cell_range cells = fpki_grid_cells(&lasso->grid, &window);
+        const uint32_t bit = (uint32_t)is_used(group) << i % 32;
+        bands[cells.left].started[0][i / 32] |= bit;
+        bands[cells.top].started[1][i / 32] |= bit;
+        bands[cells.right].unfinished[0][i / 32] |= bit;
+        bands[cells.bottom].unfinished[1][i / 32] |= bit;
+    }
+    for (uint32_t i = 1; i < side; i++) {
+        for (size_t axis = 0; axis < 2; axis++) {
+            add_groups(bands[i].started[axis], bands[i - 1].started[axis]);
+            add_groups(bands[side - 1 - i].unfinished[axis], bands[side - i].unfinished[axis]);
+        }
+    }
+    return true;
+}
+
+bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
+                     uint32_t object_count, fpki_lasso *lasso) {
+    *lasso = (fpki_lasso){.leaf_count = 4, .bounds = empty_window};
+    while (lasso->leaf_count < count) {
+        lasso->leaf_count *= 2;
+    }
+    lasso->group_count =
+        lasso->leaf_count < FPKI_LASSO_GROUPS ? lasso->leaf_count : FPKI_LASSO_GROUPS;
+    bool is_made = make_tree(allocator, points, count, lasso);
+    if (is_made && fpki_window_has_area(&lasso->bounds)) {
+        is_made =
+            fpki_lasso_grid_make(allocator, lasso->nodes + lasso->leaf_count, count, &lasso->bounds,
+                                 grid_side(lasso, object_count), &lasso->grid) &&
+            make_bands(allocator, lasso);
+    }
+    if (!is_made) {
+        fpki_lasso_release(allocator, lasso);
+    }
+    return is_made;
+}
+
+void fpki_lasso_release(const fpk_allocator *allocator, fpki_lasso *lasso) {
+    fpki_release(allocator, lasso->nodes, lasso->leaf_count, 2 * sizeof *lasso->nodes);
+    fpki_release(allocator, lasso->bands, lasso->grid.side, sizeof *lasso->bands);
+    fpki_lasso_grid_release(allocator, &lasso->grid);
+    *lasso = (fpki_lasso){0};
+}
+
+/* The point is on the side of the next cell to its right that is clear of the outline, unless an
+ * odd number of edges pass between them. */
 bool fpki_lasso_contains(const fpki_lasso *lasso, vec2d point) {
-    const fpki_window rightwards = {point, {FLT_MAX, point.y}};
-    bool inside = false;
-    for (uint32_t leaf = find_edge(lasso, 1, &rightwards); leaf != 0;
-         leaf = find_edge(lasso, next_subtree(leaf), &rightwards)) {
-        const vec2d a = vec2d_from(lasso->nodes[leaf].a);
-        const vec2d b = vec2d_from(lasso->nodes[leaf].b);
+    const fpki_lasso_grid *grid = &lasso->grid;
+    const fpki_cell_range cell = fpki_grid_cells(grid, &(fpki_window){point, point});
+    const uint8_t *states = grid->states + (size_t)cell.top * grid->side;
+    int32_t column = cell.left;
+    while (states[column] == FPKI_STRADDLING) {
+        column++;
+    }
+    bool inside = states[column] == FPKI_INSIDE;
+    if (column == cell.left) {
+        return inside;
+    }
+    const vec2d clear = {fpki_grid_pixel(grid, (vec2d){column + 0.5, 0}).x, point.y};
+    fpki_edge_reader reader;
+    fpki_edge_reader_init(lasso, &(fpki_window){point, clear}, &reader);
+    for (const fpki_segment2 *edge = NULL; (edge = fpki_read_edge(&reader)) != NULL;) {
+        const vec2d a = vec2d_from(edge->a);
+        const vec2d b = vec2d_from(edge->b);
         const double side = vec2d_orient(a, b, point);
         if (side == 0 && point.x >= fpki_min(a.x, b.x)) {
             return true;
         }
-        inside ^= (a.y > point.y) != (b.y > point.y) && (side > 0) == (b.y > a.y);
+        inside ^=
+            ((a.y > point.y) ^ (b.y > point.y)) & ((side > 0) ^ (vec2d_orient(a, b, clear) > 0));
     }
     return inside;
 }
@@ -133,9 +185,10 @@ fpki_overlap fpki_lasso_overlap(const fpki_lasso *lasso, const vec2d *corners, u
     for (uint32_t i = 0; i < count; i++) {
         bounds = extend_window(bounds, corners[i]);
     }
-    for (uint32_t leaf = find_edge(lasso, 1, &bounds); leaf != 0;
-         leaf = find_edge(lasso, next_subtree(leaf), &bounds)) {
-        if (edge_overlaps(&lasso->nodes[leaf], corners, count)) {
+    fpki_edge_reader reader;
+    fpki_edge_reader_init(lasso, &bounds, &reader);
+    for (const fpki_segment2 *edge = NULL; (edge = fpki_read_edge(&reader)) != NULL;) {
+        if (edge_overlaps(edge, corners, count)) {
             return FPKI_STRADDLING;
         }
     }

@@ -33,11 +33,19 @@ static void clip_to_half_space(fpki_polygon *polygon, const double *values) {
     polygon->count = kept;
 }
 
-/* Evaluates the plane at the sphere's centre, or at the point's projection onto the cylinder's
- * axis. */
-static double eval_at_center(const fpki_tessellation_error *error, vec3d point, plane3d plane) {
+/* Returns the sphere's centre, or the point's projection onto the cylinder's axis. */
+static vec3d center_for(const fpki_tessellation_error *error, vec3d point) {
     const double along = vec3d_dot(vec3d_sub(point, error->center), error->axis);
-    return plane3d_eval(plane, vec3d_add_scaled(error->center, error->axis, along));
+    return vec3d_add_scaled(error->center, error->axis, along);
+}
+
+static double eval_at_center(const fpki_tessellation_error *error, vec3d point, plane3d plane) {
+    return plane3d_eval(plane, center_for(error, point));
+}
+
+vec3d fpki_tessellation_outer_point(const fpki_tessellation_error *error, vec3d point) {
+    return vec3d_add_scaled(point, vec3d_sub(point, center_for(error, point)),
+                            error->relative / (1 - error->relative));
 }
 
 double fpki_tessellation_error_along(const fpki_tessellation_error *error, vec3d point,

@@ -34,6 +34,9 @@ typedef struct fpki_tessellation_error {
 double fpki_tessellation_error_along(const fpki_tessellation_error *error, vec3d point,
                                      plane3d plane);
 
+/* Returns the farthest place that a point can move out to. */
+vec3d fpki_tessellation_outer_point(const fpki_tessellation_error *error, vec3d point);
+
 /* Clips the polygon to every half-space, and returns false if nothing is left. With an `error`,
  * which may be NULL, it keeps every point whose counterpart on the surface may be inside. */
 bool fpki_polygon_clip(fpki_polygon *polygon, const plane3d *planes, size_t count,

@@ -132,6 +132,10 @@ FPKI_INLINE f32x4 f32x4_yzx(f32x4 v) {
     return simde_mm_shuffle_ps(v, v, 0xC9);
 }
 
+FPKI_INLINE f32x4 f32x4_swap_halves(f32x4 v) {
+    return simde_mm_shuffle_ps(v, v, 0x4E);
+}
+
 /* Returns the lanes of v that `lanes` names. */
 FPKI_INLINE f32x4 f32x4_permute(f32x4 v, const uint32_t lanes[4]) {
 #if FPKI_HAS_256_BIT
@@ -295,6 +299,13 @@ FPKI_INLINE f32x8 f32x8_splat_bits(uint32_t bits) {
     const f32x4 half = simde_mm_castsi128_ps(simde_mm_set1_epi32((int32_t)bits));
     return (f32x8){half, half};
 #endif
+}
+
+/* Reads one lane of a vector in memory. */
+FPKI_INLINE float f32x8_lane(const f32x8 *v, uint32_t lane) {
+    float value = 0;
+    memcpy(&value, (const char *)v + lane * sizeof value, sizeof value);
+    return value;
 }
 
 FPKI_INLINE f32x8 f32x8_lane_numbers(void) {

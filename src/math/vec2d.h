@@ -17,6 +17,10 @@ FPKI_INLINE bool vec2d_is_finite(vec2d v) {
     return isfinite(v.x) && isfinite(v.y);
 }
 
+FPKI_INLINE vec2d vec2d_sub(vec2d a, vec2d b) {
+    return (vec2d){a.x - b.x, a.y - b.y};
+}
+
 FPKI_INLINE double vec2d_length(vec2d v) {
     return sqrt(v.x * v.x + v.y * v.y);
 }

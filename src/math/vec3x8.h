@@ -4,9 +4,22 @@
 
 #include "math/simd_f32.h"
 
+#include <fastpick/types.h>
+
 typedef struct vec3x8 {
     f32x8 x, y, z;
 } vec3x8;
+
+FPKI_INLINE vec3x8 vec3x8_splat(fpk_vec3 v) {
+    return (vec3x8){f32x8_splat(v.x), f32x8_splat(v.y), f32x8_splat(v.z)};
+}
+
+/* Applies f32x8_select on each axis. */
+FPKI_INLINE vec3x8 vec3x8_select(vec3x8 signs, vec3x8 negative, vec3x8 positive) {
+    return (vec3x8){f32x8_select(signs.x, negative.x, positive.x),
+                    f32x8_select(signs.y, negative.y, positive.y),
+                    f32x8_select(signs.z, negative.z, positive.z)};
+}
 
 FPKI_INLINE vec3x8 vec3x8_sub(vec3x8 a, vec3x8 b) {
     return (vec3x8){f32x8_sub(a.x, b.x), f32x8_sub(a.y, b.y), f32x8_sub(a.z, b.z)};

@@ -9,9 +9,17 @@ typedef struct fpki_window {
     vec2d min, max;
 } fpki_window;
 
+FPKI_INLINE fpki_window fpki_infinite_window(void) {
+    return (fpki_window){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+}
+
 FPKI_INLINE bool fpki_window_contains(const fpki_window *window, vec2d p) {
     return p.x >= window->min.x && p.x <= window->max.x && p.y >= window->min.y &&
            p.y <= window->max.y;
+}
+
+FPKI_INLINE bool fpki_window_has_area(const fpki_window *window) {
+    return window->min.x < window->max.x && window->min.y < window->max.y;
 }
 
 /* Corners 0 to 3 go round the window, starting at `min`. */

@@ -4,6 +4,7 @@
 #define FPK_SELECT_REGION_PROJECTION_H
 
 #include "bvh/cull_plane.h"
+#include "math/affine.h"
 #include "math/interval.h"
 #include "math/window.h"
 
@@ -17,15 +18,30 @@ typedef struct fpki_projection {
     fpki_cull_plane cull_planes[FPKI_SCREEN_PLANES]; /* see fpki_projection_set_cull_planes */
 } fpki_projection;
 
-/* The three cull planes share one scale, so that their values can be divided by each other. */
-FPKI_INLINE void fpki_projection_set_cull_planes(fpki_projection *projection) {
+/* Returns the scale of fpki_cull_plane_scale for all three planes. They share one, so that their
+ * values can be divided by each other. */
+FPKI_INLINE double fpki_screen_planes_scale(const plane3d planes[FPKI_SCREEN_PLANES]) {
     double largest = 0;
     for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
-        largest = fpki_max(largest, vec3d_max_norm(projection->planes[i].normal));
+        largest = fpki_max(largest, vec3d_max_norm(planes[i].normal));
     }
-    const double scale = fpki_cull_plane_scale(largest);
+    return fpki_cull_plane_scale(largest);
+}
+
+FPKI_INLINE void fpki_projection_set_cull_planes(fpki_projection *projection) {
+    const double scale = fpki_screen_planes_scale(projection->planes);
     for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
         projection->cull_planes[i] = fpki_cull_plane_scaled(projection->planes[i], scale);
+    }
+}
+
+/* Takes a world-space projection to a transform's local space, with no cull planes. */
+FPKI_INLINE void fpki_projection_to_local(const fpki_projection *world,
+                                          const fpki_affine_f64 *transform,
+                                          fpki_projection *local) {
+    local->center = world->center;
+    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
+        local->planes[i] = fpki_plane_to_local(transform, world->planes[i]);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef FPK_SELECT_REGION_QUERY_H
 #define FPK_SELECT_REGION_QUERY_H
 
+#include "core/isa.h"
 #include "select/region_volume.h"
 #include "spatial/frustum_query.h"
 
@@ -12,12 +13,14 @@ typedef struct fpki_region_query {
     const fpki_region *region;
     fpk_select_mode mode;
     fpki_object_bitsets *bitsets;
-    const fpki_region_volume *volume; /* in world space, while fpki_region_query_run runs */
+    const fpki_region_volume *volume; /* in world space, while run_query runs */
 } fpki_region_query;
 
-/* The last two arguments are as in fpki_frustum_query. The context is an fpki_region_query. */
-void fpki_region_query_run(fpki_region_query query,
-                           void (*test_candidates)(void *data, fpki_slot_reader *candidates),
-                           bool accepts_inside);
+typedef struct fpki_region_kernels {
+    /* For FPK_SELECT_TOUCHING and FPK_SELECT_ENCLOSED. */
+    void (*run_query)(fpki_region_query query);
+} fpki_region_kernels;
+
+extern const fpki_region_kernels FPKI_EACH_ISA(fpki_region_kernels);
 
 #endif

@@ -3,8 +3,12 @@
 #ifndef FPK_SELECT_REGION_TEST_H
 #define FPK_SELECT_REGION_TEST_H
 
+#include "core/isa.h"
 #include "select/region_volume.h"
 #include "select/vertex_cache.h"
+
+#define fpki_instance_touches FPKI_PER_ISA(fpki_instance_touches)
+#define fpki_instance_is_enclosed FPKI_PER_ISA(fpki_instance_is_enclosed)
 
 /* The volume is in the instance's local space. Culled faces, and whatever the section planes clip
  * away, do not count. */

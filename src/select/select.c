@@ -1,39 +1,6 @@
 /* The public marquee and lasso selections. */
-#include "select/region_early_out.h"
-#include "select/region_test.h"
+#include "select/region_query.h"
 #include "select/visible_query.h"
-
-static bool passes_region_test(const fpki_region_query *query, uint32_t slot,
-                               fpki_vertex_cache *cache) {
-    const fpki_select_context *context = query->context;
-    fpki_instance instance;
-    fpki_region_volume local;
-    return fpki_instance_make(context->scene, context->query, slot, &instance) &&
-           fpki_volume_to_local(query->volume, &instance, &local) &&
-           (query->mode == FPK_SELECT_TOUCHING
-                ? fpki_instance_touches(context, &instance, &local, cache)
-                : fpki_instance_is_enclosed(context, &instance, &local, cache));
-}
-
-static void test_candidates(void *data, fpki_slot_reader *candidates) {
-    const fpki_region_query *query = data;
-    fpki_vertex_cache cache;
-    fpki_vertex_cache_init(&cache);
-    fpki_region_early_out early_out;
-    fpki_region_early_out_make(query, &early_out);
-    for (uint32_t slot = 0; fpki_read_slot(candidates, &slot);) {
-        const fpki_early_out_result result =
-            fpki_region_early_out_test(&early_out, query->context->scene, slot, &cache);
-        if (result == FPKI_UNDECIDED ? passes_region_test(query, slot, &cache)
-                                     : result == FPKI_ACCEPT) {
-            fpki_bitset_set(query->bitsets->selected, slot);
-        }
-    }
-}
-
-static bool has_area(const fpki_window *window) {
-    return window->min.x < window->max.x && window->min.y < window->max.y;
-}
 
 static fpki_window window_of(fpk_rect rect) {
     const vec2d a = {rect.x, rect.y};
@@ -74,7 +41,7 @@ static fpk_status select_region(const select_request *call, fpki_region region) 
     if (call->mode == FPK_SELECT_VISIBLE) {
         region.window = intersect_windows(region.window, window_of(context->viewport));
     }
-    if (!has_area(&region.window)) {
+    if (!fpki_window_has_area(&region.window)) {
         return FPK_OK;
     }
     fpki_object_bitsets bitsets;
@@ -86,8 +53,8 @@ static fpk_status select_region(const select_request *call, fpki_region region) 
     if (call->mode == FPK_SELECT_VISIBLE) {
         status = fpki_select_visible(&query) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
     } else {
-        /* With back-face culling, an object inside the volume may have no face that counts. */
-        fpki_region_query_run(query, test_candidates, !context->query->cull_back_faces);
+        static const fpki_region_kernels *const kernels[] = {FPKI_EACH_ISA(&fpki_region_kernels)};
+        kernels[fpki_isa_index()]->run_query(query);
     }
     if (status == FPK_OK) {
         *call->count =
@@ -140,7 +107,8 @@ fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_camera *came
         return status;
     }
     fpki_lasso lasso;
-    if (!fpki_lasso_make(&scene->allocator, points, (uint32_t)point_count, &lasso)) {
+    if (!fpki_lasso_make(&scene->allocator, points, (uint32_t)point_count, scene->object_count,
+                         &lasso)) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     status = select_region(&call, (fpki_region){lasso.bounds, &lasso});

@@ -75,7 +75,7 @@ static round_raster round_raster_make(const fpki_depth_tile *tile,
 }
 
 FPKI_INLINE vec3x8 splat_vector(vec3d v) {
-    return (vec3x8){f32x8_splat((float)v.x), f32x8_splat((float)v.y), f32x8_splat((float)v.z)};
+    return vec3x8_splat(vec3d_round(v));
 }
 
 /* Returns a + s * b. */

@@ -24,12 +24,6 @@ typedef struct fpki_triangle_edges {
 /* A triangle whose AABB has no more pixel centres than this on either axis is small. */
 enum { FPKI_SMALL_TRIANGLE_SIDE = 4 };
 
-FPKI_INLINE float fpki_lane_of(const f32x8 *v, uint32_t lane) {
-    float value = 0;
-    memcpy(&value, (const char *)v + lane * sizeof value, sizeof value);
-    return value;
-}
-
 /* Tests one pixel of each of eight small triangles at a time, and gives each the depth of its
  * farthest corner. */
 FPKI_INLINE void fpki_draw_small_triangles(fpki_depth_tile *tile,
@@ -67,7 +61,7 @@ FPKI_INLINE void fpki_draw_small_triangles(fpki_depth_tile *tile,
             const uint32_t lane = fpki_lowest_bit(covered) % FPKI_LANES;
             float *stored = (float *)tile->depths + starts[lane] + (ptrdiff_t)row * STRIDE +
                             fpki_lowest_bit(covered) / FPKI_LANES;
-            const float depth = fpki_lane_of(&depths, lane);
+            const float depth = f32x8_lane(&depths, lane);
             *stored = depth < *stored ? depth : *stored;
         }
         for (size_t i = 0; i < 3; i++) {
@@ -114,12 +108,11 @@ FPKI_INLINE void fpki_narrow_rows(const fpki_screen_triangles *triangles,
                                   const fpki_triangle_edges *edges, uint32_t lane, int32_t column,
                                   float rows[2]) {
     for (size_t i = 0; i < 3; i++) {
-        const float x_slope = fpki_lane_of(&edges->x_slopes[i], lane);
-        const float y_slope = fpki_lane_of(&edges->y_slopes[i], lane);
+        const float x_slope = f32x8_lane(&edges->x_slopes[i], lane);
+        const float y_slope = f32x8_lane(&edges->y_slopes[i], lane);
         const int32_t x = column - FPKI_DEPTH_TILE_MIDDLE + (x_slope > 0 ? FPKI_LANES - 1 : 0);
-        const float crossing =
-            FPKI_DEPTH_TILE_MIDDLE + fpki_lane_of(&triangles->y[i], lane) -
-            x_slope * ((float)x - fpki_lane_of(&triangles->x[i], lane)) / y_slope;
+        const float crossing = FPKI_DEPTH_TILE_MIDDLE + f32x8_lane(&triangles->y[i], lane) -
+                               x_slope * ((float)x - f32x8_lane(&triangles->x[i], lane)) / y_slope;
         rows[0] = y_slope > 0 && crossing > rows[0] ? crossing : rows[0];
         rows[1] = y_slope < 0 && crossing < rows[1] ? crossing : rows[1];
     }
@@ -131,12 +124,12 @@ FPKI_INLINE void fpki_draw_large_triangle(fpki_depth_tile *tile,
                                           const fpki_triangle_edges *edges,
                                           const fpki_depth_planes *planes, uint32_t lane,
                                           bool perspective) {
-    const f32x8 margin = f32x8_splat(fpki_lane_of(&edges->margin, lane));
-    const int32_t last_column = (int32_t)fpki_lane_of(&edges->spans[0].max, lane);
-    for (int32_t column = (int32_t)fpki_lane_of(&edges->spans[0].min, lane) & -FPKI_LANES;
+    const f32x8 margin = f32x8_splat(f32x8_lane(&edges->margin, lane));
+    const int32_t last_column = (int32_t)f32x8_lane(&edges->spans[0].max, lane);
+    for (int32_t column = (int32_t)f32x8_lane(&edges->spans[0].min, lane) & -FPKI_LANES;
          column <= last_column; column += FPKI_LANES) {
-        float rows[2] = {fpki_lane_of(&edges->spans[1].min, lane),
-                         fpki_lane_of(&edges->spans[1].max, lane)};
+        float rows[2] = {f32x8_lane(&edges->spans[1].min, lane),
+                         f32x8_lane(&edges->spans[1].max, lane)};
         if (rows[1] - rows[0] > 2 * FPKI_CELL_SIDE) {
             fpki_narrow_rows(triangles, edges, lane, column, rows);
         }
@@ -147,23 +140,23 @@ FPKI_INLINE void fpki_draw_large_triangle(fpki_depth_tile *tile,
             f32x8_add(f32x8_lane_numbers(), f32x8_splat((float)(column - FPKI_DEPTH_TILE_MIDDLE)));
         f32x8 across[3];
         for (size_t i = 0; i < 3; i++) {
-            across[i] = f32x8_mul(f32x8_splat(fpki_lane_of(&edges->x_slopes[i], lane)),
-                                  f32x8_sub(x, f32x8_splat(fpki_lane_of(&triangles->x[i], lane))));
+            across[i] = f32x8_mul(f32x8_splat(f32x8_lane(&edges->x_slopes[i], lane)),
+                                  f32x8_sub(x, f32x8_splat(f32x8_lane(&triangles->x[i], lane))));
         }
         for (int32_t row = (int32_t)rows[0]; row <= (int32_t)rows[1]; row++) {
             const f32x8 y = f32x8_splat((float)(row - FPKI_DEPTH_TILE_MIDDLE));
             f32x8 sides[3];
             for (size_t i = 0; i < 3; i++) {
-                sides[i] = f32x8_madd(
-                    f32x8_splat(fpki_lane_of(&edges->y_slopes[i], lane)),
-                    f32x8_sub(y, f32x8_splat(fpki_lane_of(&triangles->y[i], lane))), across[i]);
+                sides[i] = f32x8_madd(f32x8_splat(f32x8_lane(&edges->y_slopes[i], lane)),
+                                      f32x8_sub(y, f32x8_splat(f32x8_lane(&triangles->y[i], lane))),
+                                      across[i]);
             }
-            f32x8 linear = f32x8_splat(fpki_lane_of(&planes->base, lane));
+            f32x8 linear = f32x8_splat(f32x8_lane(&planes->base, lane));
             for (size_t i = 0; i < 2; i++) {
-                linear = f32x8_madd(f32x8_splat(fpki_lane_of(&planes->weights[i], lane)), sides[i],
+                linear = f32x8_madd(f32x8_splat(f32x8_lane(&planes->weights[i], lane)), sides[i],
                                     linear);
             }
-            linear = f32x8_min(linear, f32x8_splat(fpki_lane_of(&planes->farthest, lane)));
+            linear = f32x8_min(linear, f32x8_splat(f32x8_lane(&planes->farthest, lane)));
             const f32x8 inside = f32x8_sub(margin, f32x8_min3(sides[0], sides[1], sides[2]));
             float *stored = &tile->depths[row][column];
             const f32x8 old = f32x8_load(stored);

@@ -89,11 +89,8 @@ void fpki_depth_projection_make(const fpki_pixel_view *view, const fpki_affine_f
     fpki_affine_f64 relative = *transform;
     relative.translation = vec3d_sub(transform->translation, view->origin);
     const fpki_projection *screen = &view->from_origin.screen;
-    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
-        projection->screen.planes[i] = fpki_plane_to_local(&relative, screen->planes[i]);
-    }
+    fpki_projection_to_local(screen, &relative, &projection->screen);
     projection->depth = fpki_plane_to_local(&relative, view->from_origin.depth);
-    projection->screen.center = screen->center;
     fpki_projection_move_center(&projection->screen,
                                 (vec2d){center.x - screen->center.x, center.y - screen->center.y});
 }

@@ -128,7 +128,9 @@ static tristate faces_eye(const scenario *test, const tracked_object *object, ve
         axes[i] = matrix_vector(&object->transform, (vec3l){i == 0, i == 1, i == 2});
     }
     const real det = vec3l_dot(axes[0], vec3l_cross(axes[1], axes[2]));
-    if (fabsl(det) < 1e-4L) {
+    const real size =
+        fmaxl(fmaxl(vec3l_length(axes[0]), vec3l_length(axes[1])), vec3l_length(axes[2]));
+    if (fabsl(det) <= 1e-4L * fminl(size * size * size, 1)) { /* flattened */
         return MAYBE;
     }
     const vec3l to_eye = towards_eye(test, point);

@@ -3,6 +3,7 @@
 #include "select_oracle.h"
 
 #include "support/check.h"
+#include "support/isa.h"
 #include "support/oracle.h"
 #include "support/runner.h"
 #include "support/vec.h"
@@ -18,16 +19,14 @@ static uint64_t scenario_count(size_t usual) {
 }
 
 /* `tally` counts the oracle's answers, to show that few are MAYBE. */
-static void expect_selection(const scenario *test, const region *area, fpk_select_mode mode,
-                             const tristate *expected, uint64_t seed, size_t tally[3]) {
-    selection result;
-    ASSERT(scenario_select(test, area, mode, &result) == FPK_OK);
-    for (size_t i = 1; i < result.count; i++) {
-        ASSERT(result.objects[i - 1] < result.objects[i]);
+static void expect_answers(const scenario *test, const selection *result, fpk_select_mode mode,
+                           const tristate *expected, uint64_t seed, size_t tally[3]) {
+    for (size_t i = 1; i < result->count; i++) {
+        ASSERT(result->objects[i - 1] < result->objects[i]);
     }
     size_t known = 0;
     for (size_t i = 0; i < test->world.count; i++) {
-        const bool selected = selection_has(&result, test->world.objects[i].handle);
+        const bool selected = selection_has(result, test->world.objects[i].handle);
         if (expected[i] == (selected ? NO : YES)) {
             fail("seed %d, mode %d: object %zu is wrongly %s", (int)seed, mode, i,
                  selected ? "selected" : "left out");
@@ -35,7 +34,14 @@ static void expect_selection(const scenario *test, const region *area, fpk_selec
         known += selected;
         tally[expected[i]]++;
     }
-    ASSERT(known == result.count);
+    ASSERT(known == result->count);
+}
+
+static void expect_selection(const scenario *test, const region *area, fpk_select_mode mode,
+                             const tristate *expected, uint64_t seed, size_t tally[3]) {
+    selection result;
+    ASSERT(scenario_select(test, area, mode, &result) == FPK_OK);
+    expect_answers(test, &result, mode, expected, seed, tally);
 }
 
 static void expect_decided(const size_t tally[3]) {
@@ -82,6 +88,63 @@ static void touching_and_enclosed_among_many_objects(void) {
             scenario_randomize_view(&test);
             check_region(&test, seed, tallies);
         }
+        scenario_free(&test);
+    }
+    expect_decided(tallies[0]);
+    expect_decided(tallies[1]);
+}
+
+/* A stroke that wanders round the viewport's middle some times, with a shaking hand. */
+static void draw_scribble(scenario *test, fpk_vec2 *points, size_t count) {
+    const fpk_rect screen = test->camera.viewport;
+    const double loops = 1 + rng_below(&test->random, 9);
+    const float shake = rng_one_in(&test->random, 2) ? 0.004F : 0;
+    for (size_t i = 0; i < count; i++) {
+        const double angle = 6.283185307179586 * (double)i / (double)count;
+        const double x = 0.3 * cos(loops * angle) + 0.15 * cos(angle + 1);
+        const double y = 0.3 * sin(loops * angle) + 0.12 * sin(angle);
+        points[i].x =
+            screen.x + screen.width * ((float)x + 0.5F + rng_range(&test->random, -shake, shake));
+        points[i].y =
+            screen.y + screen.height * ((float)y + 0.5F + rng_range(&test->random, -shake, shake));
+    }
+}
+
+static void check_scribble(scenario *test, size_t count, uint64_t seed, size_t tallies[2][3]) {
+    fpk_vec2 *points = calloc(count, sizeof *points);
+    ASSERT(points != NULL);
+    draw_scribble(test, points, count);
+    tristate expected[2][MAX_SELECTED];
+    oracle_long_lasso(test, points, count, expected[FPK_SELECT_TOUCHING],
+                      expected[FPK_SELECT_ENCLOSED]);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_ENCLOSED; mode++) {
+            selection result;
+            require_ok(fpk_scene_select_lasso(test->world.scene, &test->camera, points, count, mode,
+                                              &test->query, result.objects, MAX_SELECTED,
+                                              &result.count));
+            expect_answers(test, &result, mode, expected[mode], seed, tallies[mode]);
+        }
+    }
+    free(points);
+}
+
+/* Objects of every shape, from far under the length of an edge to far over it. The longest lasso
+ * has several edges in each group of its index. */
+static void long_lassos_among_many_objects(void) {
+    static const size_t lengths[] = {11, 67, 499, 1301};
+    size_t tallies[2][3] = {{0}};
+    for (uint64_t seed = 0; seed < scenario_count(12); seed++) {
+        scenario test;
+        scenario_init(&test, seed, 6, NULL);
+        while (test.world.count < 300) {
+            tracked_object object = random_object(&test.random, test.shapes, SCENARIO_SHAPES, 4);
+            const float size = test.world.count % 3 == 0 ? 0.03F : 0.2F;
+            object.transform = matrix_then(matrix_scaling(vec(size, size, size)), object.transform);
+            require_ok(tracked_scene_add(&test.world, object));
+        }
+        require_ok(fpk_scene_commit(test.world.scene));
+        check_scribble(&test, lengths[seed % COUNT_OF(lengths)], seed, tallies);
         scenario_free(&test);
     }
     expect_decided(tallies[0]);
@@ -194,6 +257,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(touching_and_enclosed),
         TEST_CASE(touching_and_enclosed_among_many_objects),
+        TEST_CASE(long_lassos_among_many_objects),
         TEST_CASE(visible),
         TEST_CASE(clicks_and_snaps),
         TEST_CASE(the_occluder_cache_changes_no_snap),

@@ -101,6 +101,47 @@ Test(regions, a_sphere_ends_at_its_outline) {
     }
 }
 
+/* The capsule runs up a diagonal, 5 pixels either side of it where it crosses the middle. */
+Test(regions, a_slanted_capsule_ends_at_its_outline_whether_it_is_cut_or_not) {
+    const fpk_plane section = {{0, 1, 0}, 3};
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_object(&scene,
+                   capsule_object(point_at(&scene, 20, 80, 10), point_at(&scene, 80, 20, 10), 1));
+        const float width = (scene.spec.orthographic ? 5 : 50 / sqrtf(99)) * sqrtf(2);
+        scene.query.clip_planes = &section;
+        for (int i = 0; i < 4; i++) {
+            scene.query.clip_plane_count = (size_t)i / 2;
+            const float x = width + (i % 2 == 1 ? 0.01F : -0.01F);
+            const fpk_vec2 tip[] = {{50 + x, 50}, {90, 60}, {70, 90}};
+            const fpk_vec2 side[] = {{100 + x, 0}, {100, 100}, {x, 100}};
+            const fpk_vec2 band[] = {{100 + x, 0}, {x, 100}, {-x, 100}, {100 - x, 0}};
+            EXPECT_NAMES(&scene, in_lasso(&scene, tip, 3, FPK_SELECT_TOUCHING), i % 2 ? "" : "a");
+            EXPECT_NAMES(&scene, in_lasso(&scene, side, 3, FPK_SELECT_TOUCHING), i % 2 ? "" : "a");
+            EXPECT_NAMES(&scene, in_lasso(&scene, band, 4, FPK_SELECT_ENCLOSED), i % 2 ? "a" : "");
+        }
+    }
+}
+
+/* The grid over a lasso's bounds then has cells far larger, or far smaller, than a pixel. */
+Test(regions, a_lasso_of_any_size_tells_its_inside) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_small_quads(&scene, (fpk_vec2[]){{50, 40}, {50, 60}, {50, 50}, {0, 0}}, 4);
+        add_object(&scene, sphere_object(point_at(&scene, 30, 60, 10), 0.4F));
+        for (int power = 3; power <= 36; power += 11) {
+            const float large = powf(10, (float)power), small = 1 / large;
+            const fpk_vec2 below[] = {{-large, 50}, {large, 50}, {0, large}};
+            EXPECT_NAMES(&scene, in_lasso(&scene, below, 3, FPK_SELECT_TOUCHING), "bce");
+            EXPECT_NAMES(&scene, in_lasso(&scene, below, 3, FPK_SELECT_ENCLOSED), "be");
+            EXPECT_NAMES(&scene, in_lasso(&scene, below, 3, FPK_SELECT_VISIBLE), "bce");
+            const fpk_vec2 speck[] = {{0, 0}, {small, 0}, {0, small}};
+            EXPECT_NAMES(&scene, in_lasso(&scene, speck, 3, FPK_SELECT_ENCLOSED), "");
+            if (power == 3) { /* a smaller one is within the rounding of the quad's diagonal */
+                EXPECT_NAMES(&scene, in_lasso(&scene, speck, 3, FPK_SELECT_TOUCHING), "d");
+            }
+        }
+    }
+}
+
 Test(regions, a_rectangle_may_be_dragged_from_any_corner) {
     const fpk_rect drags[] = {middle, {70, 30, -40, 40}, {30, 70, 40, -40}, {70, 70, -40, -40}};
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {

@@ -18,6 +18,11 @@ void oracle_touching_and_enclosed(const scenario *test, const region *area, tris
                                   tristate *enclosed);
 void oracle_visible(const scenario *test, const region *area, tristate *visible);
 
+/* The same for a lasso of any length, whose edges must not run along each other. It goes by pixels,
+ * and is quick for small objects. */
+void oracle_long_lasso(const scenario *test, const fpk_vec2 *points, size_t count,
+                       tristate *touching, tristate *enclosed);
+
 /* A call to fpk_scene_snap or, with no kinds, to fpk_scene_pick_near; and what it gave. */
 typedef struct click {
     fpk_vec2 cursor;

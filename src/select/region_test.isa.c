@@ -1,5 +1,6 @@
 #include "select/region_test.h"
 
+#include "select/region_shape_points.h"
 #include "spatial/capsule_patches.h"
 #include "spatial/instance_traverse.h"
 
@@ -13,13 +14,18 @@ typedef struct point_search {
 } point_search;
 
 /* Classifies AABBs as touching, or wholly on, the wanted side. Points that a section plane
- * clips away are on neither side. */
+ * clips away are on neither side. *depths is as in fpki_classify_by_lasso. */
 FPKI_INLINE fpki_classification classify_for_side(const point_search *search,
-                                                  const fpki_bvh_node *node, uint32_t lanes) {
-    const fpki_clip_planes *clip = &search->volume->clip;
+                                                  const fpki_bvh_node *node, uint32_t lanes,
+                                                  f32x8 *depths) {
+    const fpki_region_volume *volume = search->volume;
+    const fpki_clip_planes *clip = &volume->clip;
     const uint32_t sections = search->side == OUTSIDE_VOLUME ? clip->section_count : 0;
-    const fpki_classification classes =
-        fpki_volume_classify_aabbs(search->volume, sections, node, lanes);
+    fpki_plane_subset planes = fpki_plane_subset_from(clip, sections);
+    fpki_classification classes = fpki_classify_aabbs(clip, &planes, node, lanes);
+    if (volume->lasso != NULL) {
+        classes = fpki_classify_by_lasso(volume->lasso, &volume->culling, node, classes, depths);
+    }
     if (search->side == INSIDE_VOLUME) {
         return classes;
     }
@@ -31,20 +37,30 @@ FPKI_INLINE fpki_classification classify_for_side(const point_search *search,
                                  lanes & ~partly_clipped & ~classes.touching};
 }
 
-/* The child that reaches furthest into the wanted side goes first. A lasso has no such measure, so
- * with one, a child that is wholly on that side goes before any other. */
+/* The child that reaches furthest into the wanted side goes first. With a lasso, a child that is
+ * wholly on that side goes before any other, and next come those whose middles are. */
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                           float keys[FPKI_BVH_WIDTH]) {
     (void)limit;
     const point_search *search = query;
-    const fpki_clip_planes *clip = &search->volume->clip;
-    f32x8_store(keys, search->side == OUTSIDE_VOLUME
-                          ? fpki_clip_planes_min(clip, clip->section_count, clip->count, node,
-                                                 fpki_cull_plane_min)
-                          : f32x8_negate(fpki_clip_planes_min(clip, 0, clip->count, node,
-                                                              fpki_cull_plane_max)));
-    const fpki_classification classes = classify_for_side(search, node, lanes);
-    if (search->volume->lasso != NULL && classes.inside != 0) {
+    const fpki_region_volume *volume = search->volume;
+    const fpki_clip_planes *clip = &volume->clip;
+    const bool wants_outside = search->side == OUTSIDE_VOLUME;
+    f32x8 depths = f32x8_splat(0);
+    const fpki_classification classes = classify_for_side(search, node, lanes, &depths);
+    if (volume->lasso != NULL && volume->culling.has_edges) {
+        const f32x8 reach = f32x8_min(f32x8_abs(depths), f32x8_splat(0x1p20F));
+        f32x8_store(keys,
+                    f32x8_select(wants_outside ? depths : f32x8_negate(depths),
+                                 f32x8_sub(reach, f32x8_splat(0x1p22F)), f32x8_negate(reach)));
+    } else {
+        f32x8_store(keys, wants_outside
+                              ? fpki_clip_planes_min(clip, clip->section_count, clip->count, node,
+                                                     fpki_cull_plane_min)
+                              : f32x8_negate(fpki_clip_planes_min(clip, 0, clip->count, node,
+                                                                  fpki_cull_plane_max)));
+    }
+    if (volume->lasso != NULL && classes.inside != 0) {
         keys[fpki_lowest_bit(classes.inside)] = -FLT_MAX;
     }
     return classes.touching;
@@ -104,9 +120,28 @@ static bool has_cached_point(const point_search *search, const fpki_cached_verti
     for (uint32_t i = 0; cached != NULL && i < FPKI_VERTEX_CACHE_NODES &&
                          i * FPKI_BVH_WIDTH < cached->count && found == 0;
          i++) {
-        found = classify_for_side(search, &cached->points[i], 0xFF).inside;
+        f32x8 depths;
+        found = classify_for_side(search, &cached->points[i], 0xFF, &depths).inside;
     }
     return found != 0;
+}
+
+static bool has_box_corner(const point_search *search, const fpki_instance *box) {
+    const vec3x8 points = fpki_shape_points(box->object, box->details);
+    fpki_bvh_node corners;
+    fpki_set_padded_rows(corners.planes[0], points.x, points.x, points.x);
+    fpki_set_padded_rows(corners.planes[1], points.y, points.y, points.y);
+    fpki_set_padded_rows(corners.planes[2], points.z, points.z, points.z);
+    f32x8 depths;
+    return classify_for_side(search, &corners, 0xFF, &depths).inside != 0;
+}
+
+static bool may_box_reach_side(const point_search *search, const fpk_box *box) {
+    fpki_bvh_node whole;
+    fpki_node_clear(&whole);
+    fpki_set_child_aabb(&whole, 0, fpki_aabb_pad(fpki_aabb_from_box(box)));
+    f32x8 depths;
+    return classify_for_side(search, &whole, 1, &depths).touching != 0;
 }
 
 static bool has_point(const fpki_select_context *context, const fpki_instance *instance,
@@ -116,6 +151,14 @@ static bool has_point(const fpki_select_context *context, const fpki_instance *i
     if (fpki_object_is_round(instance->object)) {
         return fpki_traverse_capsule_patches(instance, &context->eye, INFINITY, test_patch,
                                              &search) == FPKI_STOP;
+    }
+    if (instance->object->mesh == NULL && volume->lasso != NULL) {
+        if (!may_box_reach_side(&search, &instance->details->box)) {
+            return false;
+        }
+        if (!instance->culls_back_faces && has_box_corner(&search, instance)) {
+            return true;
+        }
     }
     /* The cache is of no use with back-face culling, since a vertex does not tell which way its
      * face turns. */
