@@ -95,6 +95,8 @@ bool run(Options options) {
         add_click_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
+        add_worst_region_rows(suite);
+        add_worst_deform_rows(suite);
         add_worst_growth_rows(suite);
     } else {
         add_model_rows(suite, load_model(options.model));
