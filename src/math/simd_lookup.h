@@ -99,8 +99,8 @@ FPKI_INLINE i16x16 i16x16_abs(i16x16 v) {
 /* Returns a bit for each lane that has all its bits set. */
 FPKI_INLINE uint32_t i16x16_all_ones(i16x16 v) {
     const i16x16 mask = simde_mm256_cmpeq_epi16(v, simde_mm256_set1_epi16(-1));
-    return (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(
-        simde_mm256_castsi256_si128(mask), simde_mm256_extracti128_si256(mask, 1)));
+    /* Each 128-bit lane packs its eight bits twice, so the middle 16 are in order. */
+    return (uint32_t)simde_mm256_movemask_epi8(simde_mm256_packs_epi16(mask, mask)) >> 8 & 0xFFFF;
 }
 
 #else

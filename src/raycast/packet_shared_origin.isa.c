@@ -40,13 +40,12 @@ FPKI_INLINE f32x8 edge_function_error(const vec3x8 edges[3], vec3x8 offset, floa
 /* Computes the edge planes of the eight triangles from `first` on, and returns those that some ray
  * of the bundle may hit. */
 FPKI_INLINE uint32_t compute_edge_planes(edge_planes *planes, const fpki_packet *packet,
-                                         fpki_leaf leaf, uint32_t first, uint32_t first_ray) {
+                                         const slope_range slopes[2], fpki_leaf leaf,
+                                         uint32_t first, uint32_t first_ray) {
     const uint32_t *axes = fpki_rotated_axes(packet->dominant_axis);
-    const size_t x_axis = axes[0];
-    const size_t y_axis = axes[1];
-    const vec3x8 origin = {f32x8_splat(packet->origin[x_axis][first_ray]),
-                           f32x8_splat(packet->origin[y_axis][first_ray]),
-                           f32x8_splat(packet->origin[packet->dominant_axis][first_ray])};
+    const vec3x8 origin = {f32x8_splat(packet->origin[axes[0]][first_ray]),
+                           f32x8_splat(packet->origin[axes[1]][first_ray]),
+                           f32x8_splat(packet->origin[axes[2]][first_ray])};
     const vec3x8 corners[3] = {fpki_leaf_corners(leaf, first, 0, axes),
                                fpki_leaf_corners(leaf, first, 1, axes),
                                fpki_leaf_corners(leaf, first, 2, axes)};
@@ -56,8 +55,6 @@ FPKI_INLINE uint32_t compute_edge_planes(edge_planes *planes, const fpki_packet 
         edge_function_error(edges, vec3x8_sub(corners[0], origin), packet->origin_norm[first_ray]);
     f32x8_store(planes->error, error);
 
-    const slope_range x_slopes = slope_range_on(packet, x_axis);
-    const slope_range y_slopes = slope_range_on(packet, y_axis);
     uint32_t above = 0;
     uint32_t below = 0;
     for (size_t i = 0; i < 3; i++) {
@@ -67,10 +64,10 @@ FPKI_INLINE uint32_t compute_edge_planes(edge_planes *planes, const fpki_packet 
         f32x8_store(planes->y[i], normal.y);
         f32x8_store(planes->z[i], z);
         const f32x8 side =
-            f32x8_madd(normal.x, x_slopes.middle, f32x8_madd(normal.y, y_slopes.middle, z));
+            f32x8_madd(normal.x, slopes[0].middle, f32x8_madd(normal.y, slopes[1].middle, z));
         const f32x8 uncertainty =
-            f32x8_madd(f32x8_abs(normal.x), x_slopes.half,
-                       f32x8_madd(f32x8_abs(normal.y), y_slopes.half, f32x8_add(error, error)));
+            f32x8_madd(f32x8_abs(normal.x), slopes[0].half,
+                       f32x8_madd(f32x8_abs(normal.y), slopes[1].half, f32x8_add(error, error)));
         above |= f32x8_lt(uncertainty, side);
         below |= f32x8_lt(side, f32x8_negate(uncertainty));
     }
@@ -145,35 +142,47 @@ static FPKI_NOINLINE void intersect_singly(fpki_packet_hits *results,
     }
 }
 
-FPKI_INLINE void trace_eight(const fpki_packet *packet, const fpki_ray_instance *instance,
-                             fpki_node_ref ref, uint32_t first, fpki_ray_mask rays) {
-    const fpki_leaf leaf = fpki_triangle_leaf(instance->mesh, ref);
-    const uint32_t first_ray = fpki_lowest_bit(rays);
-    const f64x4 origin =
-        fpki_local_ray(instance, fpki_packet_world_ray(packet->results, first_ray)).origin;
-    edge_planes planes;
-    for (uint32_t lanes = compute_edge_planes(&planes, packet, leaf, first, first_ray); lanes != 0;
-         lanes &= lanes - 1) {
-        const uint32_t lane = first + fpki_lowest_bit(lanes);
-        fpki_ray_mask inside = rays_inside_edges(&planes, lane - first, packet, rays);
-        if (inside == 0) {
-            continue;
-        }
-        const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, &origin);
-        if (fpki_triangle_is_well_conditioned(&setup)) {
-            inside = intersect_together(packet->results, instance, &setup,
-                                        fpki_leaf_primitive_id(leaf, lane), inside);
-        }
-        if (FPKI_UNLIKELY(inside != 0)) {
-            intersect_singly(packet->results, instance, ref, lane, inside);
-        }
+FPKI_INLINE void intersect_triangle(const fpki_packet *packet, const fpki_ray_instance *instance,
+                                    const f64x4 *origin, fpki_node_ref ref, fpki_leaf leaf,
+                                    uint32_t lane, fpki_ray_mask rays) {
+    const fpki_triangle_setup setup = fpki_leaf_triangle_setup(leaf, lane, origin);
+    if (fpki_triangle_is_well_conditioned(&setup)) {
+        rays = intersect_together(packet->results, instance, &setup,
+                                  fpki_leaf_primitive_id(leaf, lane), rays);
+    }
+    if (FPKI_UNLIKELY(rays != 0)) {
+        intersect_singly(packet->results, instance, ref, lane, rays);
     }
 }
 
 void fpki_trace_shared_origin(const fpki_packet *packet, const fpki_ray_instance *instance,
                               fpki_node_ref ref, fpki_ray_mask rays) {
-    for (uint32_t first = 0; first < fpki_triangle_leaf(instance->mesh, ref).count;
-         first += FPKI_LANES) {
-        trace_eight(packet, instance, ref, first, rays);
+    const fpki_leaf leaf = fpki_triangle_leaf(instance->mesh, ref);
+    const uint32_t first_ray = fpki_lowest_bit(rays);
+    const f64x4 origin =
+        fpki_local_ray(instance, fpki_packet_world_ray(packet->results, first_ray)).origin;
+    const uint32_t *axes = fpki_rotated_axes(packet->dominant_axis);
+    const slope_range slopes[2] = {slope_range_on(packet, axes[0]),
+                                   slope_range_on(packet, axes[1])};
+    edge_planes planes[2];
+    uint32_t lanes = 0;
+    for (uint32_t first = 0; first < leaf.count; first += FPKI_LANES) {
+        lanes |=
+            compute_edge_planes(&planes[first / FPKI_LANES], packet, slopes, leaf, first, first_ray)
+            << first;
+    }
+    /* All triangles are tested before any is intersected, which spares a mispredicted branch on
+     * each. */
+    fpki_ray_mask inside[FPKI_MAX_LEAF_PRIMITIVES];
+    uint32_t hit_lanes = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        inside[lane] =
+            rays_inside_edges(&planes[lane / FPKI_LANES], lane % FPKI_LANES, packet, rays);
+        hit_lanes |= (uint32_t)(inside[lane] != 0) << lane;
+    }
+    for (; hit_lanes != 0; hit_lanes &= hit_lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(hit_lanes);
+        intersect_triangle(packet, instance, &origin, ref, leaf, lane, inside[lane]);
     }
 }

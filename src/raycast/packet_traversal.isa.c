@@ -6,8 +6,8 @@
 #include "raycast/ray_traversal.h"
 #include "raycast/single_ray.h"
 
-/* With fewer rays than these, a leaf is tested, or an instance entered, one ray at a time. */
-enum { MIN_RAYS_FOR_SHARED_ORIGIN = 16, MIN_RAYS_FOR_INSTANCE = 6 };
+/* With fewer rays than this, an instance is entered one ray at a time. */
+enum { MIN_RAYS_FOR_INSTANCE = 6 };
 
 /* A packet's traversal of one BVH. */
 typedef struct packet_traversal {
@@ -32,8 +32,9 @@ static FPKI_NOINLINE void trace_leaf(const packet_traversal *traversal, fpki_nod
                                      fpki_ray_mask rays) {
     const fpki_leaf leaf = fpki_triangle_leaf(traversal->instance->mesh, ref);
     fpki_packet_hits *results = traversal->packet.results;
+    /* The work that rays from one origin share is about that of one ray for each triangle. */
     if (results->has_shared_origin && results->request->query->accept == NULL &&
-        fpki_count_bits(rays) >= MIN_RAYS_FOR_SHARED_ORIGIN) {
+        fpki_count_bits(rays) >= leaf.count) {
         fpki_trace_shared_origin(&traversal->packet, traversal->instance, ref, rays);
         return;
     }
@@ -142,8 +143,8 @@ FPKI_INLINE void trace_children(const packet_traversal *traversal, const fpki_bv
     const fpki_packet *packet = &traversal->packet;
     const fpki_slab8 frustum =
         fpki_slab_broadcast(&packet->frustum, packet->frustum_far_inverse, node);
-    const fpki_node_hits hits =
-        fpki_test_node(&frustum, node, 0, half_count, traversal->ignore_layers);
+    fpki_node_hits hits;
+    fpki_test_node(&frustum, node, 0, half_count, traversal->ignore_layers, &hits);
     /* The entries hold lanes and not references, since each ray is tested against the child's AABB.
      */
     static const uint32_t lanes[FPKI_PLACE_COUNT] = {

@@ -35,8 +35,10 @@ FPKI_INLINE void fpki_prefetch_child(const fpki_prefetch_map *map, fpki_node_ref
     const uintptr_t offset = half_count == FPKI_MESH_HALVES
                                  ? (uintptr_t)ref * FPKI_NODE_REF_UNIT
                                  : (ref & scene_masks[is_leaf]) * scene_strides[is_leaf];
-    /* Five cache lines hold a scene's node, any typical leaf, and most of a mesh's node. */
-    const size_t size = (size_t)5 * FPKI_CACHE_LINE;
+    /* This covers a node or a leaf. In a scene it also starts on the node that follows. */
+    const size_t size = half_count == FPKI_MESH_HALVES
+                            ? sizeof(fpki_wide_node)
+                            : sizeof(fpki_layered_node) + FPKI_CACHE_LINE;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     fpki_prefetch_bytes((const void *)(map->bases[is_leaf] + offset), size);
 }

@@ -57,21 +57,9 @@ enum {
 
 /* The children of a node that a ray hits. */
 typedef struct fpki_node_hits {
-    f32x8 near[2]; /* entry distances, by half */
+    uint32_t distance_bits[FPKI_PLACE_COUNT]; /* of the entries, by place */
     uint64_t places;
 } fpki_node_hits;
-
-/* The same distances, by place. */
-typedef struct fpki_hit_distances {
-    uint32_t bits[FPKI_PLACE_COUNT];
-} fpki_hit_distances;
-
-FPKI_INLINE void fpki_store_distances(fpki_hit_distances *distances, const fpki_node_hits *hits,
-                                      size_t half_count) {
-    for (size_t half = 0; half < half_count; half++) {
-        f32x8_store(distances->bits + half * FPKI_SECOND_HALF_PLACE, hits->near[half]);
-    }
-}
 
 /* Returns a node's references, by place. */
 FPKI_INLINE const fpki_node_ref *fpki_children_by_place(const fpki_bvh_node *node) {
@@ -80,8 +68,8 @@ FPKI_INLINE const fpki_node_ref *fpki_children_by_place(const fpki_bvh_node *nod
 }
 
 FPKI_INLINE fpki_ray_entry fpki_first_entry(const fpki_node_ref *children,
-                                            const fpki_hit_distances *distances, uint64_t places) {
-    return (fpki_ray_entry)distances->bits[fpki_lowest_bit(places)] << 32 |
+                                            const fpki_node_hits *hits, uint64_t places) {
+    return (fpki_ray_entry)hits->distance_bits[fpki_lowest_bit(places)] << 32 |
            children[fpki_lowest_bit(places)];
 }
 
@@ -96,11 +84,10 @@ FPKI_INLINE void fpki_order_entries(fpki_ray_entry *farther, fpki_ray_entry *nea
 /* Takes in further children, given the nearest two so far in order. It keeps the nearest two in
  * those variables, and pushes the others. Those are seldom entered, so they are only roughly in
  * order. */
-FPKI_INLINE void fpki_push_farther(const fpki_node_ref *children,
-                                   const fpki_hit_distances *distances, uint64_t places,
-                                   fpki_ray_entry *second, fpki_ray_entry *nearest,
+FPKI_INLINE void fpki_push_farther(const fpki_node_ref *children, const fpki_node_hits *hits,
+                                   uint64_t places, fpki_ray_entry *second, fpki_ray_entry *nearest,
                                    fpki_ray_entry **top) {
-    fpki_ray_entry third = fpki_first_entry(children, distances, places);
+    fpki_ray_entry third = fpki_first_entry(children, hits, places);
     for (;;) {
         fpki_order_entries(&third, second);
         fpki_order_entries(second, nearest);
@@ -108,7 +95,7 @@ FPKI_INLINE void fpki_push_farther(const fpki_node_ref *children,
         if (places == 0) {
             break;
         }
-        fpki_ray_entry farther = fpki_first_entry(children, distances, places);
+        fpki_ray_entry farther = fpki_first_entry(children, hits, places);
         fpki_order_entries(&farther, &third);
         *(*top)++ = farther;
     }
@@ -121,8 +108,6 @@ FPKI_INLINE fpki_ray_entry fpki_take_nearest(const fpki_node_ref *children,
                                              const fpki_node_hits *hits, size_t half_count,
                                              fpki_ray_entry **stack_top) {
     fpki_ray_entry *top = *stack_top;
-    fpki_hit_distances distances;
-    fpki_store_distances(&distances, hits, half_count);
     /* The last lane's place stands in for a hit that there is not. */
     const size_t last_half_place = half_count == FPKI_MESH_HALVES ? FPKI_SECOND_HALF_PLACE : 0;
     const uint64_t any_place = (uint64_t)1 << (last_half_place + FPKI_BVH_WIDTH - 1);
@@ -130,13 +115,13 @@ FPKI_INLINE fpki_ray_entry fpki_take_nearest(const fpki_node_ref *children,
     const uint64_t from_third = from_second & (from_second - 1);
     const uint64_t has_none = hits->places == 0;
     const uint64_t has_second = from_second != 0;
-    const fpki_ray_entry first = fpki_first_entry(children, &distances, hits->places | any_place);
+    const fpki_ray_entry first = fpki_first_entry(children, hits, hits->places | any_place);
     fpki_ray_entry nearest = first ^ ((first ^ top[-1]) & (0 - has_none));
     fpki_ray_entry second =
-        fpki_first_entry(children, &distances, from_second | any_place) | (has_second - 1);
+        fpki_first_entry(children, hits, from_second | any_place) | (has_second - 1);
     fpki_order_entries(&second, &nearest);
     if (from_third != 0) {
-        fpki_push_farther(children, &distances, from_third, &second, &nearest, &top);
+        fpki_push_farther(children, hits, from_third, &second, &nearest, &top);
     }
     *top = second;
     *stack_top = top + has_second - has_none;

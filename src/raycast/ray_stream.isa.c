@@ -118,9 +118,9 @@ FPKI_INLINE void run_nodes(step_queues *queues, queue_lengths *stored_lengths, s
         const fpki_slab *slab = &here->traversal.slab;
         const fpki_bvh_node *node = fpki_node_at(here->traversal.map.nodes, ray->ref);
         const fpki_slab8 wide = fpki_slab_broadcast(slab, slab->inverse, node);
-        const fpki_node_hits hits =
-            fpki_test_node(&wide, node, 0, half_count,
-                           half_count == FPKI_SCENE_HALVES ? here->traversal.ignore_layers : 0);
+        fpki_node_hits hits;
+        fpki_test_node(&wide, node, 0, half_count,
+                       half_count == FPKI_SCENE_HALVES ? here->traversal.ignore_layers : 0, &hits);
         enqueue(queues, &lengths, ray,
                 (fpki_node_ref)fpki_take_nearest(fpki_children_by_place(node), &hits, half_count,
                                                  &here->top),
@@ -171,6 +171,12 @@ FPKI_INLINE void run_leaves(ray_stream *stream) {
 
 /* A ray that is done with its object joins those that have left their meshes. */
 FPKI_INLINE void run_objects(ray_stream *stream) {
+    const fpk_scene *scene = stream->request->scene;
+    /* A shape's data is in another cache line than its object, so those misses are overlapped. */
+    for (size_t i = 0; scene->has_had_shapes && i < stream->scene_lengths.at_leaf; i++) {
+        const uint32_t slot = fpki_proxy_slot(stream->scene.at_leaf[i]->ref);
+        fpki_prefetch(&scene->details[slot].sphere.radius);
+    }
     for (size_t i = 0; i < stream->scene_lengths.at_leaf; i++) {
         stream_ray *ray = stream->scene.at_leaf[i];
         if (fpki_ray_instance_of_object(&ray->instance, stream->request,

@@ -71,22 +71,21 @@ FPKI_INLINE void fpki_enter_mesh(fpki_ray_traversal *traversal, const fpki_ray_s
     traversal->map = fpki_prefetch_map_of_mesh(instance->mesh);
 }
 
-/* Tests a ray, or a packet's frustum, against all the children of a node. */
-FPKI_INLINE fpki_node_hits fpki_test_node(const fpki_slab8 *slab, const void *nodes,
-                                          fpki_node_ref ref, size_t half_count,
-                                          uint32_t ignore_layers) {
-    fpki_node_hits hits;
-    hits.places = 0;
-    for (size_t half = 0; half < half_count; half++) {
+/* Tests a ray, or a packet's frustum, against all the children of a node. Storing the distances at
+ * once frees their registers, and the second half comes first since its mask needs a shift. */
+FPKI_INLINE void fpki_test_node(const fpki_slab8 *slab, const void *nodes, fpki_node_ref ref,
+                                size_t half_count, uint32_t ignore_layers, fpki_node_hits *hits) {
+    uint64_t places = 0;
+    for (size_t half = half_count; half-- > 0;) {
         const fpki_t_intervals intervals = fpki_slab_test(slab, ref, half);
-        hits.near[half] = intervals.near;
-        hits.places |= (uint64_t)f32x8_le(intervals.near, intervals.far)
-                       << half * FPKI_SECOND_HALF_PLACE;
+        f32x8_store(hits->distance_bits + half * FPKI_SECOND_HALF_PLACE, intervals.near);
+        places |= (uint64_t)f32x8_le(intervals.near, intervals.far)
+                  << half * FPKI_SECOND_HALF_PLACE;
     }
     if (half_count == FPKI_SCENE_HALVES && FPKI_UNLIKELY(ignore_layers != 0)) {
-        hits.places &= fpki_lanes_on_layers(fpki_node_at(nodes, ref), ignore_layers);
+        places &= fpki_lanes_on_layers(fpki_node_at(nodes, ref), ignore_layers);
     }
-    return hits;
+    hits->places = places;
 }
 
 /* Returns the nearest child that was hit, and pushes the others; or pops, if none was. Unlike
@@ -105,15 +104,13 @@ FPKI_INLINE fpki_node_ref fpki_nearest_child(const fpki_prefetch_map *map,
     if (from_second == 0) {
         return first;
     }
-    fpki_hit_distances distances;
-    fpki_store_distances(&distances, hits, half_count);
-    fpki_ray_entry nearest = fpki_first_entry(children, &distances, hits->places);
-    fpki_ray_entry second = fpki_first_entry(children, &distances, from_second);
+    fpki_ray_entry nearest = fpki_first_entry(children, hits, hits->places);
+    fpki_ray_entry second = fpki_first_entry(children, hits, from_second);
     fpki_prefetch_child(map, (fpki_node_ref)second, half_count);
     fpki_order_entries(&second, &nearest);
     const uint64_t from_third = from_second & (from_second - 1);
     if (from_third != 0) {
-        fpki_push_farther(children, &distances, from_third, &second, &nearest, top);
+        fpki_push_farther(children, hits, from_third, &second, &nearest, top);
     }
     *(*top)++ = second;
     return (fpki_node_ref)nearest;
@@ -154,7 +151,8 @@ FPKI_INLINE fpki_node_ref fpki_ray_next_leaf(const fpki_ray_traversal *traversal
     const uint32_t ignore_layers = half_count == FPKI_SCENE_HALVES ? traversal->ignore_layers : 0;
     uint32_t count = 0;
     do {
-        const fpki_node_hits hits = fpki_test_node(&slab, nodes, ref, half_count, ignore_layers);
+        fpki_node_hits hits;
+        fpki_test_node(&slab, nodes, ref, half_count, ignore_layers, &hits);
         const fpki_node_ref *children = fpki_children_by_place(fpki_node_at(nodes, ref));
         ref = order == FPKI_NEAREST_FIRST
                   ? fpki_nearest_child(&traversal->map, children, &hits, half_count, top)

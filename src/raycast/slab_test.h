@@ -146,15 +146,22 @@ typedef struct fpki_t_intervals {
     f32x8 near, far;
 } fpki_t_intervals;
 
+/* Returns the distances to row `i` of the node that is `offset` bytes into the array. */
+FPKI_INLINE f32x8 fpki_plane_distances(const fpki_slab8 *slab, size_t i, size_t offset) {
+    return f32x8_madd(f32x8_load(slab->rows[i] + offset), slab->inverse[i], slab->offset[i]);
+}
+
+/* The entries are finished before the exits are begun. With all six distances live, AVX2 runs out
+ * of registers, and the spill delays every step of a descent. */
 FPKI_INLINE fpki_t_intervals fpki_slab_test(const fpki_slab8 *slab, size_t ref, size_t half) {
-    f32x8 t[6];
-    for (size_t i = 0; i < 6; i++) {
-        t[i] = f32x8_madd(
-            f32x8_load(slab->rows[i] + ref * FPKI_NODE_REF_UNIT + half * sizeof(fpki_bvh_node)),
-            slab->inverse[i], slab->offset[i]);
-    }
-    return (fpki_t_intervals){f32x8_max(f32x8_max(t[0], t[1]), f32x8_max(t[2], slab->t_min)),
-                              f32x8_min(f32x8_min(t[3], t[4]), f32x8_min(t[5], slab->t_max))};
+    const size_t offset = ref * FPKI_NODE_REF_UNIT + half * sizeof(fpki_bvh_node);
+    const f32x8 near = f32x8_max(
+        f32x8_max(fpki_plane_distances(slab, 0, offset), fpki_plane_distances(slab, 1, offset)),
+        f32x8_max(fpki_plane_distances(slab, 2, offset), slab->t_min));
+    const f32x8 far = f32x8_min(
+        f32x8_min(fpki_plane_distances(slab, 3, offset), fpki_plane_distances(slab, 4, offset)),
+        f32x8_min(fpki_plane_distances(slab, 5, offset), slab->t_max));
+    return (fpki_t_intervals){near, far};
 }
 
 #endif
