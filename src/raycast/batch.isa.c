@@ -8,6 +8,9 @@
 
 enum {
     MIN_RAYS_FOR_STREAM = 32,
+    /* A shorter stream is partly idle, and gains only on a target this many times the cache. */
+    MIN_RAYS_FOR_SHORT_STREAM = 16,
+    SHORT_STREAM_SIZE_FACTOR = 8,
     SAMPLE_RAYS = 8,
     MAX_CACHED_TRIANGLES = 16384,
     MAX_CACHED_OBJECTS = 2048
@@ -37,34 +40,41 @@ static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t
     return all_valid;
 }
 
-/* Returns whether rays like those that made these hits stay within the CPU's cache. A scene keeps
- * no total of its meshes' sizes, so the meshes that were hit stand for all. */
-static bool fits_in_cache(const fpki_ray_request *request, const fpk_hit *hits, uint32_t count) {
-    const fpk_scene *scene = request->scene;
-    if (scene == NULL) {
-        return request->mesh->storage.count < MAX_CACHED_TRIANGLES;
-    }
-    bool fits = scene->object_count < MAX_CACHED_OBJECTS;
-    for (uint32_t i = 0; i < count && fits; i++) {
+/* Returns whether the mesh's triangles, or the scene's objects, fill the CPU's cache this many
+ * times. */
+static bool exceeds_cache(const fpki_ray_request *request, uint32_t times) {
+    return request->scene != NULL ? request->scene->object_count >= times * MAX_CACHED_OBJECTS
+                                  : request->mesh->storage.count >= times * MAX_CACHED_TRIANGLES;
+}
+
+/* A scene keeps no total of its meshes' sizes, so the meshes that some rays hit stand for all. */
+static bool hit_a_large_mesh(const fpk_scene *scene, const fpk_hit *hits, uint32_t count) {
+    bool is_large = false;
+    for (uint32_t i = 0; i < count && !is_large; i++) {
         const fpk_mesh *mesh =
             hits[i].found ? scene->objects[fpki_slot_of(hits[i].object)].mesh : NULL;
-        fits = mesh == NULL || mesh->storage.count < MAX_CACHED_TRIANGLES;
+        is_large = mesh != NULL && mesh->storage.count >= MAX_CACHED_TRIANGLES;
     }
-    return fits;
+    return is_large;
 }
 
 /* A stream takes more instructions than single rays, and gains only if it has cache misses to hide
- * and enough rays to fill it. The first few rays are a sample. */
+ * and enough rays to fill it. In a small scene, the first few rays are a sample. */
 static bool trace_incoherent(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                              fpk_hit *hits) {
-    if (end - begin < MIN_RAYS_FOR_STREAM) {
+    const bool is_short = end - begin < MIN_RAYS_FOR_STREAM;
+    if (end - begin >= MIN_RAYS_FOR_SHORT_STREAM &&
+        exceeds_cache(request, is_short ? SHORT_STREAM_SIZE_FACTOR : 1)) {
+        return fpki_trace_ray_stream(request, begin, end, hits);
+    }
+    if (is_short || request->scene == NULL) {
         return fpki_trace_singly(request, begin, end, hits);
     }
     const uint32_t rest = begin + SAMPLE_RAYS;
     const bool sample_is_valid = fpki_trace_singly(request, begin, rest, hits);
-    const bool rest_is_valid = fits_in_cache(request, hits + begin, SAMPLE_RAYS)
-                                   ? fpki_trace_singly(request, rest, end, hits)
-                                   : fpki_trace_ray_stream(request, rest, end, hits);
+    const bool rest_is_valid = hit_a_large_mesh(request->scene, hits + begin, SAMPLE_RAYS)
+                                   ? fpki_trace_ray_stream(request, rest, end, hits)
+                                   : fpki_trace_singly(request, rest, end, hits);
     return sample_is_valid && rest_is_valid;
 }
 
@@ -99,6 +109,9 @@ bool fpki_trace_batch(const fpki_ray_request *request, uint32_t begin, uint32_t 
     if (request->scene != NULL ? fpki_request_bvh(request)->root == FPKI_EMPTY_REF
                                : !fpki_mesh_has_surface(request->mesh)) {
         return miss_all(request->rays, begin, end, hits);
+    }
+    if (end - begin < FPKI_TILE_SIDE) { /* too few for a packet */
+        return fpki_trace_singly(request, begin, end, hits);
     }
     return row_length != 0 ? trace_rows(request, begin, end, row_length, hits)
                            : trace_runs(request, begin, end, hits);

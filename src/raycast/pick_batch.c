@@ -10,7 +10,7 @@
 enum { RAYS_PER_JOB = 256 };
 
 typedef struct batch {
-    fpki_ray_request request;
+    const fpki_ray_request *request;
     fpk_hit *hits;
     uint32_t row_length;
     fpki_atomic has_invalid_ray;
@@ -18,9 +18,9 @@ typedef struct batch {
 
 static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
-        if (fpki_ray_is_valid(&work->request.rays[i])) {
+        if (fpki_ray_is_valid(&work->request->rays[i])) {
             fpki_ray_search search;
-            fpki_search_start(&search, &work->request, &work->request.rays[i]);
+            fpki_search_start(&search, work->request, &work->request->rays[i]);
             fpki_search_overlays(&search);
             if (search.found) {
                 fpki_search_finish(&search, &work->hits[i]);
@@ -31,18 +31,23 @@ static void apply_overlays(const batch *work, uint32_t begin, uint32_t end) {
 
 static void pick_range(void *data, uint32_t begin, uint32_t end) {
     batch *work = data;
-    if (!fpki_ray_kernels_in_use()->batch(&work->request, begin, end, work->row_length,
+    if (!fpki_ray_kernels_in_use()->batch(work->request, begin, end, work->row_length,
                                           work->hits)) {
         (void)fpki_atomic_exchange(&work->has_invalid_ray, 1);
     }
-    const fpk_scene *scene = work->request.scene;
+    const fpk_scene *scene = work->request->scene;
     if (scene != NULL && fpki_scene_has_overlays(scene)) {
         apply_overlays(work, begin, end);
     }
 }
 
-bool fpki_pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *hits) {
-    batch work = {*request, hits, 0, 0};
+void fpki_pick_tile(const fpki_ray_request *request, uint32_t row_count, fpk_hit *hits) {
+    pick_range(&(batch){request, hits, FPKI_TILE_SIDE, 0}, 0, row_count * FPKI_TILE_SIDE);
+}
+
+/* Returns false if a ray is invalid. */
+static bool pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *hits) {
+    batch work = {request, hits, 0, 0};
     if (count <= FPKI_TILE_SIDE * FPKI_TILE_SIDE) { /* too few for an image, or for jobs */
         pick_range(&work, 0, count);
     } else {
@@ -55,7 +60,7 @@ bool fpki_pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *h
 }
 
 /* `status` is the result of the checks on the mesh or scene, and on the query. */
-static fpk_status check_and_pick(fpki_ray_request request, fpk_status status, size_t count,
+static fpk_status check_and_pick(const fpki_ray_request *request, fpk_status status, size_t count,
                                  fpk_hit *hits) {
     if (count > FPK_MAX_BATCH || count > SIZE_MAX / sizeof *hits) {
         return FPK_ERROR_TOO_LARGE;
@@ -66,21 +71,21 @@ static fpk_status check_and_pick(fpki_ray_request request, fpk_status status, si
     if (hits == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
-    if (status != FPK_OK || request.rays == NULL) {
+    if (status != FPK_OK || request->rays == NULL) {
         memset(hits, 0, count * sizeof *hits);
         return status != FPK_OK ? status : FPK_ERROR_INVALID_ARGUMENT;
     }
-    return fpki_pick_batch(&request, (uint32_t)count, hits) ? FPK_OK : FPK_ERROR_INVALID_RAY;
+    return pick_batch(request, (uint32_t)count, hits) ? FPK_OK : FPK_ERROR_INVALID_RAY;
 }
 
 fpk_status fpk_mesh_pick_batch(const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
                                const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = mesh == NULL ? FPK_ERROR_INVALID_ARGUMENT : fpki_query_check(&query);
-    return check_and_pick((fpki_ray_request){mesh, NULL, query, rays}, status, count, hits);
+    return check_and_pick(&(fpki_ray_request){mesh, NULL, query, rays}, status, count, hits);
 }
 
 fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
                                 const fpk_query *query, fpk_hit *hits) {
     const fpk_status status = fpki_scene_check(scene, &query);
-    return check_and_pick((fpki_ray_request){NULL, scene, query, rays}, status, count, hits);
+    return check_and_pick(&(fpki_ray_request){NULL, scene, query, rays}, status, count, hits);
 }

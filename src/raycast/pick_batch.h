@@ -4,8 +4,8 @@
 
 #include "raycast/search.h"
 
-/* Writes `count` hits for a request that has been checked. An invalid ray is a miss, and makes the
- * result false. */
-bool fpki_pick_batch(const fpki_ray_request *request, uint32_t count, fpk_hit *hits);
+/* Picks up to eight rows of eight camera rays as one packet, for a request that has been checked.
+ * An invalid ray is a miss. Unlike a batch it never starts a stream, so it needs far less stack. */
+void fpki_pick_tile(const fpki_ray_request *request, uint32_t row_count, fpk_hit *hits);
 
 #endif

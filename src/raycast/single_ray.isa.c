@@ -4,35 +4,42 @@
 #include "raycast/leaf_confirm.h"
 #include "raycast/ray_traversal.h"
 
-/* Only a scene's pick reports its cost, so `is_object` also says whether to count it. */
-FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *instance,
-                                 bool is_object, fpki_hit_mode mode) {
+/* `ray` is in the instance's space. Only a scene's pick reports its cost, so `is_object` also says
+ * whether to count it. */
+FPKI_INLINE bool traverse_mesh(fpki_ray_search *search, const fpki_ray_instance *instance,
+                               fpki_ray_traversal *traversal, const fpki_ray_f64 *ray,
+                               bool is_object, fpki_hit_mode mode) {
     const fpk_mesh *mesh = instance->mesh;
-    fpki_ray_f64 ray;
-    fpki_ray_traversal traversal;
-    fpki_enter_mesh(&traversal, search, instance, is_object, &ray);
     fpki_ray_entry stack[FPKI_MESH_RAY_STACK_SIZE];
     fpki_ray_entry *top = fpki_ray_stack_start(stack);
     uint32_t *node_count = is_object ? &search->nodes : NULL;
     const fpki_order order = mode == FPKI_ANY_HIT ? FPKI_UNORDERED : FPKI_NEAREST_FIRST;
     bool improved = false;
     for (fpki_node_ref ref = mesh->storage.bvh.root;
-         (ref = fpki_ray_next_leaf(&traversal, &top, ref, FPKI_MESH_HALVES, order, node_count)) !=
+         (ref = fpki_ray_next_leaf(traversal, &top, ref, FPKI_MESH_HALVES, order, node_count)) !=
          FPKI_EMPTY_REF;
          ref = fpki_ray_pop(&top)) {
         const fpki_leaf leaf = fpki_triangle_leaf(mesh, ref);
-        const uint32_t lanes = fpki_filter_leaf(leaf, &traversal.shear);
+        const uint32_t lanes = fpki_filter_leaf(leaf, &traversal->shear);
         search->leaves += is_object;
         if (lanes != 0 &&
-            fpki_confirm_lanes(search, instance, &ray, &traversal.shear, ref, leaf, lanes, mode)) {
+            fpki_confirm_lanes(search, instance, ray, &traversal->shear, ref, leaf, lanes, mode)) {
             if (mode == FPKI_ANY_HIT) {
                 return true;
             }
             improved = true;
-            fpki_ray_shorten(&traversal, stack, &top, search->range.max);
+            fpki_ray_shorten(traversal, stack, &top, search->range.max);
         }
     }
     return improved;
+}
+
+FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *instance,
+                                 bool is_object, fpki_hit_mode mode) {
+    fpki_ray_f64 ray;
+    fpki_ray_traversal traversal;
+    fpki_enter_mesh(&traversal, search, instance, is_object, &ray);
+    return traverse_mesh(search, instance, &traversal, &ray, is_object, mode);
 }
 
 FPKI_INLINE bool trace_mesh(fpki_ray_search *search, const fpki_ray_request *request,
@@ -106,24 +113,74 @@ bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
     return trace_scene(&search, FPKI_ANY_HIT);
 }
 
-bool fpki_trace_singly(const fpki_ray_request *request, uint32_t begin, uint32_t end,
-                       fpk_hit *hits) {
+/* A ray that is set up for a mesh, and waits to be traced. */
+typedef struct waiting_ray {
+    fpki_ray_f64 local;
+    fpki_ray_traversal traversal;
+    fpki_ray_search search;
+    bool is_valid;
+} waiting_ray;
+
+FPKI_INLINE void set_up(waiting_ray *waiting, const fpki_ray_request *request,
+                        const fpki_ray_instance *instance, uint32_t i) {
+    waiting->is_valid = fpki_ray_is_valid(&request->rays[i]);
+    if (waiting->is_valid) {
+        fpki_search_start(&waiting->search, request, &request->rays[i]);
+        fpki_enter_mesh(&waiting->traversal, &waiting->search, instance, false, &waiting->local);
+    }
+}
+
+/* Each ray is set up one turn early, so that its divisions overlap the ray before it. */
+static FPKI_NOINLINE bool trace_mesh_rays(const fpki_ray_request *request, uint32_t begin,
+                                          uint32_t end, fpk_hit *hits) {
+    fpki_ray_instance instance;
+    fpki_ray_instance_of_mesh(&instance, request);
+    waiting_ray rays[2];
+    waiting_ray *next = &rays[0];
+    if (begin < end) {
+        set_up(next, request, &instance, begin);
+    }
     bool all_valid = true;
     for (uint32_t i = begin; i < end; i++) {
-        const fpk_ray *ray = &request->rays[i];
+        waiting_ray *ray = next;
+        next = &rays[ray == rays];
+        if (i + 1 < end) {
+            set_up(next, request, &instance, i + 1);
+        }
         fpki_prefetch(&hits[i].found);
-        if (FPKI_UNLIKELY(!fpki_ray_is_valid(ray))) {
+        if (FPKI_UNLIKELY(!ray->is_valid)) {
             memset(&hits[i], 0, sizeof hits[i]);
             all_valid = false;
-        } else if (request->scene == NULL) {
-            fpki_trace_mesh_closest(request, ray, &hits[i]);
+        } else {
+            (void)traverse_mesh(&ray->search, &instance, &ray->traversal, &ray->local, false,
+                                FPKI_CLOSEST_HIT);
+            fpki_search_finish(&ray->search, &hits[i]);
+        }
+    }
+    return all_valid;
+}
+
+static bool trace_scene_rays(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                             fpk_hit *hits) {
+    bool all_valid = true;
+    for (uint32_t i = begin; i < end; i++) {
+        fpki_prefetch(&hits[i].found);
+        if (FPKI_UNLIKELY(!fpki_ray_is_valid(&request->rays[i]))) {
+            memset(&hits[i], 0, sizeof hits[i]);
+            all_valid = false;
         } else {
             fpki_ray_search search;
-            fpki_search_start(&search, request, ray);
+            fpki_search_start(&search, request, &request->rays[i]);
             fpki_trace_scene_closest(&search, &hits[i]);
         }
     }
     return all_valid;
+}
+
+bool fpki_trace_singly(const fpki_ray_request *request, uint32_t begin, uint32_t end,
+                       fpk_hit *hits) {
+    return request->scene != NULL ? trace_scene_rays(request, begin, end, hits)
+                                  : trace_mesh_rays(request, begin, end, hits);
 }
 
 void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,

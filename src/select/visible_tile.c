@@ -71,13 +71,15 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     if (count == 0) {
         return;
     }
+    for (uint32_t i = count; i % 8 != 0; i++) { /* a packet has whole rows */
+        rays[i] = rays[count - 1];
+    }
     fpk_query query = *context->query;
-    query.jobs = (fpk_jobs){NULL, NULL, 0}; /* the batch already runs inside a job */
     query.accept = query.accept != NULL ? accept_as_ray_0 : NULL;
     query.context = tile;
     fpk_hit *hits = tile->cell_hits;
     /* A ray is invalid only if its origin overflows, and it then has no hit. */
-    (void)fpki_pick_batch(&(fpki_ray_request){NULL, context->scene, &query, rays}, count, hits);
+    fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays}, (count + 7) / 8, hits);
     for (uint32_t i = 0; i < count; i++, pixels &= pixels - 1) {
         fpki_tile_record_pick(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)),
                               hits[i].found ? fpki_slot_of(hits[i].object) : FPKI_NONE,

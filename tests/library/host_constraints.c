@@ -196,21 +196,20 @@ Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
         const fpk_vec3 near_diagonal = vec_add(vec(1, 1, 1), rng_point(&random, 0.01F));
         rays[i] = fpk_ray_make(vec(0, 0, 0), i < 64 ? near_diagonal : rng_direction(&random));
     }
-    for (isa_cursor isa = {0}; isa_next(&isa);) {
-        /* The size of ASan's frames proves nothing, so there one ISA will do for the overruns. */
-        if (strcmp(isa.name, best_isa) != 0 && UNDER_ASAN) {
-            continue;
-        }
-        for (size_t i = 0; i < 2; i++) {
-            filter some;
-            random_filter(&random, &world, 1, &some);
-            some.query.ignore_layers &= ~1U; /* every object is on layer 0 */
-            query_task normal_stack = {
-                &world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
-            query_task small_stack = normal_stack;
-            run_query_task(&normal_stack);
-            run_on_a_small_stack(&small_stack);
-            cr_assert_eq(small_stack.digest, normal_stack.digest);
+    for (size_t i = 0; i < 2; i++) {
+        filter some;
+        random_filter(&random, &world, 1, &some);
+        some.query.ignore_layers &= ~1U; /* every object is on layer 0 */
+        query_task normal_stack = {
+            &world, &nest, {rays, COUNT_OF(rays), i ? &some.query : NULL, 0}, 0};
+        run_query_task(&normal_stack);
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            /* The size of ASan's frames proves nothing, so there one ISA will do for overruns. */
+            if (strcmp(isa.name, best_isa) == 0 || !UNDER_ASAN) {
+                query_task small_stack = normal_stack;
+                run_on_a_small_stack(&small_stack);
+                cr_assert_eq(small_stack.digest, normal_stack.digest, "%s", isa.name);
+            }
         }
     }
     ASSERT_PASSES(audit_scene(&world, (ray_set){rays + 60, 8, NULL, 0}));

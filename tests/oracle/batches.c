@@ -51,7 +51,7 @@ static void neighbouring_rays_that_run_along_axes_and_edges(void) {
     geometry_free(&cube);
 }
 
-/* Only long batches on large inputs are traced as streams. */
+/* Only batches on large inputs are traced as streams. */
 static void streams_through_a_large_mesh_at_any_scale(void) {
     const float scales[] = {1, 1e-25F, 1e25F};
     rng random = {8};
@@ -90,25 +90,40 @@ static void streams_through_a_large_scene_with_filters(void) {
     random_scene_free(fixture);
 }
 
-static void a_stream_serves_the_rays_around_bad_ones(void) {
+static void assert_bad_rays_alone_miss(const fpk_mesh *sheet, const fpk_ray *rays, size_t count) {
+    fpk_hit *hits = test_array(count, sizeof *hits);
+    memset(hits, 0xCD, count * sizeof *hits);
+    const fpk_status status = fpk_mesh_pick_batch(sheet, rays, count, NULL, hits);
+    bool has_bad_ray = false;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_bad = isnan(rays[i].origin.x);
+        has_bad_ray |= is_bad;
+        ASSERT_PASSES(is_bad ? check_miss(hits[i]) : check_hit_at(hits[i], 2));
+    }
+    ASSERT_STATUS(status, has_bad_ray ? FPK_ERROR_INVALID_RAY : FPK_OK);
+    free(hits);
+}
+
+/* On these sheets no batch is a stream, long ones are, and short ones are too. */
+static void a_batch_serves_the_rays_around_bad_ones(void) {
     enum { COUNT = 100 };
+    const uint32_t cells[] = {4, 100, 260};
     rng random = {10};
-    geometry sheet = built(geometry_grid(100));
     fpk_ray rays[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
         const fpk_vec3 target = rng_point(&random, 0.9F);
         rays[i] = ray_down(i % 20 > 16 ? NAN : target.x, target.y, 2);
     }
-    for (isa_cursor isa = {0}; isa_next(&isa);) {
-        fpk_hit hits[COUNT];
-        memset(hits, 0xCD, sizeof hits);
-        ASSERT_STATUS(fpk_mesh_pick_batch(sheet.mesh, rays, COUNT, NULL, hits),
-                      FPK_ERROR_INVALID_RAY);
-        for (size_t i = 0; i < COUNT; i++) {
-            ASSERT_PASSES(i % 20 > 16 ? check_miss(hits[i]) : check_hit_at(hits[i], 2));
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        geometry sheet = built(geometry_grid(cells[i]));
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            for (size_t count = 1; count <= COUNT; count++) {
+                assert_bad_rays_alone_miss(sheet.mesh, rays, count);
+                assert_bad_rays_alone_miss(sheet.mesh, rays + COUNT - count, count);
+            }
         }
+        geometry_free(&sheet);
     }
-    geometry_free(&sheet);
 }
 
 static void any_count(void) {
@@ -219,7 +234,7 @@ int main(int argc, char **argv) {
         TEST_CASE(neighbouring_rays_that_run_along_axes_and_edges),
         TEST_CASE(streams_through_a_large_mesh_at_any_scale),
         TEST_CASE(streams_through_a_large_scene_with_filters),
-        TEST_CASE(a_stream_serves_the_rays_around_bad_ones),
+        TEST_CASE(a_batch_serves_the_rays_around_bad_ones),
         TEST_CASE(any_count),
         TEST_CASE(the_callback_is_told_which_ray),
         TEST_CASE(any_number_of_workers_on_a_mesh),

@@ -10,8 +10,8 @@
 #define UNDER_ASAN 0
 #endif
 
-/* The stack that every query fits in. ASan puts a red zone around each local, so its frames are
- * not those that the library ships with. */
-enum { FIBER_STACK_BYTES = (UNDER_ASAN ? 512 : 64) * 1024 };
+/* The stack that every query fits in: a fiber's 64 KiB, less room for the caller's frames. ASan
+ * puts a red zone around each local, so its frames are not those that the library ships with. */
+enum { FIBER_STACK_BYTES = (UNDER_ASAN ? 512 : 60) * 1024 };
 
 #endif
