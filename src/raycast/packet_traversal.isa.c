@@ -228,6 +228,16 @@ FPKI_INLINE uint32_t load_group(fpki_packet *packet, const fpk_ray rays[FPKI_LAN
            f32x8_le(direction_t_max[3], f32x8_splat(INFINITY));
 }
 
+/* Starts on the same group of the next tile, which is beside this one in an image, and otherwise
+ * after it. */
+FPKI_INLINE void prefetch_next_tile(const fpki_packet_hits *results, size_t offset) {
+    const size_t next = offset + (results->gap != 0 ? FPKI_LANES : FPKI_PACKET_SIZE);
+    fpki_prefetch_address((uintptr_t)results->rays + next * sizeof(fpk_ray),
+                          FPKI_LANES * sizeof(fpk_ray));
+    fpki_prefetch_address((uintptr_t)results->hits + next * sizeof(fpk_hit),
+                          FPKI_LANES * sizeof(fpk_hit));
+}
+
 static fpki_ray_mask load_rays(fpki_packet *packet, uint32_t count) {
     fpki_packet_hits *results = packet->results;
     fpki_ray_mask valid = 0;
@@ -238,6 +248,7 @@ static fpki_ray_mask load_rays(fpki_packet *packet, uint32_t count) {
         for (size_t i = 0; i < FPKI_LANES; i++) {
             results->hits[offset + i] = (fpk_hit){0};
         }
+        prefetch_next_tile(results, offset);
     }
     if (FPKI_UNLIKELY(results->request->query->clip_plane_count > 0)) {
         for (fpki_ray_mask rest = valid; rest != 0; rest &= rest - 1) {

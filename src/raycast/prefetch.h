@@ -8,9 +8,12 @@
 /* The `half_count` of each kind of BVH. The ray loops take it as a constant. */
 enum { FPKI_SCENE_HALVES = 1, FPKI_MESH_HALVES = 2 };
 
+/* The arrays are indexed by a reference's top bit: for a node, and then for a leaf. */
 typedef struct fpki_prefetch_map {
     const void *nodes;
-    uintptr_t bases[2]; /* by a reference's top bit */
+    uintptr_t bases[2];
+    /* In a scene, one more cache line: of the node that follows, or of the object's details. */
+    uintptr_t extra_bases[2];
 } fpki_prefetch_map;
 
 /* The base of the leaves makes up for the top bit of their references. */
@@ -18,29 +21,40 @@ FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_mesh(const fpk_mesh *mesh) {
     const void *nodes = mesh->storage.bvh.nodes;
     const uintptr_t leaves = (uintptr_t)fpki_leaf_start(&mesh->storage, FPKI_LEAF_BIT);
     return (fpki_prefetch_map){
-        nodes, {(uintptr_t)nodes, leaves - (uintptr_t)FPKI_LEAF_BIT * FPKI_NODE_REF_UNIT}};
+        .nodes = nodes,
+        .bases = {(uintptr_t)nodes, leaves - (uintptr_t)FPKI_LEAF_BIT * FPKI_NODE_REF_UNIT}};
 }
 
 FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_scene(const fpk_scene *scene,
                                                          const fpki_bvh *bvh) {
-    return (fpki_prefetch_map){bvh->nodes, {(uintptr_t)bvh->nodes, (uintptr_t)scene->objects}};
+    const uintptr_t nodes = (uintptr_t)bvh->nodes;
+    const uintptr_t radii =
+        (uintptr_t)scene->details + offsetof(fpki_object_details, sphere.radius);
+    return (fpki_prefetch_map){
+        bvh->nodes, {nodes, (uintptr_t)scene->objects}, {nodes + sizeof(fpki_layered_node), radii}};
 }
 
-/* The reference may be empty, since a prefetch cannot fault. */
+/* An address is a number here, since it may lie outside its array. A prefetch cannot fault. */
+FPKI_INLINE void fpki_prefetch_address(uintptr_t address, size_t size) {
+    fpki_prefetch_bytes((const void *)address, size); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* The reference may be empty. A node's size covers a leaf or an object too. */
 FPKI_INLINE void fpki_prefetch_child(const fpki_prefetch_map *map, fpki_node_ref ref,
                                      size_t half_count) {
-    static const uint32_t scene_masks[2] = {UINT32_MAX, (1U << FPKI_SLOT_BITS) - 1};
-    static const uintptr_t scene_strides[2] = {FPKI_NODE_REF_UNIT, sizeof(fpki_object)};
     const size_t is_leaf = ref >> 31;
-    const uintptr_t offset = half_count == FPKI_MESH_HALVES
-                                 ? (uintptr_t)ref * FPKI_NODE_REF_UNIT
-                                 : (ref & scene_masks[is_leaf]) * scene_strides[is_leaf];
-    /* This covers a node or a leaf. In a scene it also starts on the node that follows. */
-    const size_t size = half_count == FPKI_MESH_HALVES
-                            ? sizeof(fpki_wide_node)
-                            : sizeof(fpki_layered_node) + FPKI_CACHE_LINE;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    fpki_prefetch_bytes((const void *)(map->bases[is_leaf] + offset), size);
+    if (half_count == FPKI_MESH_HALVES) {
+        fpki_prefetch_address(map->bases[is_leaf] + (uintptr_t)ref * FPKI_NODE_REF_UNIT,
+                              sizeof(fpki_wide_node));
+        return;
+    }
+    static const uint32_t masks[2] = {UINT32_MAX, (1U << FPKI_SLOT_BITS) - 1};
+    static const uintptr_t strides[2] = {FPKI_NODE_REF_UNIT, sizeof(fpki_object)};
+    static const uintptr_t extra_strides[2] = {FPKI_NODE_REF_UNIT, sizeof(fpki_object_details)};
+    const uintptr_t index = ref & masks[is_leaf];
+    fpki_prefetch_address(map->bases[is_leaf] + index * strides[is_leaf],
+                          sizeof(fpki_layered_node));
+    fpki_prefetch_address(map->extra_bases[is_leaf] + index * extra_strides[is_leaf], 1);
 }
 
 #endif

@@ -171,12 +171,6 @@ FPKI_INLINE void run_leaves(ray_stream *stream) {
 
 /* A ray that is done with its object joins those that have left their meshes. */
 FPKI_INLINE void run_objects(ray_stream *stream) {
-    const fpk_scene *scene = stream->request->scene;
-    /* A shape's data is in another cache line than its object, so those misses are overlapped. */
-    for (size_t i = 0; scene->has_had_shapes && i < stream->scene_lengths.at_leaf; i++) {
-        const uint32_t slot = fpki_proxy_slot(stream->scene.at_leaf[i]->ref);
-        fpki_prefetch(&scene->details[slot].sphere.radius);
-    }
     for (size_t i = 0; i < stream->scene_lengths.at_leaf; i++) {
         stream_ray *ray = stream->scene.at_leaf[i];
         if (fpki_ray_instance_of_object(&ray->instance, stream->request,
