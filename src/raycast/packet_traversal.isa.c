@@ -32,9 +32,9 @@ static FPKI_NOINLINE void trace_leaf(const packet_traversal *traversal, fpki_nod
                                      fpki_ray_mask rays) {
     const fpki_leaf leaf = fpki_triangle_leaf(traversal->instance->mesh, ref);
     fpki_packet_hits *results = traversal->packet.results;
-    /* The work that rays from one origin share is about that of one ray for each triangle. */
+    /* The work that rays from one origin share is about that of two rays for three triangles. */
     if (results->has_shared_origin && results->request->query->accept == NULL &&
-        fpki_count_bits(rays) >= leaf.count) {
+        3 * fpki_count_bits(rays) >= 2 * leaf.count) {
         fpki_trace_shared_origin(&traversal->packet, traversal->instance, ref, rays);
         return;
     }
