@@ -87,8 +87,9 @@ static bool queue_cluster(rebuild_batch *batch, uint32_t cluster) {
     }
     const uint32_t inside = partition_outsiders(bvh, &bvh->cells[cell], first);
     const fpki_cell_division division = division_into(batch);
-    return fpki_cell_divide(bvh, cell, bvh->pending + inside, bvh->pending_count - inside,
-                            &division);
+    /* Before the first proxy there is no array, and C forbids even NULL + 0. */
+    fpki_prim_ref *proxies = bvh->pending != NULL ? bvh->pending + inside : NULL;
+    return fpki_cell_divide(bvh, cell, proxies, bvh->pending_count - inside, &division);
 }
 
 bool fpki_rebuild_clusters(fpki_dynamic_bvh *bvh, const uint32_t *clusters, uint32_t count) {

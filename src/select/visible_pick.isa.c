@@ -64,7 +64,8 @@ static void search_listed(const fpki_tile_list *list, fpki_tile_pixel pixel, pix
         for (uint64_t bits = fpki_tile_list_near(list, word, pixel); bits != 0; bits &= bits - 1) {
             const fpki_tile_object *surface = &list->objects[64 * word + fpki_lowest_bit(bits)];
             fpki_ray_instance instance;
-            if ((fpki_footprint_contains(&surface->footprint, pixel) &
+            /* The first two tests share a branch, since each is unpredictable. */
+            if (((uint32_t)fpki_footprint_contains(&surface->footprint, pixel) &
                  (surface->footprint.depth <= depth_reached(state))) &&
                 fpki_ray_instance_of_object(&instance, &state->request, surface->slot)) {
                 (void)fpki_trace_instance(&state->search, &instance);
