@@ -53,6 +53,23 @@ FPKI_INLINE uint32_t fpki_lanes_inside_planes(const fpk_mesh *mesh, const vec3x8
     return outside ^ 0xFF;
 }
 
+/* Returns the lanes whose triangles turn their back on the eye by more than floats can err. An
+ * overflow makes the margin infinite first, and the addends outweigh an underflow. */
+FPKI_INLINE uint32_t fpki_certain_back_faces(const vec3x8 corners[3], const fpki_eye *eye) {
+    const vec3x8 ab = vec3x8_sub(corners[1], corners[0]);
+    const vec3x8 ac = vec3x8_sub(corners[2], corners[0]);
+    const vec3x8 position = vec3x8_splat(vec3d_round(eye->position));
+    const vec3x8 to_eye = eye->weight != 0 ? vec3x8_sub(position, corners[0]) : position;
+    const f32x8 tiny = f32x8_splat(0x1p-50F);
+    const f32x8 area = f32x8_madd(f32x8_add(vec3x8_max_norm(ab), tiny),
+                                  f32x8_add(vec3x8_max_norm(ac), tiny), tiny);
+    const f32x8 reach =
+        f32x8_add(f32x8_add(vec3x8_max_norm(to_eye), vec3x8_max_norm(position)), tiny);
+    const f32x8 bound = f32x8_mul(f32x8_mul(area, f32x8_splat(8)), reach);
+    return f32x8_lt(vec3x8_dot(vec3x8_cross(ab, ac), to_eye),
+                    f32x8_mul(bound, f32x8_splat(-0x1p-20F)));
+}
+
 FPKI_INLINE void fpki_set_padded_rows(float rows[2][FPKI_BVH_WIDTH], f32x8 a, f32x8 b, f32x8 c) {
     const f32x8 margin = f32x8_splat(FPKI_SLAB_MARGIN);
     const f32x8 low = f32x8_min3(a, b, c);
@@ -63,7 +80,7 @@ FPKI_INLINE void fpki_set_padded_rows(float rows[2][FPKI_BVH_WIDTH], f32x8 a, f3
 
 /* Makes a node of the padded AABBs of a leaf's eight primitives from `first` on, so that the
  * query's node test can cull and order them too. Each child's reference is its place in the leaf.
- * Returns the lanes that hold a primitive that the filter's planes keep. */
+ * Returns the lanes that hold a primitive that the filter may keep. */
 FPKI_INLINE uint32_t fpki_leaf_to_node(const fpk_mesh *mesh, fpki_leaf leaf, uint32_t first,
                                        const fpki_primitive_filter *filter, fpki_bvh_node *node) {
     static const uint32_t xyz[3] = {0, 1, 2};
@@ -72,13 +89,20 @@ FPKI_INLINE uint32_t fpki_leaf_to_node(const fpk_mesh *mesh, fpki_leaf leaf, uin
         corners[i] =
             i == 0 || i < leaf.corner_count ? fpki_leaf_corners(leaf, first, i, xyz) : corners[0];
     }
+    uint32_t lanes = fpki_leaf_lanes(leaf) >> first & 0xFF;
+    if (filter->eye != NULL && leaf.corner_count == 3) {
+        lanes &= ~fpki_certain_back_faces(corners, filter->eye);
+        if (lanes == 0) {
+            return 0;
+        }
+    }
     fpki_set_padded_rows(node->planes[0], corners[0].x, corners[1].x, corners[2].x);
     fpki_set_padded_rows(node->planes[1], corners[0].y, corners[1].y, corners[2].y);
     fpki_set_padded_rows(node->planes[2], corners[0].z, corners[1].z, corners[2].z);
     for (uint32_t lane = 0; lane < FPKI_BVH_WIDTH; lane++) {
         node->children[lane] = first + lane;
     }
-    return fpki_leaf_lanes(leaf) >> first & fpki_lanes_inside_planes(mesh, corners, filter);
+    return lanes & fpki_lanes_inside_planes(mesh, corners, filter);
 }
 
 FPKI_INLINE void fpki_leaf_get_primitive(fpki_leaf leaf, uint32_t lane, fpki_primitive *primitive) {

@@ -1,10 +1,11 @@
-/* Occlusion at the screen's resolution, which bounds the work behind any occluder.
+/* Occlusion at the screen's resolution, which bounds a snap's or a click's work behind occluders.
  *
- * A point is occluded if the four pixel centres around it all show a surface in front of it. An
- * edge under a pixel long is also occluded if they all show one flat face of its own object, which
- * bounds the work on a fine flat mesh. The same holds on finer grids of 4, 16 and 64 samples to a
- * pixel's side, which narrow the strip along an outline where only a test of each point could tell.
- * The rule is stated for points, so an AABB that it culls holds none that a search could find. */
+ * A point is occluded if the four pixel centres around it all show a surface that is in front of it
+ * by more than its slope can add. An edge under a pixel long is also occluded if they all show one
+ * flat face of its own object, which bounds the work on a fine flat mesh. The same holds on finer
+ * grids of 4, 16 and 64 samples to a pixel's side, which narrow the strip along an outline where
+ * only a test of each point could tell. The rule is stated for points, so an AABB that it culls
+ * holds none that a search could find. */
 #ifndef FPK_SELECT_PIXEL_OCCLUSION_H
 #define FPK_SELECT_PIXEL_OCCLUSION_H
 

@@ -124,6 +124,7 @@ static void offer_face(fpki_snap_state *state, const fpki_primitive *primitive) 
 }
 
 void fpki_snap_offer_features(fpki_snap_state *state, const fpki_primitive *primitive) {
+    state->has_met_shape = true;
     switch (state->kind) {
     case FPK_SNAP_VERTEX:
         offer_vertices(state, primitive);

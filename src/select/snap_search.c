@@ -83,7 +83,7 @@ fpki_snap_candidate fpki_snap_search(const fpki_select_context *context, vec2d c
     state.radius = radius;
     state.is_click = kinds == 0;
     state.max_t = INFINITY;
-    state.tests_pixels = state.tests_surfaces = state.has_entered_object = false;
+    state.tests_pixels = state.tests_surfaces = state.has_met_shape = false;
     state.absent_classes = 0;
     const double half = radius + 2 * FPKI_SAME_PIXEL;
     fpki_visibility_init(

@@ -41,9 +41,10 @@ typedef struct fpki_snap_state {
     bool tests_pixels;   /* whether the pixels around the point occlude it */
     bool tests_surfaces; /* whether `accept` takes a surface's point, and nothing hides it */
 
-    /* Until the search enters an object, a traversal that ends shows that none of its classes is in
-     * reach. That spares a snap among ignored objects its passes for the other kinds. */
-    bool has_entered_object;
+    /* Until the search meets a primitive or a round shape, a traversal that ends shows that none of
+     * its classes is in reach. That spares a snap among ignored objects or culled faces its passes
+     * for the other kinds. */
+    bool has_met_shape;
     uint32_t absent_classes; /* in the main BVH */
 
     fpki_snap_pass pass;

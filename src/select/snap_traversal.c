@@ -53,7 +53,7 @@ static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance 
     state->kind = kind;
     state->instance = instance;
     state->is_short_edge = false;
-    state->has_entered_object = true;
+    state->has_met_shape |= fpki_object_is_round(object);
     state->range = range;
     return true;
 }
@@ -184,7 +184,7 @@ static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_ki
     }
     (void)fpki_scene_traverse(context->scene, bvh_kind, context->query, FPKI_NEAREST_FIRST,
                               fpki_limit_above(state->range), test_node, visit_object, state);
-    if (bvh_kind == FPKI_MAIN_BVH && !state->has_entered_object && !state->best.hit.found) {
+    if (bvh_kind == FPKI_MAIN_BVH && !state->has_met_shape && !state->best.hit.found) {
         state->absent_classes |= classes;
     }
 }
