@@ -55,8 +55,8 @@ FPK_API void fpk_scene_destroy(fpk_scene *scene); /* NULL is ignored */
  * A smaller count than there is room for gives back what live handles allow: about 100 bytes stay
  * for each object that the scene held when its live ones were added.
  *
- * It costs up to a build of the scene, or nothing if the room is already as asked. Handles and
- * answers stay as they are, and so does a committed scene. More than FPK_MAX_OBJECTS is
+ * It costs up to a build of the scene, or nothing if there is no room to add or to give back.
+ * Handles and answers stay as they are, and so does a committed scene. More than FPK_MAX_OBJECTS is
  * FPK_ERROR_TOO_LARGE. Giving back takes memory too, and a failure changes nothing. */
 FPK_API fpk_status fpk_scene_reserve(fpk_scene *scene, size_t object_count);
 

@@ -7,13 +7,15 @@
 #include "raycast/single_ray.h"
 
 enum {
+    /* A stream gains from this many rays on, on a mesh or a scene that outgrows the CPU's cache. */
     MIN_RAYS_FOR_STREAM = 32,
-    /* A shorter stream is partly idle, and gains only on a target this many times the cache. */
+    MIN_TRIANGLES_FOR_STREAM = 16384,
+    MIN_OBJECTS_FOR_STREAM = 32768,
+    /* A shorter one is partly idle, and gains only on larger ones. */
     MIN_RAYS_FOR_SHORT_STREAM = 16,
-    SHORT_STREAM_SIZE_FACTOR = 8,
-    SAMPLE_RAYS = 8,
-    MAX_CACHED_TRIANGLES = 16384,
-    MAX_CACHED_OBJECTS = 2048
+    MIN_TRIANGLES_FOR_SHORT_STREAM = 131072,
+    MIN_OBJECTS_FOR_SHORT_STREAM = 49152,
+    SAMPLE_RAYS = 8
 };
 
 static bool miss_all(const fpk_ray *rays, uint32_t begin, uint32_t end, fpk_hit *hits) {
@@ -40,11 +42,13 @@ static bool trace_rows(const fpki_ray_request *request, uint32_t begin, uint32_t
     return all_valid;
 }
 
-/* Returns whether the mesh's triangles, or the scene's objects, fill the CPU's cache this many
- * times. */
-static bool exceeds_cache(const fpki_ray_request *request, uint32_t times) {
-    return request->scene != NULL ? request->scene->object_count >= times * MAX_CACHED_OBJECTS
-                                  : request->mesh->storage.count >= times * MAX_CACHED_TRIANGLES;
+static bool is_large_enough_for_stream(const fpki_ray_request *request, bool is_short) {
+    if (request->scene != NULL) {
+        return request->scene->object_count >=
+               (is_short ? MIN_OBJECTS_FOR_SHORT_STREAM : MIN_OBJECTS_FOR_STREAM);
+    }
+    return request->mesh->storage.count >=
+           (is_short ? MIN_TRIANGLES_FOR_SHORT_STREAM : MIN_TRIANGLES_FOR_STREAM);
 }
 
 /* A scene keeps no total of its meshes' sizes, so the meshes that some rays hit stand for all. */
@@ -53,7 +57,7 @@ static bool hit_a_large_mesh(const fpk_scene *scene, const fpk_hit *hits, uint32
     for (uint32_t i = 0; i < count && !is_large; i++) {
         const fpk_mesh *mesh =
             hits[i].found ? scene->objects[fpki_slot_of(hits[i].object)].mesh : NULL;
-        is_large = mesh != NULL && mesh->storage.count >= MAX_CACHED_TRIANGLES;
+        is_large = mesh != NULL && mesh->storage.count >= MIN_TRIANGLES_FOR_STREAM;
     }
     return is_large;
 }
@@ -63,8 +67,7 @@ static bool hit_a_large_mesh(const fpk_scene *scene, const fpk_hit *hits, uint32
 static bool trace_incoherent(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                              fpk_hit *hits) {
     const bool is_short = end - begin < MIN_RAYS_FOR_STREAM;
-    if (end - begin >= MIN_RAYS_FOR_SHORT_STREAM &&
-        exceeds_cache(request, is_short ? SHORT_STREAM_SIZE_FACTOR : 1)) {
+    if (end - begin >= MIN_RAYS_FOR_SHORT_STREAM && is_large_enough_for_stream(request, is_short)) {
         return fpki_trace_ray_stream(request, begin, end, hits);
     }
     if (is_short || request->scene == NULL) {

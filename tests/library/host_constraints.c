@@ -183,12 +183,12 @@ Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
     }
     nest = built(nest);
     tracked_scene world = tracked_scene_create(NULL);
-    for (int i = 0; i < 2200; i++) { /* enough for a batch to use a stream */
+    for (int i = 0; i < 2200; i++) {
         const float size = ldexpf(1, i / 11 - 100);
-        ASSERT_OK(tracked_scene_add(&world, i % 440 ? sphere_object(rng_point(&random, size), size)
-                                                    : mesh_object(&nest)));
+        ASSERT_OK(tracked_scene_add(&world, i % 1100 ? sphere_object(rng_point(&random, size), size)
+                                                     : mesh_object(&nest)));
     }
-    ASSERT_OK(fpk_scene_commit(world.scene));
+    pad_for_streams(&world);
 
     const char *best_isa = fpk_isa_name();
     fpk_ray rays[64 + 40];

@@ -80,11 +80,12 @@ static void streams_through_a_large_mesh_at_any_scale(void) {
 static void streams_through_a_large_scene_with_filters(void) {
     rng random = {9};
     random_scene *fixture = random_scene_create(9, 3000, NULL);
+    pad_for_streams(&fixture->world);
     for (size_t i = 0; i < 12; i++) {
         filter some;
         random_filter(&random, &fixture->world, fixture->extent, &some);
         fpk_ray *rays = random_scene_rays(fixture, &random, 200);
-        ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, 32 + 15 * i, &some.query, 29}));
+        ASSERT_PASSES(audit_scene(&fixture->world, (ray_set){rays, 17 + 15 * i, &some.query, 29}));
         free(rays);
     }
     random_scene_free(fixture);

@@ -139,3 +139,11 @@ static int compare_handles(const void *a, const void *b) {
 void sort_handles(fpk_object *handles, size_t count) {
     qsort(handles, count, sizeof *handles, compare_handles);
 }
+
+void pad_for_streams(const tracked_scene *world) {
+    const fpk_object_desc hidden = {.shape = FPK_SHAPE_SPHERE, .sphere.radius = 1, .hidden = true};
+    for (int i = 0; i < 50000; i++) {
+        require_ok(fpk_scene_add(world->scene, &hidden, NULL));
+    }
+    require_ok(fpk_scene_commit(world->scene));
+}

@@ -56,4 +56,8 @@ void sort_handles(fpk_object *handles, size_t count);
 /* NULL if no object has that handle. */
 const tracked_object *tracked_scene_find(const tracked_scene *world, fpk_object handle);
 
+/* Adds enough hidden objects for a batch to trace the scene as a stream, and commits. They are not
+ * tracked, so the oracle spends no time on them. */
+void pad_for_streams(const tracked_scene *world);
+
 #endif
