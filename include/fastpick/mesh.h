@@ -23,7 +23,7 @@ typedef struct fpk_mesh_desc {
     size_t index_count;  /* whole primitives: a multiple of 3 for triangles, of 2 for lines */
     fpk_index_type index_type;
     fpk_topology topology;
-    /* Allows fpk_mesh_update, for about 17 more bytes a triangle, or 26 with no indices. */
+    /* Allows fpk_mesh_update, for about 26 more bytes a triangle, or 37 with no indices. */
     bool deformable;
     fpk_allocator allocator;
     fpk_jobs jobs; /* spreads the build, and later updates */

@@ -16,6 +16,7 @@ typedef struct fpki_wide_build_desc {
     uint32_t count;            /* at least 1 */
     fpki_leaf_test *leaf_test; /* is given FPKI_WIDE_BVH_WIDTH references at most */
     const void *context;
+    uint32_t spare_levels; /* of the depth limit, for nodes that the caller adds; 0 or 1 */
     fpk_jobs jobs;
 } fpki_wide_build_desc;
 

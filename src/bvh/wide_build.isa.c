@@ -41,7 +41,7 @@ typedef struct builder {
 static void split_range(builder *state, range *whole) {
     fpki_prim_range prims;
     fpki_prim_range_init(&prims, state->desc->prims + whole->first, whole->count);
-    if (whole->depth == 0) {
+    if (whole->count == state->desc->count) {
         const f32x4 longest = f32x4_max3(fpki_aabb_extents(prims.bounds));
         state->scale = f32x4_div(f32x4_splat(1), f32x4_add(longest, f32x4_splat(0x1p-120F)));
     }
@@ -57,6 +57,10 @@ static void split_range(builder *state, range *whole) {
     if (whole->left_count > max_side || whole->count - whole->left_count > max_side) {
         whole->left_count = fpki_prim_range_split_at_median(&prims, split.axis);
     }
+}
+
+static range root_range(const fpki_wide_build_desc *desc) {
+    return (range){.count = desc->count, .depth = FPKI_SPLITS_PER_LEVEL * desc->spare_levels};
 }
 
 static range side_of(const range *whole, uint32_t side) {
@@ -99,8 +103,12 @@ static fpki_binary_node *binary_node_at(const builder *state, uint32_t index) {
 /* A node costs its area, as in the SAH. By that alone the small details of a large model would get
  * many half-empty nodes, so such a node also pays for its memory: WASTE_COST times one reference's
  * share of the root's area. The limit keeps that from swamping the areas of a model that is tiny
- * beside its root, as on a ground plane. */
+ * beside its root, as on a ground plane. A node with no area pays for each leaf below it, or else a
+ * chain of such nodes would cost no more than a balanced tree. */
 static float node_cost(float area, uint32_t leaf_count, uint32_t total_count) {
+    if (area == 0) {
+        return MIN_NODE_COST * (float)(leaf_count + 4 * WIDTH);
+    }
     const float waste_cost = WASTE_COST / (float)total_count;
     const float limit = leaf_count <= WIDTH / 2 ? MAX_WASTE_COST_OVER_AREA * area : 0;
     return area + (waste_cost < limit ? waste_cost : limit) + MIN_NODE_COST;
@@ -185,7 +193,7 @@ static void subtree_task(void *data, uint32_t i) {
 static FPKI_NOINLINE uint32_t build_with_jobs(builder *state) {
     const fpki_wide_build_desc *desc = state->desc;
     const uint32_t task_size = MIN_TASK_SIZE + 2 * (desc->count / fpki_task_count(&desc->jobs));
-    top_tree top = {.state = state, .ranges = {{.count = desc->count}}};
+    top_tree top = {.state = state, .ranges = {root_range(desc)}};
     uint32_t count = 1;
     while (top.level_start < count) {
         const uint32_t level_end = count;
@@ -215,7 +223,7 @@ static uint32_t build_binary_tree(const fpki_wide_build_desc *desc) {
         return build_with_jobs(&state);
     }
     subtree whole;
-    build_subtree(&state, (range){.count = desc->count}, &whole);
+    build_subtree(&state, root_range(desc), &whole);
     return whole.root;
 }
 

@@ -78,16 +78,21 @@ static void count_task(void *data, uint32_t i) {
     fpki_wide_collapse *collapse = data;
     const uint32_t child = collapse->children[i];
     collapse->first_nodes[i] =
-        fpki_is_node(child) ? collapse_subtree(collapse->tree, child, 2, NULL, 0) : 0;
+        fpki_is_node(child)
+            ? collapse_subtree(collapse->tree, child, collapse->root_depth + 1, NULL, 0)
+            : 0;
 }
 
-uint32_t fpki_wide_collapse_count(fpki_wide_collapse *collapse, const fpki_binary_node *tree,
-                                  uint32_t root, const fpk_jobs *jobs) {
-    child_list list = {.tree = tree};
-    list_children(&list, root, 1);
-    *collapse = (fpki_wide_collapse){.tree = tree, .jobs = jobs, .child_count = list.count};
+uint32_t fpki_wide_collapse_count(fpki_wide_collapse *collapse, const fpki_wide_build_desc *desc,
+                                  uint32_t root) {
+    *collapse = (fpki_wide_collapse){.tree = (const void *)desc->prims,
+                                     .jobs = &desc->jobs,
+                                     .root_depth = 1 + desc->spare_levels};
+    child_list list = {.tree = collapse->tree};
+    list_children(&list, root, collapse->root_depth);
+    collapse->child_count = list.count;
     memcpy(collapse->children, list.children, sizeof list.children);
-    fpki_for_each(jobs, list.count, count_task, collapse);
+    fpki_for_each(collapse->jobs, list.count, count_task, collapse);
     uint32_t node_count = 1;
     for (uint32_t i = 0; i < list.count; i++) {
         const uint32_t below = collapse->first_nodes[i];
@@ -101,7 +106,8 @@ static void write_task(void *data, uint32_t i) {
     fpki_wide_collapse *collapse = data;
     const uint32_t child = collapse->children[i];
     if (fpki_is_node(child)) {
-        (void)collapse_subtree(collapse->tree, child, 2, collapse->nodes, collapse->first_nodes[i]);
+        (void)collapse_subtree(collapse->tree, child, collapse->root_depth + 1, collapse->nodes,
+                               collapse->first_nodes[i]);
         collapse->children[i] = collapse->first_nodes[i] * FPKI_WIDE_NODE_UNITS;
     }
 }

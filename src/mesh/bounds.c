@@ -1,5 +1,6 @@
 #include "mesh/bounds.h"
 
+#include "mesh/deformation.h"
 #include "mesh/traverse.h"
 
 typedef struct sphere_query {
@@ -45,41 +46,76 @@ static float extend_sphere(void *data, fpki_leaf leaf, float limit) {
  * Padding keeps their order, so it lies in a leaf whose padded face is the root's. */
 typedef struct face_query {
     size_t axis, side;
-    float padded, largest;
+    float padded;
 } face_query;
 
-static uint32_t test_on_face(void *data, const fpki_bvh_node *node, uint32_t lanes, float limit,
-                             float keys[FPKI_BVH_WIDTH]) {
-    (void)limit;
-    (void)keys;
-    const face_query *query = data;
-    return lanes & f32x8_eq(f32x8_load(node->planes[query->axis][query->side]),
-                            f32x8_splat(query->side == 0 ? -query->padded : query->padded));
+static uint32_t lanes_on_face(const fpki_wide_node *node, face_query face) {
+    const f32x8 plane = f32x8_splat(face.side == 0 ? -face.padded : face.padded);
+    return f32x8_eq(f32x8_load(node->halves[0].planes[face.axis][face.side]), plane) |
+           f32x8_eq(f32x8_load(node->halves[1].planes[face.axis][face.side]), plane)
+               << FPKI_BVH_WIDTH;
 }
 
-/* Stops once no larger coordinate could have the same padded face. That is nearly always at the
- * first leaf, even if all of them lie on the face. */
-static float extend_face(void *data, fpki_leaf leaf, float limit) {
-    face_query *query = data;
-    for (size_t i = 0; i < leaf.count; i++) {
-        float faces[2][4];
-        f32x8_store(faces, fpki_leaf_primitive_aabb(leaf, i));
-        query->largest = fmaxf(query->largest, faces[query->side][query->axis]);
+static float largest_in_leaf(fpki_leaf leaf, face_query face) {
+    const bool has_holes = fpki_leaf_stored_count(leaf) != leaf.count;
+    uint32_t vertices = has_holes ? 0 : (1U << leaf.vertex_count) - 1;
+    for (size_t i = 0; has_holes && i < leaf.count; i++) {
+        vertices |= fpki_leaf_primitive_vertices(leaf, i);
     }
-    if (query->largest == 0) {
-        return FPKI_STOP;
+    float largest = -INFINITY;
+    for (; vertices != 0; vertices &= vertices - 1) {
+        const fpk_vec3 vertex = fpki_leaf_vertex(leaf, fpki_lowest_bit(vertices));
+        const float stored = (const float[]){vertex.x, vertex.y, vertex.z}[face.axis];
+        const float coordinate = face.side == 0 ? -stored : stored;
+        largest = coordinate > largest ? coordinate : largest;
     }
-    const fpki_aabb next = fpki_aabb_pad(f32x8_splat(nextafterf(query->largest, INFINITY)));
-    return f32x4_x(f32x8_low(next)) > query->padded ? FPKI_STOP : limit;
+    return largest;
 }
 
-static fpk_box exact_bounds(const fpk_mesh *mesh) {
+/* Returns whether a larger coordinate has the same padded face, as a few near each power of 2 do.
+ */
+static bool may_be_exceeded(float largest, face_query face) {
+    const fpki_aabb next = fpki_aabb_pad(f32x8_splat(nextafterf(largest, INFINITY)));
+    return largest != 0 && f32x4_x(f32x8_low(next)) <= face.padded;
+}
+
+/* The search nearly always ends at the first leaf. Where it cannot, a deformable mesh remembers
+ * each node's result, so that the next update searches only what it moved. */
+static float largest_below(fpk_mesh *mesh, uint32_t index, face_query face) {
+    fpki_mesh_node_state *state =
+        mesh->deformation != NULL ? &mesh->deformation->states[index] : NULL;
+    const size_t slot = 2 * face.axis + face.side;
+    if (state != NULL && (state->known_faces >> slot & 1) != 0) {
+        return state->exact_faces[slot];
+    }
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    float largest = -INFINITY;
+    for (uint32_t lanes = lanes_on_face(node, face); lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        const fpki_node_ref ref = fpki_lane_ref(node, lane);
+        const float found = fpki_is_node(ref)
+                                ? largest_below(mesh, fpki_lane_node(node, lane), face)
+                                : largest_in_leaf(fpki_mesh_leaf(mesh, ref), face);
+        if (found > largest) {
+            largest = found;
+            if (!may_be_exceeded(largest, face)) {
+                break;
+            }
+        }
+    }
+    if (state != NULL) {
+        state->exact_faces[slot] = largest;
+        state->known_faces |= (uint8_t)(1U << slot);
+    }
+    return largest;
+}
+
+static fpk_box exact_bounds(fpk_mesh *mesh) {
     float faces[2][4];
     f32x8_store(faces, fpki_aabb_from_box(&mesh->storage.bvh.bounds));
     for (size_t i = 0; i < 6; i++) {
-        face_query query = {i / 2, i % 2, faces[i % 2][i / 2], -INFINITY};
-        (void)fpki_mesh_traverse(mesh, FPKI_UNORDERED, INFINITY, test_on_face, extend_face, &query);
-        faces[query.side][query.axis] = query.largest;
+        const face_query face = {i / 2, i % 2, faces[i % 2][i / 2]};
+        faces[face.side][face.axis] = largest_below(mesh, 0, face);
     }
     /* Rounding again drops the sign of a zero, which depends on the BVH. */
     const fpk_box box = fpki_aabb_to_box(f32x8_load(faces));

@@ -53,9 +53,8 @@ bool fpki_mesh_build_nodes(const fpk_mesh *mesh, fpki_wide_build_desc desc,
     }
     desc.jobs = desc.count >= MIN_RUNS_FOR_JOBS ? mesh->jobs : (fpk_jobs){0};
     const uint32_t root = fpki_wide_builder()->build(&desc);
-    const fpki_binary_node *tree = (const void *)desc.prims;
     fpki_wide_collapse collapse;
-    storage->node_count = fpki_wide_collapse_count(&collapse, tree, root, &desc.jobs);
+    storage->node_count = fpki_wide_collapse_count(&collapse, &desc, root);
     if (storage->node_count <= FPKI_LEAF_BIT / FPKI_WIDE_NODE_UNITS) {
         storage->nodes =
             fpki_allocate(&mesh->allocator, storage->node_count, sizeof(fpki_wide_node));

@@ -103,5 +103,6 @@ void fpki_count_children(fpk_mesh *mesh, uint32_t index) {
         tallest = child->height > tallest ? child->height : tallest;
     }
     states[index].count = count;
-    states[index].height = tallest + 1;
+    states[index].height = (uint16_t)(tallest + 1);
+    states[index].known_faces = 0;
 }

@@ -57,8 +57,10 @@ typedef struct fpki_mesh_node_state {
     uint32_t count;        /* the same without holes */
     uint16_t leaves_count; /* the part of `count` that is in the node's own leaves */
     uint16_t moved_lanes;  /* 0 between updates */
-    uint32_t height;       /* in nodes, itself included */
+    uint16_t height;       /* in nodes, itself included */
+    uint8_t known_faces;   /* a bit for each of exact_faces that is up to date */
     fpki_node_wear wear;
+    float exact_faces[6]; /* of the subtree's AABB with no padding: see mesh/bounds.c */
 } fpki_mesh_node_state;
 
 /* A location is a node's index times FPKI_WIDE_BVH_WIDTH, plus a lane. */
@@ -90,7 +92,8 @@ size_t fpki_deformation_bytes(const fpk_mesh *mesh);
  * states must be up to date. */
 void fpki_link_children(fpk_mesh *mesh, uint32_t index);
 
-/* Brings the node's `count` and `height` up to date with its children's. */
+/* Brings the node's `count` and `height` up to date with its children's, and forgets its exact
+ * faces. */
 void fpki_count_children(fpk_mesh *mesh, uint32_t index);
 
 FPKI_INLINE fpki_node_ref fpki_location_ref(const fpk_mesh *mesh, uint32_t location) {

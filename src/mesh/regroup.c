@@ -39,8 +39,9 @@ static uint16_t accept_one(const void *context, const fpki_prim_ref *prims, uint
 }
 
 bool fpki_build_upper_nodes(const fpk_mesh *mesh, fpki_prim_ref *prims, uint32_t count,
-                            fpki_mesh_storage *built) {
-    const fpki_wide_build_desc desc = {.prims = prims, .count = count, .leaf_test = accept_one};
+                            uint32_t spare_levels, fpki_mesh_storage *built) {
+    const fpki_wide_build_desc desc = {
+        .prims = prims, .count = count, .leaf_test = accept_one, .spare_levels = spare_levels};
     if (!fpki_mesh_build_nodes(mesh, desc, built)) {
         return false;
     }
@@ -72,8 +73,8 @@ bool fpki_regroup(fpk_mesh *mesh, uint32_t index, uint32_t kept_size) {
     fpki_mesh_storage built = {0};
     const fpki_graft graft = {index,         kept_size,       &built,
                               list.children, list.max_height, fpki_kept_leaf_wear(mesh, index)};
-    const bool succeeds =
-        fpki_build_upper_nodes(mesh, prims, list.count, &built) && fpki_graft_reserve(mesh, &graft);
+    const bool succeeds = fpki_build_upper_nodes(mesh, prims, list.count, 0, &built) &&
+                          fpki_graft_reserve(mesh, &graft);
     if (succeeds) {
         fpki_graft_apply(mesh, &graft);
     }

@@ -102,10 +102,8 @@ static bool resort_if_severely_worn(fpk_mesh *mesh) {
     if (fpki_wear_ratio(both) <= limit) {
         return false;
     }
-    const bool is_sorted = fpki_wear_ratio(leaves) <= SOUND_LEAF_RATIO ? fpki_resort_leaves(mesh)
-                                                                       : fpki_resort_pieces(mesh);
-    /* Unlike a sort, a build always keeps within the depth limit. */
-    return is_sorted || fpki_rebuild_subtree(mesh, 0);
+    return fpki_wear_ratio(leaves) <= SOUND_LEAF_RATIO ? fpki_resort_leaves(mesh)
+                                                       : fpki_resort_pieces(mesh);
 }
 
 /* Nothing is saved up, so that a small update never makes a long repair. A debt is carried over. */

@@ -1,6 +1,6 @@
-/* Builds a deformable mesh's whole BVH anew in Morton order, for a few times the cost of a refit.
+/* Builds a deformable mesh's whole BVH anew in Morton order, for the cost of 2 to 15 refits.
  * It mends what no repair of a subtree can: parts that have scattered. Each call returns false, and
- * leaves the BVH as it was, if memory ran out or it would be too deep. */
+ * leaves the BVH as it was, if memory ran out. */
 #ifndef FPK_MESH_RESORT_H
 #define FPK_MESH_RESORT_H
 

@@ -46,12 +46,11 @@ static void write_lowest_nodes(void *data, uint32_t begin, uint32_t end) {
 }
 
 /* Gives `lower` a new node array: the upper nodes, and then its own. Returns false if memory ran
- * out, or if the BVH would be too deep or too large. */
+ * out, or if the BVH would be too large. */
 static bool prepend_nodes(const fpk_mesh *mesh, const fpki_mesh_storage *upper,
                           fpki_mesh_storage *lower) {
     const uint32_t count = upper->node_count + lower->node_count;
-    const bool fits = fpki_subtree_height(upper->nodes, 0) < FPKI_WIDE_BVH_MAX_DEPTH &&
-                      count <= FPKI_LEAF_BIT / FPKI_WIDE_NODE_UNITS;
+    const bool fits = count <= FPKI_LEAF_BIT / FPKI_WIDE_NODE_UNITS;
     fpki_wide_node *nodes = fits ? fpki_allocate(&mesh->allocator, count, sizeof *nodes) : NULL;
     if (nodes == NULL) {
         return false;
@@ -87,7 +86,7 @@ bool fpki_build_over_sorted(const fpk_mesh *mesh, const fpki_sorted_leaves *leav
     fpki_for_ranges(&mesh->jobs, count, NODES_PER_JOB, write_lowest_nodes,
                     &(lowest_nodes){leaves, storage->nodes, prims});
     fpki_mesh_storage upper = {0};
-    const bool succeeds = count == 1 || (fpki_build_upper_nodes(mesh, prims, count, &upper) &&
+    const bool succeeds = count == 1 || (fpki_build_upper_nodes(mesh, prims, count, 1, &upper) &&
                                          prepend_nodes(mesh, &upper, storage));
     fpki_mesh_storage_release(mesh, &upper);
     fpki_release(&mesh->allocator, prims, count, sizeof *prims);

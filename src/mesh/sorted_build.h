@@ -15,8 +15,8 @@ typedef struct fpki_sorted_leaves {
     void *context;
 } fpki_sorted_leaves;
 
-/* Sets the storage's nodes, which the caller releases in any case. Returns false if memory ran out,
- * or if the BVH would be too deep. */
+/* Sets the storage's nodes, which the caller releases in any case. Returns false if memory ran out.
+ */
 bool fpki_build_over_sorted(const fpk_mesh *mesh, const fpki_sorted_leaves *leaves,
                             fpki_mesh_storage *storage);
 

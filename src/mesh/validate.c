@@ -115,7 +115,8 @@ static const char *check_states(const fpk_mesh *mesh, uint32_t index) {
                                               : check_states(mesh, fpki_lane_node(node, lane));
             expected.count += child->count;
             expected.stored_count += child->stored_count;
-            expected.height = child->height < expected.height ? expected.height : child->height + 1;
+            expected.height =
+                child->height < expected.height ? expected.height : (uint16_t)(child->height + 1);
         } else if (fpki_is_leaf(ref)) {
             const fpki_leaf leaf = fpki_mesh_leaf(mesh, ref);
             fault = check_locations(mesh, leaf, location);

@@ -1,6 +1,8 @@
 /* Deformable meshes in lasting motion. Repairs keep each primitive, keep the BVH near a fresh one's
  * quality, and are small. Work is counted, not timed. */
 #include "mesh/deformation.h"
+#include "mesh/leaf_edit.h"
+#include "mesh/resort.h"
 #include "mesh/traverse.h"
 #include "mesh/validate.h"
 
@@ -274,6 +276,43 @@ Test(mesh_repair, holes_that_come_and_go_need_no_rebuild) {
         }
         cr_assert_eq(memory.calls, calls, "shape %zu", i);
         geometry_free(shape);
+    }
+}
+
+Test(mesh_repair, holes_make_a_balanced_tree) {
+    particles system = make_particles(QUAD, AS_HOLES, 60000);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+    cr_expect_leq(system.shape.mesh->deformation->states[0].height, 5);
+    place_particles(&system, 1);
+    ASSERT_OK(geometry_update(&system.shape));
+    cr_assert(fpki_resort_pieces(system.shape.mesh));
+    cr_expect_leq(system.shape.mesh->deformation->states[0].height, 6);
+    geometry_free(&system.shape);
+}
+
+/* Some of these heights have the same padded face as the float above them. A far leaf is changed
+ * behind the mesh's back, so the bounds show whether an update read it. */
+Test(mesh_repair, the_bounds_of_a_flat_sheet_are_found_from_what_moved) {
+    for (int steps = 1; steps <= 8; steps++) {
+        const float z = 1 - (float)steps * 0x1p-24F;
+        geometry sheet = geometry_grid(60);
+        for (size_t i = 0; i < sheet.vertex_count; i++) {
+            sheet.vertices[i].z = z;
+        }
+        ASSERT_OK(geometry_build(&sheet, &(fpk_mesh_desc){.deformable = true}));
+        const uint32_t first = 0;
+        for (size_t step = 0; step < 2; step++) {
+            sheet.vertices[first].z = step == 0 ? nextafterf(z, 1) : z;
+            ASSERT_OK(geometry_update_some(&sheet, &first, 1));
+            assert_holds_its_primitives(&sheet);
+        }
+        const uint32_t id = (uint32_t)geometry_primitive_count(&sheet) / 2 + 60;
+        fpki_leaf_move_vertex(sheet.mesh,
+                              fpki_location_ref(sheet.mesh, sheet.mesh->deformation->locations[id]),
+                              sheet.indices[(size_t)3 * id], f32x4_splat(5));
+        ASSERT_OK(geometry_update_some(&sheet, &first, 1));
+        cr_expect_eq(sheet.mesh->storage.bounds.max.z, z);
+        geometry_free(&sheet);
     }
 }
 
