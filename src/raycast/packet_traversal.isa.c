@@ -91,7 +91,7 @@ static FPKI_NOINLINE fpki_ray_mask trace_instance(const fpki_packet *world,
                                                   fpki_ray_mask rays) {
     packet_traversal traversal;
     traversal.packet.results = world->results;
-    traversal.map = fpki_prefetch_map_of_mesh(instance->mesh);
+    fpki_prefetch_map_of_mesh(&traversal.map, instance->mesh);
     traversal.instance = instance;
     traversal.ignore_layers = 0;
     for (fpki_ray_mask rest = rays; rest != 0;) {
@@ -275,8 +275,11 @@ bool fpki_trace_packet(const fpki_ray_request *request, fpki_tile tile, fpk_hit 
     const bool in_scene = request->scene != NULL;
     packet_traversal traversal;
     traversal.packet.results = &results;
-    traversal.map = in_scene ? fpki_prefetch_map_of_scene(request->scene, bvh)
-                             : fpki_prefetch_map_of_mesh(request->mesh);
+    if (in_scene) {
+        fpki_prefetch_map_of_scene(&traversal.map, request->scene, bvh);
+    } else {
+        fpki_prefetch_map_of_mesh(&traversal.map, request->mesh);
+    }
     traversal.instance = in_scene ? NULL : &mesh;
     traversal.ignore_layers = in_scene ? request->query->ignore_layers : 0;
 

@@ -16,22 +16,22 @@ typedef struct fpki_prefetch_map {
     uintptr_t extra_bases[2];
 } fpki_prefetch_map;
 
-/* The base of the leaves makes up for the top bit of their references. */
-FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_mesh(const fpk_mesh *mesh) {
-    const void *nodes = mesh->storage.bvh.nodes;
-    const uintptr_t leaves = (uintptr_t)fpki_leaf_start(&mesh->storage, FPKI_LEAF_BIT);
-    return (fpki_prefetch_map){
-        .nodes = nodes,
-        .bases = {(uintptr_t)nodes, leaves - (uintptr_t)FPKI_LEAF_BIT * FPKI_NODE_REF_UNIT}};
+/* These two write in place. A returned map is copied with a wide load, which stalls on the narrow
+ * stores that made it. The base of the leaves makes up for the top bit of their references. */
+FPKI_INLINE void fpki_prefetch_map_of_mesh(fpki_prefetch_map *map, const fpk_mesh *mesh) {
+    map->nodes = mesh->storage.bvh.nodes;
+    map->bases[0] = (uintptr_t)mesh->storage.bvh.nodes;
+    map->bases[1] = (uintptr_t)fpki_leaf_start(&mesh->storage, FPKI_LEAF_BIT) -
+                    (uintptr_t)FPKI_LEAF_BIT * FPKI_NODE_REF_UNIT;
 }
 
-FPKI_INLINE fpki_prefetch_map fpki_prefetch_map_of_scene(const fpk_scene *scene,
-                                                         const fpki_bvh *bvh) {
-    const uintptr_t nodes = (uintptr_t)bvh->nodes;
-    const uintptr_t radii =
-        (uintptr_t)scene->details + offsetof(fpki_object_details, sphere.radius);
-    return (fpki_prefetch_map){
-        bvh->nodes, {nodes, (uintptr_t)scene->objects}, {nodes + sizeof(fpki_layered_node), radii}};
+FPKI_INLINE void fpki_prefetch_map_of_scene(fpki_prefetch_map *map, const fpk_scene *scene,
+                                            const fpki_bvh *bvh) {
+    map->nodes = bvh->nodes;
+    map->bases[0] = (uintptr_t)bvh->nodes;
+    map->bases[1] = (uintptr_t)scene->objects;
+    map->extra_bases[0] = (uintptr_t)bvh->nodes + sizeof(fpki_layered_node);
+    map->extra_bases[1] = (uintptr_t)scene->details + offsetof(fpki_object_details, sphere.radius);
 }
 
 /* An address is a number here, since it may lie outside its array. A prefetch cannot fault. */

@@ -45,7 +45,7 @@ FPKI_INLINE void fpki_enter_scene(fpki_ray_traversal *traversal, const fpki_ray_
     } else {
         fpki_start_traversal(traversal, &ray, search->range, FPKI_SCENE_HALVES);
     }
-    traversal->map = fpki_prefetch_map_of_scene(search->request->scene, bvh);
+    fpki_prefetch_map_of_scene(&traversal->map, search->request->scene, bvh);
     traversal->ignore_layers = search->request->query->ignore_layers;
 }
 
@@ -68,7 +68,7 @@ FPKI_INLINE void fpki_enter_mesh(fpki_ray_traversal *traversal, const fpki_ray_s
     } else {
         fpki_start_traversal(traversal, &ray, search->range, FPKI_MESH_HALVES);
     }
-    traversal->map = fpki_prefetch_map_of_mesh(instance->mesh);
+    fpki_prefetch_map_of_mesh(&traversal->map, instance->mesh);
 }
 
 /* Tests a ray, or a packet's frustum, against all the children of a node. Storing the distances at
