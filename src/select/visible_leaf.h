@@ -1,10 +1,12 @@
-/* Projects the vertices of a mesh's leaf onto a tile in floats, with a bound on their error. */
+/* Projects the vertices of a mesh's leaf onto a tile in floats, with a bound on their error. It
+ * draws nothing: visible_small_leaf.h and visible_triangles.h draw what it has projected. */
 #ifndef FPK_SELECT_VISIBLE_LEAF_H
 #define FPK_SELECT_VISIBLE_LEAF_H
 
 #include "math/simd_f64.h"
 #include "mesh/leaf.h"
 #include "select/visible_raster.h"
+#include "select/visible_slopes.h"
 
 /* Floats lose too much on a vertex that is more pixels than this from the tile's middle. */
 #define FPKI_GUARD_BAND 512.0F
@@ -200,6 +202,22 @@ FPKI_INLINE f32x8 fpki_projected_corners(const float values[FPKI_MAX_LEAF_VERTIC
                ? f32x8_lookup16(values, fpki_leaf_corner_indices(leaf) + first,
                                 FPKI_CORNER_INDEX_BITS * (int)corner)
                : f32x8_load(values + fpki_leaf_vertex_index(leaf, 0, corner));
+}
+
+FPKI_INLINE fpki_screen_triangles fpki_projected_triangles(const fpki_projected_leaf *projected,
+                                                           uint32_t first, bool perspective) {
+    const fpki_leaf leaf = projected->leaf;
+    fpki_screen_triangles triangles;
+    triangles.error = f32x8_splat(projected->error);
+    triangles.linear_error = f32x8_splat(
+        fpki_linear_error(projected->footprint.depth, projected->depth_error, perspective));
+    for (size_t i = 0; i < 3; i++) {
+        triangles.x[i] = fpki_projected_corners(projected->x, leaf, first, i);
+        triangles.y[i] = fpki_projected_corners(projected->y, leaf, first, i);
+        triangles.depths[i] = f32x8_add(fpki_projected_corners(projected->depths, leaf, first, i),
+                                        f32x8_splat(projected->depth_error));
+    }
+    return triangles;
 }
 
 #endif

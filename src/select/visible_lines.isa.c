@@ -1,6 +1,6 @@
 /* Each point is tested, and each line once per pixel, until one sample turns out to be visible. A
- * sample is hidden if the four pixel centres around it are, by fpki_hiding_depth, or else if its
- * own ray says so. The first test also culls whole AABBs. */
+ * sample is hidden if the four pixel centres around it hide it, by the rule of visible_hiding.h, or
+ * if its own ray says so. The tile's depths settle the first test for most, and for whole AABBs. */
 #include "select/visible_lines.h"
 
 #include "mesh/traverse.h"
@@ -8,6 +8,9 @@
 #include "select/visibility.h"
 #include "select/visible_culling.h"
 #include "select/visible_pick.h"
+
+/* A cell with more open pixels than this has a hole, or a surface that is not drawn. */
+enum { MAX_CRACK_PIXELS = 2 * FPKI_CELL_SIDE };
 
 typedef struct line_search {
     fpki_depth_tile *tile;
@@ -18,6 +21,22 @@ typedef struct line_search {
     fpki_depth_projection for_aabbs, for_samples;
 } line_search;
 
+/* Returns whether a footprint stays open once its cracks are picked. A pixel centre on the edge
+ * between two triangles is not drawn, and one such pixel would keep every AABB around it open. */
+static bool is_open_past_cracks(fpki_depth_tile *tile, const fpki_footprint *footprint) {
+    fpki_tile_pixel cell = fpki_first_cell(footprint);
+    do {
+        for (uint64_t open = 0; (open = fpki_open_pixels(tile, footprint, cell)) != 0;) {
+            if ((open & tile->picked[cell.y][cell.x]) != 0 ||
+                fpki_count_bits(open) > MAX_CRACK_PIXELS) {
+                return true;
+            }
+            fpki_pick_pixel(tile, fpki_cell_pixel(cell, fpki_lowest_bit(open)));
+        }
+    } while (fpki_next_cell(footprint, &cell));
+    return false;
+}
+
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                           float keys[FPKI_BVH_WIDTH]) {
     (void)limit;
@@ -25,11 +44,19 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     const fpki_clip_planes *frustum = &search->frustum;
     lanes &= ~f32x8_negative_lanes(
         fpki_clip_planes_min(frustum, 0, frustum->count, node, fpki_cull_plane_max));
-    return fpki_tile_test_aabbs(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT, node, lanes,
-                                keys);
+    fpki_node_footprints footprints;
+    fpki_node_footprints_make(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT, node,
+                              &footprints);
+    memcpy(keys, footprints.depths, sizeof footprints.depths);
+    uint32_t open = 0;
+    for (lanes &= footprints.lanes; lanes != 0; lanes &= lanes - 1) {
+        const fpki_footprint footprint = fpki_lane_footprint(&footprints, fpki_lowest_bit(lanes));
+        open |= (uint32_t)is_open_past_cracks(search->tile, &footprint) << fpki_lowest_bit(lanes);
+    }
+    return open;
 }
 
-/* Returns whether the picks at four pixel centres, from `corner` on, are all nearer than a depth.
+/* Returns whether the tile's depths at four pixel centres, from `corner` on, are all under a depth.
  * It picks as few of them as it can, the farthest first. */
 static bool are_all_nearer(fpki_depth_tile *tile, fpki_tile_pixel corner, double depth) {
     for (;;) {
@@ -54,29 +81,48 @@ static bool are_all_nearer(fpki_depth_tile *tile, fpki_tile_pixel corner, double
     }
 }
 
-static bool is_visible_at(const line_search *search, const fpki_primitive *primitive, vec3d point,
-                          vec2d pixel) {
-    fpki_depth_tile *tile = search->tile;
-    const fpki_select_context *context = tile->view->context;
-    const vec2d corner = {floor(pixel.x - 0.5) + 0.5 - tile->first.x,
-                          floor(pixel.y - 0.5) + 0.5 - tile->first.y};
-    const fpki_lasso *lasso = tile->region->lasso;
-    if (!(corner.x >= 0 && corner.x < tile->size[0] - 1 && corner.y >= 0 &&
-          corner.y < tile->size[1] - 1) ||
-        (lasso != NULL && !fpki_lasso_contains(lasso, pixel)) ||
-        are_all_nearer(
-            tile, (fpki_tile_pixel){(int32_t)corner.x, (int32_t)corner.y},
-            fpki_hiding_depth(tile->view, plane3d_eval(search->for_samples.depth, point)))) {
-        return false;
-    }
-    if (context->query->accept != NULL) {
-        fpk_hit hit;
-        fpki_hit_from_point(context, &search->instance, primitive, point, &hit);
-        if (!fpki_select_accepts(context, &hit)) {
+/* A pick finds only the nearest surface, and a flatter one behind it may have a lower sloped depth.
+ */
+static bool do_all_hide(const fpki_depth_tile *tile, fpki_tile_pixel corner, double depth) {
+    for (int32_t i = 0; i < 4; i++) {
+        const fpki_tile_pixel pixel = {corner.x + i % 2, corner.y + i / 2};
+        if (!(tile->depths[pixel.y][pixel.x] < depth) &&
+            !fpki_pixel_center_hides(tile->view, fpki_tile_pixel_center(tile, pixel),
+                                     tile->priority, depth)) {
             return false;
         }
     }
-    return !fpki_is_point_hidden(context, &search->instance, point);
+    return true;
+}
+
+static bool is_accepted(const line_search *search, const fpki_primitive *primitive, vec3d point) {
+    const fpki_select_context *context = search->tile->view->context;
+    if (context->query->accept == NULL) {
+        return true;
+    }
+    fpk_hit hit;
+    fpki_hit_from_point(context, &search->instance, primitive, point, &hit);
+    return fpki_select_accepts(context, &hit);
+}
+
+static bool is_visible_at(const line_search *search, const fpki_primitive *primitive, vec3d point,
+                          vec2d pixel) {
+    fpki_depth_tile *tile = search->tile;
+    const vec2d offset = {floor(pixel.x - 0.5) + 0.5 - tile->first.x,
+                          floor(pixel.y - 0.5) + 0.5 - tile->first.y};
+    if (!(offset.x >= 0 && offset.x < tile->size[0] - 1 && offset.y >= 0 &&
+          offset.y < tile->size[1] - 1)) {
+        return false;
+    }
+    const fpki_tile_pixel corner = {(int32_t)offset.x, (int32_t)offset.y};
+    const double depth =
+        fpki_hiding_depth(tile->view, plane3d_eval(search->for_samples.depth, point));
+    const fpki_lasso *lasso = tile->region->lasso;
+    return !are_all_nearer(tile, corner, depth) &&
+           (lasso == NULL || fpki_lasso_contains(lasso, pixel)) &&
+           is_accepted(search, primitive, point) &&
+           !fpki_is_point_hidden(tile->view->context, &search->instance, point) &&
+           !do_all_hide(tile, corner, depth);
 }
 
 /* Narrows a range of fractions along a segment to about those that fall on the tile, on one axis.

@@ -33,6 +33,16 @@ FPKI_INLINE float depth_reached(const pixel_search *state) {
     return (float)(state->search.range.max * state->slope);
 }
 
+/* Returns the depth that the tile keeps for a search's hit. */
+FPKI_INLINE float depth_of_hit(const fpki_depth_tile *tile, const pixel_search *state) {
+    if (!tile->has_sloped_depths) {
+        return depth_reached(state);
+    }
+    fpk_hit hit;
+    fpki_search_finish(&state->search, &hit);
+    return (float)fpki_sloped_depth(tile->view, &state->ray, &hit);
+}
+
 bool fpki_draw_by_rays(fpki_depth_tile *tile, const fpki_tile_object *surface) {
     pixel_search state;
     pixel_search_init(tile, &state);
@@ -49,7 +59,7 @@ bool fpki_draw_by_rays(fpki_depth_tile *tile, const fpki_tile_object *surface) {
             if (start_search(tile, pixel, &state) &&
                 fpki_trace_instance(&state.search, &instance)) {
                 float *depth = &tile->depths[pixel.y][pixel.x];
-                *depth = (float)fpki_min(depth_reached(&state), *depth);
+                *depth = (float)fpki_min(depth_of_hit(tile, &state), *depth);
                 is_hit = true;
             }
         }
@@ -81,13 +91,12 @@ void fpki_pick_pixel(fpki_depth_tile *tile, fpki_tile_pixel pixel) {
     if (tile->priority > 0) {
         fpk_hit hit;
         fpki_pick_closest(state.request.scene, &state.ray, state.request.query, &hit);
-        fpki_tile_record_pick(tile, pixel, hit.found ? fpki_slot_of(hit.object) : FPKI_NONE,
-                              hit.t * state.slope);
+        fpki_tile_record_hit(tile, pixel, &state.ray, &hit);
         return;
     }
     if (can_hit) {
         search_listed(&tile->list, pixel, &state);
     }
     fpki_tile_record_pick(tile, pixel, state.search.found ? state.search.slot : FPKI_NONE,
-                          depth_reached(&state));
+                          depth_of_hit(tile, &state));
 }

@@ -21,11 +21,13 @@ typedef struct face_raster {
 /* Triangles that wait until there are eight. */
 typedef struct triangle_queue {
     float x[3][FPKI_LANES], y[3][FPKI_LANES], depths[3][FPKI_LANES], errors[FPKI_LANES];
+    float linear_errors[FPKI_LANES];
     uint32_t count;
 } triangle_queue;
 
 static FPKI_NOINLINE void flush_queue(const face_raster *raster, triangle_queue *queue) {
-    fpki_screen_triangles triangles = {.error = f32x8_load(queue->errors)};
+    fpki_screen_triangles triangles = {.error = f32x8_load(queue->errors),
+                                       .linear_error = f32x8_load(queue->linear_errors)};
     for (size_t i = 0; i < 3; i++) {
         triangles.x[i] = f32x8_load(queue->x[i]);
         triangles.y[i] = f32x8_load(queue->y[i]);
@@ -37,7 +39,7 @@ static FPKI_NOINLINE void flush_queue(const face_raster *raster, triangle_queue 
 
 typedef struct screen_polygon {
     float x[FPKI_MAX_CORNERS], y[FPKI_MAX_CORNERS], depths[FPKI_MAX_CORNERS];
-    float error;
+    float error, linear_error;
 } screen_polygon;
 
 /* Returns false if a corner is outside the guard band. */
@@ -45,6 +47,8 @@ static bool project_polygon(const face_raster *raster, const fpki_polygon *polyg
                             screen_polygon *screen) {
     const plane3d *planes = raster->surface->projection.screen.planes;
     const float *roundings = raster->planes.roundings;
+    const bool perspective = raster->tile->view->context->frame.perspective;
+    screen->linear_error = 0;
     double reach = 0;
     double largest_inverse = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
@@ -60,7 +64,10 @@ static bool project_polygon(const face_raster *raster, const fpki_polygon *polyg
         const double depth = plane3d_eval(raster->surface->projection.depth, corner);
         screen->x[i] = (float)x;
         screen->y[i] = (float)y;
-        screen->depths[i] = (float)(depth + 0x1p-19 * fabs(depth) + roundings[FPKI_DEPTH_PLANE]);
+        const double depth_error = 0x1p-19 * fabs(depth) + roundings[FPKI_DEPTH_PLANE];
+        screen->depths[i] = (float)(depth + depth_error);
+        screen->linear_error = (float)fpki_max(
+            fpki_linear_error((float)depth, (float)depth_error, perspective), screen->linear_error);
         reach = fpki_max(reach, fpki_max(fabs(x), fabs(y)));
         largest_inverse = fpki_max(largest_inverse, inverse);
     }
@@ -71,11 +78,13 @@ static bool project_polygon(const face_raster *raster, const fpki_polygon *polyg
     return true;
 }
 
+/* The square is moved half a pixel sideways, since its diagonal becomes an edge between two
+ * triangles, and a pixel centre on an edge is not drawn. */
 static bool clip_to_tile(const face_raster *raster, fpki_polygon *polygon) {
     const plane3d *planes = raster->surface->projection.screen.planes;
     const plane3d limit = plane3d_scale(planes[FPKI_SCREEN_W], FPKI_DEPTH_TILE_MIDDLE + 1.5);
-    const plane3d sides[4] = {plane3d_add_scaled(limit, planes[FPKI_SCREEN_X], 1),
-                              plane3d_add_scaled(limit, planes[FPKI_SCREEN_X], -1),
+    const plane3d x = plane3d_add_scaled(planes[FPKI_SCREEN_X], planes[FPKI_SCREEN_W], 0.5);
+    const plane3d sides[4] = {plane3d_add_scaled(limit, x, 1), plane3d_add_scaled(limit, x, -1),
                               plane3d_add_scaled(limit, planes[FPKI_SCREEN_Y], 1),
                               plane3d_add_scaled(limit, planes[FPKI_SCREEN_Y], -1)};
     return fpki_polygon_clip(polygon, sides, 4, NULL);
@@ -99,6 +108,7 @@ static void queue_face(const face_raster *raster, const fpki_primitive *face,
             queue->depths[i][queue->count] = screen.depths[corners[i]];
         }
         queue->errors[queue->count] = screen.error;
+        queue->linear_errors[queue->count] = screen.linear_error;
         if (++queue->count == FPKI_LANES) {
             flush_queue(raster, queue);
         }
@@ -139,15 +149,8 @@ static FPKI_NOINLINE void draw_large_leaf(const face_raster *raster,
                                           const fpki_projected_leaf *projected) {
     const fpki_leaf leaf = projected->leaf;
     for (uint32_t first = 0; first < leaf.count; first += FPKI_LANES) {
-        fpki_screen_triangles triangles;
-        triangles.error = f32x8_splat(projected->error);
-        for (size_t i = 0; i < 3; i++) {
-            triangles.x[i] = fpki_projected_corners(projected->x, leaf, first, i);
-            triangles.y[i] = fpki_projected_corners(projected->y, leaf, first, i);
-            triangles.depths[i] =
-                f32x8_add(fpki_projected_corners(projected->depths, leaf, first, i),
-                          f32x8_splat(projected->depth_error));
-        }
+        const fpki_screen_triangles triangles = fpki_projected_triangles(
+            projected, first, raster->tile->view->context->frame.perspective);
         fpki_draw_triangles(raster->tile, &triangles, raster->facing,
                             fpki_leaf_lanes(leaf) >> first);
     }

@@ -66,8 +66,11 @@ static round_raster round_raster_make(const fpki_depth_tile *tile,
         .depth_unit = depth_unit};
     const double pixel =
         vec3d_sum_norm(raster.point.per_column) + vec3d_sum_norm(raster.point.per_row);
+    /* A point that is a pixel's width inside is behind each tangent plane at the next pixels too.
+     */
+    const double widening = view->context->frame.perspective ? depths.high / depth : 1;
     raster.radius =
-        1 - 2 * view->pixel_error * pixel -
+        1 - (2 * view->pixel_error + (tile->has_sloped_depths ? widening : 0)) * pixel -
         0x1p-38 * per_radius * (vec3d_sum_norm(origin) + vec3d_sum_norm(shift)) -
         0x1p-18 * (1 + largest_length(&raster.point, footprint) +
                    largest_length(&raster.direction, footprint) + vec3d_sum_norm(raster.axis));

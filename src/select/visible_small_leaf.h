@@ -1,5 +1,6 @@
-/* Draws a leaf that fits a block of pixels. Its triangles are mostly under a pixel, so each open
- * pixel is tested against all of them at once. It keeps the promise of visible_raster.h. */
+/* Draws a leaf that visible_leaf.h has projected, and that fits a block of pixels. Its triangles
+ * are mostly under a pixel, so each open pixel is tested against all of them at once. It keeps the
+ * promise of visible_raster.h. */
 #ifndef FPK_SELECT_VISIBLE_SMALL_LEAF_H
 #define FPK_SELECT_VISIBLE_SMALL_LEAF_H
 
@@ -46,11 +47,23 @@ FPKI_INLINE f32x8 fpki_least_edge_function(const fpki_block_edges *edges, f32x8 
     return f32x8_min3(sides[0], sides[1], sides[2]);
 }
 
-/* Gives each covered pixel of `open`, which is not 0, the depth of the leaf's farthest vertex.
- * `facing` is as in fpki_triangle_edges_make. Returns whether any of the pixels may be covered.
- * That takes a wider margin, since a sliver's area may have the wrong sign. */
-FPKI_INLINE bool fpki_draw_small_leaf(fpki_depth_tile *tile, const fpki_projected_leaf *projected,
-                                      float facing, uint64_t open) {
+/* Sets the sloped depth of each triangle, and INFINITY after the last. */
+FPKI_INLINE void fpki_leaf_sloped_depths(const fpki_projected_leaf *projected, bool perspective,
+                                         float depths[2 * FPKI_LANES + 1]) {
+    for (uint32_t first = 0; first < projected->leaf.count; first += FPKI_LANES) {
+        const fpki_screen_triangles triangles =
+            fpki_projected_triangles(projected, first, perspective);
+        f32x8_store(depths + first, fpki_farthest_sloped_depths(&triangles, perspective));
+    }
+    depths[2 * FPKI_LANES] = INFINITY;
+}
+
+/* Gives each covered pixel of `open`, which is not 0, the depth of the leaf's farthest vertex, or
+ * else its entry in `sloped_depths`. `facing` is as in fpki_triangle_edges_make. Returns whether
+ * any of the pixels may be covered. That takes a wider margin, since a sliver's area may have the
+ * wrong sign. */
+FPKI_INLINE bool fpki_draw_leaf_pixels(fpki_depth_tile *tile, const fpki_projected_leaf *projected,
+                                       float facing, uint64_t open, const float *sloped_depths) {
     static const float numbers[FPKI_CELL_SIDE] = {0, 1, 2, 3, 4, 5, 6, 7};
     const fpki_block_edges low = fpki_block_edges_make(projected, 0, facing);
     const fpki_block_edges high = fpki_block_edges_make(projected, FPKI_LANES, facing);
@@ -64,14 +77,30 @@ FPKI_INLINE bool fpki_draw_small_leaf(fpki_depth_tile *tile, const fpki_projecte
             fpki_cell_pixel((fpki_tile_pixel){0, 0}, fpki_lowest_bit(open));
         const f32x8 x = f32x8_splat(numbers[pixel.x]);
         const f32x8 y = f32x8_splat(numbers[pixel.y]);
-        const f32x8 inside =
-            f32x8_max(fpki_least_edge_function(&low, x, y), fpki_least_edge_function(&high, x, y));
+        const f32x8 in_low = fpki_least_edge_function(&low, x, y);
+        const f32x8 in_high = fpki_least_edge_function(&high, x, y);
+        const f32x8 inside = f32x8_max(in_low, in_high);
         greatest = f32x8_max(inside, greatest);
-        const float depth = depths[f32x8_lt(margin, inside) != 0];
+        const float depth =
+            sloped_depths == NULL
+                ? depths[f32x8_lt(margin, inside) != 0]
+                : sloped_depths[fpki_lowest_bit(f32x8_lt(margin, in_low) |
+                                                f32x8_lt(margin, in_high) << FPKI_LANES |
+                                                1U << 2 * FPKI_LANES)];
         float *stored = &tile->depths[corner.y + pixel.y][corner.x + pixel.x];
         *stored = depth < *stored ? depth : *stored;
     }
     return f32x8_le(f32x8_mul(margin, f32x8_splat(-4)), greatest) != 0;
+}
+
+FPKI_INLINE bool fpki_draw_small_leaf(fpki_depth_tile *tile, const fpki_projected_leaf *projected,
+                                      float facing, uint64_t open) {
+    if (!tile->has_sloped_depths) {
+        return fpki_draw_leaf_pixels(tile, projected, facing, open, NULL);
+    }
+    float sloped_depths[2 * FPKI_LANES + 1];
+    fpki_leaf_sloped_depths(projected, tile->view->context->frame.perspective, sloped_depths);
+    return fpki_draw_leaf_pixels(tile, projected, facing, open, sloped_depths);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "select/visible_tile.h"
 
 #include "raycast/pick_batch.h"
+#include "scene/shape_class.h"
 
 /* Returns whether the region may reach a square of pixels, or a point that they are around. */
 static bool is_near_region(const fpki_depth_tile *tile, fpki_tile_pixel corner, int32_t side) {
@@ -15,6 +16,9 @@ bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
         return false;
     }
     tile->priority = priority;
+    const uint8_t classes = tile->view->context->scene->shape_classes[FPKI_MAIN_BVH];
+    tile->has_sloped_depths =
+        priority > 0 || (classes & (FPKI_CLASS_POINTS | FPKI_CLASS_LINES)) != 0;
     tile->list.count = 0;
     const fpki_footprint whole = fpki_whole_tile(tile);
     fpki_tile_pixel cell = fpki_first_cell(&whole);
@@ -44,9 +48,17 @@ void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_
             fpki_bitset_set(tile->selected, slot);
         }
     }
-    FPKI_ASSERT(stored <= tile->depths[pixel.y][pixel.x]);
-    tile->depths[pixel.y][pixel.x] = stored;
+    float *bound = &tile->depths[pixel.y][pixel.x];
+    FPKI_ASSERT(stored <= *bound || tile->has_sloped_depths);
+    *bound = stored < *bound ? stored : *bound;
     tile->picked[pixel.y / FPKI_CELL_SIDE][pixel.x / FPKI_CELL_SIDE] |= fpki_pixel_bit(pixel);
+}
+
+void fpki_tile_record_hit(fpki_depth_tile *tile, fpki_tile_pixel pixel, const fpk_ray *ray,
+                          const fpk_hit *hit) {
+    fpki_tile_record_pick(tile, pixel, hit->found ? fpki_slot_of(hit->object) : FPKI_NONE,
+                          tile->has_sloped_depths ? fpki_sloped_depth(tile->view, ray, hit)
+                                                  : hit->t * fpki_depth_slope(tile->view, ray));
 }
 
 /* Passes ray number 0 to the caller's callback, to which a pixel's index in its cell would mean
@@ -81,9 +93,8 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     /* A ray is invalid only if its origin overflows, and it then has no hit. */
     fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays}, (count + 7) / 8, hits);
     for (uint32_t i = 0; i < count; i++, pixels &= pixels - 1) {
-        fpki_tile_record_pick(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)),
-                              hits[i].found ? fpki_slot_of(hits[i].object) : FPKI_NONE,
-                              hits[i].t * fpki_depth_slope(tile->view, &rays[i]));
+        fpki_tile_record_hit(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)), &rays[i],
+                             &hits[i]);
     }
 }
 

@@ -1,12 +1,12 @@
 /* A square of pixel centres, with an upper bound on the depth of the pick at each. Surfaces lower
  * the bounds as they are drawn, and whatever lies behind the bounds needs no ray. A bound only
- * culls: a surface is selected by a real pick, which also makes its pixel's depth exact. */
+ * culls: a surface is selected by a real pick, which also lowers its pixel's bound. */
 #ifndef FPK_SELECT_VISIBLE_TILE_H
 #define FPK_SELECT_VISIBLE_TILE_H
 
 #include "select/region_volume.h"
+#include "select/visible_hiding.h"
 #include "select/visible_list.h"
-#include "select/visible_view.h"
 #include "spatial/object_bitset.h"
 
 typedef struct fpki_depth_tile {
@@ -28,15 +28,22 @@ typedef struct fpki_depth_tile {
     /* The depths are those that matter to objects of this priority: -infinity where the pick has a
      * higher one, and infinity where it has a lower one or there is none. */
     uint32_t priority;
+    /* Where there may be lines or points, each depth also bounds the fpki_sloped_depth of some
+     * surface at its pixel. */
+    bool has_sloped_depths;
 } fpki_depth_tile;
 
 /* Forgets all depths and picks. Returns false if nothing of the tile is in the region. */
 bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority);
 
-/* Makes a pixel's depth exact, and selects what its ray hit if the pixel is in the region. The
- * slot is FPKI_NONE for a miss. */
+/* Lowers a pixel's depth to that of its pick, and selects what its ray hit if the pixel is in the
+ * region. The slot is FPKI_NONE for a miss. */
 void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_t slot,
                            double depth);
+
+/* The same, from the pixel's ray and its result. */
+void fpki_tile_record_hit(fpki_depth_tile *tile, fpki_tile_pixel pixel, const fpk_ray *ray,
+                          const fpk_hit *hit);
 
 /* Picks each cell in which the footprint has an undecided pixel, as a packet. */
 void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_footprint *footprint);

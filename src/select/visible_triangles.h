@@ -4,13 +4,7 @@
 #define FPK_SELECT_VISIBLE_TRIANGLES_H
 
 #include "select/visible_culling.h"
-
-typedef struct fpki_screen_triangles {
-    f32x8 x[3], y[3]; /* in pixels from the tile's middle */
-    f32x8 depths[3];  /* upper bounds */
-    /* In pixels: a ray's error, plus twice a corner's, plus 2^-19 of the largest coordinate. */
-    f32x8 error;
-} fpki_screen_triangles;
+#include "select/visible_slopes.h"
 
 /* An edge function is x_slope * (x - corner x) + y_slope * (y - corner y), and is positive inside.
  * Edge i runs from corner i to the next. */
@@ -35,7 +29,9 @@ FPKI_INLINE void fpki_draw_small_triangles(fpki_depth_tile *tile,
     int32_t starts[FPKI_LANES];
     f32x8_store_integers(starts, f32x8_madd(spans[1].min, f32x8_splat(STRIDE), spans[0].min));
     const f32x8 depths =
-        f32x8_max3(triangles->depths[0], triangles->depths[1], triangles->depths[2]);
+        tile->has_sloped_depths
+            ? fpki_farthest_sloped_depths(triangles, tile->view->context->frame.perspective)
+            : f32x8_max3(triangles->depths[0], triangles->depths[1], triangles->depths[2]);
     f32x8 sides[3];
     for (size_t i = 0; i < 3; i++) {
         const f32x8 x = f32x8_sub(f32x8_sub(spans[0].min, middle), triangles->x[i]);
@@ -70,12 +66,6 @@ FPKI_INLINE void fpki_draw_small_triangles(fpki_depth_tile *tile,
     }
 }
 
-/* What is linear on the screen is the depth in an orthographic view, and -1 / depth in perspective.
- * This function goes from the depth to that, and back. */
-FPKI_INLINE f32x8 fpki_linear_depth(f32x8 depth, bool perspective) {
-    return perspective ? f32x8_div(f32x8_splat(-1), depth) : depth;
-}
-
 /* Upper bounds on the linear depth: base + the sum of weights[i] * edge function i, and `farthest`.
  */
 typedef struct fpki_depth_planes {
@@ -86,7 +76,7 @@ typedef struct fpki_depth_planes {
  * margin / area. */
 FPKI_INLINE fpki_depth_planes fpki_depth_planes_make(const fpki_screen_triangles *triangles,
                                                      const fpki_triangle_edges *edges,
-                                                     bool perspective) {
+                                                     bool perspective, bool is_sloped) {
     f32x8 corners[3];
     for (size_t i = 0; i < 3; i++) {
         corners[i] = fpki_linear_depth(triangles->depths[i], perspective);
@@ -96,10 +86,11 @@ FPKI_INLINE fpki_depth_planes fpki_depth_planes_make(const fpki_screen_triangles
     const f32x8 inverse_area = f32x8_div(f32x8_splat(1), edges->area);
     const f32x8 weight_error =
         f32x8_madd(f32x8_mul(edges->margin, inverse_area), f32x8_splat(8), f32x8_splat(0x1p-19F));
+    const f32x8 slopes = is_sloped ? fpki_linear_slopes(triangles, corners) : f32x8_splat(0);
     return (fpki_depth_planes){{f32x8_mul(f32x8_sub(corners[2], corners[1]), inverse_area),
                                 f32x8_mul(f32x8_sub(corners[0], corners[1]), inverse_area)},
-                               f32x8_madd(range, weight_error, corners[1]),
-                               farthest};
+                               f32x8_add(f32x8_madd(range, weight_error, corners[1]), slopes),
+                               fpki_add_slopes(farthest, slopes, perspective)};
 }
 
 /* Narrows a triangle's rows to those that it may reach in the eight columns from `column` on, or a
@@ -215,7 +206,8 @@ FPKI_INLINE void fpki_draw_triangles(fpki_depth_tile *tile, const fpki_screen_tr
         return;
     }
     const bool perspective = tile->view->context->frame.perspective;
-    const fpki_depth_planes planes = fpki_depth_planes_make(triangles, &edges, perspective);
+    const fpki_depth_planes planes =
+        fpki_depth_planes_make(triangles, &edges, perspective, tile->has_sloped_depths);
     for (; lanes != 0; lanes &= lanes - 1) {
         if (perspective) {
             fpki_draw_large_triangle(tile, triangles, &edges, &planes, fpki_lowest_bit(lanes),

@@ -1,9 +1,10 @@
 #include "select/visible_view.h"
 
-/* The margin of fpki_hiding_depth is this many pixels' width, plus this fraction of the depth and
- * of the eye's coordinates, which exceeds the tolerance of a line that lies on a face. */
+/* The margin of fpki_hiding_depth is this many pixels' width, plus these fractions of the depth and
+ * of the eye's coordinates, which exceed the tolerance of a line that lies on a face. */
 #define HIDING_PIXELS 2.0
-#define HIDING_FRACTION 0x1p-17
+#define HIDING_DEPTH_FRACTION 0x1p-17
+#define HIDING_COORDINATE_FRACTION 0x1p-21
 
 static void set_center_ray(const fpki_camera_frame *frame, fpki_pixel_view *view) {
     const double scale = frame->perspective ? vec3d_length(frame->w.normal) : 1;
@@ -69,9 +70,10 @@ void fpki_pixel_view_make(const fpki_select_context *context, fpki_pixel_view *v
     const double width =
         HIDING_PIXELS * fpki_max(vec3d_length(view->step_x), vec3d_length(view->step_y));
     const bool perspective = context->frame.perspective;
-    view->hiding_scale = (float)(1 / (1 + HIDING_FRACTION + (perspective ? width : 0)));
+    view->hiding_scale = (float)(1 / (1 + HIDING_DEPTH_FRACTION + (perspective ? width : 0)));
     view->hiding_offset =
-        (float)(HIDING_FRACTION * max_origin + (perspective ? 0 : width)) + view->depth_error;
+        (float)(HIDING_COORDINATE_FRACTION * max_origin + (perspective ? 0 : width)) +
+        view->depth_error;
 
     for (fpki_bvh_kind kind = FPKI_MAIN_BVH; kind < FPKI_BVH_KINDS; kind++) {
         const double rounding =

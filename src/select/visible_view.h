@@ -46,11 +46,4 @@ FPKI_INLINE double fpki_depth_slope(const fpki_pixel_view *view, const fpk_ray *
                : 1;
 }
 
-/* A point of a line or a point cloud is hidden if the picks at the four pixel centres around it are
- * all nearer than this. The margin of two pixels' width keeps a line in a concave corner visible.
- */
-FPKI_INLINE double fpki_hiding_depth(const fpki_pixel_view *view, double depth) {
-    return depth * view->hiding_scale - view->hiding_offset;
-}
-
 #endif

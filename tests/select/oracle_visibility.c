@@ -83,7 +83,13 @@ static real depth_of(const scenario *test, vec3l point) {
     return vec3l_dot(vec3l_sub(point, to_vec3l(spec->eye)), forward);
 }
 
-/* Whether the pick at a pixel centre ranks before a point by more than two pixels' width. */
+/* What a hit's slope adds to its depth within a pixel on each axis, in pixels' widths, at most. */
+static real slope_of(const fpk_ray *ray, const fpk_hit *hit) {
+    return 1.5L / fabsl(vec3l_dot(to_vec3l(hit->normal), to_vec3l(ray->direction)));
+}
+
+/* Whether a surface at a pixel centre ranks before a point by more than its slope and two pixels'
+ * width. The pick stands for them all, so only one that is nearer by both gives YES. */
 static tristate pixel_center_hides(const scenario *test, const tracked_object *object, vec3l point,
                                    fpk_vec2 center) {
     fpk_ray ray;
@@ -102,7 +108,7 @@ static tristate pixel_center_hides(const scenario *test, const tracked_object *o
     const real width =
         2 * spec->half_height / spec->viewport.height * (spec->orthographic ? 1 : depth);
     const real excess = depth_of(test, point) - depth - 2 * width;
-    return excess > 1e-3L ? YES : excess > 0 ? MAYBE : NO;
+    return excess > 1e-3L + width * slope_of(&ray, &hit) ? YES : excess > 0 ? MAYBE : NO;
 }
 
 /* A region sees a point if its own ray does, and the four pixel centres around it do not all hide

@@ -327,6 +327,65 @@ Test(regions, a_wire_in_a_concave_corner_is_visible) {
     }
 }
 
+/* A wall of a groove that is 40 pixels wide, from a rim at a depth of 10 to the bottom at x = 0. */
+static void add_groove_wall(pixel_scene *scene, float side, float bottom, uint32_t cells) {
+    geometry wall = geometry_grid(cells);
+    for (size_t i = 0; i < wall.vertex_count; i++) {
+        const float height = (wall.vertices[i].x + 1) / 2;
+        wall.vertices[i] =
+            vec(4 * side * height, 4 * wall.vertices[i].y, (bottom - 10) * height - bottom);
+    }
+    add_mesh(scene, wall, matrix_translation(vec(0, 0, 0)));
+}
+
+/* The walls' triangles are drawn one at a time, a leaf at a time, or by rays. */
+Test(regions, a_wire_at_the_bottom_of_a_steep_groove_is_visible) {
+    const uint32_t cells[] = {1, 12, 40, 200};
+    const float bottoms[] = {20, 40, 90};
+    for (size_t i = 0; i < COUNT_OF(cells) * COUNT_OF(bottoms); i++) {
+        const float bottom = bottoms[i % COUNT_OF(bottoms)];
+        for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+            add_groove_wall(&scene, -1, bottom, cells[i / COUNT_OF(bottoms)]);
+            add_groove_wall(&scene, 1, bottom, cells[i / COUNT_OF(bottoms)]);
+            add_line(&scene, vec(0, -2, -bottom), vec(0, 2, -bottom));
+            add_point(&scene, vec(0, 0.1F, -bottom));
+            add_line(&scene, vec(0, -2, -bottom - 1), vec(0, 2, -bottom - 1));
+            EXPECT_NAMES(&scene, in_both(&scene, middle, FPK_SELECT_VISIBLE), "abcd");
+        }
+    }
+}
+
+Test(regions, a_wire_between_two_pipes_that_almost_touch_is_visible) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_object(&scene, capsule_object(vec(-30.01F, -9, -40), vec(-30.01F, 9, -40), 30));
+        add_object(&scene, capsule_object(vec(30.01F, -9, -40), vec(30.01F, 9, -40), 30));
+        add_line(&scene, vec(0, -2, -38), vec(0, 2, -38));
+        add_line(&scene, vec(2, -2, -38), vec(2, 2, -38));
+        EXPECT_NAMES(&scene, in_both(&scene, middle, FPK_SELECT_VISIBLE), "abc");
+    }
+}
+
+/* The wall's diagonals run through pixel centres, which are not drawn. */
+Test(regions, long_wires_behind_a_divided_wall_show_only_through_a_hole) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        geometry wall = geometry_grid(10);
+        add_mesh(&scene, wall,
+                 matrix_then(matrix_scaling(vec(10, 10, 1)), matrix_translation(vec(0, 0, -10))));
+        add_line(&scene, point_at(&scene, 5, 60.5F, 20), point_at(&scene, 95, 40.5F, 30));
+        add_line(&scene, point_at(&scene, 50.5F, 5, 20), point_at(&scene, 50.5F, 95, 30));
+        EXPECT_NAMES(&scene, in_both(&scene, screen, FPK_SELECT_VISIBLE), "a");
+    }
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        add_quad(&scene, (fpk_rect){0, 0, 100, 20}, 10);
+        add_quad(&scene, (fpk_rect){0, 21, 100, 79}, 10);
+        add_quad(&scene, (fpk_rect){0, 20, 50, 1}, 10);
+        add_quad(&scene, (fpk_rect){51, 20, 49, 1}, 10);
+        add_line(&scene, point_at(&scene, 5, 60.5F, 20), point_at(&scene, 95, 10.5F, 30));
+        add_line(&scene, point_at(&scene, 5, 20.5F, 20), point_at(&scene, 95.5F, 20.5F, 30));
+        EXPECT_NAMES(&scene, in_both(&scene, screen, FPK_SELECT_VISIBLE), "abcdf");
+    }
+}
+
 Test(regions, an_object_with_no_area_is_never_selected) {
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
         const fpk_vec3 center = vec(0, 0, -10);
