@@ -10,6 +10,7 @@ namespace bench {
 namespace {
 
 constexpr fpk_box heap = {{-3, -3, -3}, {3, 3, 3}};
+constexpr fpk_box wide_heap = {{-10, -6, 0}, {10, 6, 8}};
 
 // `offset` gives the place from the screen's middle, for an angle from 0 to a full turn.
 Lasso traced(size_t count, fpk_vec2 (*offset)(float)) {
@@ -113,6 +114,34 @@ SceneHandle small_ball(size_t triangles) {
     return committed(std::move(scene));
 }
 
+SceneHandle small_ball_with(Scenery scenery, size_t triangles) {
+    SceneHandle scene = small_ball(triangles);
+    fpk_object_desc desc{};
+    desc.sphere.radius = 500;
+    desc.capsule = {{-10, -6, 0}, {10, 6, 0}, 0.02F};
+    desc.shape = scenery == Scenery::Skydome ? FPK_SHAPE_SPHERE : FPK_SHAPE_CAPSULE;
+    desc.priority = scenery == Scenery::OverlayArrow ? 1 : 0;
+    if (scenery == Scenery::FlattenedGround) {
+        const mat4s level = glms_rotate_x(glms_translate_make({{0, -1, 0}}), GLM_PI_2f);
+        add(scene.get(), tessellated(on_square, 2), glms_scale(level, {{100, 100, 0}}));
+    } else {
+        add(scene.get(), desc);
+    }
+    return committed(std::move(scene));
+}
+
+SceneHandle struts(size_t count) {
+    SceneHandle scene = create_scene();
+    Random random(1);
+    for (size_t i = 0; i < count; ++i) {
+        fpk_object_desc desc{};
+        desc.shape = FPK_SHAPE_CAPSULE;
+        desc.capsule = {random.inside(wide_heap), random.inside(wide_heap), 0.01F};
+        add(scene.get(), desc);
+    }
+    return committed(std::move(scene));
+}
+
 SceneHandle edged_parts(size_t count, Lines lines) {
     SceneHandle scene = create_scene();
     add_heap(scene.get(), tessellated(on_ball, 512), count);
@@ -127,6 +156,17 @@ SceneHandle lines_behind_wall(size_t count, Lines lines) {
     add(scene.get(), tessellated(on_square, 80000), glms_translate_make({{0, 0, -5}}));
     if (lines == Lines::With) {
         add(scene.get(), scattered(FPK_LINES, count), glms_mat4_identity());
+    }
+    return committed(std::move(scene));
+}
+
+SceneHandle long_lines_behind_wall(size_t count, Lines lines) {
+    SceneHandle scene = lines_behind_wall(count, Lines::Without);
+    if (lines == Lines::With) {
+        Random random(1);
+        std::vector<fpk_vec3> ends(2 * count);
+        std::generate(ends.begin(), ends.end(), [&] { return random.inside(wide_heap); });
+        add(scene.get(), mesh_of(ends, FPK_LINES), glms_mat4_identity());
     }
     return committed(std::move(scene));
 }

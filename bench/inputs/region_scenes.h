@@ -26,6 +26,14 @@ SceneHandle round_shapes(fpk_shape shape, size_t count);
 // A ball that covers under a 500th of the screen.
 SceneHandle small_ball(size_t triangles);
 
+// The same with one more object, which covers or crosses the screen: a sphere around the eye, a
+// thin diagonal overlay, or a ground that is scaled to 0 on its normal.
+enum class Scenery { Skydome, OverlayArrow, FlattenedGround };
+SceneHandle small_ball_with(Scenery scenery, size_t triangles);
+
+// Thin capsules that each cross much of the screen.
+SceneHandle struts(size_t count);
+
 enum class Lines { Without, With };
 
 // A heap of balls, each with a second object for 16 of its meridians.
@@ -33,5 +41,8 @@ SceneHandle edged_parts(size_t count, Lines lines);
 
 // A wall of 80,000 triangles that hides one mesh of `count` lines.
 SceneHandle lines_behind_wall(size_t count, Lines lines);
+
+// The same wall, before lines that each cross much of the screen.
+SceneHandle long_lines_behind_wall(size_t count, Lines lines);
 
 } // namespace bench

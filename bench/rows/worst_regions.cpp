@@ -205,11 +205,12 @@ Result visible_field(const Options &options, const Field &field) {
     return visible_against_picks(options, selector, selector.camera().viewport);
 }
 
-Result visible_small_object(const Options &options, size_t triangles) {
-    const SceneHandle scene = small_ball(triangles);
+// `scale` is the screen's size, in screens of 1080p.
+Result visible_screen(const Options &options, const SceneHandle &scene, size_t count, float scale) {
     fpk_camera camera = fixed_camera();
-    camera.viewport = options.quick ? fpk_rect{0, 0, 384, 216} : fpk_rect{0, 0, 3840, 2160};
-    return visible_against_picks(options, {scene.get(), camera, 1}, camera.viewport);
+    camera.viewport =
+        options.quick ? fpk_rect{0, 0, 384, 216} : fpk_rect{0, 0, 1920 * scale, 1080 * scale};
+    return visible_against_picks(options, {scene.get(), camera, count}, camera.viewport);
 }
 
 // The two scenes have the same surfaces, with the same handles. Lines hide nothing, so both must
@@ -252,13 +253,26 @@ void add_rows(Suite &suite, size_t factor) {
         [=, &options] { return field_lasso(options, field(), scribble(), 10); });
     add("visible_1080p", {2, 10}, [=, &options] { return visible_field(options, field()); });
     add("visible_4k_small_object", {20},
-        [=, &options] { return visible_small_object(options, factor * 512); });
+        [=, &options] { return visible_screen(options, small_ball(factor * 512), 1, 2); });
+    for (const auto &row : {std::pair{"visible_4k_skydome", Scenery::Skydome},
+                            std::pair{"visible_4k_overlay_arrow", Scenery::OverlayArrow},
+                            std::pair{"visible_4k_flattened_ground", Scenery::FlattenedGround}}) {
+        add(row.first, {20}, [=, &options] {
+            return visible_screen(options, small_ball_with(row.second, factor * 512), 2, 2);
+        });
+    }
+    add("visible_struts", {20},
+        [=, &options] { return visible_screen(options, struts(factor * 300), factor * 300, 1); });
     add("visible_edge_lines", {1}, [=, &options] {
         return visible_lines(options, edged_parts, scaled(options, factor * 10000), screen, true);
     });
     add("visible_hidden_lines", {1}, [=, &options] {
         return visible_lines(options, lines_behind_wall, scaled(options, factor * 100000), middle,
                              false);
+    });
+    add("visible_long_hidden_lines", {1}, [=, &options] {
+        return visible_lines(options, long_lines_behind_wall, scaled(options, factor * 100000),
+                             middle, false);
     });
 }
 

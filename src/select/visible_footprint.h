@@ -82,4 +82,38 @@ FPKI_INLINE bool fpki_footprint_contains(const fpki_footprint *footprint, fpki_t
             (pixel.y - footprint->min[1]) | (footprint->max[1] - pixel.y)) >= 0;
 }
 
+/* The pixels at which |x_slope * x + y_slope * y + offset| is at most half_width. It holds a long
+ * slanted surface far more tightly than a footprint does. One of zeros holds every pixel. */
+typedef struct fpki_band {
+    float x_slope, y_slope, offset, half_width;
+} fpki_band;
+
+FPKI_INLINE float fpki_band_distance(const fpki_band *band, fpki_tile_pixel pixel) {
+    return band->x_slope * (float)pixel.x + band->y_slope * (float)pixel.y + band->offset;
+}
+
+FPKI_INLINE bool fpki_band_contains(const fpki_band *band, fpki_tile_pixel pixel) {
+    return fabsf(fpki_band_distance(band, pixel)) <= band->half_width;
+}
+
+/* The slopes' sizes sum to 1, so the distance changes by less than a cell's side within a cell. */
+FPKI_INLINE uint64_t fpki_band_pixels(const fpki_band *band, fpki_tile_pixel cell) {
+    if (band->half_width == 0) {
+        return UINT64_MAX;
+    }
+    const float at_corner = fpki_band_distance(band, fpki_cell_pixel(cell, 0));
+    if (fabsf(at_corner) > band->half_width + FPKI_CELL_SIDE) {
+        return 0;
+    }
+    f32x8 distances =
+        f32x8_madd(f32x8_lane_numbers(), f32x8_splat(band->x_slope), f32x8_splat(at_corner));
+    uint64_t pixels = 0;
+    for (int32_t row = 0; row < FPKI_CELL_SIDE; row++) {
+        pixels |= (uint64_t)f32x8_le(f32x8_abs(distances), f32x8_splat(band->half_width))
+                  << FPKI_CELL_SIDE * row;
+        distances = f32x8_add(distances, f32x8_splat(band->y_slope));
+    }
+    return pixels;
+}
+
 #endif

@@ -12,6 +12,10 @@
 /* A cell with more open pixels than this has a hole, or a surface that is not drawn. */
 enum { MAX_CRACK_PIXELS = 2 * FPKI_CELL_SIDE };
 
+/* In a footprint with a smaller width plus height, the samples pick the few pixels that they need.
+ */
+enum { LARGE_FOOTPRINT = 8 * FPKI_CELL_SIDE };
+
 typedef struct line_search {
     fpki_depth_tile *tile;
     fpki_instance instance;
@@ -24,6 +28,10 @@ typedef struct line_search {
 /* Returns whether a footprint stays open once its cracks are picked. A pixel centre on the edge
  * between two triangles is not drawn, and one such pixel would keep every AABB around it open. */
 static bool is_open_past_cracks(fpki_depth_tile *tile, const fpki_footprint *footprint) {
+    if (footprint->max[0] - footprint->min[0] + footprint->max[1] - footprint->min[1] <
+        LARGE_FOOTPRINT) {
+        return fpki_footprint_is_open(tile, footprint, FPKI_LINE_FOOTPRINT);
+    }
     fpki_tile_pixel cell = fpki_first_cell(footprint);
     do {
         for (uint64_t open = 0; (open = fpki_open_pixels(tile, footprint, cell)) != 0;) {

@@ -12,13 +12,20 @@ typedef struct fpki_tile_object {
     uint32_t slot;
     fpki_footprint footprint; /* of a surface */
     float farthest;           /* about the depth at which a surface ends */
+    fpki_band band;
 } fpki_tile_object;
 
 typedef struct fpki_tile_list {
     uint32_t count;
+    uint32_t undrawn_count; /* of surfaces that have lowered no depths */
+    uint32_t overlay_count; /* these come first */
     uint64_t in_cells[FPKI_TILE_LIST_WORDS][2][FPKI_CELLS_ACROSS]; /* by axis */
     fpki_tile_object objects[FPKI_MAX_TILE_OBJECTS];
 } fpki_tile_list;
+
+FPKI_INLINE void fpki_tile_list_clear(fpki_tile_list *list) {
+    list->count = list->undrawn_count = list->overlay_count = 0;
+}
 
 /* Adds lines or points, for which only the slot is set. The list must not be full. */
 FPKI_INLINE void fpki_tile_list_add(fpki_tile_list *list, const fpki_tile_object *object) {

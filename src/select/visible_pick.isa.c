@@ -53,7 +53,7 @@ bool fpki_draw_by_rays(fpki_depth_tile *tile, const fpki_tile_object *surface) {
     bool is_hit = false;
     fpki_tile_pixel cell = fpki_first_cell(&surface->footprint);
     do {
-        for (uint64_t pixels = fpki_undecided_pixels(tile, &surface->footprint, cell); pixels != 0;
+        for (uint64_t pixels = fpki_surface_pixels(tile, surface, cell); pixels != 0;
              pixels &= pixels - 1) {
             const fpki_tile_pixel pixel = fpki_cell_pixel(cell, fpki_lowest_bit(pixels));
             if (start_search(tile, pixel, &state) &&
@@ -77,6 +77,7 @@ static void search_listed(const fpki_tile_list *list, fpki_tile_pixel pixel, pix
             /* The first two tests share a branch, since each is unpredictable. */
             if (((uint32_t)fpki_footprint_contains(&surface->footprint, pixel) &
                  (surface->footprint.depth <= depth_reached(state))) &&
+                fpki_band_contains(&surface->band, pixel) &&
                 fpki_ray_instance_of_object(&instance, &state->request, surface->slot)) {
                 (void)fpki_trace_instance(&state->search, &instance);
             }
@@ -84,11 +85,21 @@ static void search_listed(const fpki_tile_list *list, fpki_tile_pixel pixel, pix
     }
 }
 
+static bool may_have_overlay(const fpki_tile_list *list, fpki_tile_pixel pixel) {
+    for (uint32_t i = 0; i < list->overlay_count; i++) {
+        if (fpki_footprint_contains(&list->objects[i].footprint, pixel) &&
+            fpki_band_contains(&list->objects[i].band, pixel)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void fpki_pick_pixel(fpki_depth_tile *tile, fpki_tile_pixel pixel) {
     pixel_search state;
     pixel_search_init(tile, &state);
     const bool can_hit = start_search(tile, pixel, &state);
-    if (tile->priority > 0) {
+    if (tile->priority > 0 || may_have_overlay(&tile->list, pixel)) {
         fpk_hit hit;
         fpki_pick_closest(state.request.scene, &state.ray, state.request.query, &hit);
         fpki_tile_record_hit(tile, pixel, &state.ray, &hit);

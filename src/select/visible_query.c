@@ -32,21 +32,39 @@ static void tiling_make(const fpki_region_query *query, tiling *work) {
     work->count = work->columns * tiles_across(work->gaps[1]);
 }
 
-static void scan_tiles(void *data, uint32_t worker) {
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* Scans one tile's pixels, in tiles of `step` gaps. Returns false if those are too large. */
+static bool scan_in_steps(const tiling *work, uint32_t index, uint32_t step,
+                          fpki_depth_tile *tile) {
     static const fpki_visible_kernels *const kernels[] = {FPKI_EACH_ISA(&fpki_visible_kernels)};
+    const uint32_t left = index % work->columns * FPKI_DEPTH_TILE_STEP;
+    const uint32_t top = index / work->columns * FPKI_DEPTH_TILE_STEP;
+    const uint32_t right = smaller(left + FPKI_DEPTH_TILE_STEP, work->gaps[0]);
+    const uint32_t bottom = smaller(top + FPKI_DEPTH_TILE_STEP, work->gaps[1]);
+    for (uint32_t y = top; y < bottom; y += step) {
+        for (uint32_t x = left; x < right; x += step) {
+            tile->first = (vec2d){work->first.x + x, work->first.y + y};
+            tile->size[0] = (int32_t)smaller(right - x, step) + 1;
+            tile->size[1] = (int32_t)smaller(bottom - y, step) + 1;
+            if (!kernels[fpki_isa_index()]->scan_tile(tile, work->frusta)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void scan_tiles(void *data, uint32_t worker) {
     tiling *work = data;
-    fpki_depth_tile *tile = &work->tiles[worker];
     for (uint32_t i = fpki_atomic_add(&work->next, 1); i < work->count;
          i = fpki_atomic_add(&work->next, 1)) {
-        const uint32_t starts[2] = {i % work->columns * FPKI_DEPTH_TILE_STEP,
-                                    i / work->columns * FPKI_DEPTH_TILE_STEP};
-        tile->first = (vec2d){work->first.x + starts[0], work->first.y + starts[1]};
-        for (size_t axis = 0; axis < 2; axis++) {
-            const uint32_t gaps = work->gaps[axis] - starts[axis];
-            tile->size[axis] =
-                gaps < FPKI_DEPTH_TILE_STEP ? (int32_t)gaps + 1 : FPKI_DEPTH_TILE_SIDE;
+        uint32_t step = FPKI_DEPTH_TILE_STEP;
+        while (!scan_in_steps(work, i, step, &work->tiles[worker])) {
+            step = (step + 1) / 2;
         }
-        kernels[fpki_isa_index()]->scan_tile(tile, work->frusta);
     }
 }
 

@@ -18,7 +18,8 @@ typedef struct fpki_tile_surface {
 } fpki_tile_surface;
 
 /* Draws a mesh or a box, less what the planes clip away. They are in its local space. Returns
- * false if the surface certainly is at no pixel that was open. */
+ * false if the surface certainly is at no pixel that was open, and may move its footprint's depth
+ * back to that of the faces that may be. */
 bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
                      const fpki_clip_planes *clip);
 

@@ -11,7 +11,7 @@ typedef struct face_raster {
     const fpki_clip_planes *clip;
     fpki_raster_planes planes;
     float facing;  /* as in fpki_triangle_edges_make */
-    bool may_show; /* some triangle may be at a pixel that was open */
+    float nearest; /* under the depth of each triangle that may be at a pixel that was open */
     /* A leaf is drawn once the next has been projected, so that no branch waits for a projection.
      */
     fpki_projected_leaf leaves[2];
@@ -115,11 +115,20 @@ static void queue_face(const face_raster *raster, const fpki_primitive *face,
     }
 }
 
-static FPKI_NOINLINE void draw_clipped_leaf(const face_raster *raster, fpki_leaf leaf) {
+FPKI_INLINE void note_depth(face_raster *raster, float depth) {
+    raster->nearest = depth < raster->nearest ? depth : raster->nearest;
+}
+
+static FPKI_NOINLINE void draw_clipped_leaf(face_raster *raster, fpki_leaf leaf) {
     triangle_queue queue = {0};
     for (uint32_t i = 0; i < leaf.count; i++) {
         fpki_primitive face;
         fpki_leaf_get_primitive(leaf, i, &face);
+        for (uint32_t j = 0; j < face.count; j++) {
+            const double depth = plane3d_eval(raster->surface->projection.depth, face.corners[j]);
+            note_depth(raster, (float)(depth - 0x1p-19 * fabs(depth) -
+                                       raster->planes.roundings[FPKI_DEPTH_PLANE]));
+        }
         queue_face(raster, &face, &queue);
     }
     flush_queue(raster, &queue);
@@ -161,12 +170,13 @@ static FPKI_NOINLINE void draw_projected_leaf(face_raster *raster,
     const fpki_footprint *footprint = &projected->footprint;
     if (fpki_footprint_fits_block(footprint)) {
         const uint64_t open = fpki_open_block(raster->tile, footprint);
-        raster->may_show |=
+        const bool may_show =
             open != 0 && fpki_draw_small_leaf(raster->tile, projected, raster->facing, open);
+        note_depth(raster, may_show ? footprint->depth : INFINITY);
     } else if (!fpki_footprint_is_empty(footprint) &&
                fpki_footprint_is_open(raster->tile, footprint, FPKI_SURFACE_FOOTPRINT)) {
         draw_large_leaf(raster, projected);
-        raster->may_show = true;
+        note_depth(raster, footprint->depth);
     }
 }
 
@@ -175,7 +185,6 @@ FPKI_INLINE float draw_leaf(void *query, fpki_leaf leaf, float limit) {
     if (may_be_clipped(raster, leaf) ||
         !fpki_project_leaf(&raster->planes, leaf, &raster->leaves[raster->leaf_count % 2])) {
         draw_clipped_leaf(raster, leaf);
-        raster->may_show = true;
     } else if (raster->leaf_count++ > 0) {
         draw_projected_leaf(raster, &raster->leaves[raster->leaf_count % 2]);
     }
@@ -185,11 +194,16 @@ FPKI_INLINE float draw_leaf(void *query, fpki_leaf leaf, float limit) {
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                           float keys[FPKI_BVH_WIDTH]) {
     (void)limit;
-    const face_raster *raster = query;
-    lanes &= ~f32x8_negative_lanes(
+    face_raster *raster = query;
+    const uint32_t clipped = f32x8_negative_lanes(
         fpki_clip_planes_min(raster->clip, 0, raster->clip->count, node, fpki_cull_plane_max));
-    return fpki_tile_test_aabbs(raster->tile, &raster->surface->projection, FPKI_SURFACE_FOOTPRINT,
-                                node, lanes, keys);
+    const uint32_t open = fpki_tile_test_aabbs(raster->tile, &raster->surface->projection,
+                                               FPKI_SURFACE_FOOTPRINT, node, lanes, keys);
+    /* The planes have been moved in, so a ray may hit what they cull. */
+    for (uint32_t rest = open & clipped; rest != 0; rest &= rest - 1) {
+        note_depth(raster, keys[fpki_lowest_bit(rest)]);
+    }
+    return open & ~clipped;
 }
 
 /* A face of an uncut box that is turned away lies behind one that is not. */
@@ -214,7 +228,7 @@ bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
     raster.surface = surface;
     raster.clip = clip;
     raster.facing = 0;
-    raster.may_show = false;
+    raster.nearest = INFINITY;
     raster.leaf_count = 0;
     fpki_raster_planes_make(tile, surface, &raster.planes);
     if (instance->culls_back_faces) {
@@ -233,6 +247,7 @@ bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
     if (raster.leaf_count > 0) {
         draw_projected_leaf(&raster, &raster.leaves[(raster.leaf_count - 1) % 2]);
     }
-    /* The planes have been moved in, so a ray may hit what they cull. */
-    return raster.may_show || clip->count > 0;
+    float *depth = &surface->bounds.footprint.depth;
+    *depth = raster.nearest > *depth ? raster.nearest : *depth;
+    return raster.nearest < INFINITY;
 }

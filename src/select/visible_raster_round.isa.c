@@ -116,6 +116,10 @@ void fpki_draw_round(fpki_depth_tile *tile, const fpki_tile_surface *surface) {
     const f32x8 radius_squared = f32x8_splat((float)(raster.radius * raster.radius));
     fpki_tile_pixel cell = fpki_first_cell(footprint);
     do {
+        uint64_t open = fpki_surface_pixels(tile, &surface->bounds, cell);
+        if (open == 0) {
+            continue;
+        }
         const fpki_tile_pixel corner = fpki_cell_pixel(cell, 0);
         const f32x8 x =
             f32x8_add(f32x8_lane_numbers(), f32x8_splat((float)(corner.x - footprint->min[0])));
@@ -123,7 +127,7 @@ void fpki_draw_round(fpki_depth_tile *tile, const fpki_tile_surface *surface) {
             add_scaled(splat_vector(raster.point.base), splat_vector(raster.point.per_column), x);
         const vec3x8 directions = add_scaled(splat_vector(raster.direction.base),
                                              splat_vector(raster.direction.per_column), x);
-        for (uint64_t open = fpki_open_pixels(tile, footprint, cell); open != 0;) {
+        while (open != 0) {
             const uint32_t first = fpki_lowest_bit(open) & ~(FPKI_CELL_SIDE - 1U);
             open &= ~(uint64_t)0xFF << first;
             const int32_t row = fpki_cell_pixel(cell, first).y;

@@ -9,6 +9,9 @@
 #include "select/visible_lines.h"
 #include "select/visible_surfaces.h"
 
+/* A tile with no more pixels than this on a side is not divided. */
+enum { SMALLEST_TILE_SIDE = 2 * FPKI_CELL_SIDE + 1 };
+
 typedef struct tile_scan {
     fpki_depth_tile *tile;
     const fpki_clip_planes *frusta;
@@ -40,7 +43,7 @@ static FPKI_NOINLINE void select_listed(const tile_scan *scan) {
             fpki_select_lines(tile, &scan->frusta[FPKI_MAIN_BVH], object->slot);
         }
     }
-    tile->list.count = 0;
+    fpki_tile_list_clear(&tile->list);
 }
 
 static uint32_t test_main_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
@@ -55,6 +58,17 @@ static uint32_t test_main_node(void *query, const fpki_bvh_node *node, uint32_t 
                                 lanes & unclipped_lanes(scan, FPKI_MAIN_BVH, node), keys);
 }
 
+/* Long slanted surfaces overlap in the scene's BVH, so a ray through it meets a great many. A tile
+ * of half the side lists half as many. */
+static bool is_better_divided(const fpki_depth_tile *tile) {
+    uint32_t banded = 0;
+    for (uint32_t i = 0; i < tile->list.count; i++) {
+        banded += tile->list.objects[i].band.half_width > 0;
+    }
+    return banded > tile->list.count / 4 &&
+           (tile->size[0] > SMALLEST_TILE_SIDE || tile->size[1] > SMALLEST_TILE_SIDE);
+}
+
 static float visit_main_object(void *query, uint32_t slot, float limit) {
     const tile_scan *scan = query;
     fpki_depth_tile *tile = scan->tile;
@@ -64,8 +78,10 @@ static float visit_main_object(void *query, uint32_t slot, float limit) {
         fpki_tile_list_add(&tile->list, &(fpki_tile_object){.slot = slot});
     }
     if (tile->list.count == FPKI_MAX_TILE_OBJECTS) {
-        const fpki_footprint whole = fpki_whole_tile(tile);
-        fpki_tile_pick_cells(tile, &whole);
+        if (is_better_divided(tile)) {
+            return FPKI_STOP;
+        }
+        fpki_tile_pick_cells(tile, &(fpki_tile_object){.footprint = fpki_whole_tile(tile)});
         select_listed(scan);
     }
     return limit;
@@ -82,22 +98,10 @@ static uint32_t test_overlay_node(void *query, const fpki_bvh_node *node, uint32
     return lanes & footprints.lanes & unclipped_lanes(scan, FPKI_OVERLAY_BVH, node);
 }
 
-/* Picks every pixel that the overlay may cover. */
 static float visit_overlay_surface(void *query, uint32_t slot, float limit) {
-    fpki_depth_tile *tile = ((const tile_scan *)query)->tile;
-    const fpki_select_context *context = tile->view->context;
-    fpki_instance instance;
-    if (!fpki_instance_make(context->scene, context->query, slot, &instance) ||
-        instance.corner_count < 3) {
-        return limit;
-    }
-    fpki_depth_projection projection;
-    fpki_depth_projection_make(tile->view, &instance.transform, fpki_tile_middle(tile),
-                               &projection);
-    fpki_tile_object surface;
-    (void)fpki_tile_bound_surface(tile, &instance, &projection, &surface);
-    if (!fpki_footprint_is_empty(&surface.footprint)) {
-        fpki_tile_pick_cells(tile, &surface.footprint);
+    const tile_scan *scan = query;
+    if (fpki_object_corner_count(object_in(scan, slot)) == 3) {
+        fpki_draw_surface(scan->tile, slot);
     }
     return limit;
 }
@@ -115,10 +119,10 @@ static float visit_overlay_lines(void *query, uint32_t slot, float limit) {
     return limit;
 }
 
-static void scan_tile(fpki_depth_tile *tile, const fpki_clip_planes frusta[FPKI_BVH_KINDS]) {
+static bool scan_tile(fpki_depth_tile *tile, const fpki_clip_planes frusta[FPKI_BVH_KINDS]) {
     static const fpki_affine_f64 identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
     if (!fpki_tile_clear(tile, 0)) {
-        return;
+        return true;
     }
     tile_scan scan;
     scan.tile = tile;
@@ -130,11 +134,14 @@ static void scan_tile(fpki_depth_tile *tile, const fpki_clip_planes frusta[FPKI_
     const fpk_query *filter = tile->view->context->query;
     (void)fpki_scene_traverse(scene, FPKI_OVERLAY_BVH, filter, FPKI_UNORDERED, INFINITY,
                               test_overlay_node, visit_overlay_surface, &scan);
-    (void)fpki_scene_traverse(scene, FPKI_MAIN_BVH, filter, FPKI_NEAREST_FIRST, INFINITY,
-                              test_main_node, visit_main_object, &scan);
+    if (fpki_scene_traverse(scene, FPKI_MAIN_BVH, filter, FPKI_NEAREST_FIRST, INFINITY,
+                            test_main_node, visit_main_object, &scan) == FPKI_STOP) {
+        return false;
+    }
     select_listed(&scan);
     (void)fpki_scene_traverse(scene, FPKI_OVERLAY_BVH, filter, FPKI_UNORDERED, INFINITY,
                               test_overlay_node, visit_overlay_lines, &scan);
+    return true;
 }
 
 const fpki_visible_kernels FPKI_PER_ISA(fpki_visible_kernels) = {scan_tile};

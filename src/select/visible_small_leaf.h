@@ -8,7 +8,8 @@
 #include "select/visible_triangles.h"
 
 /* Eight triangles' edge functions, x_slope * x + y_slope * y + offset, in the block's pixels. They
- * are positive inside, and a lane with no triangle has one that is negative everywhere. */
+ * are lowered by their errors, so all three are positive only where a ray certainly hits. A lane
+ * with no triangle has one that is negative everywhere. */
 typedef struct fpki_block_edges {
     f32x8 x_slopes[3], y_slopes[3], offsets[3];
 } fpki_block_edges;
@@ -26,12 +27,17 @@ FPKI_INLINE fpki_block_edges fpki_block_edges_make(const fpki_projected_leaf *pr
                          f32x8_splat((float)(corner[1] - FPKI_DEPTH_TILE_MIDDLE)));
     }
     const f32x8 sign = f32x8_sign(facing != 0 ? f32x8_splat(facing) : fpki_doubled_areas(x, y));
+    const f32x8 error = f32x8_splat(projected->error);
+    const f32x8 extent =
+        f32x8_add(f32x8_sub(f32x8_max3(x[0], x[1], x[2]), f32x8_min3(x[0], x[1], x[2])),
+                  f32x8_sub(f32x8_max3(y[0], y[1], y[2]), f32x8_min3(y[0], y[1], y[2])));
+    const f32x8 margin = f32x8_mul(f32x8_madd(error, f32x8_splat(8), extent), error);
     fpki_block_edges edges;
     for (size_t i = 0; i < 3; i++) {
         edges.x_slopes[i] = f32x8_xor(f32x8_sub(y[i], y[(i + 1) % 3]), sign);
         edges.y_slopes[i] = f32x8_xor(f32x8_sub(x[(i + 1) % 3], x[i]), sign);
-        edges.offsets[i] =
-            f32x8_negate(f32x8_madd(edges.x_slopes[i], x[i], f32x8_mul(edges.y_slopes[i], y[i])));
+        edges.offsets[i] = f32x8_negate(
+            f32x8_madd(edges.x_slopes[i], x[i], f32x8_madd(edges.y_slopes[i], y[i], margin)));
     }
     edges.offsets[2] =
         f32x8_select(fpki_lanes_below(leaf.count, first), edges.offsets[2], f32x8_splat(-FLT_MAX));
@@ -67,8 +73,7 @@ FPKI_INLINE bool fpki_draw_leaf_pixels(fpki_depth_tile *tile, const fpki_project
     static const float numbers[FPKI_CELL_SIDE] = {0, 1, 2, 3, 4, 5, 6, 7};
     const fpki_block_edges low = fpki_block_edges_make(projected, 0, facing);
     const fpki_block_edges high = fpki_block_edges_make(projected, FPKI_LANES, facing);
-    const f32x8 margin =
-        f32x8_splat(2 * (projected->extent + 8 * projected->error) * projected->error);
+    const f32x8 zero = f32x8_splat(0);
     const float depths[2] = {INFINITY, projected->farthest}; /* a table spares a branch */
     const fpki_tile_pixel corner = {projected->footprint.min[0], projected->footprint.min[1]};
     f32x8 greatest = f32x8_splat(-INFINITY);
@@ -83,14 +88,15 @@ FPKI_INLINE bool fpki_draw_leaf_pixels(fpki_depth_tile *tile, const fpki_project
         greatest = f32x8_max(inside, greatest);
         const float depth =
             sloped_depths == NULL
-                ? depths[f32x8_lt(margin, inside) != 0]
-                : sloped_depths[fpki_lowest_bit(f32x8_lt(margin, in_low) |
-                                                f32x8_lt(margin, in_high) << FPKI_LANES |
+                ? depths[f32x8_lt(zero, inside) != 0]
+                : sloped_depths[fpki_lowest_bit(f32x8_lt(zero, in_low) |
+                                                f32x8_lt(zero, in_high) << FPKI_LANES |
                                                 1U << 2 * FPKI_LANES)];
         float *stored = &tile->depths[corner.y + pixel.y][corner.x + pixel.x];
         *stored = depth < *stored ? depth : *stored;
     }
-    return f32x8_le(f32x8_mul(margin, f32x8_splat(-4)), greatest) != 0;
+    const float margin = 9 * (projected->extent + 8 * projected->error) * projected->error;
+    return f32x8_le(f32x8_splat(-margin), greatest) != 0;
 }
 
 FPKI_INLINE bool fpki_draw_small_leaf(fpki_depth_tile *tile, const fpki_projected_leaf *projected,

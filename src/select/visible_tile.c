@@ -19,7 +19,7 @@ bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
     const uint8_t classes = tile->view->context->scene->shape_classes[FPKI_MAIN_BVH];
     tile->has_sloped_depths =
         priority > 0 || (classes & (FPKI_CLASS_POINTS | FPKI_CLASS_LINES)) != 0;
-    tile->list.count = 0;
+    fpki_tile_list_clear(&tile->list);
     const fpki_footprint whole = fpki_whole_tile(tile);
     fpki_tile_pixel cell = fpki_first_cell(&whole);
     do {
@@ -98,51 +98,12 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     }
 }
 
-void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_footprint *footprint) {
+void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_tile_object *surface) {
+    const fpki_footprint *footprint = &surface->footprint;
     fpki_tile_pixel cell = fpki_first_cell(footprint);
     do {
-        if (fpki_undecided_pixels(tile, footprint, cell) != 0) {
+        if (fpki_surface_pixels(tile, surface, cell) != 0) {
             pick_cell(tile, cell);
         }
     } while (fpki_next_cell(footprint, &cell));
-}
-
-static fpki_interval padded_range(const fpki_instance *instance, plane3d plane, double padding) {
-    const fpki_interval range = fpki_instance_plane_range(instance, plane);
-    return (fpki_interval){range.low - padding, range.high + padding};
-}
-
-/* Sets one axis of a footprint from two pixel coordinates, of which a NaN is no bound. */
-static void set_span(const fpki_depth_tile *tile, size_t axis, double low, double high,
-                     fpki_footprint *footprint) {
-    const double reach = tile->view->pixel_error + FPKI_FOOTPRINT_ROUNDING;
-    const double first = axis == 0 ? tile->first.x : tile->first.y;
-    const int32_t size = tile->size[axis];
-    footprint->min[axis] =
-        size - (int32_t)fpki_max(fpki_min(size - (low - first - reach), size), 0);
-    footprint->max[axis] = (int32_t)fpki_max(fpki_min(high - first + reach + 1, size), 0) - 1;
-}
-
-double fpki_tile_bound_surface(const fpki_depth_tile *tile, const fpki_instance *instance,
-                               const fpki_depth_projection *projection, fpki_tile_object *surface) {
-    const fpki_depth_projection *world = &tile->view->from_origin;
-    /* This covers the thickness that a flattened object is given, and the rounding in double. */
-    const double padding = 0x1p-26 * fpki_instance_max_abs_coord(instance);
-    fpki_interval ranges[FPKI_SCREEN_PLANES];
-    for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
-        ranges[i] = padded_range(instance, projection->screen.planes[i],
-                                 padding * vec3d_sum_norm(world->screen.planes[i].normal));
-    }
-    const fpki_window window = fpki_project_ranges(&projection->screen, ranges);
-    const fpki_interval depths =
-        padded_range(instance, projection->depth, padding * vec3d_sum_norm(world->depth.normal));
-    const double depth = (1 - 0x1p-20) * depths.low - tile->view->depth_error;
-    fpki_footprint footprint = {.depth = (float)fpki_min(fpki_max(depth, -FLT_MAX), FLT_MAX)};
-    set_span(tile, 0, window.min.x, window.max.x, &footprint);
-    set_span(tile, 1, window.min.y, window.max.y, &footprint);
-    const double share = (footprint.max[0] - footprint.min[0] + 1.0) *
-                         (footprint.max[1] - footprint.min[1] + 1.0) /
-                         ((window.max.x - window.min.x + 1) * (window.max.y - window.min.y + 1));
-    *surface = (fpki_tile_object){instance->slot, footprint, (float)((1 + 0x1p-12) * depths.high)};
-    return fpki_max(share, 0);
 }

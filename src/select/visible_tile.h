@@ -45,13 +45,8 @@ void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_
 void fpki_tile_record_hit(fpki_depth_tile *tile, fpki_tile_pixel pixel, const fpk_ray *ray,
                           const fpk_hit *hit);
 
-/* Picks each cell in which the footprint has an undecided pixel, as a packet. */
-void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_footprint *footprint);
-
-/* Sets a surface's footprint and its farthest depth, and returns about the part of its bounds that
- * falls on the tile. The projection is the surface's own, centred on the tile's middle. */
-double fpki_tile_bound_surface(const fpki_depth_tile *tile, const fpki_instance *instance,
-                               const fpki_depth_projection *projection, fpki_tile_object *surface);
+/* Picks each cell in which the surface has an undecided pixel, as a packet. */
+void fpki_tile_pick_cells(fpki_depth_tile *tile, const fpki_tile_object *surface);
 
 /* Returns a footprint that is in front of everything, at every pixel. */
 FPKI_INLINE fpki_footprint fpki_whole_tile(const fpki_depth_tile *tile) {
@@ -99,6 +94,13 @@ FPKI_INLINE uint64_t fpki_undecided_pixels(fpki_depth_tile *tile, const fpki_foo
                                            fpki_tile_pixel cell) {
     const uint64_t unpicked = ~tile->picked[cell.y][cell.x];
     return unpicked != 0 ? unpicked & fpki_open_pixels(tile, footprint, cell) : 0;
+}
+
+/* Returns those of them that are in a surface's band. */
+FPKI_INLINE uint64_t fpki_surface_pixels(fpki_depth_tile *tile, const fpki_tile_object *surface,
+                                         fpki_tile_pixel cell) {
+    const uint64_t in_band = fpki_band_pixels(&surface->band, cell);
+    return in_band != 0 ? in_band & fpki_undecided_pixels(tile, &surface->footprint, cell) : 0;
 }
 
 /* Returns the open pixels of a footprint that fits a block, counted from its first pixel. */

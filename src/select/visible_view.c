@@ -32,24 +32,41 @@ static void set_projection(const fpki_camera_frame *frame, fpki_pixel_view *view
         .depth = depth};
 }
 
+/* Returns how far a plane's value moves if each coordinate moves by up to its `errors`. */
+static double plane_error(plane3d plane, vec3d errors) {
+    return vec3d_dot(vec3d_abs(plane.normal), errors);
+}
+
+/* Returns a little more than the rounding to float can move a number of up to this size. */
+static double rounding_of(double size) {
+    int exponent = 0;
+    (void)frexp(size, &exponent);
+    return ldexp(1.0625, exponent - 1 - FLT_MANT_DIG) + FLT_MIN;
+}
+
 /* Sets the errors, for the viewport and a pixel around it, and returns a bound on the coordinates
- * of the rays' origins. Each error is twice what one rounding of a ray can cause. */
+ * of the rays' origins. What is rounded is the direction in perspective, and else the origin. That
+ * is taken by axis, since a large coordinate along the view does not move a pixel. */
 static double set_errors(const fpki_select_context *context, fpki_pixel_view *view) {
     const vec2d half = {0.5 * context->viewport.width + 2, 0.5 * context->viewport.height + 2};
     const double spread = half.x * vec3d_length(view->step_x) + half.y * vec3d_length(view->step_y);
-    const plane3d *planes = view->from_origin.screen.planes;
-    const double to_pixels =
-        fpki_max(vec3d_sum_norm(planes[FPKI_SCREEN_X].normal),
-                 vec3d_sum_norm(planes[FPKI_SCREEN_Y].normal)) +
-        fpki_max(half.x, half.y) * vec3d_sum_norm(planes[FPKI_SCREEN_W].normal);
     const bool perspective = context->frame.perspective;
-    const double max_origin = vec3d_max_norm(view->origin) + (perspective ? 0 : spread);
-    const double rounded = perspective ? vec3d_length(view->direction) + spread : max_origin;
-    const double to_depth = perspective ? 0 : vec3d_sum_norm(view->from_origin.depth.normal);
-    view->pixel_error = (float)((FLT_EPSILON * rounded + FLT_MIN) * to_pixels +
-                                0x1p-50 * vec2d_length(context->frame.center));
-    view->depth_error = (float)(FLT_EPSILON * rounded * to_depth + 8 * FLT_MIN);
-    return max_origin;
+    const double in_direction = FLT_EPSILON * (vec3d_length(view->direction) + spread) + FLT_MIN;
+    const vec3d sizes = vec3d_abs(view->origin);
+    const double slack = spread + 0x1p-16 * vec3d_max_norm(sizes);
+    const vec3d errors = perspective
+                             ? (vec3d){in_direction, in_direction, in_direction}
+                             : (vec3d){rounding_of(sizes.x + slack), rounding_of(sizes.y + slack),
+                                       rounding_of(sizes.z + slack)};
+    const plane3d *planes = view->from_origin.screen.planes;
+    view->pixel_error =
+        (float)(fpki_max(plane_error(planes[FPKI_SCREEN_X], errors),
+                         plane_error(planes[FPKI_SCREEN_Y], errors)) +
+                fpki_max(half.x, half.y) * plane_error(planes[FPKI_SCREEN_W], errors) +
+                0x1p-50 * vec2d_length(context->frame.center));
+    view->depth_error =
+        (float)((perspective ? 0 : 2 * plane_error(view->from_origin.depth, errors)) + 8 * FLT_MIN);
+    return vec3d_max_norm(view->origin) + (perspective ? 0 : spread);
 }
 
 static void move_planes(const fpki_select_context *context, fpki_bvh_kind kind, double distance,

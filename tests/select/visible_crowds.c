@@ -12,18 +12,21 @@
 
 #include <stdlib.h>
 
-enum { SHAPES = 7, WIDTH = 280, HEIGHT = 150 };
+enum { SHAPES = 7, WIDTH = 280, HEIGHT = 150, POINTS = 4000 };
 
 typedef struct crowd_spec {
     size_t count;
     float size;   /* of an object, in a cube from -4 to 4 */
     float scale;  /* of the whole scene */
     float offset; /* from the origin, before that scale */
+    tracked_object (*make)(rng *random, const geometry *shapes, size_t index); /* or NULL */
+    bool has_points;
 } crowd_spec;
 
 typedef struct crowd {
     rng random;
     geometry shapes[SHAPES];
+    geometry point;
     tracked_scene world;
     fpk_camera camera;
     fpk_query query;
@@ -45,6 +48,42 @@ static void make_shapes(crowd *test) {
     }
 }
 
+static fpk_vec3 random_place(rng *random, float extent) {
+    return vec_scale(rng_direction(random), rng_range(random, 0, extent));
+}
+
+/* A long thin capsule, box or mesh. Some run past the eye. */
+static tracked_object strut(rng *random, const geometry *shapes, size_t index) {
+    const float length = index % 50 == 0 ? 40 : 5;
+    const fpk_vec3 end = vec_scale(rng_direction(random), length);
+    const matrix place = random_transform(random, TRANSFORM_RIGID, 3);
+    if (index % 4 < 2) {
+        return object_under(capsule_object(vec_scale(end, -1), end, 0.02F), place);
+    }
+    return object_under(index % 4 == 2 ? box_object(vec(-1, -1, -1), vec(1, 1, 1))
+                                       : mesh_object(&shapes[3]),
+                        matrix_then(matrix_scaling(vec(0.02F, length, 0.02F)), place));
+}
+
+/* A few skies and grounds, which may hold the eye or be flattened, among ordinary objects. */
+static tracked_object scenery(rng *random, const geometry *shapes, size_t index) {
+    if (index >= 7) {
+        return index % 2 == 0 ? random_object(random, shapes, SHAPES, 4)
+                              : strut(random, shapes, index / 2);
+    }
+    const float size = rng_range(random, 15, 40);
+    const tracked_object kinds[] = {sphere_object(vec(0, 0, 0), 1),
+                                    capsule_object(vec(0, 0, 0), random_place(random, 1), 1),
+                                    box_object(vec(-1, -1, -1), vec(1, 1, 1)),
+                                    mesh_object(&shapes[1]), mesh_object(&shapes[2])};
+    const float thickness =
+        index == 5 || rng_one_in(random, 2) ? (float)rng_below(random, 2) / 8 : size;
+    const float width = index == 5 ? 1 : size; /* it may be an overlay */
+    return object_under(kinds[rng_below(random, COUNT_OF(kinds))],
+                        matrix_then(matrix_scaling(vec(width, width, thickness)),
+                                    random_transform(random, TRANSFORM_RIGID, 8)));
+}
+
 /* One object in eight repeats the last, so that the two tie at every pixel. */
 static void add_objects(crowd *test, const crowd_spec *spec) {
     const matrix whole = matrix_then(matrix_translation(vec(spec->offset, 0, 0)),
@@ -53,7 +92,8 @@ static void add_objects(crowd *test, const crowd_spec *spec) {
     tracked_object object = {0};
     for (size_t i = 0; i < spec->count; i++) {
         if (i % 8 != 7) {
-            object = random_object(&test->random, test->shapes, SHAPES, 4);
+            object = spec->make != NULL ? spec->make(&test->random, test->shapes, i)
+                                        : random_object(&test->random, test->shapes, SHAPES, 4);
             object.transform = matrix_then(matrix_then(shrink, object.transform), whole);
             randomize_attributes(&test->random, &object);
             object.desc.priority = i % 64 == 5 ? object.desc.priority : 0;
@@ -117,15 +157,62 @@ static size_t pick_every_pixel(const crowd *test, fpk_rect rect, bool *is_picked
     return count;
 }
 
-/* Returns how many objects are selected. */
-static size_t check_view(crowd *test, uint64_t seed) {
+/* Puts points on the surfaces in view. Their own rays reach them, so the pixels around them decide.
+ */
+static void add_points(crowd *test) {
+    test->point = geometry_from(&(fpk_vec3){0, 0, 0}, 1, FPK_POINTS);
+    require_ok(geometry_build(&test->point, NULL));
+    static fpk_hit hits[POINTS];
+    for (size_t i = 0; i < POINTS; i++) {
+        const fpk_vec2 pixel = {rng_range(&test->random, 0, WIDTH),
+                                rng_range(&test->random, 0, HEIGHT)};
+        fpk_ray ray;
+        require_ok(fpk_camera_ray(&test->camera, pixel, &ray));
+        require_ok(fpk_scene_pick(test->world.scene, &ray, &test->query, &hits[i]));
+    }
+    for (size_t i = 0; i < POINTS; i++) {
+        tracked_object point =
+            object_under(mesh_object(&test->point), matrix_translation(hits[i].position));
+        point.desc.user_data = test->world.count;
+        require_ok(tracked_scene_add(&test->world, point));
+    }
+    require_ok(fpk_scene_commit(test->world.scene));
+}
+
+static bool accept_all(void *context, const fpk_hit *hit, size_t ray) {
+    (void)context, (void)hit, (void)ray;
+    return true;
+}
+
+/* Nothing that `accept` is asked about is drawn, so rays alone decide which points this marks. It
+ * returns their number. */
+static size_t mark_points(const crowd *test, fpk_rect rect, fpk_object *selected, bool *is_picked) {
+    fpk_query query = test->query;
+    query.accept = accept_all;
+    query.opaque_layers = 0;
+    size_t count = 0, points = 0;
+    require_ok(fpk_scene_select_rect(test->world.scene, &test->camera, rect, FPK_SELECT_VISIBLE,
+                                     &query, selected, test->world.count, &count));
+    for (size_t i = 0; i < count; i++) {
+        fpk_object_desc desc;
+        require_ok(fpk_scene_get_object(test->world.scene, selected[i], &desc));
+        if (desc.mesh == test->point.mesh) {
+            is_picked[desc.user_data] = true;
+            points++;
+        }
+    }
+    return points;
+}
+
+/* Returns how many surfaces are selected. */
+static size_t check_view(crowd *test, fpk_rect rect, uint64_t seed) {
     const size_t total = test->world.count;
     bool *is_picked = calloc(total, sizeof *is_picked);
     fpk_object *selected = calloc(total, sizeof *selected);
     require(is_picked != NULL && selected != NULL, "out of memory");
-    const float inset = (float)rng_below(&test->random, 10);
-    const fpk_rect rect = {7 + inset, 3 + inset, WIDTH - 2 * inset, HEIGHT - 2 * inset};
-    const size_t expected = pick_every_pixel(test, rect, is_picked);
+    const size_t surfaces = pick_every_pixel(test, rect, is_picked);
+    const size_t expected =
+        surfaces + (test->point.mesh != NULL ? mark_points(test, rect, selected, is_picked) : 0);
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         size_t count = 0;
         require_ok(fpk_scene_select_rect(test->world.scene, &test->camera, rect, FPK_SELECT_VISIBLE,
@@ -140,7 +227,7 @@ static size_t check_view(crowd *test, uint64_t seed) {
     }
     free(is_picked);
     free(selected);
-    return expected;
+    return surfaces;
 }
 
 /* Some objects must be selected and some not, or the comparison would prove little. */
@@ -154,8 +241,15 @@ static void check_crowds(crowd_spec spec, size_t views) {
         add_objects(&test, &spec);
         randomize_camera(&test, &spec);
         randomize_query(&test, &spec);
-        selected += check_view(&test, seed);
+        if (spec.has_points) {
+            test.query.accept = NULL;
+            add_points(&test);
+        }
+        const float inset = (float)rng_below(&test.random, 10);
+        const fpk_rect rect = {7 + inset, 3 + inset, WIDTH - 2 * inset, HEIGHT - 2 * inset};
+        selected += check_view(&test, rect, seed);
         tracked_scene_free(&test.world);
+        geometry_free(&test.point);
         for (size_t i = 0; i < SHAPES; i++) {
             geometry_free(&test.shapes[i]);
         }
@@ -164,27 +258,68 @@ static void check_crowds(crowd_spec spec, size_t views) {
 }
 
 static void large_objects(void) {
-    check_crowds((crowd_spec){100, 1, 1, 0}, 10);
+    check_crowds((crowd_spec){.count = 100, .size = 1, .scale = 1}, 10);
 }
 
 static void small_objects(void) {
-    check_crowds((crowd_spec){3000, 0.15F, 1, 0}, 10);
+    check_crowds((crowd_spec){.count = 3000, .size = 0.15F, .scale = 1}, 10);
 }
 
 static void more_objects_than_a_tile_lists(void) {
-    check_crowds((crowd_spec){40000, 0.03F, 1, 0}, 3);
+    check_crowds((crowd_spec){.count = 40000, .size = 0.03F, .scale = 1}, 3);
 }
 
 static void far_from_the_origin(void) {
-    check_crowds((crowd_spec){1000, 0.25F, 1, 3000}, 5);
-    check_crowds((crowd_spec){1001, 0.25F, 1, 1e5F}, 5);
+    check_crowds((crowd_spec){.count = 1000, .size = 0.25F, .scale = 1, .offset = 3000}, 5);
+    check_crowds((crowd_spec){.count = 1001, .size = 0.25F, .scale = 1, .offset = 1e5F}, 5);
 }
 
 static void at_extreme_scales(void) {
     static const float scales[] = {1e-12F, 1e-6F, 1e6F, 1e12F};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        check_crowds((crowd_spec){500 + i, 0.3F, scales[i], 0}, 2);
+        check_crowds((crowd_spec){.count = 500 + i, .size = 0.3F, .scale = scales[i]}, 2);
     }
+}
+
+static void skies_and_grounds(void) {
+    check_crowds((crowd_spec){.count = 40, .size = 1, .scale = 1, .make = scenery}, 8);
+    check_crowds((crowd_spec){.count = 41, .size = 1, .scale = 1, .offset = 2e4F, .make = scenery},
+                 3);
+}
+
+static void long_struts(void) {
+    check_crowds((crowd_spec){.count = 200, .size = 1, .scale = 1, .make = strut}, 3);
+}
+
+/* They all cross the rectangle, and none is wholly behind the others, so its tile is divided. */
+static void more_struts_than_a_tile_lists(void) {
+    crowd test = {.random = {1}, .world = tracked_scene_create(NULL)};
+    for (size_t i = 0; i < 3000; i++) {
+        const fpk_vec3 middle = rng_point(&test.random, 0.3F);
+        const fpk_vec3 half = vec(3, i % 2 == 0 ? 3 : -3, i % 4 < 2 ? 3 : -3);
+        tracked_object object =
+            capsule_object(vec_add(middle, vec_scale(half, -1)), vec_add(middle, half), 0.03F);
+        object.desc.user_data = i;
+        require_ok(tracked_scene_add(&test.world, object));
+    }
+    require_ok(fpk_scene_commit(test.world.scene));
+    test.camera = camera_from_spec(&(camera_spec){.eye = {0, 0, 10},
+                                                  .up = {0, 1, 0},
+                                                  .half_height = 0.1F,
+                                                  .near_plane = 1,
+                                                  .far_plane = 20,
+                                                  .viewport = {0, 0, 40, 40}});
+    const size_t selected = check_view(&test, test.camera.viewport, 0);
+    ASSERT(selected > 20 && selected < 2000);
+    tracked_scene_free(&test.world);
+}
+
+static void drawn_depths_hide_only_the_points_that_rays_would(void) {
+    check_crowds((crowd_spec){.count = 101, .size = 1, .scale = 1, .has_points = true}, 6);
+    check_crowds((crowd_spec){.count = 2000, .size = 0.25F, .scale = 1, .has_points = true}, 6);
+    check_crowds(
+        (crowd_spec){.count = 500, .size = 0.5F, .scale = 1, .offset = 1e4F, .has_points = true},
+        3);
 }
 
 int main(int argc, char **argv) {
@@ -194,6 +329,10 @@ int main(int argc, char **argv) {
         TEST_CASE(more_objects_than_a_tile_lists),
         TEST_CASE(far_from_the_origin),
         TEST_CASE(at_extreme_scales),
+        TEST_CASE(skies_and_grounds),
+        TEST_CASE(long_struts),
+        TEST_CASE(more_struts_than_a_tile_lists),
+        TEST_CASE(drawn_depths_hide_only_the_points_that_rays_would),
     };
     return run_cases(cases, COUNT_OF(cases), argc, argv);
 }
