@@ -130,6 +130,26 @@ SceneHandle small_ball_with(Scenery scenery, size_t triangles) {
     return committed(std::move(scene));
 }
 
+SceneHandle moved_balls(size_t count, float offset) {
+    SceneHandle scene = create_scene();
+    const MeshHandle ball = tessellated(on_ball, 128);
+    Random random(1);
+    for (size_t i = 0; i < count; ++i) {
+        const fpk_vec3 place = random.inside(wide_heap);
+        const vec3s moved = {{std::round(64 * place.x) / 64 + offset, place.y,
+                              std::round(64 * place.z) / 64 + offset}};
+        add(scene.get(), ball, glms_scale_uni(glms_translate_make(moved), 0.08F));
+    }
+    return committed(std::move(scene));
+}
+
+fpk_camera moved_camera(float offset) {
+    fpk_camera camera = fixed_camera();
+    camera.view[12] -= offset * camera.view[0];
+    camera.view[14] -= offset * camera.view[10];
+    return camera;
+}
+
 SceneHandle struts(size_t count) {
     SceneHandle scene = create_scene();
     Random random(1);

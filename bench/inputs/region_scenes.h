@@ -31,6 +31,11 @@ SceneHandle small_ball(size_t triangles);
 enum class Scenery { Skydome, OverlayArrow, FlattenedGround };
 SceneHandle small_ball_with(Scenery scenery, size_t triangles);
 
+// Small balls all over the screen, moved by `offset` along x and z. Their places are exact in
+// floats up to an offset of 2^17, so every offset gives the same view.
+SceneHandle moved_balls(size_t count, float offset);
+fpk_camera moved_camera(float offset);
+
 // Thin capsules that each cross much of the screen.
 SceneHandle struts(size_t count);
 

@@ -167,6 +167,21 @@ Result capsule_lasso(const Options &options, size_t count) {
                                  both_modes(friendly, ring));
 }
 
+Result far_lasso(const Options &options, size_t count) {
+    constexpr float offset = 1e5F;
+    const SceneHandle moved = moved_balls(count, offset), home = moved_balls(count, 0);
+    Selector ours(moved.get(), moved_camera(offset), count),
+        friendly(home.get(), fixed_camera(), count);
+    const Region region = {.lasso = wavy_lasso()};
+    check_lasso(friendly, region.lasso);
+    for (const fpk_select_mode mode : {FPK_SELECT_TOUCHING, FPK_SELECT_ENCLOSED}) {
+        require(ours.selected(region, mode) == friendly.selected(region, mode),
+                "the selection differs from that at the origin");
+    }
+    return time_against_multiple(options, both_modes(ours, region), 2, "at the origin",
+                                 both_modes(friendly, region));
+}
+
 struct Field {
     explicit Field(size_t count) : world(tumbled_field(count)), ours(world) {
         ours.build();
@@ -251,6 +266,8 @@ void add_rows(Suite &suite, size_t factor) {
         [=, &options] { return field_lasso(options, field(), wavy_lasso(), 3); });
     add("lasso_scribble", {1},
         [=, &options] { return field_lasso(options, field(), scribble(), 10); });
+    add("lasso_far_from_origin", {1},
+        [=, &options] { return far_lasso(options, scaled(options, factor * 100000)); });
     add("visible_1080p", {2, 10}, [=, &options] { return visible_field(options, field()); });
     add("visible_4k_small_object", {20},
         [=, &options] { return visible_screen(options, small_ball(factor * 512), 1, 2); });

@@ -11,8 +11,10 @@
 #define fpki_region_early_out_make FPKI_PER_ISA(fpki_region_early_out_make)
 #define fpki_region_early_out_test FPKI_PER_ISA(fpki_region_early_out_test)
 
-/* Up to eight clip planes, one per SIMD lane. */
+/* Up to eight clip planes, one per SIMD lane, for offsets from the volume's origin. */
 typedef struct fpki_region_early_out {
+    f32x4 origin;
+    float origin_rounding;
     float normals[3][FPKI_LANES], offsets[FPKI_LANES];
     uint32_t lanes; /* 0 if the planes can decide nothing in this query */
     fpk_select_mode mode;

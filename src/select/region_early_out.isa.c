@@ -14,7 +14,10 @@ typedef struct local_planes {
 
 void fpki_region_early_out_make(const fpki_region_query *query, fpki_region_early_out *early_out) {
     const fpki_clip_planes *clip = &query->volume->clip;
-    *early_out = (fpki_region_early_out){.mode = query->mode};
+    const fpk_vec3 origin = query->volume->origin;
+    *early_out = (fpki_region_early_out){.origin = f32x4_set(origin.x, origin.y, origin.z, 0),
+                                         .origin_rounding = (float)fpki_origin_rounding(origin),
+                                         .mode = query->mode};
     const bool has_lasso = query->volume->lasso != NULL;
     if (has_lasso) {
         fpki_grid_projection_make(query->volume, &early_out->lasso);
@@ -26,10 +29,12 @@ void fpki_region_early_out_make(const fpki_region_query *query, fpki_region_earl
     }
     early_out->lanes = (1U << count) - 1;
     for (uint32_t i = 0; i < count; i++) {
+        const fpki_cull_plane plane =
+            fpki_cull_plane_make(fpki_plane_from_origin(clip->planes[i], origin));
         for (size_t axis = 0; axis < 3; axis++) {
-            early_out->normals[axis][i] = clip->cull_planes[i].normal[axis];
+            early_out->normals[axis][i] = plane.normal[axis];
         }
-        early_out->offsets[i] = clip->cull_planes[i].low_offset;
+        early_out->offsets[i] = plane.low_offset;
     }
 }
 
@@ -48,15 +53,23 @@ FPKI_INLINE f32x8 dot_normals(const float normals[3][FPKI_LANES], f32x4 v) {
     return dot_rows(normals[0], normals[1], normals[2], v);
 }
 
-/* Returns a bound on the terms of an object's world coordinates. */
-FPKI_INLINE float coordinate_size(const fpki_affine_f32 *transform, const fpki_box_sphere *bounds) {
+FPKI_INLINE fpki_affine_f32 transform_from_origin(const fpki_region_early_out *early_out,
+                                                  const fpk_scene *scene, uint32_t slot) {
+    fpki_affine_f32 transform = fpki_object_transform_f32(scene, slot);
+    transform.columns[3] = f32x4_sub(transform.columns[3], early_out->origin);
+    return transform;
+}
+
+/* Returns a bound on the terms of an object's offsets from the origin. */
+FPKI_INLINE float coordinate_size(const fpki_region_early_out *early_out,
+                                  const fpki_affine_f32 *transform, const fpki_box_sphere *bounds) {
     f32x4 scale = f32x4_splat(0x1p-100F);
     for (size_t axis = 0; axis < 3; axis++) {
         scale = f32x4_add(scale, f32x4_abs(transform->columns[axis]));
     }
     const f32x4 sizes = f32x4_add(f32x4_mul(scale, f32x4_splat(bounds->max_abs_coord)),
                                   f32x4_abs(transform->columns[3]));
-    return f32x4_x(f32x4_max3(sizes));
+    return f32x4_x(f32x4_max3(sizes)) + early_out->origin_rounding;
 }
 
 /* No component of a world normal is above 1, so the terms are no larger than the coordinates. */
@@ -140,10 +153,10 @@ static fpki_early_out_result test_against_rectangle(const fpki_region_early_out 
     if (early_out->lanes == 0 || mesh == NULL) {
         return FPKI_UNDECIDED;
     }
-    const fpki_affine_f32 transform = fpki_object_transform_f32(scene, slot);
+    const fpki_affine_f32 transform = transform_from_origin(early_out, scene, slot);
     local_planes local;
-    planes_to_local(early_out, &transform, coordinate_size(&transform, &mesh->local_bounds),
-                    &local);
+    planes_to_local(early_out, &transform,
+                    coordinate_size(early_out, &transform, &mesh->local_bounds), &local);
     const fpki_classification planes = classify_planes(&local, &mesh->local_bounds);
     if ((early_out->lanes & ~planes.touching) != 0) {
         return FPKI_REJECT;
@@ -182,8 +195,8 @@ static fpki_early_out_result test_against_lasso(const fpki_region_early_out *ear
                                                 fpki_window *window) {
     const fpki_object *object = &scene->objects[slot];
     const fpki_box_sphere bounds = fpki_object_local_bounds(object, &scene->details[slot]);
-    const fpki_affine_f32 transform = fpki_object_transform_f32(scene, slot);
-    const float size = coordinate_size(&transform, &bounds);
+    const fpki_affine_f32 transform = transform_from_origin(early_out, scene, slot);
+    const float size = coordinate_size(early_out, &transform, &bounds);
     const fpki_lasso_grid *grid = early_out->lasso.grid;
     fpki_grid_object on_grid;
     fpki_grid_object_make(&early_out->lasso, &transform, size, &on_grid);

@@ -22,10 +22,11 @@ typedef struct fpki_nearby_edge {
 
 /* A lasso as the AABBs of one space see it. */
 typedef struct fpki_lasso_culling {
-    /* The planes of fpki_projection in floats, with one scale. */
+    /* The planes of fpki_projection in floats, with one scale, for offsets from `origin`. */
     vec2d center;
+    float origin[3];
     float normals[FPKI_SCREEN_PLANES][3], offsets[FPKI_SCREEN_PLANES];
-    /* The error of a plane's value at a point is under the first times the point's largest
+    /* The error of a plane's value at a point is under the first times the offset's largest
      * coordinate, plus the second. */
     float error_slopes[FPKI_SCREEN_PLANES], error_offsets[FPKI_SCREEN_PLANES];
     float max_half; /* of an image, in pixels, beyond which its size in cells may overflow */
@@ -38,9 +39,11 @@ typedef struct fpki_lasso_culling {
     fpki_nearby_edge edges[FPKI_MAX_NEARBY_EDGES];
 } fpki_lasso_culling;
 
-/* All that will be tested lies in `window`, which may be infinite. */
+/* All that will be tested lies in `window`, which may be infinite. Errors grow with its
+ * distance from `origin`. */
 void fpki_lasso_culling_make(const fpki_lasso *lasso, const fpki_projection *screen,
-                             const fpki_window *window, fpki_lasso_culling *culling);
+                             const fpki_window *window, fpk_vec3 origin,
+                             fpki_lasso_culling *culling);
 
 /* Bounds on eight AABBs on the screen, in pixels from the culling's centre. */
 typedef struct fpki_aabb_images {
@@ -66,7 +69,7 @@ FPKI_INLINE fpki_aabb_images fpki_aabb_images_make(const fpki_lasso_culling *cul
         const f32x8 max = f32x8_load(node->planes[axis][1]);
         const f32x8 half =
             f32x8_mul(f32x8_sub(max, f32x8_load(node->planes[axis][0])), f32x8_splat(0.5F));
-        const f32x8 center = f32x8_sub(max, half);
+        const f32x8 center = f32x8_sub(f32x8_sub(max, f32x8_splat(culling->origin[axis])), half);
         for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
             values[i] = f32x8_madd(center, f32x8_splat(culling->normals[i][axis]), values[i]);
         }

@@ -3,7 +3,7 @@
 /* This covers the roundings of a plane and of its value, as a fraction of the value's terms. */
 #define RELATIVE_ERROR 0x1p-20
 
-/* `planes` receives the projection's planes, with the new centre and scale. */
+/* `planes` receives the projection's planes, with the new centre, origin and scale. */
 static void set_planes(const fpki_projection *screen, vec2d center, fpki_lasso_culling *culling,
                        plane3d planes[FPKI_SCREEN_PLANES]) {
     const plane3d w = screen->planes[FPKI_SCREEN_W];
@@ -13,15 +13,20 @@ static void set_planes(const fpki_projection *screen, vec2d center, fpki_lasso_c
         plane3d_add_scaled(screen->planes[FPKI_SCREEN_Y], w, screen->center.y - center.y);
     planes[FPKI_SCREEN_W] = w;
     const double scale = fpki_screen_planes_scale(planes);
+    const fpk_vec3 origin = {culling->origin[0], culling->origin[1], culling->origin[2]};
     culling->center = center;
     for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
-        const plane3d plane = planes[i] = plane3d_scale(planes[i], scale);
+        const plane3d plane = planes[i] =
+            fpki_plane_from_origin(plane3d_scale(planes[i], scale), origin);
+        const double size = vec3d_sum_norm(plane.normal);
         culling->normals[i][0] = (float)plane.normal.x;
         culling->normals[i][1] = (float)plane.normal.y;
         culling->normals[i][2] = (float)plane.normal.z;
         culling->offsets[i] = (float)plane.offset;
-        culling->error_slopes[i] = (float)(RELATIVE_ERROR * vec3d_sum_norm(plane.normal) + FLT_MIN);
-        culling->error_offsets[i] = (float)(RELATIVE_ERROR * fabs(plane.offset) + 8 * FLT_MIN);
+        culling->error_slopes[i] = (float)(RELATIVE_ERROR * size + FLT_MIN);
+        culling->error_offsets[i] =
+            (float)(RELATIVE_ERROR * (fabs(plane.offset) + size * fpki_origin_rounding(origin)) +
+                    8 * FLT_MIN);
     }
 }
 
@@ -87,7 +92,9 @@ static bool is_moderate(const fpki_window *window) {
 }
 
 void fpki_lasso_culling_make(const fpki_lasso *lasso, const fpki_projection *screen,
-                             const fpki_window *window, fpki_lasso_culling *culling) {
+                             const fpki_window *window, fpk_vec3 origin,
+                             fpki_lasso_culling *culling) {
+    memcpy(culling->origin, &origin, sizeof culling->origin);
     const double scale = fpki_max(lasso->grid.scale.x, lasso->grid.scale.y);
     culling->max_half = scale < 0x1p60 ? 0x1p60F : 0;
     culling->has_edges = is_moderate(window) && is_moderate(&lasso->bounds) &&

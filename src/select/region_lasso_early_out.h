@@ -6,7 +6,7 @@
 #include "scene/object_bounds.h"
 #include "select/region_volume.h"
 
-/* The projection from world space to the grid, in cells from its middle. */
+/* The projection from offsets from the volume's origin to the grid, in cells from its middle. */
 typedef struct fpki_grid_projection {
     const fpki_lasso_grid *grid;
     f32x4 columns[4];
@@ -28,7 +28,8 @@ FPKI_INLINE void fpki_grid_projection_make(const fpki_region_volume *volume,
     const double scale = fpki_screen_planes_scale(planes);
     f32x4 *columns = projection->columns;
     for (size_t i = 0; i < FPKI_SCREEN_PLANES; i++) {
-        const plane3d plane = plane3d_scale(planes[i], scale);
+        const plane3d plane =
+            fpki_plane_from_origin(plane3d_scale(planes[i], scale), volume->origin);
         columns[i] = f32x4_set((float)plane.normal.x, (float)plane.normal.y, (float)plane.normal.z,
                                (float)plane.offset);
     }
@@ -49,7 +50,7 @@ typedef struct fpki_grid_object {
     f32x4 errors;
 } fpki_grid_object;
 
-/* `size` bounds the terms of the object's world coordinates. */
+/* The transform gives offsets from the volume's origin, and `size` bounds their terms. */
 FPKI_INLINE void fpki_grid_object_make(const fpki_grid_projection *projection,
                                        const fpki_affine_f32 *transform, float size,
                                        fpki_grid_object *object) {

@@ -45,6 +45,18 @@ FPKI_INLINE void fpki_projection_to_local(const fpki_projection *world,
     }
 }
 
+/* Returns a plane for offsets from an origin. Floats keep far more of those than of large
+ * coordinates. */
+FPKI_INLINE plane3d fpki_plane_from_origin(plane3d plane, fpk_vec3 origin) {
+    return (plane3d){plane.normal, plane3d_eval(plane, vec3d_from(origin))};
+}
+
+/* Returns what to add to the size of such an offset, so that a bound on its error in floats also
+ * covers the rounding of the whole coordinates in double. */
+FPKI_INLINE double fpki_origin_rounding(fpk_vec3 origin) {
+    return 0x1p-24 * vec3d_max_norm(vec3d_from(origin));
+}
+
 /* Moves the centre by some pixels, and leaves the cull planes out of date. */
 FPKI_INLINE void fpki_projection_move_center(fpki_projection *projection, vec2d shift) {
     plane3d *planes = projection->planes;

@@ -23,6 +23,7 @@ FPKI_INLINE bool fpki_region_contains(const fpki_region *region, vec2d point) {
 /* A region's volume, in world space or in one instance's local space. */
 typedef struct fpki_region_volume {
     fpki_clip_planes clip;
+    fpk_vec3 origin; /* of the tests in floats; it is set only in world space */
     const fpki_lasso *lasso;
     /* These are for a lasso only. The projection has no cull planes. */
     fpki_projection screen;

@@ -386,6 +386,49 @@ Test(regions, long_wires_behind_a_divided_wall_show_only_through_a_hole) {
     }
 }
 
+/* The offset and the places are exact in floats, so the scene is the same as at the origin. */
+static void add_far_shapes(pixel_scene *scene, float offset) {
+    scene->spec.eye = vec(offset, -offset, offset);
+    scene->spec.target = vec(offset, -offset, offset - 1);
+    pixel_scene_update_camera(scene);
+    rng random = {1};
+    for (size_t i = 0; i < PIXEL_SCENE_OBJECTS; i++) {
+        const float angle = (float)i * 0.25F;
+        const float radius = rng_range(&random, 5.5F, 6.5F);
+        const matrix place = matrix_then(
+            matrix_scaling(vec(0.125F, 0.125F, 0.125F)),
+            matrix_translation(vec(offset + roundf(8 * radius * cosf(angle)) / 8,
+                                   roundf(8 * radius * sinf(angle)) / 8 - offset, offset - 10)));
+        if (i % 2 == 0) {
+            add_mesh(scene, geometry_cube(2), place);
+        } else {
+            add_object(scene, object_under(sphere_object(vec(0, 0, 0), 1), place));
+        }
+    }
+}
+
+Test(regions, a_lasso_selects_the_same_far_from_the_origin) {
+    fpk_vec2 circle[100];
+    for (size_t i = 0; i < COUNT_OF(circle); i++) {
+        circle[i] =
+            (fpk_vec2){50 + 30 * cosf(0.0628F * (float)i), 50 + 30 * sinf(0.0628F * (float)i)};
+    }
+    for (int exponent = 12; exponent <= 20; exponent += 4) {
+        pixel_scene home = {0};
+        for (pixel_scene moved = {0}; pixel_scene_next(&moved);) {
+            (void)pixel_scene_next(&home);
+            add_far_shapes(&home, 0);
+            add_far_shapes(&moved, ldexpf(1, exponent));
+            for (fpk_select_mode mode = 0; mode <= FPK_SELECT_ENCLOSED; mode++) {
+                const char *expected = in_lasso(&home, circle, COUNT_OF(circle), mode);
+                EXPECT(&home, strlen(expected) > 3 && strlen(expected) < 23);
+                EXPECT_NAMES(&moved, in_lasso(&moved, circle, COUNT_OF(circle), mode), expected);
+            }
+        }
+        (void)pixel_scene_next(&home);
+    }
+}
+
 Test(regions, an_object_with_no_area_is_never_selected) {
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
         const fpk_vec3 center = vec(0, 0, -10);
