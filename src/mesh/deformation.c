@@ -106,3 +106,11 @@ void fpki_count_children(fpk_mesh *mesh, uint32_t index) {
     states[index].height = (uint16_t)(tallest + 1);
     states[index].known_faces = 0;
 }
+
+uint32_t fpki_lane_count(const fpk_mesh *mesh, const fpki_wide_node *node, uint32_t lane) {
+    const fpki_node_ref ref = fpki_lane_ref(node, lane);
+    if (fpki_is_node(ref)) {
+        return mesh->deformation->states[fpki_lane_node(node, lane)].count;
+    }
+    return fpki_is_leaf(ref) ? fpki_mesh_leaf(mesh, ref).count : 0;
+}

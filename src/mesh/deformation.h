@@ -73,13 +73,17 @@ typedef struct fpki_deformation {
 
     uint32_t first_free_node, free_node_count; /* a free node has no children */
     size_t unused_leaf_units;                  /* in the gaps between leaves */
-    size_t missing_leaf_units;                 /* that the last rebuild had no room for */
-    fpki_mesh_storage next_leaves; /* the array that a compaction is about to fill, if any */
-    size_t touched_bytes;          /* of that array */
+    size_t wanted_leaf_units; /* that rebuilds took from the end, or had no room for, since room was
+                                 last made */
+    size_t swept_leaf_units;  /* up to where gaps have been closed; a leaf or a gap starts there */
+    fpki_mesh_storage
+        next_leaves;       /* the longer array that the leaves are about to move to, if any */
+    size_t touched_bytes;  /* of that array */
     int32_t repair_budget; /* in primitives to rebuild; negative after a repair that cost more */
     uint32_t turn;         /* counts through the order in which the tiers are repaired */
-    uint32_t moved_count;  /* of vertices since the last whole build, up to the mesh's number */
-    float mesh_size;       /* the unit of the areas */
+    uint32_t sort_count;   /* of whole sorts that were tried */
+    uint32_t sort_delay; /* the large updates that must pass before a failed sort is tried again */
+    float mesh_size;     /* the unit of the areas */
     fpki_tier_record records[FPKI_UPPER_TIER]; /* of the two lower tiers */
 } fpki_deformation;
 
@@ -96,6 +100,9 @@ void fpki_link_children(fpk_mesh *mesh, uint32_t index);
  * faces. */
 void fpki_count_children(fpk_mesh *mesh, uint32_t index);
 
+/* Returns the number of primitives in a lane, without holes. */
+uint32_t fpki_lane_count(const fpk_mesh *mesh, const fpki_wide_node *node, uint32_t lane);
+
 FPKI_INLINE fpki_node_ref fpki_location_ref(const fpk_mesh *mesh, uint32_t location) {
     return fpki_lane_ref(&mesh->storage.nodes[location / FPKI_WIDE_BVH_WIDTH],
                          location % FPKI_WIDE_BVH_WIDTH);
@@ -108,6 +115,20 @@ FPKI_INLINE fpki_aabb fpki_location_aabb(const fpk_mesh *mesh, uint32_t location
 
 FPKI_INLINE uint32_t fpki_parent_node(const fpk_mesh *mesh, uint32_t index) {
     return mesh->deformation->states[index].parent / FPKI_WIDE_BVH_WIDTH;
+}
+
+/* The root's depth is 1. */
+FPKI_INLINE uint32_t fpki_node_depth(const fpk_mesh *mesh, uint32_t index) {
+    uint32_t depth = 1;
+    for (; index != 0; index = fpki_parent_node(mesh, index)) {
+        depth++;
+    }
+    return depth;
+}
+
+/* A leaf's height is 0. */
+FPKI_INLINE uint32_t fpki_ref_height(const fpk_mesh *mesh, fpki_node_ref ref) {
+    return fpki_is_node(ref) ? mesh->deformation->states[ref / FPKI_WIDE_NODE_UNITS].height : 0;
 }
 
 FPKI_INLINE uint32_t fpki_mesh_nodes_in_use(const fpk_mesh *mesh) {

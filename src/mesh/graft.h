@@ -1,12 +1,8 @@
-/* Puts newly built nodes in a deformable mesh, in place of its whole BVH or of one subtree. */
+/* Puts newly built nodes in a deformable mesh, in place of one subtree. */
 #ifndef FPK_MESH_GRAFT_H
 #define FPK_MESH_GRAFT_H
 
 #include "mesh/deformation.h"
-
-/* The mesh takes over the storage, and releases its old one. If memory runs out, it releases
- * the new one instead, and returns false. */
-bool fpki_replace_storage(fpk_mesh *mesh, const fpki_mesh_storage *storage, float leaf_wear);
 
 /* A leaf or a node of the mesh that keeps its contents, but gets a new parent. */
 typedef struct fpki_kept_child {
@@ -21,8 +17,7 @@ typedef struct fpki_graft {
     /* If not NULL, the new nodes' leaf references are places in this list. Otherwise they refer to
      * the mesh's own leaf array, and have their AABBs. */
     const fpki_kept_child *kept;
-    uint32_t kept_height; /* of the tallest of those */
-    float leaf_wear;      /* of the new nodes' leaves; 1 if they are new too */
+    float leaf_wear; /* of the new nodes' leaves; 1 if they are new too */
 } fpki_graft;
 
 /* Makes room for the nodes. Returns false if memory ran out, or if the BVH would be too deep. */

@@ -25,7 +25,12 @@ FPKI_INLINE void fpki_set_lane_aabb(fpki_wide_node *node, uint32_t lane, fpki_aa
     fpki_set_child_aabb(&node->halves[lane / FPKI_BVH_WIDTH], lane % FPKI_BVH_WIDTH, bounds);
 }
 
-/* ---- A bit for each child that is a leaf, or a node. */
+FPKI_INLINE void fpki_clear_lane(fpki_wide_node *node, uint32_t lane) {
+    fpki_set_lane_ref(node, lane, FPKI_EMPTY_REF);
+    fpki_set_lane_aabb(node, lane, fpki_aabb_empty());
+}
+
+/* ---- A bit for each lane that holds a leaf, a node, or nothing. */
 
 FPKI_INLINE uint32_t fpki_half_leaf_lanes(const fpki_bvh_node *half) {
     uint32_t lanes = 0;
@@ -46,6 +51,10 @@ FPKI_INLINE uint32_t fpki_node_lanes(const fpki_wide_node *node) {
            0xFFFF;
 }
 
+FPKI_INLINE uint32_t fpki_empty_lanes(const fpki_wide_node *node) {
+    return (fpki_leaf_child_lanes(node) | fpki_node_lanes(node)) ^ 0xFFFF;
+}
+
 /* Sets the AABBs of those lanes, which hold nodes, from the nodes' own children. */
 FPKI_INLINE void fpki_refit_node_lanes(fpki_wide_node *nodes, uint32_t index, uint32_t lanes) {
     for (; lanes != 0; lanes &= lanes - 1) {
@@ -53,17 +62,6 @@ FPKI_INLINE void fpki_refit_node_lanes(fpki_wide_node *nodes, uint32_t index, ui
         fpki_set_lane_aabb(&nodes[index], lane,
                            fpki_wide_node_aabb(&nodes[fpki_lane_node(&nodes[index], lane)]));
     }
-}
-
-/* Returns the height in nodes, that one included. */
-static inline uint32_t fpki_subtree_height(const fpki_wide_node *nodes, uint32_t index) {
-    uint32_t tallest = 0;
-    for (uint32_t lanes = fpki_node_lanes(&nodes[index]); lanes != 0; lanes &= lanes - 1) {
-        const uint32_t height =
-            fpki_subtree_height(nodes, fpki_lane_node(&nodes[index], fpki_lowest_bit(lanes)));
-        tallest = height > tallest ? height : tallest;
-    }
-    return tallest + 1;
 }
 
 #endif

@@ -39,6 +39,19 @@ void fpki_leaf_array_set_length(fpki_mesh_storage *storage, size_t units) {
     memset(storage->leaf_data + units * FPKI_NODE_REF_UNIT, PADDING_BYTE, ARRAY_PADDING);
 }
 
+/* A length does not fit in one stored number, so its low byte is in the header. */
+void fpki_leaf_array_set_gap(fpki_mesh_storage *storage, size_t first, size_t units) {
+    const fpki_node_ref ref = FPKI_LEAF_BIT | (uint32_t)first;
+    const uint8_t header[sizeof(float)] = {(uint8_t)units, 0, 0, PADDING_BYTE};
+    memcpy(storage->leaf_data + fpki_leaf_offset(ref), header, sizeof header);
+    fpki_leaf_set_number(fpki_leaf_writable_rows(storage, ref), (uint32_t)(units >> 8));
+}
+
+size_t fpki_leaf_array_gap(const fpki_mesh_storage *storage, size_t first) {
+    const fpki_leaf gap = fpki_leaf_at(storage, FPKI_LEAF_BIT | (uint32_t)first, 0);
+    return gap.vertex_count == 0 ? (size_t)fpki_leaf_number_at(gap, 0) << 8 | gap.count : 0;
+}
+
 static uint8_t corners_offset(const fpk_mesh *mesh, fpki_leaf_size size) {
     return fpki_leaf_size_is_indexed(size, mesh->corner_count)
                ? (uint8_t)fpki_leaf_numbers_end(mesh, size)

@@ -14,7 +14,10 @@
  * A hole is a primitive with a corner that is not finite. A deformable mesh keeps its holes, since
  * an update may fill them. They come after the leaf's other primitives and are left out of its
  * count, so no query sees them. In an unindexed leaf their corners follow all those of the others.
- * A leaf of holes alone has an empty AABB. */
+ * A leaf of holes alone has an empty AABB.
+ *
+ * Between a deformable mesh's leaves there may be gaps. A gap starts as a leaf with no vertices
+ * would, and gives its length, so the array can be walked. */
 #ifndef FPK_MESH_LEAF_H
 #define FPK_MESH_LEAF_H
 
@@ -29,6 +32,9 @@ enum {
     FPKI_MAX_SHARED_VERTICES = 16,
     FPKI_MAX_UNINDEXED_PRIMITIVES = FPKI_LANES,
     FPKI_MAX_LEAF_VERTICES = 3 * FPKI_MAX_UNINDEXED_PRIMITIVES,
+    /* The header, three rows of coordinates, the vertices' numbers and the IDs. */
+    FPKI_MAX_LEAF_UNITS =
+        (1 + 4 * FPKI_MAX_LEAF_VERTICES + FPKI_MAX_LEAF_PRIMITIVES) * 4 / FPKI_NODE_REF_UNIT,
     FPKI_CORNER_INDEX_BITS = 4
 };
 
@@ -60,6 +66,18 @@ FPKI_INLINE bool fpki_leaf_is_indexed(fpki_leaf leaf) {
  * mesh, so that a branch on this stays predictable. */
 FPKI_INLINE bool fpki_leaf_size_is_indexed(fpki_leaf_size size, uint32_t corner_count) {
     return size.vertex_count < size.count * corner_count || (size.count == 1 && corner_count > 1);
+}
+
+FPKI_INLINE fpki_leaf_size fpki_leaf_size_sum(fpki_leaf_size a, fpki_leaf_size b) {
+    return (fpki_leaf_size){(uint8_t)(a.count + b.count),
+                            (uint8_t)(a.vertex_count + b.vertex_count)};
+}
+
+FPKI_INLINE bool fpki_fits_in_leaf(fpki_leaf_size size, uint32_t corner_count) {
+    return fpki_leaf_size_is_indexed(size, corner_count)
+               ? size.count <= FPKI_MAX_LEAF_PRIMITIVES &&
+                     size.vertex_count <= FPKI_MAX_SHARED_VERTICES
+               : size.count <= FPKI_MAX_UNINDEXED_PRIMITIVES;
 }
 
 /* Returns the number of primitives, holes included. */
@@ -138,6 +156,10 @@ void fpki_leaf_array_release(const fpk_mesh *mesh, const fpki_mesh_storage *stor
 size_t fpki_leaf_array_length(const fpki_mesh_storage *storage);
 size_t fpki_leaf_array_capacity(const fpki_mesh_storage *storage);
 void fpki_leaf_array_set_length(fpki_mesh_storage *storage, size_t units);
+
+/* These mark a gap, and return the length of the one at `first`, or 0 if a leaf starts there. */
+void fpki_leaf_array_set_gap(fpki_mesh_storage *storage, size_t first, size_t units);
+size_t fpki_leaf_array_gap(const fpki_mesh_storage *storage, size_t first);
 
 FPKI_INLINE float *fpki_leaf_writable_rows(fpki_mesh_storage *storage, fpki_node_ref ref) {
     return (float *)(void *)(storage->leaf_data + fpki_leaf_offset(ref)) + 1;

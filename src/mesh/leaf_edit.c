@@ -2,9 +2,6 @@
 
 #include "mesh/lanes.h"
 
-/* The three rows of coordinates, the IDs and the vertex numbers. */
-enum { MAX_LEAF_WORDS = 4 * FPKI_MAX_LEAF_VERTICES + FPKI_MAX_LEAF_PRIMITIVES };
-
 /* The AABB of some vertices. Their sum carries any NaN, which min and max would drop. */
 typedef struct vertex_bounds {
     f32x4 min, max, sum;
@@ -76,7 +73,7 @@ static void move_holes_last(const fpk_mesh *mesh, fpki_mesh_storage *storage, fp
     fpki_leaf old = fpki_leaf_at(storage, ref, mesh->corner_count);
     const fpki_leaf_size size = fpki_leaf_stored_size(old);
     uint8_t *header = storage->leaf_data + fpki_leaf_offset(ref);
-    float copy[MAX_LEAF_WORDS];
+    float copy[FPKI_MAX_LEAF_UNITS * FPKI_NODE_REF_UNIT / sizeof(float)];
     memcpy(copy, header, (size_t)fpki_leaf_units(mesh, size) * FPKI_NODE_REF_UNIT);
     old.leaf_rows = copy + 1;
 

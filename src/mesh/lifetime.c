@@ -4,7 +4,7 @@
 #include "mesh/bounds.h"
 #include "mesh/build.h"
 #include "mesh/deformation.h"
-#include "mesh/graft.h"
+#include "mesh/replace.h"
 
 static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source) {
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {

@@ -9,6 +9,11 @@
 enum { JOB_DEPTH = 2, MAX_JOB_ROOTS = FPKI_WIDE_BVH_WIDTH * FPKI_WIDE_BVH_WIDTH };
 enum { PRIMITIVES_PER_JOB = 8192 };
 
+/* The factors by which an AABB's size must grow for its leaves to be searched for strays. */
+#define STRAY_LEAF_GROWTH 1.5F
+#define STRAY_NODE_GROWTH 1.25F
+#define DRIFT_GROWTH 1.01F
+
 /* Brings up to date a node whose children's AABBs and states are, and its AABB in its parent. */
 static void finish_node(fpk_mesh *mesh, uint32_t index) {
     fpki_count_children(mesh, index);
@@ -18,6 +23,13 @@ static void finish_node(fpk_mesh *mesh, uint32_t index) {
         fpki_set_lane_aabb(&mesh->storage.nodes[location / FPKI_WIDE_BVH_WIDTH],
                            location % FPKI_WIDE_BVH_WIDTH, bounds);
     }
+}
+
+void fpki_refit_path(fpk_mesh *mesh, uint32_t index) {
+    for (; index != 0; index = fpki_parent_node(mesh, index)) {
+        finish_node(mesh, index);
+    }
+    finish_node(mesh, 0);
 }
 
 static void finish_refit(fpk_mesh *mesh) {
@@ -115,31 +127,77 @@ static void move_vertex(fpk_mesh *mesh, uint32_t number, f32x4 position) {
     }
 }
 
-static void refit_moved(fpk_mesh *mesh, uint32_t index) {
+/* An AABB before and after a refit. */
+typedef struct change {
+    fpki_aabb old, now;
+} change;
+
+FPKI_INLINE bool has_grown(fpki_aabb old, fpki_aabb now, float factor) {
+    return fpki_aabb_extent_sum(now) > factor * fpki_aabb_extent_sum(old);
+}
+
+/* A leaf may hold a stray if it was torn apart, or jumped away from its node's other leaves. Loose
+ * parts may also drift out of a node by small steps. A node that moves as a whole does not grow,
+ * and is left to a regroup. */
+static bool may_hold_stray(const fpk_mesh *mesh, change leaf, change node) {
+    if (has_grown(leaf.old, leaf.now, STRAY_LEAF_GROWTH) && fpki_aabb_extent_sum(leaf.old) >= 0) {
+        return true;
+    }
+    const bool is_alone = fpki_aabb_contains(leaf.now, node.now);
+    if ((is_alone || has_grown(node.old, node.now, STRAY_NODE_GROWTH)) &&
+        has_grown(leaf.old, f32x8_max(leaf.old, leaf.now), STRAY_LEAF_GROWTH)) {
+        return true;
+    }
+    return !fpki_mesh_is_surface(mesh) && has_grown(node.old, node.now, DRIFT_GROWTH) &&
+           !fpki_aabb_contains(node.old, leaf.now);
+}
+
+/* Returns whether it left any of the leaves with its old AABB, for a stray. */
+static bool refit_moved_leaves(fpk_mesh *mesh, uint32_t index, uint32_t moved, bool omits_strays) {
     fpki_wide_node *node = &mesh->storage.nodes[index];
     fpki_mesh_node_state *state = &mesh->deformation->states[index];
-    const uint32_t moved = state->moved_lanes;
-    state->moved_lanes = 0;
+    const fpki_wide_node old = *node;
     for (uint32_t lanes = moved; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
         const fpki_node_ref ref = fpki_lane_ref(node, lane);
-        if (fpki_is_node(ref)) {
-            refit_moved(mesh, fpki_lane_node(node, lane));
-            continue;
-        }
         const uint32_t others = state->leaves_count - fpki_mesh_leaf(mesh, ref).count;
         fpki_set_lane_aabb(node, lane, fpki_leaf_settle(mesh, &mesh->storage, ref));
         state->leaves_count = (uint16_t)(others + fpki_mesh_leaf(mesh, ref).count);
     }
-    fpki_wear_sample(mesh, index);
-    finish_node(mesh, index);
+    const change whole = {fpki_wide_node_aabb(&old), fpki_wide_node_aabb(node)};
+    bool has_strays = false;
+    for (uint32_t lanes = omits_strays ? moved : 0; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fpki_lowest_bit(lanes);
+        const change leaf = {fpki_lane_aabb(&old, lane), fpki_lane_aabb(node, lane)};
+        if (may_hold_stray(mesh, leaf, whole)) {
+            fpki_set_lane_aabb(node, lane, leaf.old);
+            has_strays = true;
+        }
+    }
+    return has_strays;
 }
 
-void fpki_mesh_refit_vertices(fpk_mesh *mesh, const uint32_t *numbers, size_t count,
-                              const fpki_mesh_source *moved) {
+static bool refit_moved(fpk_mesh *mesh, uint32_t index, bool omits_strays) {
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    const uint32_t moved = mesh->deformation->states[index].moved_lanes;
+    mesh->deformation->states[index].moved_lanes = 0;
+    const uint32_t moved_leaves = moved & ~fpki_node_lanes(node);
+    bool has_strays =
+        moved_leaves != 0 && refit_moved_leaves(mesh, index, moved_leaves, omits_strays);
+    for (uint32_t lanes = moved ^ moved_leaves; lanes != 0; lanes &= lanes - 1) {
+        has_strays |= refit_moved(mesh, fpki_lane_node(node, fpki_lowest_bit(lanes)), omits_strays);
+    }
+    fpki_wear_sample(mesh, index);
+    finish_node(mesh, index);
+    return has_strays;
+}
+
+bool fpki_mesh_refit_vertices(fpk_mesh *mesh, const uint32_t *numbers, size_t count,
+                              const fpki_mesh_source *moved, bool omits_strays) {
     for (size_t i = 0; i < count; i++) {
         move_vertex(mesh, numbers[i], f32x4_load3(moved->positions + i * moved->stride));
     }
-    refit_moved(mesh, 0);
+    const bool has_strays = refit_moved(mesh, 0, omits_strays);
     finish_refit(mesh);
+    return has_strays;
 }

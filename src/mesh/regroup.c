@@ -8,21 +8,17 @@
 
 typedef struct kept_list {
     fpki_kept_child *children; /* NULL to count them only */
-    uint32_t count, max_size, max_height;
+    uint32_t count, max_size;
 } kept_list;
 
 static void list_kept(const fpk_mesh *mesh, uint32_t index, kept_list *list) {
     const fpki_wide_node *node = &mesh->storage.nodes[index];
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
         const fpki_node_ref ref = fpki_lane_ref(node, lane);
-        if (fpki_is_node(ref)) {
-            const fpki_mesh_node_state *child =
-                &mesh->deformation->states[fpki_lane_node(node, lane)];
-            if (child->stored_count > list->max_size) {
-                list_kept(mesh, fpki_lane_node(node, lane), list);
-                continue;
-            }
-            list->max_height = child->height > list->max_height ? child->height : list->max_height;
+        if (fpki_is_node(ref) &&
+            mesh->deformation->states[fpki_lane_node(node, lane)].stored_count > list->max_size) {
+            list_kept(mesh, fpki_lane_node(node, lane), list);
+            continue;
         }
         if (ref != FPKI_EMPTY_REF && list->children != NULL) {
             list->children[list->count] =
@@ -71,8 +67,8 @@ bool fpki_regroup(fpk_mesh *mesh, uint32_t index, uint32_t kept_size) {
     }
 
     fpki_mesh_storage built = {0};
-    const fpki_graft graft = {index,         kept_size,       &built,
-                              list.children, list.max_height, fpki_kept_leaf_wear(mesh, index)};
+    const fpki_graft graft = {index, kept_size, &built, list.children,
+                              fpki_kept_leaf_wear(mesh, index)};
     const bool succeeds = fpki_build_upper_nodes(mesh, prims, list.count, 0, &built) &&
                           fpki_graft_reserve(mesh, &graft);
     if (succeeds) {

@@ -1,6 +1,8 @@
 #include "mesh/repair.h"
 
 #include "mesh/lanes.h"
+#include "mesh/leaf_space.h"
+#include "mesh/overlap.h"
 #include "mesh/rebuild.h"
 #include "mesh/regroup.h"
 #include "mesh/resort.h"
@@ -13,20 +15,27 @@ enum {
     BUDGET_DIVISOR = 32,
     /* An update of some vertices may rebuild one primitive for this many. */
     VERTICES_PER_PRIMITIVE = 4,
+    /* It may rebuild this many more for each stray, since reinsertion makes worse nodes than a
+       build. */
+    PRIMITIVES_PER_STRAY = 16,
+    /* Strays save up this much, since the repair of a smaller subtree would not sort them out. */
+    MIN_STRAY_BUDGET = 1024,
     /* What any repair costs for its allocations. */
     FIXED_COST = 32,
-    /* The page faults of this much new memory cost as much as a primitive. */
+    /* Making room for leaves goes through this much memory for the cost of a primitive. */
     BYTES_PER_PRIMITIVE = 256,
-    /* A whole build waits until one vertex in this many has moved since the last. */
-    WHOLE_BUILD_DIVISOR = 16
+    /* A sort that ran out of memory is tried again after this many large updates. */
+    FAILED_SORT_DELAY = 16
 };
 
 /* A tier of a subtree is worth repairing from this wear on. */
 #define WORN_RATIO 1.5F
-/* From this wear on, repairs have fallen behind, and the whole mesh is sorted anew. A surface's
- * wear is harder to predict, and sorting does less for it. */
+/* From this wear on, repairs have fallen behind, and the whole mesh is sorted anew. */
 #define SEVERE_RATIO 1.35F
-#define SEVERE_SURFACE_RATIO 1.7F
+/* But only if its AABBs overlap this much, since that is what a sort mends. It keeps a surface's
+ * leaves, and so gains little there unless they are in no order at all. */
+#define MIN_SORTED_OVERLAP 1.4F
+#define MIN_SORTED_SURFACE_OVERLAP 20.0F
 /* Up to this wear, a sort keeps the leaves. */
 #define SOUND_LEAF_RATIO 1.15F
 
@@ -69,18 +78,30 @@ static uint32_t find_worn_node(const fpk_mesh *mesh, fpki_tier tier) {
     }
 }
 
+/* Returns the node, or the highest above it that the budget allows. Splits leave siblings that
+ * overlap, and only a repair of their parent parts them. */
+static uint32_t largest_affordable(const fpk_mesh *mesh, uint32_t index, fpki_tier tier) {
+    const fpki_deformation *data = mesh->deformation;
+    while (index != 0 &&
+           repair_cost(&data->states[fpki_parent_node(mesh, index)], tier) <= data->repair_budget) {
+        index = fpki_parent_node(mesh, index);
+    }
+    return index;
+}
+
 static bool is_worn(const fpki_deformation *data, fpki_tier tier) {
     return data->states[0].wear.tiers[tier].worst_ratio > WORN_RATIO;
 }
 
 /* Repairs the tier until nothing in it is worn, or a repair fails, or the budget is nearly spent.
  * What is left would pay only for subtrees too small to gain much. */
-static void repair_tier(fpk_mesh *mesh, fpki_tier tier) {
+static void repair_tier(fpk_mesh *mesh, fpki_tier tier, bool follows_strays) {
     fpki_deformation *data = mesh->deformation;
     const int32_t least_budget = data->repair_budget / 4;
     bool succeeds = true;
     while (succeeds && data->repair_budget > least_budget && is_worn(data, tier)) {
-        const uint32_t index = find_worn_node(mesh, tier);
+        const uint32_t worn = find_worn_node(mesh, tier);
+        const uint32_t index = follows_strays ? largest_affordable(mesh, worn, tier) : worn;
         data->repair_budget -= repair_cost(&data->states[index], tier);
         succeeds =
             tier == FPKI_LEAF_TIER
@@ -89,50 +110,71 @@ static void repair_tier(fpk_mesh *mesh, fpki_tier tier) {
     }
 }
 
-/* Returns whether it replaced the whole BVH. */
-static bool resort_if_severely_worn(fpk_mesh *mesh) {
-    if (mesh->deformation->moved_count < mesh->vertex_count / WHOLE_BUILD_DIVISOR) {
-        return false;
-    }
+static bool needs_sort(const fpk_mesh *mesh) {
     const fpki_tier_areas leaves = fpki_wear_since_build(mesh, FPKI_LEAF_TIER);
     const fpki_tier_areas nodes = fpki_wear_since_build(mesh, FPKI_LOWER_TIER);
     const fpki_tier_areas both = {.actual = leaves.actual + nodes.actual,
                                   .expected = leaves.expected + nodes.expected};
-    const float limit = fpki_mesh_is_surface(mesh) ? SEVERE_SURFACE_RATIO : SEVERE_RATIO;
-    if (fpki_wear_ratio(both) <= limit) {
-        return false;
-    }
-    return fpki_wear_ratio(leaves) <= SOUND_LEAF_RATIO ? fpki_resort_leaves(mesh)
-                                                       : fpki_resort_pieces(mesh);
+    const float limit =
+        fpki_mesh_is_surface(mesh) ? MIN_SORTED_SURFACE_OVERLAP : MIN_SORTED_OVERLAP;
+    return fpki_wear_ratio(both) > SEVERE_RATIO && fpki_mesh_overlap(mesh) > limit;
 }
 
-/* Nothing is saved up, so that a small update never makes a long repair. A debt is carried over. */
-static void add_to_budget(fpk_mesh *mesh, size_t moved_count) {
+/* Returns whether it replaced the whole BVH. */
+static bool sort_if_needed(fpk_mesh *mesh) {
     fpki_deformation *data = mesh->deformation;
-    const uint32_t unmoved = mesh->vertex_count - data->moved_count;
-    data->moved_count += moved_count < unmoved ? (uint32_t)moved_count : unmoved;
+    if (data->sort_delay > 0) {
+        data->sort_delay--;
+        return false;
+    }
+    if (!needs_sort(mesh)) {
+        return false;
+    }
+    const bool keeps_leaves =
+        fpki_wear_ratio(fpki_wear_since_build(mesh, FPKI_LEAF_TIER)) <= SOUND_LEAF_RATIO;
+    const bool is_sorted = keeps_leaves ? fpki_resort_leaves(mesh) : fpki_resort_pieces(mesh);
+    data->sort_count++;
+    data->sort_delay = is_sorted ? 0 : FAILED_SORT_DELAY;
+    return is_sorted;
+}
+
+/* A debt is carried over. Little is saved up, so that a small update never makes a long repair. */
+static void add_to_budget(fpk_mesh *mesh, size_t moved_count, size_t reinserted_count) {
+    fpki_deformation *data = mesh->deformation;
     const uint32_t share = mesh->primitive_count / BUDGET_DIVISOR + FIXED_COST;
-    const size_t earned = moved_count < mesh->vertex_count
-                              ? (moved_count + VERTICES_PER_PRIMITIVE - 1) / VERTICES_PER_PRIMITIVE
-                              : share;
-    data->repair_budget = (data->repair_budget < 0 ? data->repair_budget : 0) +
+    const size_t earned =
+        moved_count < mesh->vertex_count
+            ? (moved_count + VERTICES_PER_PRIMITIVE - 1) / VERTICES_PER_PRIMITIVE +
+                  reinserted_count * PRIMITIVES_PER_STRAY
+            : share;
+    const int32_t max_saved = reinserted_count > 0 ? MIN_STRAY_BUDGET : 0;
+    data->repair_budget = (data->repair_budget < max_saved ? data->repair_budget : max_saved) +
                           (int32_t)(earned < share ? earned : share);
 }
 
-void fpki_mesh_repair(fpk_mesh *mesh, size_t moved_count) {
+/* Makes up for the room that earlier rebuilds took. That leaves no debt, which would hold up
+ * repairs. */
+static void pay_for_leaf_room(fpk_mesh *mesh) {
     fpki_deformation *data = mesh->deformation;
-    add_to_budget(mesh, moved_count);
-    if (resort_if_severely_worn(mesh) || data->repair_budget <= 0) {
+    const size_t cost = fpki_make_leaf_room(mesh, data->wanted_leaf_units) / BYTES_PER_PRIMITIVE;
+    data->wanted_leaf_units = 0;
+    data->repair_budget -= cost < (size_t)data->repair_budget ? (int32_t)cost : data->repair_budget;
+}
+
+void fpki_mesh_repair(fpk_mesh *mesh, size_t moved_count, size_t reinserted_count) {
+    fpki_deformation *data = mesh->deformation;
+    add_to_budget(mesh, moved_count, reinserted_count);
+    if ((fpki_update_is_large(mesh, moved_count) && sort_if_needed(mesh)) ||
+        data->repair_budget <= (reinserted_count > 0 ? MIN_STRAY_BUDGET : 0)) {
         return;
     }
-    if (data->missing_leaf_units > 0) {
-        fpki_compact_leaves(mesh, (size_t)data->repair_budget * BYTES_PER_PRIMITIVE);
-        return;
+    if (data->wanted_leaf_units > 0) {
+        pay_for_leaf_room(mesh);
     }
     for (size_t i = 0; i < TURN_COUNT; i++) {
         const fpki_tier tier = turns[data->turn++ % TURN_COUNT];
         if (is_worn(data, tier)) {
-            repair_tier(mesh, tier);
+            repair_tier(mesh, tier, reinserted_count > 0);
             return;
         }
     }

@@ -6,6 +6,7 @@
 #include "mesh/graft.h"
 #include "mesh/lanes.h"
 #include "mesh/pieces.h"
+#include "mesh/replace.h"
 #include "mesh/sorted_build.h"
 #include "mesh/wear.h"
 
@@ -178,23 +179,15 @@ static void add_pieces(void *data, uint32_t location) {
     }
 }
 
-static bool fits_in_leaf(const fpk_mesh *mesh, fpki_leaf_size size) {
-    return fpki_leaf_size_is_indexed(size, mesh->corner_count)
-               ? size.count <= FPKI_MAX_LEAF_PRIMITIVES &&
-                     size.vertex_count <= FPKI_MAX_SHARED_VERTICES
-               : size.count <= FPKI_MAX_UNINDEXED_PRIMITIVES;
-}
-
 /* Takes the largest cell of pieces that fits. */
 static planned_leaf plan_leaf(const repacker *work, uint32_t first) {
     const uint32_t remaining = work->order.count - first;
     fpki_leaf_size sums[FPKI_MAX_LEAF_PRIMITIVES + 1] = {{0}};
     uint32_t limit = 0;
     for (; limit < remaining; limit++) {
-        const fpki_leaf_size size = work->sorted_pieces[first + limit].size;
-        const fpki_leaf_size sum = {(uint8_t)(sums[limit].count + size.count),
-                                    (uint8_t)(sums[limit].vertex_count + size.vertex_count)};
-        if (!fits_in_leaf(work->order.mesh, sum)) {
+        const fpki_leaf_size sum =
+            fpki_leaf_size_sum(sums[limit], work->sorted_pieces[first + limit].size);
+        if (!fpki_fits_in_leaf(sum, work->order.mesh->corner_count)) {
             break;
         }
         sums[limit + 1] = sum;

@@ -2,6 +2,7 @@
  */
 #include "mesh/bounds.h"
 #include "mesh/refit.h"
+#include "mesh/reinsert.h"
 #include "mesh/repair.h"
 #include "mesh/subscription.h"
 
@@ -55,12 +56,14 @@ static fpk_status update(fpk_mesh *mesh, const uint32_t *numbers, size_t count,
         if (has_too_large(mesh, numbers, count, &moved)) {
             return FPK_ERROR_TOO_LARGE;
         }
-        if (numbers != NULL) {
-            fpki_mesh_refit_vertices(mesh, numbers, count, &moved);
-        } else {
+        size_t reinserted_count = 0;
+        if (numbers == NULL) {
             fpki_mesh_refit(mesh, &moved);
+        } else if (fpki_mesh_refit_vertices(mesh, numbers, count, &moved,
+                                            !fpki_update_is_large(mesh, count))) {
+            reinserted_count = fpki_reinsert_strays(mesh, numbers, count);
         }
-        fpki_mesh_repair(mesh, count);
+        fpki_mesh_repair(mesh, count, reinserted_count);
         fpki_mesh_compute_bounds(mesh);
     }
     fpki_subscription_notify(mesh);

@@ -141,6 +141,24 @@ static const char *check_free_nodes(const fpk_mesh *mesh) {
     return NULL;
 }
 
+static const char *check_gaps(const fpk_mesh *mesh) {
+    const fpki_deformation *data = mesh->deformation;
+    const size_t length = fpki_leaf_array_length(&mesh->storage);
+    size_t first = 0;
+    size_t gap_units = 0;
+    bool meets_sweep = false;
+    while (first < length) {
+        meets_sweep |= first == data->swept_leaf_units;
+        const size_t gap = fpki_leaf_array_gap(&mesh->storage, first);
+        const fpki_leaf leaf = fpki_mesh_leaf(mesh, FPKI_LEAF_BIT | (uint32_t)first);
+        gap_units += gap;
+        first += gap > 0 ? gap : fpki_leaf_units(mesh, fpki_leaf_stored_size(leaf));
+    }
+    return first == length && gap_units == data->unused_leaf_units && meets_sweep
+               ? NULL
+               : "the leaf array cannot be walked";
+}
+
 const char *fpki_mesh_validate(const fpk_mesh *mesh, const fpk_allocator *scratch) {
     const size_t seen_bytes = mesh->primitive_count / 8 + 1;
     validator state = {fpki_aabb_empty(), mesh, fpki_allocate(scratch, seen_bytes, 1), 0, 0, 0};
@@ -165,6 +183,7 @@ const char *fpki_mesh_validate(const fpk_mesh *mesh, const fpk_allocator *scratc
     if (mesh->deformation != NULL) {
         fault = fault != NULL ? fault : check_states(mesh, 0);
         fault = fault != NULL ? fault : check_free_nodes(mesh);
+        fault = fault != NULL ? fault : check_gaps(mesh);
     }
     return fault;
 }

@@ -23,12 +23,7 @@ static float bulk_size(const fpk_mesh *mesh) {
     uint32_t counts[FPKI_WIDE_BVH_WIDTH] = {0};
     uint32_t largest = 0;
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
-        const fpki_node_ref ref = fpki_lane_ref(root, lane);
-        if (ref != FPKI_EMPTY_REF) {
-            counts[lane] = fpki_is_node(ref)
-                               ? mesh->deformation->states[fpki_lane_node(root, lane)].count
-                               : fpki_mesh_leaf(mesh, ref).count;
-        }
+        counts[lane] = fpki_lane_count(mesh, root, lane);
         largest = counts[lane] > largest ? counts[lane] : largest;
     }
     fpki_aabb bounds = fpki_aabb_empty();
@@ -200,6 +195,10 @@ static void measure_subtree(fpk_mesh *mesh, uint32_t index, renewal renew) {
     (void)measure(mesh, index, renew);
 }
 
+void fpki_wear_forgive(fpk_mesh *mesh, uint32_t index) {
+    measure_subtree(mesh, index, (renewal){true, true, 1});
+}
+
 void fpki_wear_record_build(fpk_mesh *mesh, fpki_tier tier) {
     fpki_deformation *data = mesh->deformation;
     const fpki_node_wear *root = &data->states[0].wear;
@@ -207,7 +206,6 @@ void fpki_wear_record_build(fpk_mesh *mesh, fpki_tier tier) {
     data->records[tier] = (fpki_tier_record){baseline_of(areas.actual, areas.count, root->scale),
                                              areas.count, data->states[0].count};
     data->records[tier].baseline.scale.mesh = bulk_size(mesh);
-    data->moved_count = 0;
 }
 
 void fpki_wear_reset_all(fpk_mesh *mesh, float leaf_wear) {

@@ -30,6 +30,9 @@ void fpki_wear_reset(fpk_mesh *mesh, uint32_t index, float leaf_wear, bool keeps
 /* The same for every node, and for the BVH as a whole. */
 void fpki_wear_reset_all(fpk_mesh *mesh, float leaf_wear);
 
+/* Takes a subtree as new, though it is not. */
+void fpki_wear_forgive(fpk_mesh *mesh, uint32_t index);
+
 /* Measures every node again if the mesh's size, which is the unit of all areas, has changed much.
  */
 void fpki_wear_follow_mesh_size(fpk_mesh *mesh);

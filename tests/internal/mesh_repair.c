@@ -108,23 +108,27 @@ typedef struct particles {
 } particles;
 
 /* They are born with no size, grow, and each drift their own way. */
-static void place_particles(particles *system, size_t frame) {
+static void place_particle(particles *system, size_t i, size_t frame) {
     const size_t vertex_count = strlen(system->form.corners);
     const float size = fminf((float)frame / 10, 1) * 0.3F / cbrtf((float)system->count);
+    rng own = {i};
+    fpk_vec3 start = rng_point(&own, 1);
+    const fpk_vec3 velocity = rng_point(&own, 0.03F);
+    start = system->start == AT_ONE_POINT ? vec(30, 7, 9) : start;
+    start.z = system->start == IN_A_PLANE ? 0 : start.z;
+    start.x = system->start == AS_HOLES && frame <= i % 12 ? NAN : start.x;
+    const fpk_vec3 place = vec_add(start, vec_scale(velocity, (float)frame));
+    for (size_t k = 0; k < vertex_count; k++) {
+        const uint32_t corner = (uint32_t)(system->form.corners[k] - '0');
+        const fpk_vec3 offset = {(float)(corner % 2), (float)(corner >> 1U & 1U),
+                                 (float)(corner >> 2U)};
+        system->shape.vertices[i * vertex_count + k] = vec_add(place, vec_scale(offset, size));
+    }
+}
+
+static void place_particles(particles *system, size_t frame) {
     for (size_t i = 0; i < system->count; i++) {
-        rng own = {i};
-        fpk_vec3 start = rng_point(&own, 1);
-        const fpk_vec3 velocity = rng_point(&own, 0.03F);
-        start = system->start == AT_ONE_POINT ? vec(30, 7, 9) : start;
-        start.z = system->start == IN_A_PLANE ? 0 : start.z;
-        start.x = system->start == AS_HOLES && frame <= i % 12 ? NAN : start.x;
-        const fpk_vec3 place = vec_add(start, vec_scale(velocity, (float)frame));
-        for (size_t k = 0; k < vertex_count; k++) {
-            const uint32_t corner = (uint32_t)(system->form.corners[k] - '0');
-            const fpk_vec3 offset = {(float)(corner % 2), (float)(corner >> 1U & 1U),
-                                     (float)(corner >> 2U)};
-            system->shape.vertices[i * vertex_count + k] = vec_add(place, vec_scale(offset, size));
-        }
+        place_particle(system, i, frame);
     }
 }
 
@@ -216,6 +220,110 @@ Test(mesh_repair, a_sort_takes_any_count_and_any_spread) {
     }
 }
 
+/* ---- Particles that move a few at a time. */
+
+/* Moves five particles in a row, from `first` on, to where they are in that frame. */
+static void move_five(particles *system, size_t first, size_t frame) {
+    enum { COUNT = 5, MAX_VERTICES = 8 * COUNT };
+    const size_t vertex_count = strlen(system->form.corners);
+    uint32_t numbers[MAX_VERTICES];
+    for (size_t i = 0; i < COUNT * vertex_count; i++) {
+        numbers[i] = (uint32_t)(first * vertex_count + i);
+    }
+    for (size_t i = first; i < first + COUNT; i++) {
+        place_particle(system, i, frame);
+    }
+    ASSERT_OK(geometry_update_some(&system->shape, numbers, COUNT * vertex_count));
+}
+
+/* Each round moves every particle on by so many frames. */
+static void move_in_rounds(particle_shape kind, birth start, size_t frames, size_t rounds) {
+    particles system = make_particles(kind, start, kind == BOX ? 1000 : 3000);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+    for (size_t round = 1; round <= rounds; round++) {
+        for (size_t first = 0; first < system.count; first += 5) {
+            move_five(&system, first, 12 + frames * round);
+        }
+        assert_holds_its_primitives(&system.shape);
+        const double ratio = area_over_fresh(&system.shape);
+        cr_expect_lt(ratio, 2, "shape %d, birth %d, round %zu: %.2f", kind, start, round, ratio);
+    }
+    cr_expect_eq(system.shape.mesh->deformation->sort_count, 0);
+    geometry_free(&system.shape);
+}
+
+Test(mesh_repair, particles_that_jump_are_reinserted_with_no_sort) {
+    for (size_t i = 0; i < (size_t)SHAPE_COUNT * BIRTH_COUNT; i++) {
+        move_in_rounds((particle_shape)(i % SHAPE_COUNT), (birth)(i / SHAPE_COUNT), 30, 2);
+    }
+}
+
+Test(mesh_repair, so_are_those_that_drift) {
+    move_in_rounds(QUAD, SPREAD_OUT, 2, 20);
+    move_in_rounds(POINT, SPREAD_OUT, 2, 20);
+}
+
+/* Two frames take turns, so the particles keep jumping but the mesh stays alike. */
+Test(mesh_repair, the_gaps_that_strays_leave_are_closed_a_little_at_a_time) {
+    particles system = make_particles(QUAD, SPREAD_OUT, 20000);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+    const fpk_mesh *mesh = system.shape.mesh;
+    const size_t first_bytes = mesh->storage.leaf_capacity;
+    size_t sweep_count = 0;
+    for (size_t step = 0; step < 8000; step++) {
+        const size_t before = mesh->deformation->swept_leaf_units;
+        move_five(&system, step * 5 % 10000, step / 2000 % 2 == 0 ? 20 : 10);
+        const size_t after = mesh->deformation->swept_leaf_units;
+        cr_assert_lt(after, before + fpki_leaf_array_length(&mesh->storage) / 4);
+        sweep_count += after < before / 2;
+    }
+    cr_expect_gt(sweep_count, 3);
+    cr_expect_lt(mesh->storage.leaf_capacity, first_bytes * 3 / 2);
+    assert_holds_its_primitives(&system.shape);
+    geometry_free(&system.shape);
+}
+
+Test(mesh_repair, a_stray_stays_in_its_leaf_if_memory_runs_out) {
+    for (size_t fail_after = 1; fail_after < 200; fail_after += 1 + fail_after / 3) {
+        counting_heap memory = {.keep_failing = true};
+        particles system =
+            make_particles((particle_shape)(fail_after % SHAPE_COUNT), AS_HOLES, 1000);
+        ASSERT_OK(
+            build_particles(&system, (fpk_mesh_desc){.allocator = counting_allocator(&memory)}));
+        memory.fail_at = memory.calls + fail_after;
+        for (size_t first = 0; first < system.count; first += 5) {
+            move_five(&system, first, 20);
+        }
+        assert_holds_its_primitives(&system.shape);
+        geometry_free(&system.shape);
+        cr_assert_eq(memory.live_blocks, 0);
+    }
+}
+
+Test(mesh_repair, a_failed_sort_waits_and_never_falls_to_a_small_update) {
+    counting_heap memory = {.keep_failing = true};
+    particles system = make_particles(QUAD, SPREAD_OUT, 4000);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){.allocator = counting_allocator(&memory)}));
+    const fpki_deformation *data = system.shape.mesh->deformation;
+    memory.fail_at = memory.calls + 1;
+    place_particles(&system, 40);
+    for (size_t i = 0; i < 10; i++) {
+        ASSERT_OK(geometry_update(&system.shape));
+    }
+    cr_assert_eq(data->sort_count, 1);
+    memory.fail_at = 0;
+    memory.keep_failing = false;
+    for (size_t i = 0; i < 100; i++) {
+        move_five(&system, 0, 40);
+    }
+    cr_assert_eq(data->sort_count, 1);
+    for (size_t i = 0; i < 10; i++) {
+        ASSERT_OK(geometry_update(&system.shape));
+    }
+    cr_expect_lt(area_over_fresh(&system.shape), 2);
+    geometry_free(&system.shape);
+}
+
 /* ---- Sheets. */
 
 static void twist(geometry *sheet, const geometry *flat, float angle) {
@@ -231,13 +339,13 @@ Test(mesh_repair, a_twisting_sheet_is_rebuilt_a_share_at_a_time) {
     geometry sheet = geometry_grid(120);
     ASSERT_OK(geometry_build(
         &sheet, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&memory)}));
-    size_t compaction_steps = 0;
+    size_t growth_steps = 0;
     for (size_t frame = 1; frame <= 120; frame++) {
         twist(&sheet, &flat, 0.2F * (float)frame);
         sheet.vertices[frame * 97].x = NAN;
         ASSERT_OK(geometry_update(&sheet));
-        cr_assert_gt(sheet.mesh->deformation->moved_count, 0, "the whole BVH was replaced");
-        compaction_steps += sheet.mesh->deformation->missing_leaf_units > 0;
+        cr_assert_eq(sheet.mesh->deformation->sort_count, 0);
+        growth_steps += sheet.mesh->deformation->next_leaves.leaf_data != NULL;
         fpk_stats stats;
         ASSERT_OK(fpk_mesh_get_stats(sheet.mesh, &stats));
         cr_assert_eq(stats.bytes, memory.live_bytes);
@@ -247,13 +355,57 @@ Test(mesh_repair, a_twisting_sheet_is_rebuilt_a_share_at_a_time) {
             cr_expect_lt(ratio, 2, "frame %zu: %.2f", frame, ratio);
         }
     }
-    cr_assert_gt(compaction_steps, 0);
+    cr_assert_gt(growth_steps, 0);
     fpk_ray *rays = rng_rays(&(rng){2}, 200, 1);
     ASSERT_PASSES(audit_mesh(&sheet, (ray_set){rays, 200, NULL, 10}));
     free(rays);
     geometry_free(&sheet);
     geometry_free(&flat);
     cr_assert_eq(memory.live_blocks, 0);
+}
+
+Test(mesh_repair, a_folding_sheet_is_never_sorted_whatever_its_form) {
+    geometry flat = geometry_grid(100);
+    fpk_vec3 *corners = test_array(flat.index_count, sizeof *corners);
+    for (fpk_topology topology = FPK_TRIANGLES; topology <= FPK_POINTS; topology++) {
+        fpk_mesh *mesh = NULL;
+        for (size_t frame = 0; frame <= 30; frame++) {
+            const float age = (float)frame / 30;
+            for (size_t i = 0; i < flat.index_count; i++) {
+                const fpk_vec3 p = flat.vertices[flat.indices[i]];
+                corners[i] =
+                    vec(p.x * (1 - 0.8F * age), p.y, 0.1F * age * sinf(20 * p.x + 5 * age));
+            }
+            const fpk_mesh_desc desc = {.positions = corners,
+                                        .vertex_count = flat.index_count,
+                                        .topology = topology,
+                                        .deformable = true};
+            ASSERT_OK(frame == 0 ? fpk_mesh_create(&desc, &mesh)
+                                 : fpk_mesh_update(mesh, corners, 0));
+        }
+        cr_expect_eq(mesh->deformation->sort_count, 0, "topology %d", topology);
+        fpk_mesh_release(mesh);
+    }
+    free(corners);
+    geometry_free(&flat);
+}
+
+Test(mesh_repair, nor_is_a_sheet_whose_holes_flicker) {
+    rng random = {4};
+    geometry flat = geometry_grid(100);
+    geometry sheet = geometry_grid(100);
+    for (size_t frame = 0; frame <= 8; frame++) {
+        for (size_t i = 0; i < sheet.vertex_count; i++) {
+            sheet.vertices[i].x =
+                frame == 0 || rng_below(&random, 10) == 0 ? NAN : flat.vertices[i].x;
+        }
+        ASSERT_OK(frame == 0 ? geometry_build(&sheet, &(fpk_mesh_desc){.deformable = true})
+                             : geometry_update(&sheet));
+    }
+    cr_expect_eq(sheet.mesh->deformation->sort_count, 0);
+    cr_expect_lt(area_over_fresh(&sheet), 2);
+    geometry_free(&sheet);
+    geometry_free(&flat);
 }
 
 Test(mesh_repair, holes_that_come_and_go_need_no_rebuild) {
