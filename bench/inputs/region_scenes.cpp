@@ -27,7 +27,9 @@ bool encloses(const Lasso &lasso, double x, double y) {
     bool inside = false;
     fpk_vec2 a = lasso.back();
     for (const fpk_vec2 b : lasso) {
-        inside ^= (a.y > y) != (b.y > y) && a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y) > x;
+        const bool crosses =
+            (a.y > y) != (b.y > y) && a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y) > x;
+        inside = inside != crosses;
         a = b;
     }
     return inside;

@@ -66,18 +66,22 @@ FPKI_INLINE fpki_footprint fpki_lane_footprint(const fpki_node_footprints *footp
                             footprints->depths[lane]};
 }
 
+typedef bool fpki_footprint_test(fpki_depth_tile *tile, const fpki_footprint *footprint,
+                                 fpki_footprint_kind kind);
+
 /* A node test: returns the lanes that have an open pixel, with their depths as the keys. */
 FPKI_INLINE uint32_t fpki_tile_test_aabbs(fpki_depth_tile *tile,
                                           const fpki_depth_projection *projection,
                                           fpki_footprint_kind kind, const fpki_bvh_node *node,
-                                          uint32_t lanes, float keys[FPKI_BVH_WIDTH]) {
+                                          uint32_t lanes, float keys[FPKI_BVH_WIDTH],
+                                          fpki_footprint_test *is_open) {
     fpki_node_footprints footprints;
     fpki_node_footprints_make(tile, projection, kind, node, &footprints);
     memcpy(keys, footprints.depths, sizeof footprints.depths);
     uint32_t open = 0;
     for (lanes &= footprints.lanes; lanes != 0; lanes &= lanes - 1) {
         const fpki_footprint footprint = fpki_lane_footprint(&footprints, fpki_lowest_bit(lanes));
-        open |= (uint32_t)fpki_footprint_is_open(tile, &footprint, kind) << fpki_lowest_bit(lanes);
+        open |= (uint32_t)is_open(tile, &footprint, kind) << fpki_lowest_bit(lanes);
     }
     return open;
 }

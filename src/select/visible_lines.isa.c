@@ -27,10 +27,11 @@ typedef struct line_search {
 
 /* Returns whether a footprint stays open once its cracks are picked. A pixel centre on the edge
  * between two triangles is not drawn, and one such pixel would keep every AABB around it open. */
-static bool is_open_past_cracks(fpki_depth_tile *tile, const fpki_footprint *footprint) {
+static bool is_open_past_cracks(fpki_depth_tile *tile, const fpki_footprint *footprint,
+                                fpki_footprint_kind kind) {
     if (footprint->max[0] - footprint->min[0] + footprint->max[1] - footprint->min[1] <
         LARGE_FOOTPRINT) {
-        return fpki_footprint_is_open(tile, footprint, FPKI_LINE_FOOTPRINT);
+        return fpki_footprint_is_open(tile, footprint, kind);
     }
     fpki_tile_pixel cell = fpki_first_cell(footprint);
     do {
@@ -52,16 +53,8 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     const fpki_clip_planes *frustum = &search->frustum;
     lanes &= ~f32x8_negative_lanes(
         fpki_clip_planes_min(frustum, 0, frustum->count, node, fpki_cull_plane_max));
-    fpki_node_footprints footprints;
-    fpki_node_footprints_make(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT, node,
-                              &footprints);
-    memcpy(keys, footprints.depths, sizeof footprints.depths);
-    uint32_t open = 0;
-    for (lanes &= footprints.lanes; lanes != 0; lanes &= lanes - 1) {
-        const fpki_footprint footprint = fpki_lane_footprint(&footprints, fpki_lowest_bit(lanes));
-        open |= (uint32_t)is_open_past_cracks(search->tile, &footprint) << fpki_lowest_bit(lanes);
-    }
-    return open;
+    return fpki_tile_test_aabbs(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT, node, lanes,
+                                keys, is_open_past_cracks);
 }
 
 /* Returns whether the tile's depths at four pixel centres, from `corner` on, are all under a depth.

@@ -6,15 +6,15 @@
 #include "select/visible_small_leaf.h"
 
 typedef struct face_raster {
+    /* A leaf is drawn once the next has been projected, so that no branch waits for a projection.
+     */
+    fpki_projected_leaf leaves[2];
     fpki_depth_tile *tile;
     const fpki_tile_surface *surface;
     const fpki_clip_planes *clip;
     fpki_raster_planes planes;
     float facing;  /* as in fpki_triangle_edges_make */
     float nearest; /* under the depth of each triangle that may be at a pixel that was open */
-    /* A leaf is drawn once the next has been projected, so that no branch waits for a projection.
-     */
-    fpki_projected_leaf leaves[2];
     uint32_t leaf_count;
 } face_raster;
 
@@ -197,8 +197,9 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     face_raster *raster = query;
     const uint32_t clipped = f32x8_negative_lanes(
         fpki_clip_planes_min(raster->clip, 0, raster->clip->count, node, fpki_cull_plane_max));
-    const uint32_t open = fpki_tile_test_aabbs(raster->tile, &raster->surface->projection,
-                                               FPKI_SURFACE_FOOTPRINT, node, lanes, keys);
+    const uint32_t open =
+        fpki_tile_test_aabbs(raster->tile, &raster->surface->projection, FPKI_SURFACE_FOOTPRINT,
+                             node, lanes, keys, fpki_footprint_is_open);
     /* The planes have been moved in, so a ray may hit what they cull. */
     for (uint32_t rest = open & clipped; rest != 0; rest &= rest - 1) {
         note_depth(raster, keys[fpki_lowest_bit(rest)]);

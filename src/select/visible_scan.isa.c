@@ -53,9 +53,9 @@ static uint32_t test_main_node(void *query, const fpki_bvh_node *node, uint32_t 
     const bool has_lines =
         fpki_node_has_shape_class(scan->tile->view->context->scene, FPKI_MAIN_BVH, node,
                                   FPKI_CLASS_POINTS | FPKI_CLASS_LINES);
-    return fpki_tile_test_aabbs(scan->tile, &scan->world,
-                                has_lines ? FPKI_LINE_FOOTPRINT : FPKI_SURFACE_FOOTPRINT, node,
-                                lanes & unclipped_lanes(scan, FPKI_MAIN_BVH, node), keys);
+    return fpki_tile_test_aabbs(
+        scan->tile, &scan->world, has_lines ? FPKI_LINE_FOOTPRINT : FPKI_SURFACE_FOOTPRINT, node,
+        lanes & unclipped_lanes(scan, FPKI_MAIN_BVH, node), keys, fpki_footprint_is_open);
 }
 
 /* Long slanted surfaces overlap in the scene's BVH, so a ray through it meets a great many. A tile

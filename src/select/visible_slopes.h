@@ -1,5 +1,5 @@
-/* Bounds the slopes of eight triangles on the screen, so that they can be drawn at their sloped
- * depths. */
+/* Eight triangles on the screen, and bounds on their slopes, by which they are drawn at the sloped
+ * depths of visible_hiding.h. */
 #ifndef FPK_SELECT_VISIBLE_SLOPES_H
 #define FPK_SELECT_VISIBLE_SLOPES_H
 

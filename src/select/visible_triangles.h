@@ -19,7 +19,7 @@ typedef struct fpki_triangle_edges {
 enum { FPKI_SMALL_TRIANGLE_SIDE = 4 };
 
 /* Tests one pixel of each of eight small triangles at a time, and gives each the depth of its
- * farthest corner. */
+ * farthest corner, with its slope if the tile keeps sloped depths. */
 FPKI_INLINE void fpki_draw_small_triangles(fpki_depth_tile *tile,
                                            const fpki_screen_triangles *triangles,
                                            const fpki_triangle_edges *edges, uint32_t lanes) {
