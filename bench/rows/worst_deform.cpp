@@ -246,16 +246,20 @@ struct Scattering {
     Result rays; // in the frame where they are slowest against a fresh mesh's
 };
 
-Scattering scatter(const Options &options, size_t triangle_count, bool indexed) {
-    const size_t count = std::max<size_t>(triangle_count / 2, 1000);
-    Mesh start;
-    start.indexed = indexed;
+Mesh quads_of(size_t count, bool indexed, size_t frame) {
+    Mesh quads;
+    quads.indexed = indexed;
     for (uint32_t first = 0; indexed && first < 4 * count; first += 4) {
-        start.indices.insert(start.indices.end(),
+        quads.indices.insert(quads.indices.end(),
                              {first, first + 1, first + 2, first + 2, first + 1, first + 3});
     }
-    place_quads(start, count, 0);
-    DeformingMesh particles(std::move(start));
+    place_quads(quads, count, frame);
+    return quads;
+}
+
+Scattering scatter(const Options &options, size_t triangle_count, bool indexed) {
+    const size_t count = std::max<size_t>(triangle_count / 2, 1000);
+    DeformingMesh particles(quads_of(count, indexed, 0));
     const double refit = particles.time_refit();
     const size_t frames = options.quick ? 10 : 24;
     std::vector<double> times;
@@ -269,6 +273,32 @@ Scattering scatter(const Options &options, size_t triangle_count, bool indexed) 
             rays = rays.ours == 0 || now.ratio() < rays.ratio() ? now : rays;
         }
     }
+    return {against_refits(times, refit, rays), rays};
+}
+
+// Each update lists 100 quads, until a quarter of them have jumped to new places.
+Scattering respawn(const Options &options, size_t triangle_count) {
+    constexpr size_t vertices_per_update = 400;
+    const size_t count = std::max<size_t>(triangle_count / 2, 4000);
+    DeformingMesh particles(quads_of(count, true, 10));
+    const double refit = particles.time_refit();
+    std::vector<fpk_vec3> &positions = particles.mesh.positions;
+    std::vector<uint32_t> vertices(vertices_per_update);
+    std::vector<double> times;
+    Random random(5);
+    for (uint32_t first = 0; first < count; first += vertices_per_update) {
+        std::iota(vertices.begin(), vertices.end(), first);
+        for (size_t quad = first; quad < first + vertices_per_update; quad += 4) {
+            const fpk_vec3 from = positions[quad];
+            const fpk_vec3 to = random.inside({{-10, -10, -10}, {10, 10, 10}});
+            for (size_t i = quad; i < quad + 4; ++i) {
+                positions[i] = {positions[i].x - from.x + to.x, positions[i].y - from.y + to.y,
+                                to.z};
+            }
+        }
+        times.push_back(particles.time_update(vertices));
+    }
+    const Result rays = particles.race_fresh_mesh(options);
     return {against_refits(times, refit, rays), rays};
 }
 
@@ -286,6 +316,8 @@ void add_rows_of_size(Suite &suite, const std::string &suffix, size_t factor) {
     add("particle_rays", {0.5}, [=] { return scatter(options, million / 10, false).rays; });
     add("particle_updates", {1}, [=] { return scatter(options, million, false).updates; });
     add("indexed_particle_updates", {1}, [=] { return scatter(options, million, true).updates; });
+    add("respawn_rays", {0.5}, [=] { return respawn(options, million).rays; });
+    add("respawn_updates", {1}, [=] { return respawn(options, million).updates; });
 }
 
 } // namespace
