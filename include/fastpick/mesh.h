@@ -43,8 +43,9 @@ FPK_API void fpk_mesh_release(fpk_mesh *mesh);
 FPK_API fpk_status fpk_mesh_update(fpk_mesh *mesh, const void *positions, size_t position_stride);
 
 /* Moves `count` vertices of a deformable mesh; positions[i] is for vertices[i], and the last of a
- * repeated vertex wins. Over many calls, it costs in proportion to what moved. A number past the
- * mesh's vertices is FPK_ERROR_INDEX_OUT_OF_RANGE. Otherwise it is fpk_mesh_update. */
+ * repeated vertex wins. Over many calls, it costs in proportion to what moved; past about an eighth
+ * of the vertices, fpk_mesh_update is faster. A number past the mesh's vertices is
+ * FPK_ERROR_INDEX_OUT_OF_RANGE. Otherwise it is fpk_mesh_update. */
 FPK_API fpk_status fpk_mesh_update_vertices(fpk_mesh *mesh, const uint32_t *vertices, size_t count,
                                             const void *positions, size_t position_stride);
 
