@@ -140,6 +140,9 @@ static void join(const builder *state, const range *whole, const subtree sides[2
     }
 }
 
+/* A range of this size is split a few more times, during which its leaves' data can arrive. */
+enum { PREFETCHED_COUNT = 64 };
+
 static void build_subtree(builder *state, range whole, subtree *result) {
     const fpki_wide_build_desc *desc = state->desc;
     const uint16_t tag =
@@ -158,8 +161,14 @@ static void build_subtree(builder *state, range whole, subtree *result) {
     FPKI_ASSERT(whole.count > 1 && whole.depth < FPKI_MAX_BINARY_HEIGHT);
     split_range(state, &whole);
     subtree sides[2];
-    build_subtree(state, side_of(&whole, 0), &sides[0]);
-    build_subtree(state, side_of(&whole, 1), &sides[1]);
+    for (uint32_t i = 0; i < 2; i++) {
+        const range side = side_of(&whole, i);
+        if (whole.count > PREFETCHED_COUNT && side.count <= PREFETCHED_COUNT &&
+            desc->prefetch != NULL) {
+            desc->prefetch(desc->context, desc->prims + side.first, side.count);
+        }
+        build_subtree(state, side, &sides[i]);
+    }
     join(state, &whole, sides, result);
 }
 

@@ -94,8 +94,11 @@ static bool build_nodes_and_leaves(const fpk_mesh *mesh, const fpki_leaf_planner
     if (has_holes) {
         append_holes(planner->source, list);
     }
-    const fpki_wide_build_desc desc = {
-        .prims = list->runs, .count = list->count, .leaf_test = fpki_plan_leaf, .context = planner};
+    const fpki_wide_build_desc desc = {.prims = list->runs,
+                                       .count = list->count,
+                                       .leaf_test = fpki_plan_leaf,
+                                       .prefetch = fpki_prefetch_runs,
+                                       .context = planner};
     return list->count == 0 || (fpki_mesh_build_nodes(mesh, desc, storage) &&
                                 fpki_mesh_pack(mesh, storage, planner, list->runs, has_holes));
 }

@@ -137,6 +137,22 @@ FPKI_INLINE uint32_t append_ids(uint32_t ids[MAX_IDS], uint32_t count, const fpk
     return count + fpki_run_length(run);
 }
 
+/* The runs of a leaf lie anywhere in the caller's arrays. */
+void fpki_prefetch_runs(const void *context, const fpki_prim_ref *runs, uint32_t count) {
+    const fpki_leaf_planner *planner = context;
+    const fpki_mesh_source source = *planner->source;
+    const char *corners = source.indices != NULL ? source.indices : source.positions;
+    const size_t index_size =
+        source.index_type == FPK_INDEX_U16 ? sizeof(uint16_t) : sizeof(uint32_t);
+    const size_t size = source.corner_count * (source.indices != NULL ? index_size : source.stride);
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t first = fpki_run_first(&runs[i]);
+        fpki_prefetch(corners + first * size);
+        fpki_prefetch(corners + (first + fpki_run_length(&runs[i])) * size - 1);
+        fpki_prefetch(planner->corner_indices + first);
+    }
+}
+
 uint16_t fpki_plan_leaf(const void *context, const fpki_prim_ref *runs, uint32_t count) {
     const fpki_leaf_planner *planner = context;
     const fpki_mesh_source source = *planner->source;
@@ -186,6 +202,15 @@ FPKI_INLINE void list_vertices(const fpki_leaf_planner *planner, const fpki_mesh
             fpki_prefetch(source.positions + numbers[i][corner] * source.stride);
         }
     }
+}
+
+void fpki_prefetch_planned(const fpki_leaf_planner *planner, const fpki_prim_ref *runs,
+                           uint16_t tag) {
+    uint32_t run_count = 0;
+    for (uint32_t count = 0; count < fpki_planned_size(tag).count; run_count++) {
+        count += fpki_run_length(&runs[run_count]);
+    }
+    fpki_prefetch_runs(planner, runs, run_count);
 }
 
 void fpki_planned_contents(const fpki_leaf_planner *planner, const fpki_prim_ref *runs,

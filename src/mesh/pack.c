@@ -40,6 +40,12 @@ static size_t place_leaves(const packer *work) {
     return units;
 }
 
+static uint32_t first_run_of(const fpki_bvh_node *half, uint32_t lane) {
+    uint32_t first_run = 0;
+    memcpy(&first_run, &half->planes[0][0][lane], sizeof first_run);
+    return first_run;
+}
+
 /* Writes the leaves of one half. All their contents are fetched first, so that the cache misses
  * overlap. */
 static void pack_half(const packer *work, fpki_bvh_node *half) {
@@ -47,8 +53,7 @@ static void pack_half(const packer *work, fpki_bvh_node *half) {
     fpki_leaf_contents contents[FPKI_BVH_WIDTH];
     for (uint32_t lanes = leaves; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fpki_lowest_bit(lanes);
-        uint32_t first_run = 0;
-        memcpy(&first_run, &half->planes[0][0][lane], sizeof first_run);
+        const uint32_t first_run = first_run_of(half, lane);
         fpki_planned_contents(work->planner, work->runs + first_run, tag_of(work, first_run),
                               &contents[lane]);
     }
@@ -63,9 +68,19 @@ static void pack_half(const packer *work, fpki_bvh_node *half) {
     }
 }
 
+static void prefetch_half(const packer *work, const fpki_bvh_node *half) {
+    for (uint32_t lanes = fpki_half_leaf_lanes(half); lanes != 0; lanes &= lanes - 1) {
+        const uint32_t first_run = first_run_of(half, fpki_lowest_bit(lanes));
+        fpki_prefetch_planned(work->planner, work->runs + first_run, tag_of(work, first_run));
+    }
+}
+
 static void pack_nodes(void *data, uint32_t begin, uint32_t end) {
     const packer *work = data;
     for (uint32_t i = 2 * begin; i < 2 * end; i++) {
+        if (i + 1 < 2 * end) {
+            prefetch_half(work, half_at(work->storage, i + 1));
+        }
         pack_half(work, half_at(work->storage, i));
     }
 }
