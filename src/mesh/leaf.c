@@ -52,6 +52,21 @@ size_t fpki_leaf_array_gap(const fpki_mesh_storage *storage, size_t first) {
     return gap.vertex_count == 0 ? (size_t)fpki_leaf_number_at(gap, 0) << 8 | gap.count : 0;
 }
 
+void fpki_leaf_array_touch(fpki_mesh_storage *storage, size_t begin, size_t end) {
+    enum { PAGE_BYTES = 4096 };
+    for (size_t at = (begin / PAGE_BYTES + 1) * PAGE_BYTES; at <= end; at += PAGE_BYTES) {
+        storage->leaf_data[at] = 0;
+    }
+}
+
+void fpki_leaf_array_move(fpk_mesh *mesh, fpki_mesh_storage *next) {
+    memcpy(next->leaf_data, mesh->storage.leaf_data, mesh->storage.leaf_bytes);
+    fpki_leaf_array_release(mesh, &mesh->storage);
+    mesh->storage.leaf_data = next->leaf_data;
+    mesh->storage.leaf_capacity = next->leaf_capacity;
+    *next = (fpki_mesh_storage){0};
+}
+
 static uint8_t corners_offset(const fpk_mesh *mesh, fpki_leaf_size size) {
     return fpki_leaf_size_is_indexed(size, mesh->corner_count)
                ? (uint8_t)fpki_leaf_numbers_end(mesh, size)

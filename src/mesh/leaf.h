@@ -157,6 +157,25 @@ size_t fpki_leaf_array_length(const fpki_mesh_storage *storage);
 size_t fpki_leaf_array_capacity(const fpki_mesh_storage *storage);
 void fpki_leaf_array_set_length(fpki_mesh_storage *storage, size_t units);
 
+/* Takes the page faults of a new array, from byte `begin` up to `end`. */
+void fpki_leaf_array_touch(fpki_mesh_storage *storage, size_t begin, size_t end);
+
+/* Moves the mesh's leaves to the longer array of `next`, which is left with none. */
+void fpki_leaf_array_move(fpk_mesh *mesh, fpki_mesh_storage *next);
+
+/* Returns storage for one leaf, whose reference is FPKI_LEAF_BIT, in the caller's memory. */
+FPKI_INLINE fpki_mesh_storage fpki_leaf_array_over(void *memory) {
+    return (fpki_mesh_storage){.leaf_data = memory};
+}
+
+/* The two places may overlap. */
+FPKI_INLINE void fpki_leaf_copy(fpki_mesh_storage *to, fpki_node_ref to_ref,
+                                const fpki_mesh_storage *from, fpki_node_ref from_ref,
+                                size_t units) {
+    memmove(to->leaf_data + fpki_leaf_offset(to_ref), fpki_leaf_start(from, from_ref),
+            units * FPKI_NODE_REF_UNIT);
+}
+
 /* These mark a gap, and return the length of the one at `first`, or 0 if a leaf starts there. */
 void fpki_leaf_array_set_gap(fpki_mesh_storage *storage, size_t first, size_t units);
 size_t fpki_leaf_array_gap(const fpki_mesh_storage *storage, size_t first);

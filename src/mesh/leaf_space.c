@@ -10,8 +10,7 @@ enum {
     PACE = 2 * LOW_ROOM_DIVISOR,
     /* One step goes through an eighth of the array at most, or all of a short one. */
     MAX_STEP_DIVISOR = 8,
-    SHORT_ARRAY_UNITS = 2048,
-    PAGE_BYTES = 4096
+    SHORT_ARRAY_UNITS = 2048
 };
 
 size_t fpki_leaf_room(const fpk_mesh *mesh) {
@@ -28,14 +27,15 @@ void fpki_free_leaf_units(fpk_mesh *mesh, size_t first, size_t units) {
 /* Moves the leaf that starts at `from` down to `to`, and returns its units. */
 static size_t slide_leaf(fpk_mesh *mesh, size_t from, size_t to) {
     fpki_mesh_storage *storage = &mesh->storage;
-    const fpki_leaf leaf = fpki_mesh_leaf(mesh, FPKI_LEAF_BIT | (uint32_t)from);
+    const fpki_node_ref old_ref = FPKI_LEAF_BIT | (uint32_t)from;
+    const fpki_node_ref new_ref = FPKI_LEAF_BIT | (uint32_t)to;
+    const fpki_leaf leaf = fpki_mesh_leaf(mesh, old_ref);
     const size_t units = fpki_leaf_units(mesh, fpki_leaf_stored_size(leaf));
     if (to != from) {
         const uint32_t location = mesh->deformation->locations[fpki_leaf_primitive_id(leaf, 0)];
         fpki_set_lane_ref(&storage->nodes[location / FPKI_WIDE_BVH_WIDTH],
-                          location % FPKI_WIDE_BVH_WIDTH, FPKI_LEAF_BIT | (uint32_t)to);
-        memmove(storage->leaf_data + to * FPKI_NODE_REF_UNIT,
-                storage->leaf_data + from * FPKI_NODE_REF_UNIT, units * FPKI_NODE_REF_UNIT);
+                          location % FPKI_WIDE_BVH_WIDTH, new_ref);
+        fpki_leaf_copy(storage, new_ref, storage, old_ref, units);
     }
     return units;
 }
@@ -66,22 +66,14 @@ static void sweep(fpk_mesh *mesh, size_t step) {
  * last only copies. Returns the bytes that it went through. */
 static size_t lengthen(fpk_mesh *mesh, size_t step_bytes) {
     fpki_deformation *data = mesh->deformation;
-    fpki_mesh_storage *next = &data->next_leaves;
     const size_t bytes = mesh->storage.leaf_bytes;
     if (data->touched_bytes + step_bytes < bytes) {
-        const size_t end = data->touched_bytes + step_bytes;
-        for (size_t at = (data->touched_bytes / PAGE_BYTES + 1) * PAGE_BYTES; at <= end;
-             at += PAGE_BYTES) {
-            next->leaf_data[at] = 0;
-        }
-        data->touched_bytes = end;
+        fpki_leaf_array_touch(&data->next_leaves, data->touched_bytes,
+                              data->touched_bytes + step_bytes);
+        data->touched_bytes += step_bytes;
         return step_bytes;
     }
-    memcpy(next->leaf_data, mesh->storage.leaf_data, bytes);
-    fpki_leaf_array_release(mesh, &mesh->storage);
-    mesh->storage.leaf_data = next->leaf_data;
-    mesh->storage.leaf_capacity = next->leaf_capacity;
-    *next = (fpki_mesh_storage){0};
+    fpki_leaf_array_move(mesh, &data->next_leaves);
     return bytes;
 }
 
@@ -90,7 +82,7 @@ size_t fpki_make_leaf_room(fpk_mesh *mesh, size_t units) {
     const size_t length = fpki_leaf_array_length(&mesh->storage);
     const size_t used = length - data->unused_leaf_units;
     const size_t low_room = used / LOW_ROOM_DIVISOR + units;
-    if (data->next_leaves.leaf_data == NULL && data->swept_leaf_units == 0) {
+    if (data->next_leaves.leaf_capacity == 0 && data->swept_leaf_units == 0) {
         if (fpki_leaf_room(mesh) >= low_room) {
             return 0;
         }
@@ -103,7 +95,7 @@ size_t fpki_make_leaf_room(fpk_mesh *mesh, size_t units) {
     }
     const size_t max_step = length / MAX_STEP_DIVISOR + SHORT_ARRAY_UNITS;
     const size_t step = units < max_step / PACE ? units * PACE : max_step;
-    if (data->next_leaves.leaf_data != NULL) {
+    if (data->next_leaves.leaf_capacity > 0) {
         return lengthen(mesh, step * FPKI_NODE_REF_UNIT);
     }
     sweep(mesh, step);

@@ -85,10 +85,8 @@ typedef struct leaf_writer {
 
 FPKI_INLINE void copy_vertex(const leaf_writer *writer, size_t to, fpki_leaf old,
                              size_t old_numbers, size_t from) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        writer->rows[axis * writer->leaf.vertex_count + to] =
-            old.leaf_rows[axis * old.vertex_count + from];
-    }
+    fpki_leaf_set_vertex(writer->rows, writer->leaf.vertex_count, to,
+                         fpki_leaf_load_vertex(old, from));
     if (writer->vertex_numbers != NULL) {
         fpki_leaf_set_number(writer->vertex_numbers + to,
                              fpki_leaf_number_at(old, old_numbers + from));
@@ -125,9 +123,7 @@ FPKI_INLINE void append_piece(leaf_writer *writer, fpki_leaf old, uint32_t primi
 fpki_aabb fpki_join_pieces(const fpk_mesh *mesh, const fpki_piece *pieces, uint32_t count,
                            fpki_leaf_size size, fpki_mesh_storage *storage, fpki_node_ref ref) {
     if (count == 1 && size.count == fpki_leaf_stored_count(fpki_mesh_leaf(mesh, pieces->leaf))) {
-        memcpy(storage->leaf_data + fpki_leaf_offset(ref),
-               fpki_leaf_start(&mesh->storage, pieces->leaf),
-               (size_t)fpki_leaf_units(mesh, size) * FPKI_NODE_REF_UNIT);
+        fpki_leaf_copy(storage, ref, &mesh->storage, pieces->leaf, fpki_leaf_units(mesh, size));
         return fpki_leaf_settle(mesh, storage, ref);
     }
     leaf_writer writer = {.leaf = fpki_leaf_begin(mesh, storage, ref, size),

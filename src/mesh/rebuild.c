@@ -51,8 +51,7 @@ static void move_leaves(fpk_mesh *mesh, const fpki_mesh_storage *from, uint32_t 
             mesh, fpki_leaf_stored_size(fpki_leaf_at(from, ref, mesh->corner_count)));
         const fpki_node_ref moved = FPKI_LEAF_BIT | (uint32_t)take_units(mesh, space, units);
         if (!space->is_trial) {
-            memcpy(mesh->storage.leaf_data + fpki_leaf_offset(moved), fpki_leaf_start(from, ref),
-                   (size_t)units * FPKI_NODE_REF_UNIT);
+            fpki_leaf_copy(&mesh->storage, moved, from, ref, units);
             fpki_set_lane_ref(node, lane, moved);
         }
     }

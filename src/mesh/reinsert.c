@@ -106,10 +106,9 @@ static void remove_stray(fpk_mesh *mesh, uint32_t location, const stray *moved) 
     count_stray(mesh, index, moved, -1);
     if (units > 0) {
         float copy[FPKI_MAX_LEAF_UNITS * FPKI_NODE_REF_UNIT / sizeof(float)];
-        fpki_mesh_storage scratch = {.leaf_data = (uint8_t *)copy};
+        fpki_mesh_storage scratch = fpki_leaf_array_over(copy);
         (void)fpki_join_pieces(mesh, &rest, 1, rest.size, &scratch, FPKI_LEAF_BIT);
-        memcpy(mesh->storage.leaf_data + fpki_leaf_offset(rest.leaf), copy,
-               units * FPKI_NODE_REF_UNIT);
+        fpki_leaf_copy(&mesh->storage, rest.leaf, &scratch, FPKI_LEAF_BIT, units);
         fit_leaf(mesh, location, fpki_location_aabb(mesh, location));
     } else {
         index = remove_lane(mesh, location);

@@ -1,4 +1,4 @@
-/* Runs the frustum query for a screen region, on both of a scene's BVHs. */
+/* The arguments of a rectangle's or a lasso's selection, and the bitsets for its answer. */
 #ifndef FPK_SELECT_REGION_QUERY_H
 #define FPK_SELECT_REGION_QUERY_H
 
@@ -15,12 +15,5 @@ typedef struct fpki_region_query {
     fpki_object_bitsets *bitsets;
     const fpki_region_volume *volume; /* in world space, while run_query runs */
 } fpki_region_query;
-
-typedef struct fpki_region_kernels {
-    /* For FPK_SELECT_TOUCHING and FPK_SELECT_ENCLOSED. */
-    void (*run_query)(fpki_region_query query);
-} fpki_region_kernels;
-
-extern const fpki_region_kernels FPKI_EACH_ISA(fpki_region_kernels);
 
 #endif

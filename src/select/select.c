@@ -1,5 +1,5 @@
 /* The public marquee and lasso selections. */
-#include "select/region_query.h"
+#include "select/region_traversal.h"
 #include "select/visible_query.h"
 
 static fpki_window window_of(fpk_rect rect) {

@@ -185,8 +185,8 @@ Test(host_constraints, queries_on_the_deepest_bvhs_fit_in_64_kib_of_stack) {
     tracked_scene world = tracked_scene_create(NULL);
     for (int i = 0; i < 2200; i++) {
         const float size = ldexpf(1, i / 11 - 100);
-        ASSERT_OK(tracked_scene_add(&world, i % 1100 ? sphere_object(rng_point(&random, size), size)
-                                                     : mesh_object(&nest)));
+        ASSERT_OK(tracked_scene_add(&world, i % 733 ? sphere_object(rng_point(&random, size), size)
+                                                    : mesh_object(&nest)));
     }
     pad_for_streams(&world);
 

@@ -137,7 +137,7 @@ static void long_lassos_among_many_objects(void) {
     for (uint64_t seed = 0; seed < scenario_count(12); seed++) {
         scenario test;
         scenario_init(&test, seed, 6, NULL);
-        while (test.world.count < 300) {
+        while (test.world.count < reduced(300)) {
             tracked_object object = random_object(&test.random, test.shapes, SCENARIO_SHAPES, 4);
             const float size = test.world.count % 3 == 0 ? 0.03F : 0.2F;
             object.transform = matrix_then(matrix_scaling(vec(size, size, size)), object.transform);

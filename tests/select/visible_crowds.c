@@ -233,7 +233,8 @@ static size_t check_view(crowd *test, fpk_rect rect, uint64_t seed) {
 /* Some objects must be selected and some not, or the comparison would prove little. */
 static void check_crowds(crowd_spec spec, size_t views) {
     const char *factor = getenv("FASTPICK_TRIALS");
-    views = reduced(views) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
+    views = reduced(views) > 2 ? reduced(views) : 2; /* one alone may show next to nothing */
+    views *= factor != NULL ? strtoull(factor, NULL, 10) : 1;
     size_t selected = 0;
     for (uint64_t seed = 0; seed < views; seed++) {
         crowd test = {.random = {seed + spec.count}, .world = tracked_scene_create(NULL)};

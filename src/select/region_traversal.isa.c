@@ -1,3 +1,5 @@
+#include "select/region_traversal.h"
+
 #include "select/region_early_out.h"
 #include "select/region_lasso_round.h"
 #include "select/region_test.h"
