@@ -77,7 +77,7 @@ static size_t lengthen(fpk_mesh *mesh, size_t step_bytes) {
     return bytes;
 }
 
-size_t fpki_make_leaf_room(fpk_mesh *mesh, size_t units) {
+size_t fpki_reclaim_leaf_room(fpk_mesh *mesh, size_t units) {
     fpki_deformation *data = mesh->deformation;
     const size_t length = fpki_leaf_array_length(&mesh->storage);
     const size_t used = length - data->unused_leaf_units;

@@ -14,6 +14,6 @@ void fpki_free_leaf_units(fpk_mesh *mesh, size_t first, size_t units);
 /* Does the share of the work that is due for taking `units` from the end, and returns the bytes
  * that it went through. Leaves may move, but keep their locations. Room may still be short after
  * it. */
-size_t fpki_make_leaf_room(fpk_mesh *mesh, size_t units);
+size_t fpki_reclaim_leaf_room(fpk_mesh *mesh, size_t units);
 
 #endif

@@ -112,7 +112,8 @@ static uint32_t choose_lane(const search *state, fpki_piece piece) {
     }
 }
 
-bool fpki_find_place(fpk_mesh *mesh, fpki_piece piece, fpki_aabb bounds, uint32_t *location) {
+bool fpki_find_or_make_place(fpk_mesh *mesh, fpki_piece piece, fpki_aabb bounds,
+                             uint32_t *location) {
     for (;;) {
         search state = {.mesh = mesh,
                         .least_cost = FLT_MAX,

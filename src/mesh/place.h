@@ -7,6 +7,7 @@
 
 /* Finds the location of another leaf with room for the piece, or of an empty lane, and may split
  * nodes to get one. Returns false if that failed. */
-bool fpki_find_place(fpk_mesh *mesh, fpki_piece piece, fpki_aabb bounds, uint32_t *location);
+bool fpki_find_or_make_place(fpk_mesh *mesh, fpki_piece piece, fpki_aabb bounds,
+                             uint32_t *location);
 
 #endif

@@ -126,11 +126,11 @@ static bool move_stray(fpk_mesh *mesh, stray *moved) {
         !fpki_fits_in_leaf(rest_of_leaf(mesh, moved->piece).size, mesh->corner_count)) {
         return false;
     }
-    (void)fpki_make_leaf_room(mesh, FPKI_MAX_LEAF_UNITS);
+    (void)fpki_reclaim_leaf_room(mesh, FPKI_MAX_LEAF_UNITS);
     moved->piece.leaf = fpki_location_ref(mesh, *location);
     uint32_t to = 0;
     if (fpki_leaf_room(mesh) < FPKI_MAX_LEAF_UNITS ||
-        !fpki_find_place(mesh, moved->piece, moved->bounds, &to)) {
+        !fpki_find_or_make_place(mesh, moved->piece, moved->bounds, &to)) {
         return false;
     }
     const uint32_t from = *location;

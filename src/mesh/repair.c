@@ -156,7 +156,7 @@ static void add_to_budget(fpk_mesh *mesh, size_t moved_count, size_t reinserted_
  * repairs. */
 static void pay_for_leaf_room(fpk_mesh *mesh) {
     fpki_deformation *data = mesh->deformation;
-    const size_t cost = fpki_make_leaf_room(mesh, data->wanted_leaf_units) / BYTES_PER_PRIMITIVE;
+    const size_t cost = fpki_reclaim_leaf_room(mesh, data->wanted_leaf_units) / BYTES_PER_PRIMITIVE;
     data->wanted_leaf_units = 0;
     data->repair_budget -= cost < (size_t)data->repair_budget ? (int32_t)cost : data->repair_budget;
 }

@@ -9,7 +9,7 @@
 /* Returns whether an update may sort the whole mesh. A smaller one reinserts its strays, which at
  * this size would take about as long. */
 FPKI_INLINE bool fpki_update_is_large(const fpk_mesh *mesh, size_t moved_count) {
-    return moved_count > mesh->vertex_count / 32;
+    return moved_count > mesh->vertex_count / 50;
 }
 
 /* Follows a refit, and the reinsertion of so many strays. */

@@ -6,11 +6,11 @@
 
 enum { ALL_LANES = (1 << FPKI_WIDE_BVH_WIDTH) - 1, MIN_SHORT_LANES = 3 };
 
-/* A split node's leaves are recorded as worn, since only a rebuild divides a leaf. */
+/* A new node's leaves are recorded as worn, since only a rebuild divides a leaf. */
 #define SPLIT_LEAF_WEAR 2.0F
 
 /* Returns a bit for each child that is not of holes alone. */
-static uint32_t visible_lanes(const fpki_wide_node *node) {
+static uint32_t occupied_lanes(const fpki_wide_node *node) {
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < FPKI_WIDE_BVH_WIDTH; lane++) {
         lanes |= (uint32_t)(fpki_aabb_extent_sum(fpki_lane_aabb(node, lane)) >= 0) << lane;
@@ -84,11 +84,11 @@ static void move_to_new_node(fpk_mesh *mesh, uint32_t index, uint32_t lanes, uin
 /* Returns at least two of three or more lanes, which belong together: the holes if they are half,
  * or else near ones. */
 static uint32_t choose_lanes(const fpki_wide_node *node, uint32_t lanes) {
-    const uint32_t visible = visible_lanes(node) & lanes;
-    if (2 * fpki_count_bits(visible) <= fpki_count_bits(lanes)) {
-        return lanes ^ visible;
+    const uint32_t occupied = occupied_lanes(node) & lanes;
+    if (2 * fpki_count_bits(occupied) <= fpki_count_bits(lanes)) {
+        return lanes ^ occupied;
     }
-    return fpki_count_bits(visible) < 4 ? visible : best_half(node, visible);
+    return fpki_count_bits(occupied) < 4 ? occupied : best_half(node, occupied);
 }
 
 /* Returns the children that can move a level down and leave the node no taller. */

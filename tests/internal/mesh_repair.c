@@ -283,6 +283,36 @@ Test(mesh_repair, the_gaps_that_strays_leave_are_closed_a_little_at_a_time) {
     geometry_free(&system.shape);
 }
 
+/* Half of the particles that move are parked at one far point, where nodes split again and again.
+ */
+Test(mesh_repair, reinsertion_keeps_the_depth_limit) {
+    enum { COUNT = 8000, MOVED = 100, CORNERS = 4 };
+    particles system = make_particles(QUAD, SPREAD_OUT, COUNT);
+    place_particles(&system, 10);
+    ASSERT_OK(build_particles(&system, (fpk_mesh_desc){0}));
+    rng random = {1};
+    size_t updates_at_limit = 0;
+    for (size_t frame = 0; frame < 300; frame++) {
+        uint32_t numbers[MOVED * CORNERS];
+        for (uint32_t i = 0; i < MOVED; i++) {
+            const uint32_t first = rng_below(&random, COUNT) * CORNERS;
+            const fpk_vec3 place = i % 2 == 0 ? rng_point(&random, 1) : vec(0, -1e6F, 0);
+            for (uint32_t k = 0; k < CORNERS; k++) {
+                numbers[i * CORNERS + k] = first + k;
+                system.shape.vertices[first + k] =
+                    vec_add(place, vec_scale(vec((float)(k % 2), (float)(k >> 1U), 0), 0.004F));
+            }
+        }
+        ASSERT_OK(geometry_update_some(&system.shape, numbers, COUNT_OF(numbers)));
+        if (system.shape.mesh->deformation->states[0].height >= FPKI_WIDE_BVH_MAX_DEPTH) {
+            updates_at_limit++;
+            assert_holds_its_primitives(&system.shape);
+        }
+    }
+    cr_expect_gt(updates_at_limit, 0);
+    geometry_free(&system.shape);
+}
+
 Test(mesh_repair, a_stray_stays_in_its_leaf_if_memory_runs_out) {
     for (size_t fail_after = 1; fail_after < 200; fail_after += 1 + fail_after / 3) {
         counting_heap memory = {.keep_failing = true};

@@ -2,6 +2,10 @@ fastpick_add_oracle_suite(selection
   facets.c oracle_click.c oracle_pixels.c oracle_long_lasso.c oracle_regions.c oracle_visibility.c random.c scenario.c)
 set_tests_properties(oracle_selection PROPERTIES COST 60) # slow under qemu, so CTest starts it first
 fastpick_add_oracle_suite(visible_crowds visible_crowds.c)
+set_tests_properties(oracle_visible_crowds PROPERTIES COST 90)
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize") # all its views would take minutes there
+  set_tests_properties(oracle_visible_crowds PROPERTIES ENVIRONMENT FASTPICK_TEST_DIVISOR=5)
+endif()
 
 if(CRITERION_FOUND)
   find_package(Threads REQUIRED)
