@@ -12,7 +12,12 @@
 
 #include <stdlib.h>
 
-enum { SHAPES = 7, WIDTH = 280, HEIGHT = 150, POINTS = 4000 };
+enum { SHAPES = 7, POINTS = 4000 };
+
+/* A reduced run has a quarter of the pixels, and still more than one tile. */
+static fpk_rect viewport(void) {
+    return workload_divisor() == 1 ? (fpk_rect){7, 3, 280, 150} : (fpk_rect){7, 3, 150, 70};
+}
 
 typedef struct crowd_spec {
     size_t count;
@@ -105,7 +110,7 @@ static void add_objects(crowd *test, const crowd_spec *spec) {
 }
 
 static void randomize_camera(crowd *test, const crowd_spec *spec) {
-    camera_spec view = random_camera_spec(&test->random, 4, (fpk_rect){7, 3, WIDTH, HEIGHT});
+    camera_spec view = random_camera_spec(&test->random, 4, viewport());
     view.eye = vec_scale(vec_add(view.eye, vec(spec->offset, 0, 0)), spec->scale);
     view.target = vec_scale(vec_add(view.target, vec(spec->offset, 0, 0)), spec->scale);
     view.near_plane *= spec->scale;
@@ -164,8 +169,8 @@ static void add_points(crowd *test) {
     require_ok(geometry_build(&test->point, NULL));
     static fpk_hit hits[POINTS];
     for (size_t i = 0; i < POINTS; i++) {
-        const fpk_vec2 pixel = {rng_range(&test->random, 0, WIDTH),
-                                rng_range(&test->random, 0, HEIGHT)};
+        const fpk_vec2 pixel = {rng_range(&test->random, 0, viewport().width),
+                                rng_range(&test->random, 0, viewport().height)};
         fpk_ray ray;
         require_ok(fpk_camera_ray(&test->camera, pixel, &ray));
         require_ok(fpk_scene_pick(test->world.scene, &ray, &test->query, &hits[i]));
@@ -247,7 +252,8 @@ static void check_crowds(crowd_spec spec, size_t views) {
             add_points(&test);
         }
         const float inset = (float)rng_below(&test.random, 10);
-        const fpk_rect rect = {7 + inset, 3 + inset, WIDTH - 2 * inset, HEIGHT - 2 * inset};
+        const fpk_rect rect = {7 + inset, 3 + inset, viewport().width - 2 * inset,
+                               viewport().height - 2 * inset};
         selected += check_view(&test, rect, seed);
         tracked_scene_free(&test.world);
         geometry_free(&test.point);
