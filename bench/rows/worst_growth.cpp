@@ -116,7 +116,7 @@ Result measure_emptied(const Options &options, const World &world) {
     growing.remove_all();
     const double kept = bytes_each();
     require_ok(fpk_scene_reserve(growing.scene(), 0));
-    const Result result = {Unit::Bytes, bytes_each(), kept, "without the reserve"};
+    Result result = {Unit::Bytes, bytes_each(), kept, "without the reserve"};
     growing.add(0, world.size());
     growing.compare_with_one_build(options);
     return result;

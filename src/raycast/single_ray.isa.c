@@ -116,8 +116,8 @@ bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
 /* A ray that is set up for a mesh, and waits to be traced. */
 typedef struct waiting_ray {
     fpki_ray_f64 local;
-    fpki_ray_traversal traversal;
     fpki_ray_search search;
+    fpki_ray_traversal traversal;
     bool is_valid;
 } waiting_ray;
 
@@ -136,6 +136,7 @@ static FPKI_NOINLINE bool trace_mesh_rays(const fpki_ray_request *request, uint3
     fpki_ray_instance instance;
     fpki_ray_instance_of_mesh(&instance, request);
     waiting_ray rays[2];
+    rays[0].is_valid = rays[1].is_valid = false;
     waiting_ray *next = &rays[0];
     if (begin < end) {
         set_up(next, request, &instance, begin);

@@ -9,7 +9,7 @@
 
 /* The triangle's plane misses the eye by about `tilt` of the triangle's size. */
 static void expect_only_a_back_face_culled(rng *random, float scale, float tilt, size_t *culled) {
-    const fpk_vec3 eye = rng_point(random, scale * (rng_one_in(random, 2) ? 1 : 100));
+    const fpk_vec3 eye = rng_point(random, scale * (rng_one_in(random, 2) ? 1.0F : 100.0F));
     const bool is_perspective = rng_one_in(random, 2);
     const fpk_vec3 a = vec_add(eye, rng_point(random, scale));
     const fpk_vec3 b = vec_add(a, rng_point(random, scale));
