@@ -87,6 +87,11 @@ FPKI_INLINE void fpki_node_clear(fpki_bvh_node *node) {
     memset(node->children, 0xFF, sizeof node->children);
 }
 
+FPKI_INLINE void fpki_wide_node_clear(fpki_wide_node *node) {
+    fpki_node_clear(&node->halves[0]);
+    fpki_node_clear(&node->halves[1]);
+}
+
 FPKI_INLINE fpki_aabb fpki_node_aabb(const fpki_bvh_node *node) {
     const f32x4 negated_min = f32x8_reduce_max3(f32x8_negate(f32x8_load(node->planes[0][0])),
                                                 f32x8_negate(f32x8_load(node->planes[1][0])),

@@ -46,8 +46,7 @@ static void list_children(child_list *list, uint32_t ref, uint32_t depth) {
 }
 
 static void write_node(fpki_wide_node *node, const fpki_node_ref *children, uint32_t count) {
-    fpki_node_clear(&node->halves[0]);
-    fpki_node_clear(&node->halves[1]);
+    fpki_wide_node_clear(node);
     for (uint32_t i = 0; i < count; i++) {
         node->halves[i / FPKI_BVH_WIDTH].children[i % FPKI_BVH_WIDTH] = children[i];
     }

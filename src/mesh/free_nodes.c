@@ -4,8 +4,7 @@
 
 void fpki_mesh_free_node(fpk_mesh *mesh, uint32_t index) {
     fpki_deformation *data = mesh->deformation;
-    fpki_node_clear(&mesh->storage.nodes[index].halves[0]);
-    fpki_node_clear(&mesh->storage.nodes[index].halves[1]);
+    fpki_wide_node_clear(&mesh->storage.nodes[index]);
     data->states[index] = (fpki_mesh_node_state){.parent = data->first_free_node};
     data->first_free_node = index;
     data->free_node_count++;

@@ -35,8 +35,7 @@ static void write_lowest_nodes(void *data, uint32_t begin, uint32_t end) {
     const lowest_nodes *work = data;
     for (uint32_t index = begin; index < end; index++) {
         fpki_wide_node *node = &work->nodes[index];
-        fpki_node_clear(&node->halves[0]);
-        fpki_node_clear(&node->halves[1]);
+        fpki_wide_node_clear(node);
         const uint32_t first = work->prims[index].id;
         for (uint32_t lane = 0, count = node_length(work->leaves, first); lane < count; lane++) {
             work->leaves->write(work->leaves->context, first + lane, node, lane);

@@ -1,5 +1,7 @@
 #include "select/context.h"
 
+#include "raycast/pick.h"
+
 fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *camera,
                                     const fpk_query *query, fpki_select_context *context) {
     fpk_status status = fpki_scene_check(scene, &query);
@@ -29,4 +31,18 @@ void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind k
             fpki_clip_planes_add(clip, sides[i]);
         }
     }
+}
+
+bool fpki_select_ray_is_hidden(const fpki_select_context *context, const fpk_ray *ray, float t_max,
+                               uint32_t priority,
+                               bool (*hides)(void *data, const fpk_hit *hit, size_t ray),
+                               void *data) {
+    fpk_ray shortened = *ray;
+    shortened.t_max = t_max;
+    fpk_query query = *context->query;
+    query.accept = hides;
+    query.context = data;
+    query.opaque_layers = 0;
+    return (priority == 0 && fpki_ray_is_occluded(context->scene, &shortened, &query)) ||
+           fpki_ray_hits_overlay(context->scene, ray, &query);
 }

@@ -22,6 +22,13 @@ fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *ca
 void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind kind,
                              const fpki_window *window, fpki_clip_planes *clip);
 
+/* Returns whether `hides` takes any hit of a ray: on an overlay or, for a point of priority 0, on
+ * another object before `t_max`. It stands in for the query's `accept`, on every layer. */
+bool fpki_select_ray_is_hidden(const fpki_select_context *context, const fpk_ray *ray, float t_max,
+                               uint32_t priority,
+                               bool (*hides)(void *data, const fpk_hit *hit, size_t ray),
+                               void *data);
+
 /* Asks the query's `accept` callback, if it has one and the object's layer is not opaque. */
 FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *context, const fpk_hit *hit) {
     const fpk_query *query = context->query;

@@ -35,10 +35,7 @@ static void set_edge(const plane3d planes[FPKI_SCREEN_PLANES], vec2d size, vec2d
                      fpki_nearby_edge *edge) {
     const double scale = 1 / (fabs(b.x - a.x) + fabs(b.y - a.y));
     const vec3d line = {(a.y - b.y) * scale, (b.x - a.x) * scale, (a.x * b.y - a.y * b.x) * scale};
-    const vec3d slope = vec3d_abs(
-        vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(planes[FPKI_SCREEN_X].normal, line.x),
-                                          planes[FPKI_SCREEN_Y].normal, line.y),
-                         planes[FPKI_SCREEN_W].normal, line.z));
+    const vec3d slope = vec3d_abs(fpki_plane_of_screen_line(planes, line).normal);
     const f32x4 ends = f32x4_set((float)a.x, (float)a.y, (float)b.x, (float)b.y);
     const f32x4 limits = f32x4_set((float)size.x, (float)size.y, (float)size.x, (float)size.y);
     const f32x4 halved =

@@ -18,11 +18,8 @@ typedef enum edge_result { EDGE_MISSES, EDGE_MEETS, EDGE_UNDECIDED } edge_result
 /* Returns the plane that is drawn as the line through a pixel, with a normal on the screen. */
 static plane3d plane_through(const fpki_projection *screen, vec2d pixel, vec2d normal) {
     const vec2d offset = vec2d_sub(pixel, screen->center);
-    const plane3d through_center =
-        plane3d_add_scaled(plane3d_scale(screen->planes[FPKI_SCREEN_X], normal.x),
-                           screen->planes[FPKI_SCREEN_Y], normal.y);
-    return plane3d_add_scaled(through_center, screen->planes[FPKI_SCREEN_W],
-                              -(normal.x * offset.x + normal.y * offset.y));
+    return fpki_plane_of_screen_line(
+        screen->planes, (vec3d){normal.x, normal.y, -(normal.x * offset.x + normal.y * offset.y)});
 }
 
 /* Tests the line in which two planes meet. The first has a unit normal. */

@@ -45,6 +45,15 @@ FPKI_INLINE void fpki_projection_to_local(const fpki_projection *world,
     }
 }
 
+/* Returns the plane through the eye that is 0 where line.x * x + line.y * y + line.z is, for pixels
+ * from the projection's centre. */
+FPKI_INLINE plane3d fpki_plane_of_screen_line(const plane3d planes[FPKI_SCREEN_PLANES],
+                                              vec3d line) {
+    return plane3d_add_scaled(plane3d_add_scaled(plane3d_scale(planes[FPKI_SCREEN_X], line.x),
+                                                 planes[FPKI_SCREEN_Y], line.y),
+                              planes[FPKI_SCREEN_W], line.z);
+}
+
 /* Returns a plane for offsets from an origin. Floats keep far more of those than of large
  * coordinates. */
 FPKI_INLINE plane3d fpki_plane_from_origin(plane3d plane, fpk_vec3 origin) {

@@ -1,6 +1,5 @@
 #include "select/visibility.h"
 
-#include "raycast/pick.h"
 #include "scene/shape_class.h"
 
 enum {
@@ -64,14 +63,8 @@ static bool is_occluded_by_ray(occlusion_test *test) {
     const fpki_select_context *context = test->context;
     const fpk_ray ray = fpki_camera_frame_ray(
         &context->frame, fpki_camera_frame_project(&context->frame, test->point));
-    fpk_ray shortened = ray;
-    shortened.t_max = (float)(test->distance - 0.5 * test->tolerance);
-    fpk_query query = *context->query;
-    query.accept = occludes_point;
-    query.context = test;
-    query.opaque_layers = 0;
-    return (test->priority == 0 && fpki_ray_is_occluded(context->scene, &shortened, &query)) ||
-           fpki_ray_hits_overlay(context->scene, &ray, &query);
+    return fpki_select_ray_is_hidden(context, &ray, (float)(test->distance - 0.5 * test->tolerance),
+                                     test->priority, occludes_point, test);
 }
 
 bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instance *instance,

@@ -80,16 +80,7 @@ static double bound_by_ranges(const bounded_shape *shape, fpki_tile_object *surf
     return fpki_max(share, 0);
 }
 
-/* Returns the plane through the eye that is 0 where line.x * x + line.y * y + line.z is, for pixels
- * from the tile's middle. */
-static plane3d plane_of_line(const bounded_shape *shape, vec3d line) {
-    const plane3d *planes = shape->projection->screen.planes;
-    return plane3d_add_scaled(plane3d_add_scaled(plane3d_scale(planes[FPKI_SCREEN_X], line.x),
-                                                 planes[FPKI_SCREEN_Y], line.y),
-                              planes[FPKI_SCREEN_W], line.z);
-}
-
-/* Returns padded_range's `size` for that plane. */
+/* Returns padded_range's `size` for the plane of a line, in pixels from the tile's middle. */
 static double size_of_line(const bounded_shape *shape, vec3d line) {
     return vec3d_dot(vec3d_abs(line),
                      (vec3d){world_size(shape, FPKI_SCREEN_X), world_size(shape, FPKI_SCREEN_Y),
@@ -103,7 +94,7 @@ static plane3d tile_side(const bounded_shape *shape, size_t side) {
     const int32_t *size = shape->tile->size;
     const vec3d lines[4] = {
         {1, 0, before}, {-1, 0, after + size[0]}, {0, 1, before}, {0, -1, after + size[1]}};
-    plane3d plane = plane_of_line(shape, lines[side]);
+    plane3d plane = fpki_plane_of_screen_line(shape->projection->screen.planes, lines[side]);
     plane.offset += shape->padding * size_of_line(shape, lines[side]);
     return plane;
 }
@@ -156,7 +147,7 @@ static fpki_band band_along_ends(const bounded_shape *shape) {
     vec3d line = vec3d_cross(images[0], images[1]);
     line = vec3d_scale(line, 1 / (fabs(line.x) + fabs(line.y)));
     const fpki_interval range = fpki_divide_intervals(
-        padded_range(shape, plane_of_line(shape, line), size_of_line(shape, line)),
+        padded_range(shape, fpki_plane_of_screen_line(planes, line), size_of_line(shape, line)),
         screen_range(shape, FPKI_SCREEN_W));
     const double half_width =
         0.5 * (range.high - range.low) + shape->tile->view->pixel_error + FPKI_FOOTPRINT_ROUNDING;

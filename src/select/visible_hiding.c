@@ -1,7 +1,5 @@
 #include "select/visible_hiding.h"
 
-#include "raycast/pick.h"
-
 /* This exceeds the rounding of a cosine, so that no slope is taken for steeper than it is. */
 #define COSINE_ROUNDING 0x1p-20
 
@@ -41,13 +39,7 @@ bool fpki_pixel_center_hides(const fpki_pixel_view *view, vec2d center, uint32_t
     const fpki_select_context *context = view->context;
     hiding_test test = {view, fpki_camera_frame_ray(&context->frame, center), priority,
                         hiding_depth};
-    fpk_ray shortened = test.ray;
-    shortened.t_max = (float)fpki_min(
-        hiding_depth / fpki_depth_slope(view, &test.ray) * (1 + 0x1p-20), shortened.t_max);
-    fpk_query query = *context->query;
-    query.accept = hides_point;
-    query.context = &test;
-    query.opaque_layers = 0;
-    return (priority == 0 && fpki_ray_is_occluded(context->scene, &shortened, &query)) ||
-           fpki_ray_hits_overlay(context->scene, &test.ray, &query);
+    const float t_max = (float)fpki_min(
+        hiding_depth / fpki_depth_slope(view, &test.ray) * (1 + 0x1p-20), test.ray.t_max);
+    return fpki_select_ray_is_hidden(context, &test.ray, t_max, priority, hides_point, &test);
 }

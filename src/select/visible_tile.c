@@ -83,7 +83,7 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     if (count == 0) {
         return;
     }
-    for (uint32_t i = count; i % 8 != 0; i++) { /* a packet has whole rows */
+    for (uint32_t i = count; i % FPKI_CELL_SIDE != 0; i++) { /* a packet has whole rows */
         rays[i] = rays[count - 1];
     }
     fpk_query query = *context->query;
@@ -91,7 +91,8 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     query.context = tile;
     fpk_hit *hits = tile->cell_hits;
     /* A ray is invalid only if its origin overflows, and it then has no hit. */
-    fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays}, (count + 7) / 8, hits);
+    fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays},
+                   (count + FPKI_CELL_SIDE - 1) / FPKI_CELL_SIDE, hits);
     for (uint32_t i = 0; i < count; i++, pixels &= pixels - 1) {
         fpki_tile_record_hit(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)), &rays[i],
                              &hits[i]);
