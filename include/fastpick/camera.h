@@ -12,7 +12,8 @@ extern "C" {
 typedef enum fpk_depth_range {
     FPK_DEPTH_ZERO_TO_ONE = 0,  /* Direct3D, Vulkan, Metal */
     FPK_DEPTH_MINUS_ONE_TO_ONE, /* OpenGL */
-    FPK_DEPTH_ONE_TO_ZERO       /* reversed Z; in OpenGL, only with glClipControl's 0 to 1 */
+    FPK_DEPTH_ONE_TO_ZERO,      /* reversed Z; in OpenGL, only with glClipControl's 0 to 1 */
+    FPK_DEPTH_ONE_TO_MINUS_ONE  /* reversed Z in OpenGL's own range */
 } fpk_depth_range;
 
 /* Perspective or orthographic, either handedness, off-centre or not, far plane finite or not.

@@ -27,7 +27,18 @@ typedef struct fpk_mesh_desc {
     bool deformable;
     fpk_allocator allocator;
     fpk_jobs jobs; /* spreads the build, and later updates */
-    uint64_t reserved[4];
+    /* Radians, up to pi. Above 0, a mesh finds and keeps its feature edges: borders, and folds
+     * sharper than this. Snaps then see only those and their ends, and a straight run of them is
+     * one edge with one midpoint. They are found by position, and follow a deforming mesh. */
+    float crease_angle;
+    /* Fronts are wound the other way. Normals, front_face and culling follow; u and v keep their
+     * corners. */
+    bool clockwise;
+    /* Keeps the vertex numbers, which selecting vertices and edges needs. A deformable mesh, and
+     * one without indices, has them anyway. */
+    bool selectable;
+    uint8_t reserved_1[2];
+    uint64_t reserved[3];
 } fpk_mesh_desc;
 
 /* On failure *mesh is NULL. */
@@ -57,6 +68,14 @@ FPK_API fpk_status fpk_mesh_pick(const fpk_mesh *mesh, const fpk_ray *ray, const
 /* The same answers as fpk_mesh_pick on each ray, faster. Rays may come in any order. */
 FPK_API fpk_status fpk_mesh_pick_batch(const fpk_mesh *mesh, const fpk_ray *rays, size_t count,
                                        const fpk_query *query, fpk_hit *hits);
+
+/* Every surface along the ray, in order of t, then primitive. Passing through a shared edge or
+ * vertex is one crossing, and grazing one is none or two, so a closed mesh has as many exits as
+ * entries. *count is how many there are; the first `capacity` are kept. With a capacity of 0,
+ * `hits` may be NULL. */
+FPK_API fpk_status fpk_mesh_pick_crossings(const fpk_mesh *mesh, const fpk_ray *ray,
+                                           const fpk_query *query, fpk_hit *hits, size_t capacity,
+                                           size_t *count);
 
 /* Whether fpk_mesh_pick would find a hit. It stops at the first. */
 FPK_API fpk_status fpk_mesh_occluded(const fpk_mesh *mesh, const fpk_ray *ray,

@@ -22,7 +22,8 @@ typedef struct fpk_hit {
     float u, v;         /* position = (1-u-v) * v0 + u * v1 + v * v2; 0 on the other shapes */
     bool found;
     bool front_face; /* a triangle's front is where (v1-v0) x (v2-v0) points, in object space */
-    uint8_t reserved[6];
+    bool on_cap;     /* of a section plane: `primitive` is then its place in clip_planes */
+    uint8_t reserved[5];
 } fpk_hit;
 
 /* Filters. A mesh has no objects or layers, so a mesh query passes over those fields. */
@@ -31,7 +32,7 @@ typedef struct fpk_query {
     bool cull_back_faces;
     const fpk_object *ignore_objects; /* the few being dragged, say; stale handles do no harm */
     size_t ignore_object_count;
-    const fpk_plane *clip_planes; /* world-space section planes, uncapped: what any cuts is gone */
+    const fpk_plane *clip_planes; /* world-space section planes: what any cuts is gone */
     size_t clip_plane_count;
     /* Returns false to look past a candidate (an alpha test). Every query that casts rays calls
      * it: in any order, maybe twice, and on any worker. `ray` is the place in a batch, else 0. */
@@ -40,11 +41,17 @@ typedef struct fpk_query {
     fpk_jobs jobs; /* spreads a batch or a selection */
     uint64_t reserved_1[3];
     uint32_t opaque_layers; /* bit n set: `accept` is not asked about the objects on layer n */
-    uint32_t reserved_2;
+    /* Bit n set: the objects on layer n are locked. They hide what is behind them, but no pick,
+     * snap or selection returns them. Other queries treat them as usual. */
+    uint32_t blocking_layers;
     /* A promise that ignore_objects ascends, as a selection's result does, so that a long list
      * costs no more than a short one. If it does not, some of its objects may be found. */
     bool ignore_sorted;
-    uint8_t reserved_3[7];
+    bool x_ray; /* in clicks, snaps and element selection, nothing hides anything */
+    /* A section plane closes the solids that it cuts. The cap is hit and hides, and its outline
+     * has edges and corners to snap to. */
+    bool cap_sections;
+    uint8_t reserved_2[5];
     uint64_t reserved[3];
 } fpk_query;
 

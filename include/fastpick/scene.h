@@ -43,7 +43,13 @@ typedef struct fpk_object_desc {
                          planes spare it, and fpk_scene_occluded ignores it */
     bool two_sided;   /* never culled */
     bool hidden;      /* no query finds it */
-    uint64_t reserved[4];
+    uint32_t padding; /* never read: a program may have left anything here */
+    /* These two are for meshes of points or lines, and are finite and not negative.
+     * Half their drawn size, for icons, thick wires and scans. Clicks, snaps and regions reach that
+     * far, and of those that cover the cursor the nearest in depth wins. */
+    float pixel_radius;
+    float depth_bias; /* world units: they show through a surface by this much */
+    uint64_t reserved[3];
 } fpk_object_desc;
 
 /* On failure *scene is NULL. A new scene is empty, and counts as committed. */
@@ -111,6 +117,11 @@ FPK_API fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *r
 FPK_API fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray,
                                       const fpk_query *query, fpk_hit *hits, size_t capacity,
                                       size_t *count);
+
+/* fpk_mesh_pick_crossings for every object, in order of t, then object, then primitive. */
+FPK_API fpk_status fpk_scene_pick_crossings(const fpk_scene *scene, const fpk_ray *ray,
+                                            const fpk_query *query, fpk_hit *hits, size_t capacity,
+                                            size_t *count);
 
 /* Whether the ray hits any object of priority 0. It stops at the first. */
 FPK_API fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray,

@@ -35,6 +35,49 @@ FPK_API fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_came
                                           fpk_select_mode mode, const fpk_query *query,
                                           fpk_object *objects, size_t capacity, size_t *count);
 
+typedef enum fpk_region_shape {
+    FPK_REGION_RECT = 0,
+    FPK_REGION_LASSO, /* by non-zero winding, so a hand may overshoot its start */
+    FPK_REGION_BRUSH  /* within `radius` of the path through `points`; one point is a disc */
+} fpk_region_shape;
+
+/* In the cursor's pixels. Only the fields that `shape` needs are read. */
+typedef struct fpk_region {
+    fpk_region_shape shape;
+    float radius;
+    fpk_rect rect;
+    const fpk_vec2 *points;
+    size_t point_count;
+    uint64_t reserved[4];
+} fpk_region;
+
+/* fpk_scene_select_rect, for any region. */
+FPK_API fpk_status fpk_scene_select(const fpk_scene *scene, const fpk_camera *camera,
+                                    const fpk_region *region, fpk_select_mode mode,
+                                    const fpk_query *query, fpk_object *objects, size_t capacity,
+                                    size_t *count);
+
+typedef enum fpk_element_kind {
+    FPK_ELEMENT_PRIMITIVE = 0, /* a triangle, line or point */
+    FPK_ELEMENT_EDGE,
+    FPK_ELEMENT_VERTEX
+} fpk_element_kind;
+
+/* In the caller's numbers. An edge is two vertices, index < second; otherwise second is 0. */
+typedef struct fpk_element {
+    uint32_t index, second;
+} fpk_element;
+
+/* The elements of one mesh object in a region, ascending, each once. The rest of the scene hides.
+ * A vertex is VISIBLE if it is in the region and nothing hides it. An edge or a triangle is if
+ * that holds for its centre, so that those under a pixel count, or if a pixel of it shows there.
+ * FPK_ERROR_UNSUPPORTED for another shape, or for vertex numbers that the mesh did not keep. */
+FPK_API fpk_status fpk_scene_select_elements(const fpk_scene *scene, fpk_object object,
+                                             const fpk_camera *camera, const fpk_region *region,
+                                             fpk_element_kind kind, fpk_select_mode mode,
+                                             const fpk_query *query, fpk_element *elements,
+                                             size_t capacity, size_t *count);
+
 /* A forgiving click: the best visible thing within `radius` pixels. Higher priority wins, then
  * points over lines over surfaces, then the nearer on screen, then the nearer in depth. A line on
  * a surface is visible. hit->position is its point nearest the cursor, and t that point's
@@ -49,11 +92,20 @@ FPK_API fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera 
                                        fpk_vec2 cursor, float radius, const fpk_query *query,
                                        fpk_hit *hit);
 
+/* One hit for each object in reach, ranked as by fpk_scene_pick_near. With x_ray, that is a click
+ * through. *count is how many there are; the best `capacity` are kept. */
+FPK_API fpk_status fpk_scene_pick_near_all(const fpk_scene *scene, const fpk_camera *camera,
+                                           fpk_vec2 cursor, float radius, const fpk_query *query,
+                                           fpk_hit *hits, size_t capacity, size_t *count);
+
 typedef enum fpk_snap_kind {
     FPK_SNAP_VERTEX = 1,
     FPK_SNAP_MIDPOINT = 2,
     FPK_SNAP_EDGE = 4,
-    FPK_SNAP_SURFACE = 8
+    FPK_SNAP_SURFACE = 8,
+    /* Where two edges meet, or an edge pierces a face, of one object or two. It ranks just after
+     * a vertex. */
+    FPK_SNAP_INTERSECTION = 16
 } fpk_snap_kind;
 
 /* The visible feature within `radius` of the cursor: of the first kind above that `kinds` allows

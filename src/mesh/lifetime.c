@@ -7,7 +7,8 @@
 #include "mesh/replace.h"
 
 static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source) {
-    if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
+    if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0]) ||
+        desc->reserved_1[0] != 0 || desc->reserved_1[1] != 0) {
         return FPK_ERROR_UNSUPPORTED;
     }
     if ((uint32_t)desc->topology > FPK_POINTS || (uint32_t)desc->index_type > FPK_INDEX_U16 ||
@@ -65,6 +66,7 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
     *created = (fpk_mesh){.corner_count = source.corner_count,
+                          .clockwise = desc->clockwise,
                           .primitive_count = source.primitive_count,
                           .vertex_count = source.vertex_count,
                           .deformable = desc->deformable,

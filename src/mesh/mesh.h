@@ -25,6 +25,7 @@ struct fpki_subscription;
 struct fpk_mesh {
     fpki_mesh_storage storage;
     uint32_t corner_count; /* per primitive: 3, 2 or 1 */
+    bool clockwise;        /* the leaves keep the caller's order of corners, so queries flip */
     fpki_box_sphere local_bounds;
 
     uint32_t primitive_count;

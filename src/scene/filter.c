@@ -5,11 +5,11 @@
 const fpk_query fpki_default_query = {0};
 
 static bool has_reserved_bits(const fpk_query *query) {
-    static const uint8_t zeros[sizeof query->reserved_3] = {0};
+    static const uint8_t zeros[sizeof query->reserved_2] = {0};
     return !fpki_is_zero(query->reserved, sizeof query->reserved / sizeof query->reserved[0]) ||
            !fpki_is_zero(query->reserved_1,
                          sizeof query->reserved_1 / sizeof query->reserved_1[0]) ||
-           query->reserved_2 != 0 || memcmp(query->reserved_3, zeros, sizeof zeros) != 0;
+           memcmp(query->reserved_2, zeros, sizeof zeros) != 0;
 }
 
 fpk_status fpki_query_check_fields(const fpk_query *query) {

@@ -32,6 +32,11 @@ FPKI_INLINE bool fpki_query_asks_about_layer(const fpk_query *query, uint32_t la
     return query->accept != NULL && (query->opaque_layers >> layer & 1) == 0;
 }
 
+/* Returns whether the objects of a layer are locked: they hide others, but are never an answer. */
+FPKI_INLINE bool fpki_query_blocks_layer(const fpk_query *query, uint32_t layer) {
+    return (query->blocking_layers >> layer & 1) != 0;
+}
+
 /* Returns the part of the ray's range that the query's section planes keep. */
 FPKI_INLINE fpki_t_range fpki_query_ray_range(const fpk_query *query, const fpk_ray *ray) {
     return FPKI_UNLIKELY(query->clip_plane_count > 0)

@@ -44,6 +44,11 @@ FPKI_INLINE bool shape_is_valid(const fpk_object_desc *desc) {
     return false;
 }
 
+FPKI_INLINE bool draw_style_is_valid(const fpk_object_desc *desc) {
+    return desc->pixel_radius >= 0 && desc->pixel_radius < INFINITY && desc->depth_bias >= 0 &&
+           desc->depth_bias < INFINITY;
+}
+
 FPKI_INLINE fpki_box_sphere local_bounds_of(const fpk_object_desc *desc) {
     if (desc->shape == FPK_SHAPE_MESH) {
         return desc->mesh->local_bounds;
@@ -77,7 +82,7 @@ FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
         return FPK_ERROR_UNSUPPORTED;
     }
-    if (desc->layer >= LAYER_COUNT || !shape_is_valid(desc)) {
+    if (desc->layer >= LAYER_COUNT || !shape_is_valid(desc) || !draw_style_is_valid(desc)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     checked->mesh = desc->shape == FPK_SHAPE_MESH ? desc->mesh : NULL;
@@ -129,6 +134,15 @@ static void remove_proxy(fpk_scene *scene, uint32_t slot) {
     }
 }
 
+FPKI_INLINE void store_draw_style(fpk_scene *scene, uint32_t slot, const fpk_object_desc *desc) {
+    scene->details[slot].draw_style = (fpki_draw_style){desc->pixel_radius, desc->depth_bias};
+    if (desc->mesh->corner_count < 3) {
+        fpki_draw_style *largest = &scene->largest_draw_style;
+        largest->pixel_radius = fmaxf(largest->pixel_radius, desc->pixel_radius);
+        largest->depth_bias = fmaxf(largest->depth_bias, desc->depth_bias);
+    }
+}
+
 /* Writes the object to a slot, and moves or adds its proxy, for which there is room. */
 FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_desc *desc,
                               const checked_desc *checked) {
@@ -139,6 +153,8 @@ FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_
     if (checked->mesh == NULL) {
         copy_shape(desc, &scene->details[slot]);
         scene->has_had_shapes = true;
+    } else {
+        store_draw_style(scene, slot, desc);
     }
     if (slot < scene->first_new_slot || scene->locations[slot] != FPKI_NO_LOCATION) {
         (void)fpki_update_proxy(scene, slot);
@@ -245,6 +261,9 @@ fpk_status fpk_scene_get_object(const fpk_scene *scene, fpk_object object, fpk_o
         desc->sphere = details->sphere;
     } else if (desc->shape == FPK_SHAPE_CAPSULE) {
         desc->capsule = details->capsule;
+    } else {
+        desc->pixel_radius = details->draw_style.pixel_radius;
+        desc->depth_bias = details->draw_style.depth_bias;
     }
     return FPK_OK;
 }

@@ -23,7 +23,7 @@ typedef struct fpki_object {
                               */
 } fpki_object;
 
-/* These two are packed, since padding would add four bytes to each object. */
+/* These are packed, since padding would add four bytes to each object. */
 #pragma pack(push, 4)
 
 /* The instances of one deformable mesh form a doubly linked list of slots. */
@@ -32,6 +32,12 @@ typedef struct fpki_instance_link {
     uint32_t previous, next;
 } fpki_instance_link;
 
+/* How the points or lines of an object are drawn: see fpk_object_desc. */
+typedef struct fpki_draw_style {
+    float pixel_radius;
+    float depth_bias;
+} fpki_draw_style;
+
 /* The rest of an object, which a ray reads only for a hit or for a shape that is not a mesh. */
 typedef struct fpki_object_details {
     uint64_t user_data;
@@ -39,7 +45,10 @@ typedef struct fpki_object_details {
         fpk_box box;
         fpk_sphere sphere;
         fpk_capsule capsule;
-        fpki_instance_link instance_link;
+        struct {
+            fpki_instance_link instance_link;
+            fpki_draw_style draw_style; /* read it with fpki_object_draw_style */
+        };
         uint32_t next_free;
     };
 } fpki_object_details;
@@ -78,6 +87,7 @@ struct fpk_scene {
     bool has_stale_proxies; /* objects have moved without them, so the commit refreshes all */
     bool has_had_shapes;    /* other than meshes, whose bounds need no details */
     uint8_t shape_classes[FPKI_BVH_KINDS]; /* that each BVH has ever had: see shape_class.h */
+    fpki_draw_style largest_draw_style;    /* that any points or lines in it have ever had */
     uint32_t object_count;
     uint32_t subscription_count;
     /* The mesh that was retained last, and how many later references its count still lacks. */
@@ -112,6 +122,12 @@ FPKI_INLINE bool fpki_belongs_in_bvh(const fpki_object *object) {
 /* Returns 1 for a mesh of points, 2 for one of lines, and 3 for any surface. */
 FPKI_INLINE uint32_t fpki_object_corner_count(const fpki_object *object) {
     return object->mesh != NULL ? object->mesh->corner_count : 3;
+}
+
+/* Returns zeros for a surface, which has no style. */
+FPKI_INLINE fpki_draw_style fpki_object_draw_style(const fpk_scene *scene, uint32_t slot) {
+    return fpki_object_corner_count(&scene->objects[slot]) < 3 ? scene->details[slot].draw_style
+                                                               : (fpki_draw_style){0, 0};
 }
 
 FPKI_INLINE bool fpki_object_is_round(const fpki_object *object) {

@@ -13,6 +13,8 @@ SIZE_IS(fpk_topology, 4);
 SIZE_IS(fpk_shape, 4);
 SIZE_IS(fpk_select_mode, 4);
 SIZE_IS(fpk_snap_kind, 4);
+SIZE_IS(fpk_region_shape, 4);
+SIZE_IS(fpk_element_kind, 4);
 SIZE_IS(fpk_object, 8);
 
 SIZE_IS(fpk_vec2, 8);
@@ -25,6 +27,7 @@ SIZE_IS(fpk_capsule, 28);
 SIZE_IS(fpk_camera, 184);
 SIZE_IS(fpk_stats, 80);
 SIZE_IS(fpk_cost, 32);
+SIZE_IS(fpk_element, 8);
 
 /* Rays and hits travel in arrays, which callers may share with a GPU. */
 SIZE_IS(fpk_ray, 32);
@@ -42,16 +45,26 @@ OFFSET_IS(fpk_hit, u, 48);
 OFFSET_IS(fpk_hit, v, 52);
 OFFSET_IS(fpk_hit, found, 56);
 OFFSET_IS(fpk_hit, front_face, 57);
+OFFSET_IS(fpk_hit, on_cap, 58);
 
 #if SIZE_MAX == UINT64_MAX
 SIZE_IS(fpk_allocator, 24);
 SIZE_IS(fpk_jobs, 24);
 SIZE_IS(fpk_query, 144);
 OFFSET_IS(fpk_query, opaque_layers, 104);
+OFFSET_IS(fpk_query, blocking_layers, 108);
 OFFSET_IS(fpk_query, ignore_sorted, 112);
+OFFSET_IS(fpk_query, x_ray, 113);
+OFFSET_IS(fpk_query, cap_sections, 114);
 SIZE_IS(fpk_mesh_desc, 136);
+OFFSET_IS(fpk_mesh_desc, crease_angle, 104);
+OFFSET_IS(fpk_mesh_desc, clockwise, 108);
+OFFSET_IS(fpk_mesh_desc, selectable, 109);
 SIZE_IS(fpk_scene_desc, 80);
 SIZE_IS(fpk_object_desc, 144);
+OFFSET_IS(fpk_object_desc, pixel_radius, 112);
+OFFSET_IS(fpk_object_desc, depth_bias, 116);
+SIZE_IS(fpk_region, 72);
 SIZE_IS(fpk_box_arrays, 56);
 SIZE_IS(fpk_sphere_arrays, 40);
 SIZE_IS(fpk_triangle_arrays, 80);

@@ -84,12 +84,26 @@ Test(bad_edits, the_fields_of_other_shapes_are_not_read) {
     assert_unchanged();
 }
 
+Test(bad_edits, a_pixel_radius_or_depth_bias_that_is_negative_or_not_finite) {
+    const float values[] = {-1, NAN, INFINITY};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        tracked_object wide = centered_box();
+        wide.desc.pixel_radius = values[i];
+        assert_object_refused(wide, FPK_ERROR_INVALID_ARGUMENT);
+        tracked_object biased = centered_box();
+        biased.desc.depth_bias = values[i];
+        assert_object_refused(biased, FPK_ERROR_INVALID_ARGUMENT);
+    }
+}
+
 Test(bad_edits, reserved_fields_and_half_an_allocator) {
     fpk_scene *scene = world.scene;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < 3; i++) {
         tracked_object box = centered_box();
         box.desc.reserved[i] = 1;
         assert_object_refused(box, FPK_ERROR_UNSUPPORTED);
+    }
+    for (size_t i = 0; i < 4; i++) {
         fpk_scene_desc desc = {0};
         desc.reserved[i] = 1;
         ASSERT_STATUS(fpk_scene_create(&desc, &scene), FPK_ERROR_UNSUPPORTED);

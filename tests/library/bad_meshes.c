@@ -41,6 +41,9 @@ Test(bad_meshes, fields_that_make_no_sense) {
     ASSERT_REFUSED(allocator.allocate, whole.allocate, invalid);
     ASSERT_REFUSED(allocator.release, whole.release, invalid);
     refuse((fpk_mesh_desc){.positions = corners, .vertex_count = 2}, invalid, __LINE__);
+    for (size_t i = 0; i < COUNT_OF(good.reserved_1); i++) {
+        ASSERT_REFUSED(reserved_1[i], 1, FPK_ERROR_UNSUPPORTED);
+    }
     for (size_t i = 0; i < COUNT_OF(good.reserved); i++) {
         ASSERT_REFUSED(reserved[i], 1, FPK_ERROR_UNSUPPORTED);
     }

@@ -158,7 +158,8 @@ Test(bad_queries, bad_filters) {
     for (size_t byte = offsetof(fpk_query, reserved_1); byte < sizeof(fpk_query); byte++) {
         fpk_query query = {0};
         ((uint8_t *)&query)[byte] = 1;
-        if (query.opaque_layers == 0 && !query.ignore_sorted) {
+        if (query.opaque_layers == 0 && query.blocking_layers == 0 && !query.ignore_sorted &&
+            !query.x_ray && !query.cap_sections) {
             assert_query_refused(query, FPK_ERROR_UNSUPPORTED);
         }
     }
