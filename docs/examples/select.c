@@ -1,4 +1,4 @@
-/* A marquee, a lasso, a forgiving click and a gizmo drag that snaps: see docs/selection.md.
+/* A marquee, a lasso, a forgiving click and a gizmo drag that snaps: see the pages in docs.
  * It fails if an answer is not the one that its comment gives. */
 #include <fastpick/fastpick.h>
 

@@ -85,7 +85,7 @@ FPK_API fpk_status fpk_scene_select_elements(const fpk_scene *scene, fpk_object 
  *
  * Here and in a snap, the radius reaches past the viewport's edges. A face is tried only under the
  * cursor and at its nearest point, so one that query->accept refuses there is passed over. So
- * may be what shows only through a gap narrower than a pixel: docs/selection.md has the rule.
+ * may be what shows only through a gap narrower than a pixel: docs/clicks.md has the rule.
  *
  * A negative or non-finite radius, or a non-finite cursor, is FPK_ERROR_INVALID_ARGUMENT. */
 FPK_API fpk_status fpk_scene_pick_near(const fpk_scene *scene, const fpk_camera *camera,
