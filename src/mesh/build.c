@@ -113,14 +113,14 @@ fpk_status fpki_mesh_build(const fpk_mesh *mesh, const fpki_mesh_source *source,
     if (list.runs == NULL) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    /* A deformable mesh shares vertices by number, since equal positions may part. That is also the
-     * quicker way for a welded mesh, which is known by having about half as many vertices as
-     * triangles. */
+    /* A deformable mesh shares vertices by number, since equal positions may part, and so does one
+     * that keeps their numbers. That is also the quicker way for a welded mesh, which is known by
+     * having about half as many vertices as triangles. */
     const bool is_welded = source->vertex_count < source->primitive_count / 16 * 9;
-    fpki_leaf_planner planner = {.source = source,
-                                 .shares_by_number = mesh->deformable || is_welded,
-                                 .corner_indices =
-                                     (uint16_t *)(list.runs + source->primitive_count)};
+    fpki_leaf_planner planner = {
+        .source = source,
+        .shares_by_number = mesh->deformable || mesh->has_vertex_numbers || is_welded,
+        .corner_indices = (uint16_t *)(list.runs + source->primitive_count)};
     fpk_status status = fpki_find_runs(source, &mesh->jobs, &list);
     const bool cannot_share = mesh->deformable && source->indices == NULL;
     planner.is_soup = status == FPK_OK && (cannot_share || fpki_source_is_soup(source));

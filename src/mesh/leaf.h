@@ -5,7 +5,7 @@
  *   4 bytes           its fpki_leaf_size, the offset of its corners or 0, and its number of holes
  *   3 rows of floats  the x, y and z of its vertices
  *   32 bits each      its primitives' IDs
- *   32 bits each      its vertices' numbers, only in a deformable mesh that was given indices
+ *   32 bits each      its vertices' numbers, only in a deformable or selectable mesh with indices
  *   16 bits each      its primitives' corners, as 4-bit vertex indices, in an indexed leaf only
  * An indexed leaf has up to 16 primitives over 16 shared vertices. Primitives that share none, or
  * that need more vertices, are stored with no indices, up to eight a leaf: the first corners of

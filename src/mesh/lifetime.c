@@ -65,15 +65,18 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
     if (created == NULL) {
         return FPK_ERROR_OUT_OF_MEMORY;
     }
-    *created = (fpk_mesh){.corner_count = source.corner_count,
-                          .clockwise = desc->clockwise,
-                          .primitive_count = source.primitive_count,
-                          .vertex_count = source.vertex_count,
-                          .deformable = desc->deformable,
-                          .has_vertex_numbers = desc->deformable && source.indices != NULL,
-                          .allocator = desc->allocator,
-                          .jobs = desc->jobs,
-                          .references = 1};
+    const bool has_indices = source.indices != NULL;
+    *created =
+        (fpk_mesh){.corner_count = source.corner_count,
+                   .clockwise = desc->clockwise,
+                   .primitive_count = source.primitive_count,
+                   .vertex_count = source.vertex_count,
+                   .deformable = desc->deformable,
+                   .has_indices = has_indices,
+                   .has_vertex_numbers = has_indices && (desc->deformable || desc->selectable),
+                   .allocator = desc->allocator,
+                   .jobs = desc->jobs,
+                   .references = 1};
     status = build(created, &source);
     if (status != FPK_OK) {
         fpk_mesh_release(created);

@@ -31,7 +31,8 @@ struct fpk_mesh {
     uint32_t primitive_count;
     uint32_t vertex_count;
     bool deformable;
-    /* A refit needs the vertices' numbers in the leaves, unless the mesh was given no indices. */
+    bool has_indices; /* if not, a vertex's number follows from its primitive's */
+    /* The leaves hold the vertices' numbers, which a refit and a selection of elements need. */
     bool has_vertex_numbers;
     struct fpki_deformation *deformation; /* NULL unless it is deformable and has primitives */
     fpk_allocator allocator;
