@@ -13,6 +13,25 @@ FPKI_INLINE fpki_window fpki_infinite_window(void) {
     return (fpki_window){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
 }
 
+/* The rectangle's size may be negative. */
+FPKI_INLINE fpki_window fpki_window_from_rect(fpk_rect rect) {
+    const vec2d a = {rect.x, rect.y};
+    const vec2d b = {a.x + rect.width, a.y + rect.height};
+    return (fpki_window){{fpki_min(a.x, b.x), fpki_min(a.y, b.y)},
+                         {fpki_max(a.x, b.x), fpki_max(a.y, b.y)}};
+}
+
+FPKI_INLINE fpki_window fpki_window_intersect(fpki_window a, fpki_window b) {
+    return (fpki_window){{fpki_max(a.min.x, b.min.x), fpki_max(a.min.y, b.min.y)},
+                         {fpki_min(a.max.x, b.max.x), fpki_min(a.max.y, b.max.y)}};
+}
+
+/* Moves each side out by a distance. */
+FPKI_INLINE fpki_window fpki_window_grow(fpki_window window, double distance) {
+    return (fpki_window){{window.min.x - distance, window.min.y - distance},
+                         {window.max.x + distance, window.max.y + distance}};
+}
+
 FPKI_INLINE bool fpki_window_contains(const fpki_window *window, vec2d p) {
     return p.x >= window->min.x && p.x <= window->max.x && p.y >= window->min.y &&
            p.y <= window->max.y;

@@ -4,21 +4,12 @@
 
 #include "geometry/polygon.h"
 #include "select/context.h"
+#include "select/region.h"
 #include "select/region_lasso_culling.h"
 
 #define fpki_volume_make FPKI_PER_ISA(fpki_volume_make)
 #define fpki_volume_to_local FPKI_PER_ISA(fpki_volume_to_local)
 #define fpki_volume_lasso_overlap FPKI_PER_ISA(fpki_volume_lasso_overlap)
-
-typedef struct fpki_region {
-    fpki_window window;      /* the rectangle, or the lasso's bounds */
-    const fpki_lasso *lasso; /* NULL for a rectangle */
-} fpki_region;
-
-FPKI_INLINE bool fpki_region_contains(const fpki_region *region, vec2d point) {
-    return fpki_window_contains(&region->window, point) &&
-           (region->lasso == NULL || fpki_lasso_contains(region->lasso, point));
-}
 
 /* A region's volume, in world space or in one instance's local space. */
 typedef struct fpki_region_volume {

@@ -1,20 +1,8 @@
-/* The public marquee and lasso selections. */
+/* The public selections of objects by a region. */
 #include "select/region_traversal.h"
 #include "select/visible_query.h"
 
-static fpki_window window_of(fpk_rect rect) {
-    const vec2d a = {rect.x, rect.y};
-    const vec2d b = {a.x + rect.width, a.y + rect.height};
-    return (fpki_window){{fpki_min(a.x, b.x), fpki_min(a.y, b.y)},
-                         {fpki_max(a.x, b.x), fpki_max(a.y, b.y)}};
-}
-
-static fpki_window intersect_windows(fpki_window a, fpki_window b) {
-    return (fpki_window){{fpki_max(a.min.x, b.min.x), fpki_max(a.min.y, b.min.y)},
-                         {fpki_min(a.max.x, b.max.x), fpki_min(a.max.y, b.max.y)}};
-}
-
-/* The arguments that both public functions take. */
+/* The arguments that all the public functions take. */
 typedef struct select_request {
     fpki_select_context context;
     fpk_select_mode mode;
@@ -39,7 +27,8 @@ static fpk_status check_request(select_request *call, const fpk_scene *scene,
 static fpk_status select_region(const select_request *call, fpki_region region) {
     const fpki_select_context *context = &call->context;
     if (call->mode == FPK_SELECT_VISIBLE) {
-        region.window = intersect_windows(region.window, window_of(context->viewport));
+        region.window =
+            fpki_window_intersect(region.window, fpki_window_from_rect(context->viewport));
     }
     if (!fpki_window_has_area(&region.window)) {
         return FPK_OK;
@@ -64,32 +53,31 @@ static fpk_status select_region(const select_request *call, fpki_region region) 
     return status;
 }
 
-fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera, fpk_rect rect,
-                                 fpk_select_mode mode, const fpk_query *query, fpk_object *objects,
-                                 size_t capacity, size_t *count) {
+static fpk_status select_and_release(const select_request *call, fpki_region *region) {
+    const fpk_status status = select_region(call, *region);
+    fpki_region_release(&call->context.scene->allocator, region);
+    return status;
+}
+
+fpk_status fpk_scene_select(const fpk_scene *scene, const fpk_camera *camera,
+                            const fpk_region *region, fpk_select_mode mode, const fpk_query *query,
+                            fpk_object *objects, size_t capacity, size_t *count) {
     select_request call = {.mode = mode, .capacity = capacity};
     call.objects = objects;
     call.count = count;
-    const fpk_status status = check_request(&call, scene, camera, query);
-    if (status != FPK_OK) {
-        return status;
+    fpki_region made;
+    fpk_status status = check_request(&call, scene, camera, query);
+    if (status == FPK_OK) {
+        status = fpki_region_make(&scene->allocator, region, scene->object_count, &made);
     }
-    if (!isfinite((double)rect.x + rect.y + rect.width + rect.height)) {
-        return FPK_ERROR_INVALID_ARGUMENT;
-    }
-    return select_region(&call, (fpki_region){window_of(rect), NULL});
+    return status == FPK_OK ? select_and_release(&call, &made) : status;
 }
 
-static fpk_status check_points(const fpk_vec2 *points, size_t count) {
-    if (count > FPK_MAX_LASSO_POINTS) {
-        return FPK_ERROR_TOO_LARGE;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (points == NULL || !vec2d_is_finite(vec2d_from(points[i]))) {
-            return FPK_ERROR_INVALID_ARGUMENT;
-        }
-    }
-    return FPK_OK;
+fpk_status fpk_scene_select_rect(const fpk_scene *scene, const fpk_camera *camera, fpk_rect rect,
+                                 fpk_select_mode mode, const fpk_query *query, fpk_object *objects,
+                                 size_t capacity, size_t *count) {
+    const fpk_region region = {.shape = FPK_REGION_RECT, .rect = rect};
+    return fpk_scene_select(scene, camera, &region, mode, query, objects, capacity, count);
 }
 
 fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_camera *camera,
@@ -99,19 +87,11 @@ fpk_status fpk_scene_select_lasso(const fpk_scene *scene, const fpk_camera *came
     select_request call = {.mode = mode, .capacity = capacity};
     call.objects = objects;
     call.count = count;
+    fpki_region made;
     fpk_status status = check_request(&call, scene, camera, query);
     if (status == FPK_OK) {
-        status = check_points(points, point_count);
+        status = fpki_region_make_even_odd(&scene->allocator, points, point_count,
+                                           scene->object_count, &made);
     }
-    if (status != FPK_OK || point_count < 3) {
-        return status;
-    }
-    fpki_lasso lasso;
-    if (!fpki_lasso_make(&scene->allocator, points, (uint32_t)point_count, scene->object_count,
-                         &lasso)) {
-        return FPK_ERROR_OUT_OF_MEMORY;
-    }
-    status = select_region(&call, (fpki_region){lasso.bounds, &lasso});
-    fpki_lasso_release(&scene->allocator, &lasso);
-    return status;
+    return status == FPK_OK ? select_and_release(&call, &made) : status;
 }
