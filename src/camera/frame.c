@@ -26,7 +26,7 @@ static bool is_well_formed(const fpk_camera *camera) {
     const double skew = vec3d_sum_norm((vec3d){view[3], view[7], view[11]}) + fabs(view[15] - 1.0);
     return all_finite(view, 16) && all_finite(camera->projection, 16) && all_finite(viewport, 4) &&
            rect.width > 0 && rect.height > 0 && skew <= AFFINE_TOLERANCE &&
-           (uint32_t)camera->depth_range <= FPK_DEPTH_ONE_TO_ZERO;
+           (uint32_t)camera->depth_range <= FPK_DEPTH_ONE_TO_MINUS_ONE;
 }
 
 static plane3d projection_row(const fpk_camera *camera, size_t row) {
@@ -46,8 +46,10 @@ static plane3d to_world(const fpk_camera *camera, plane3d plane) {
 static void set_depth_planes(const fpk_camera *camera, fpki_camera_frame *frame) {
     const plane3d z = projection_row(camera, 2);
     const plane3d w = projection_row(camera, 3);
-    const bool from_minus_one = camera->depth_range == FPK_DEPTH_MINUS_ONE_TO_ONE;
-    const bool reversed = camera->depth_range == FPK_DEPTH_ONE_TO_ZERO;
+    const fpk_depth_range range = camera->depth_range;
+    const bool from_minus_one =
+        range == FPK_DEPTH_MINUS_ONE_TO_ONE || range == FPK_DEPTH_ONE_TO_MINUS_ONE;
+    const bool reversed = range == FPK_DEPTH_ONE_TO_ZERO || range == FPK_DEPTH_ONE_TO_MINUS_ONE;
     const plane3d low = to_world(camera, from_minus_one ? plane3d_add_scaled(z, w, 1) : z);
     const plane3d high = to_world(camera, plane3d_add_scaled(w, z, -1));
     frame->near_plane = reversed ? high : low;

@@ -1,5 +1,5 @@
 /* The public functions for dragging a gizmo along a plane or an axis. */
-#include "geometry/ray.h"
+#include "camera/frame.h"
 
 #include <fastpick/gizmo.h>
 
@@ -69,6 +69,53 @@ fpk_status fpk_ray_nearest_on_axis(const fpk_ray *ray, fpk_vec3 origin, fpk_vec3
     const double distance = vec3d_dot(vec3d_cross(offset, ray_direction), common_normal) /
                             vec3d_dot(common_normal, common_normal);
     if (ahead && fabs(distance) <= FLT_MAX) {
+        *along = (float)distance + 0.0F;
+        *found = true;
+    }
+    return FPK_OK;
+}
+
+/* A point or a direction as homogeneous pixels, counted from the cursor. */
+static vec3d to_screen(const fpki_camera_frame *frame, vec2d cursor, vec3d v, double weight) {
+    const double w = vec3d_dot(frame->w.normal, v) + weight * frame->w.offset;
+    return (vec3d){vec3d_dot(frame->x.normal, v) + weight * frame->x.offset - cursor.x * w,
+                   vec3d_dot(frame->y.normal, v) + weight * frame->y.offset - cursor.y * w, w};
+}
+
+/* An axis that passes through the eye, to within the rounding of both, is drawn as one point. */
+static bool is_seen_end_on(const fpki_camera_frame *frame, vec3d origin, vec3d axis) {
+    const vec3d sight = frame->perspective ? vec3d_sub(origin, frame->origin) : frame->direction;
+    const double size = frame->perspective ? vec3d_length(origin) + vec3d_length(frame->origin) : 1;
+    return vec3d_length(vec3d_cross(sight, axis)) <= PARALLEL_TOLERANCE * size * vec3d_length(axis);
+}
+
+fpk_status fpk_camera_nearest_on_axis(const fpk_camera *camera, fpk_vec2 cursor, fpk_vec3 origin,
+                                      fpk_vec3 direction, float *along, bool *found) {
+    if (along == NULL || found == NULL) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    *along = 0;
+    *found = false;
+    fpki_camera_frame frame;
+    const fpk_status status = fpki_camera_frame_make(camera, &frame);
+    if (status != FPK_OK) {
+        return status;
+    }
+    const vec3d start = vec3d_from(origin);
+    const vec3d axis = vec3d_from(direction);
+    if (!vec2d_is_finite(vec2d_from(cursor)) || !is_direction(axis) ||
+        !isfinite(vec3d_sum_norm(start))) {
+        return FPK_ERROR_INVALID_ARGUMENT;
+    }
+    /* The axis is drawn at (p + along * d) / w, which runs along `tangent`. The point nearest the
+     * cursor has no offset in that direction. */
+    const vec3d p = to_screen(&frame, vec2d_from(cursor), start, 1);
+    const vec3d d = to_screen(&frame, vec2d_from(cursor), axis, 0);
+    const vec2d tangent = {d.x * p.z - p.x * d.z, d.y * p.z - p.y * d.z};
+    const double rate = d.x * tangent.x + d.y * tangent.y;
+    const double distance = -(p.x * tangent.x + p.y * tangent.y) / rate;
+    /* The point's w is |tangent|^2 / rate, so it is in front of the eye if the rate is positive. */
+    if (rate > 0 && fabs(distance) <= FLT_MAX && !is_seen_end_on(&frame, start, axis)) {
         *along = (float)distance + 0.0F;
         *found = true;
     }

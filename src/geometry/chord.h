@@ -23,7 +23,7 @@ FPKI_INLINE fpki_chord fpki_no_chord(void) {
 FPKI_INLINE fpki_intersection fpki_chord_end_intersection(const fpki_chord_end *end,
                                                           bool is_entry) {
     const f32x4 tuv = f32x4_set((float)fabs(end->t), 0, 0, 0);
-    return (fpki_intersection){end->normal, end->t, tuv, end->face, is_entry};
+    return (fpki_intersection){end->normal, end->t, tuv, end->face, is_entry, false};
 }
 
 /* Writes the ends that are not behind the origin, entry before exit, and returns their number. */

@@ -10,6 +10,7 @@ typedef struct fpki_intersection {
     f32x4 tuv;    /* t and the barycentrics u and v; none is negative */
     uint32_t primitive;
     bool front;
+    bool on_cap;
 } fpki_intersection;
 
 FPKI_INLINE float fpki_intersection_t(const fpki_intersection *intersection) {

@@ -45,7 +45,7 @@ FPKI_INLINE fpki_primitive fpki_box_face(const fpk_box *box, uint32_t face) {
 /* The viewpoint that decides which faces are back faces, as a homogeneous point. */
 typedef struct fpki_eye {
     vec3d position; /* with a weight of 0, the direction towards an orthographic viewer */
-    double weight;  /* 1 or 0 */
+    double weight;  /* 1 or 0; negating both fields turns fronts and backs */
 } fpki_eye;
 
 /* The result is not normalised. */

@@ -23,8 +23,29 @@ FPKI_INLINE fpki_t_range fpki_ray_range(const fpk_ray *ray) {
     return (fpki_t_range){ray->t_min, ray->t_max < FLT_MAX ? ray->t_max : FLT_MAX};
 }
 
-/* Returns the part of the ray's range that is on the kept side of every plane. */
-fpki_t_range fpki_clip_ray(const fpk_ray *ray, const fpk_plane *planes, size_t plane_count);
+FPKI_INLINE bool fpki_range_contains(fpki_t_range range, float t) {
+    return t >= range.min && t <= range.max;
+}
+
+/* Where a ray's endless line enters or leaves a volume of planes. */
+typedef struct fpki_span_end {
+    double t;       /* infinite if no plane ends the span there */
+    uint32_t plane; /* the first of those that do */
+} fpki_span_end;
+
+typedef struct fpki_line_span {
+    fpki_span_end in, out;
+} fpki_line_span;
+
+/* Returns the part of the ray's line that every plane keeps, once it is widened by `slack`. */
+fpki_line_span fpki_clip_line(const fpk_ray *ray, const fpk_plane *planes, size_t plane_count,
+                              vec3d slack);
+
+/* Returns the part of a range that is in the span, whose ends are rounded as a hit's t is. */
+FPKI_INLINE fpki_t_range fpki_range_in_span(fpki_t_range range, const fpki_line_span *span) {
+    return (fpki_t_range){(float)fpki_max(span->in.t, range.min),
+                          (float)fpki_min(fpki_max(span->out.t, -1), range.max)};
+}
 
 /* A ray in scalar doubles. In local space its direction is not normalised, so that its t stays
  * that of the caller's ray. */

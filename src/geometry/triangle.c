@@ -45,3 +45,10 @@ bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], f
     }
     return fpki_intersect_triangle_exactly(ray, corners, intersection);
 }
+
+bool fpki_cross_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
+                         fpki_intersection *intersection) {
+    return fpki_intersect_triangle(ray, corners, t_min, intersection) &&
+           (fpki_is_well_inside(f64x4_widen(intersection->tuv)) ||
+            fpki_perturbed_ray_is_inside(ray, corners, intersection->front));
+}

@@ -11,6 +11,11 @@
 bool fpki_intersect_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
                              fpki_intersection *intersection);
 
+/* The same test, except that a hit on an edge or a vertex counts only if it still would with the
+ * ray's origin moved by an infinitesimal step, which is the same for every triangle. */
+bool fpki_cross_triangle(const fpki_ray3d *ray, const fpk_vec3 corners[3], float t_min,
+                         fpki_intersection *intersection);
+
 /* The part of the test that depends only on the triangle and the ray's origin, so rays from one
  * origin can share it.
  *
@@ -84,7 +89,8 @@ FPKI_INLINE fpki_intersection fpki_triangle_intersection(const fpki_triangle_set
                                f64x4_x(solution),
                                f64x4_round(solution),
                                primitive,
-                               f64x4_x(setup->volume) < 0};
+                               f64x4_x(setup->volume) < 0,
+                               false};
 }
 
 #endif

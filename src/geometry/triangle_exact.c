@@ -147,6 +147,32 @@ bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corne
     const double det = u + v + w;
     const double t = orient3d(ray->origin, a, b, c) / det;
     const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
-    *intersection = (fpki_intersection){normal, t, tuv, 0, front};
+    *intersection = (fpki_intersection){normal, t, tuv, 0, front, false};
     return t >= 0;
+}
+
+/* Returns a number with the sign of corner_weight for the perturbed ray. The weight is linear in
+ * the origin, with the gradient (b - a) x direction. */
+static double perturbed_weight(const fpki_ray3d *ray, vec3d a, vec3d b) {
+    static const vec3d axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    double weight = corner_weight(ray, a, b);
+    for (size_t axis = 0; axis < 3 && weight == 0; axis++) {
+        expansion sum;
+        sum.count = 0;
+        add_determinant(&sum, axes[axis], b, ray->direction);
+        add_determinant(&sum, axes[axis], ray->direction, a);
+        weight = estimate(&sum);
+    }
+    return weight;
+}
+
+bool fpki_perturbed_ray_is_inside(const fpki_ray3d *ray, const fpk_vec3 corners[3], bool front) {
+    for (size_t i = 0; i < 3; i++) {
+        const double weight =
+            perturbed_weight(ray, vec3d_from(corners[i]), vec3d_from(corners[(i + 1) % 3]));
+        if (front ? weight <= 0 : weight >= 0) {
+            return false;
+        }
+    }
+    return true;
 }

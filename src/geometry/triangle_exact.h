@@ -8,4 +8,9 @@
 bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corners[3],
                                      fpki_intersection *intersection);
 
+/* For a ray that hits the triangle's front or back, returns whether it stays inside all three edges
+ * when its origin moves by (e, e^2, e^3) for an infinitesimal e: a simulation of simplicity
+ * (Edelsbrunner and Muecke 1990). The ray's direction does not change the step. */
+bool fpki_perturbed_ray_is_inside(const fpki_ray3d *ray, const fpk_vec3 corners[3], bool front);
+
 #endif

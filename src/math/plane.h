@@ -23,6 +23,12 @@ FPKI_INLINE plane3d plane3d_scale(plane3d plane, double s) {
     return (plane3d){vec3d_scale(plane.normal, s), plane.offset * s};
 }
 
+/* Moves the plane outwards, so that it keeps all that is within `slack` of its half-space along
+ * each axis. */
+FPKI_INLINE plane3d plane3d_widen(plane3d plane, vec3d slack) {
+    return (plane3d){plane.normal, plane.offset + vec3d_dot(vec3d_abs(plane.normal), slack)};
+}
+
 /* Returns a + s * b. */
 FPKI_INLINE plane3d plane3d_add_scaled(plane3d a, plane3d b, double s) {
     return (plane3d){vec3d_add_scaled(a.normal, b.normal, s), a.offset + s * b.offset};

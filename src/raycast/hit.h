@@ -23,6 +23,7 @@ FPKI_INLINE void fpki_hit_set_face(fpk_hit *hit, const fpki_intersection *inters
     memset((char *)hit + offsetof(fpk_hit, found), 0, sizeof *hit - offsetof(fpk_hit, found));
     hit->found = true;
     hit->front_face = intersection->front;
+    hit->on_cap = intersection->on_cap;
 }
 
 /* The ray is the caller's, in world space. */
@@ -32,6 +33,33 @@ FPKI_INLINE void fpki_hit_set_point(fpk_hit *hit, fpki_ray_f64 ray, double t_f64
     hit->t = f32x4_x(tuv);
     hit->u = f32x4_x(F32X4_BROADCAST(tuv, 1));
     hit->v = f32x4_x(F32X4_BROADCAST(tuv, 2));
+}
+
+/* What ranks the hits on two objects of a scene. */
+typedef struct fpki_hit_rank {
+    uint8_t priority;
+    float t;
+    uint32_t slot;
+} fpki_hit_rank;
+
+FPKI_INLINE fpki_hit_rank fpki_hit_rank_of(const fpk_scene *scene, uint32_t slot, float t) {
+    return (fpki_hit_rank){scene->objects[slot].priority, t, slot};
+}
+
+FPKI_INLINE bool fpki_outranks(fpki_hit_rank a, fpki_hit_rank b) {
+    if (a.priority != b.priority) {
+        return a.priority > b.priority;
+    }
+    return a.t != b.t ? a.t < b.t : a.slot < b.slot;
+}
+
+/* Turns a hit on a locked object into a miss. */
+FPKI_INLINE void fpki_hit_drop_if_locked(fpk_hit *hit, const fpk_scene *scene,
+                                         const fpk_query *query) {
+    if (FPKI_UNLIKELY(query->blocking_layers != 0) && hit->found &&
+        fpki_query_blocks_layer(query, scene->objects[fpki_slot_of(hit->object)].layer)) {
+        memset(hit, 0, sizeof *hit);
+    }
 }
 
 #endif

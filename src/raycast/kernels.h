@@ -9,11 +9,15 @@
 
 typedef struct fpki_ray_kernels {
     /* single_ray.h */
-    void (*mesh_closest)(const fpki_ray_request *request, const fpk_ray *ray, fpk_hit *hit);
+    void (*mesh_closest)(const fpki_ray_request *request, fpk_hit *hit);
     void (*scene_closest)(fpki_ray_search *search, fpk_hit *hit);
     bool (*mesh_occluded)(const fpki_ray_request *request);
-    bool (*scene_occluded)(const fpki_ray_request *request);
-    void (*each_object)(fpki_ray_search *search, fpki_bvh_kind kind, fpki_hit_callback callback);
+    bool (*scene_occluded)(fpki_ray_search *search);
+    bool (*instance_closest)(fpki_ray_search *search, const fpki_ray_instance *instance);
+    void (*each_object)(fpki_ray_search *search, fpki_bvh_kind kind,
+                        fpki_ray_instance_visitor *visit, void *context);
+    void (*each_triangle)(const fpki_ray_search *search, const fpki_ray_instance *instance,
+                          fpki_ray_triangle_visitor *visit, void *context);
     /* batch.h */
     bool (*batch)(const fpki_ray_request *request, uint32_t begin, uint32_t end,
                   uint32_t row_length, fpk_hit *hits);

@@ -32,9 +32,6 @@ FPKI_INLINE bool fpki_confirm_triangle(fpki_ray_search *search, const fpki_ray_i
         fpki_triangle_intersection(&setup, solution, fpki_leaf_primitive_id(leaf, lane)));
 }
 
-/* The mode is a constant in each caller, so each mode compiles to its own loop. */
-typedef enum fpki_hit_mode { FPKI_CLOSEST_HIT, FPKI_ANY_HIT } fpki_hit_mode;
-
 /* fpki_confirm_lanes for two lanes or more. */
 bool fpki_confirm_several(fpki_ray_search *search, const fpki_ray_instance *instance,
                           const fpki_ray_f64 *ray, const fpki_shear *shear, fpki_node_ref ref,

@@ -102,6 +102,7 @@ FPKI_INLINE fpki_ray_mask intersect_together(fpki_packet_hits *results,
                                              const fpki_triangle_setup *setup, uint32_t primitive,
                                              fpki_ray_mask rays) {
     fpki_intersection intersection = fpki_triangle_intersection(setup, f64x4_splat(0), primitive);
+    fpki_apply_winding(instance, &intersection);
     if (instance->culls_back_faces && !intersection.front) {
         return 0;
     }

@@ -254,7 +254,7 @@ static fpki_ray_mask load_rays(fpki_packet *packet, uint32_t count) {
         for (fpki_ray_mask rest = valid; rest != 0; rest &= rest - 1) {
             const uint32_t i = fpki_lowest_bit(rest);
             const fpki_t_range range =
-                fpki_query_ray_range(results->request->query, fpki_packet_world_ray(results, i));
+                fpki_request_cut_range(results->request, fpki_packet_world_ray(results, i));
             results->t_min[i] = range.min;
             results->t_max[i] = range.max;
         }

@@ -2,7 +2,7 @@
 #include "raycast/pick.h"
 
 #include "raycast/kernels.h"
-#include "raycast/ranked_objects.h"
+#include "raycast/object_search.h"
 
 #include <fastpick/inspect.h>
 
@@ -37,8 +37,37 @@ fpk_status fpk_mesh_pick(const fpk_mesh *mesh, const fpk_ray *ray, const fpk_que
     if (status != FPK_OK) {
         return fail(status, hit);
     }
-    fpki_ray_kernels_in_use()->mesh_closest(&request, ray, hit);
+    if (FPKI_UNLIKELY(fpki_query_has_caps(request.query))) {
+        fpki_ray_search search;
+        fpki_search_sections(&search, &request, ray, FPKI_CLOSEST_HIT);
+        fpki_search_finish(&search, hit);
+    } else {
+        fpki_ray_kernels_in_use()->mesh_closest(&request, hit);
+    }
     return FPK_OK;
+}
+
+static bool hits_section(const fpki_ray_request *request) {
+    fpki_ray_search search;
+    fpki_search_sections(&search, request, request->rays, FPKI_ANY_HIT);
+    return search.found;
+}
+
+/* Returns whether the kernels' hit in a scene may be cut away after all. */
+FPKI_INLINE bool is_in_doubt(const fpki_ray_search *search) {
+    return FPKI_UNLIKELY(search->request->query->clip_plane_count > 0) && search->found &&
+           fpki_is_within_section_slack(search->request, search->ray,
+                                        fpki_intersection_t(&search->best));
+}
+
+FPKI_INLINE bool is_scene_occluded(const fpki_ray_request *request) {
+    if (FPKI_UNLIKELY(fpki_query_has_caps(request->query))) {
+        return hits_section(request);
+    }
+    fpki_ray_search search;
+    fpki_search_start(&search, request, request->rays);
+    return fpki_ray_kernels_in_use()->scene_occluded(&search) &&
+           (!is_in_doubt(&search) || hits_section(request));
 }
 
 fpk_status fpk_mesh_occluded(const fpk_mesh *mesh, const fpk_ray *ray, const fpk_query *query,
@@ -48,7 +77,9 @@ fpk_status fpk_mesh_occluded(const fpk_mesh *mesh, const fpk_ray *ray, const fpk
     }
     fpki_ray_request request = {mesh, NULL, query, ray};
     const fpk_status status = check_mesh_request(&request);
-    *occluded = status == FPK_OK && fpki_ray_kernels_in_use()->mesh_occluded(&request);
+    *occluded = status == FPK_OK && (FPKI_UNLIKELY(fpki_query_has_caps(request.query))
+                                         ? hits_section(&request)
+                                         : fpki_ray_kernels_in_use()->mesh_occluded(&request));
     return status;
 }
 
@@ -61,7 +92,14 @@ FPKI_INLINE fpk_cost pick_closest(const fpki_ray_request *request, fpk_hit *hit)
     if (search.found) {
         fpki_search_finish(&search, hit);
     } else {
-        fpki_ray_kernels_in_use()->scene_closest(&search, hit);
+        const bool has_caps = fpki_query_has_caps(request->query);
+        if (!has_caps) {
+            fpki_ray_kernels_in_use()->scene_closest(&search, hit);
+        }
+        if (FPKI_UNLIKELY(has_caps) || is_in_doubt(&search)) {
+            fpki_search_sections(&search, request, request->rays, FPKI_CLOSEST_HIT);
+            fpki_search_finish(&search, hit);
+        }
     }
     return (fpk_cost){.nodes = search.nodes, .leaves = search.leaves, .objects = search.objects};
 }
@@ -73,6 +111,7 @@ FPKI_INLINE fpk_status pick_scene(fpki_ray_request request, fpk_hit *hit, fpk_co
         return fail(status, hit);
     }
     *cost = pick_closest(&request, hit);
+    fpki_hit_drop_if_locked(hit, request.scene, request.query);
     return FPK_OK;
 }
 
@@ -98,7 +137,7 @@ fpk_status fpk_scene_occluded(const fpk_scene *scene, const fpk_ray *ray, const 
     }
     fpki_ray_request request = {NULL, scene, query, ray};
     const fpk_status status = check_scene_request(&request);
-    *occluded = status == FPK_OK && fpki_ray_kernels_in_use()->scene_occluded(&request);
+    *occluded = status == FPK_OK && is_scene_occluded(&request);
     return status;
 }
 
@@ -113,7 +152,7 @@ void fpki_pick_closest(const fpk_scene *scene, const fpk_ray *ray, const fpk_que
 
 bool fpki_ray_is_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
     const fpki_ray_request request = {NULL, scene, query, ray};
-    return fpki_ray_is_valid(ray) && fpki_ray_kernels_in_use()->scene_occluded(&request);
+    return fpki_ray_is_valid(ray) && is_scene_occluded(&request);
 }
 
 bool fpki_ray_hits_overlay(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {

@@ -1,5 +1,5 @@
 /* Single-ray scene queries for the layers above, which have already run fpki_scene_check. Each
- * treats an invalid ray as a miss. */
+ * treats an invalid ray as a miss, and a locked object as any other. */
 #ifndef FPK_RAYCAST_PICK_H
 #define FPK_RAYCAST_PICK_H
 

@@ -1,6 +1,14 @@
 #include "raycast/search.h"
 
 #include "geometry/triangle.h"
+#include "scene/section_slack.h"
+
+fpki_t_range fpki_request_cut_range(const fpki_ray_request *request, const fpk_ray *ray) {
+    const vec3d slack = request->scene != NULL ? fpki_scene_section_slack(request->scene)
+                                               : fpki_mesh_section_slack(request->mesh);
+    const fpki_line_span span = fpki_request_span(request, ray, slack);
+    return fpki_range_in_span(fpki_ray_range(ray), &span);
+}
 
 bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection intersection,
                          uint32_t slot) {

@@ -21,6 +21,20 @@ FPKI_INLINE const fpki_bvh *fpki_request_bvh(const fpki_ray_request *request) {
                                   : &request->mesh->storage.bvh;
 }
 
+/* Returns the part of a ray's line that the section planes keep, once widened by `slack`. */
+FPKI_INLINE fpki_line_span fpki_request_span(const fpki_ray_request *request, const fpk_ray *ray,
+                                             vec3d slack) {
+    return fpki_clip_line(ray, request->query->clip_planes, request->query->clip_plane_count,
+                          slack);
+}
+
+/* Returns the part of a ray's range that the section planes keep of the mesh, or may keep of some
+ * object of the scene. */
+fpki_t_range fpki_request_cut_range(const fpki_ray_request *request, const fpk_ray *ray);
+
+/* The mode is a constant in each kernel, so each mode compiles to its own loop. */
+typedef enum fpki_hit_mode { FPKI_CLOSEST_HIT, FPKI_ANY_HIT } fpki_hit_mode;
+
 /* The shape that a ray is being tested against: an object of the scene, or the mesh of a mesh
  * query, which has no transform. */
 typedef struct fpki_ray_instance {
@@ -66,6 +80,15 @@ FPKI_INLINE vec3d fpki_world_normal(const fpki_ray_instance *instance, vec3d nor
     return instance->is_object ? fpki_normal_to_world(&instance->inverse, normal) : normal;
 }
 
+/* The triangle tests take counter-clockwise faces for fronts, so a clockwise mesh turns them. */
+FPKI_INLINE void fpki_apply_winding(const fpki_ray_instance *instance,
+                                    fpki_intersection *intersection) {
+    if (FPKI_UNLIKELY(instance->mesh != NULL && instance->mesh->clockwise)) {
+        intersection->normal = vec3d_scale(intersection->normal, -1);
+        intersection->front = !intersection->front;
+    }
+}
+
 typedef struct fpki_ray_search {
     const fpki_ray_request *request;
     const fpk_ray *ray; /* one of the request's */
@@ -81,7 +104,9 @@ FPKI_INLINE void fpki_search_start(fpki_ray_search *search, const fpki_ray_reque
                                    const fpk_ray *ray) {
     search->request = request;
     search->ray = ray;
-    search->range = fpki_query_ray_range(request->query, ray);
+    search->range = FPKI_UNLIKELY(request->query->clip_plane_count > 0)
+                        ? fpki_request_cut_range(request, ray)
+                        : fpki_ray_range(ray);
     search->slot = 0;
     search->found = false;
     search->nodes = search->leaves = search->objects = 0;
@@ -111,6 +136,7 @@ bool fpki_search_accepts(const fpki_ray_search *search, fpki_intersection inters
 FPKI_INLINE bool fpki_search_offer(fpki_ray_search *search, const fpki_ray_instance *instance,
                                    fpki_intersection intersection) {
     const float t = fpki_intersection_t(&intersection);
+    fpki_apply_winding(instance, &intersection);
     if (t < search->range.min || t > search->range.max ||
         (instance->culls_back_faces && !intersection.front)) {
         return false;
@@ -131,10 +157,13 @@ FPKI_INLINE bool fpki_search_offer(fpki_ray_search *search, const fpki_ray_insta
 bool fpki_search_triangle(fpki_ray_search *search, const fpki_ray_instance *instance,
                           fpki_node_ref ref, uint32_t lane);
 
-/* Receives a finished search for each object that the ray hits. */
-typedef struct fpki_hit_callback {
-    void (*receive)(void *context, const fpki_ray_search *search);
-    void *context;
-} fpki_hit_callback;
+/* Receives an object whose AABB the ray meets. It may shorten the search's range, and returns false
+ * to end the traversal. */
+typedef bool fpki_ray_instance_visitor(void *context, fpki_ray_search *search,
+                                       const fpki_ray_instance *instance);
+
+/* Receives a triangle that the tests in floats could not cull. */
+typedef void fpki_ray_triangle_visitor(void *context, const fpk_vec3 corners[3],
+                                       uint32_t primitive);
 
 #endif

@@ -4,15 +4,14 @@
 #include "raycast/leaf_confirm.h"
 #include "raycast/ray_traversal.h"
 
-/* `ray` is in the instance's space. Only a scene's pick reports its cost, so `is_object` also says
- * whether to count it. */
+/* `ray` is in the instance's space. Only a scene's pick reports its cost. */
 FPKI_INLINE bool traverse_mesh(fpki_ray_search *search, const fpki_ray_instance *instance,
                                fpki_ray_traversal *traversal, const fpki_ray_f64 *ray,
-                               bool is_object, fpki_hit_mode mode) {
+                               bool counts_cost, fpki_hit_mode mode) {
     const fpk_mesh *mesh = instance->mesh;
     fpki_ray_entry stack[FPKI_MESH_RAY_STACK_SIZE];
     fpki_ray_entry *top = fpki_ray_stack_start(stack);
-    uint32_t *node_count = is_object ? &search->nodes : NULL;
+    uint32_t *node_count = counts_cost ? &search->nodes : NULL;
     const fpki_order order = mode == FPKI_ANY_HIT ? FPKI_UNORDERED : FPKI_NEAREST_FIRST;
     bool improved = false;
     for (fpki_node_ref ref = mesh->storage.bvh.root;
@@ -21,7 +20,7 @@ FPKI_INLINE bool traverse_mesh(fpki_ray_search *search, const fpki_ray_instance 
          ref = fpki_ray_pop(&top)) {
         const fpki_leaf leaf = fpki_triangle_leaf(mesh, ref);
         const uint32_t lanes = fpki_filter_leaf(leaf, &traversal->shear);
-        search->leaves += is_object;
+        search->leaves += counts_cost;
         if (lanes != 0 &&
             fpki_confirm_lanes(search, instance, ray, &traversal->shear, ref, leaf, lanes, mode)) {
             if (mode == FPKI_ANY_HIT) {
@@ -35,30 +34,30 @@ FPKI_INLINE bool traverse_mesh(fpki_ray_search *search, const fpki_ray_instance 
 }
 
 FPKI_INLINE bool trace_triangles(fpki_ray_search *search, const fpki_ray_instance *instance,
-                                 bool is_object, fpki_hit_mode mode) {
+                                 bool counts_cost, fpki_hit_mode mode) {
     fpki_ray_f64 ray;
     fpki_ray_traversal traversal;
-    fpki_enter_mesh(&traversal, search, instance, is_object, &ray);
-    return traverse_mesh(search, instance, &traversal, &ray, is_object, mode);
+    fpki_enter_mesh(&traversal, search, instance, instance->is_object, &ray);
+    return traverse_mesh(search, instance, &traversal, &ray, counts_cost, mode);
 }
 
 FPKI_INLINE bool trace_mesh(fpki_ray_search *search, const fpki_ray_request *request,
-                            const fpk_ray *ray, fpki_hit_mode mode) {
-    fpki_search_start(search, request, ray);
+                            fpki_hit_mode mode) {
+    fpki_search_start(search, request, request->rays);
     fpki_ray_instance instance;
     fpki_ray_instance_of_mesh(&instance, request);
     return fpki_mesh_has_surface(request->mesh) && trace_triangles(search, &instance, false, mode);
 }
 
-void fpki_trace_mesh_closest(const fpki_ray_request *request, const fpk_ray *ray, fpk_hit *hit) {
+void fpki_trace_mesh_closest(const fpki_ray_request *request, fpk_hit *hit) {
     fpki_ray_search search;
-    (void)trace_mesh(&search, request, ray, FPKI_CLOSEST_HIT);
+    (void)trace_mesh(&search, request, FPKI_CLOSEST_HIT);
     fpki_search_finish(&search, hit);
 }
 
 bool fpki_trace_mesh_occluded(const fpki_ray_request *request) {
     fpki_ray_search search;
-    return trace_mesh(&search, request, request->rays, FPKI_ANY_HIT);
+    return trace_mesh(&search, request, FPKI_ANY_HIT);
 }
 
 FPKI_INLINE bool trace_instance(fpki_ray_search *search, const fpki_ray_instance *instance,
@@ -107,10 +106,8 @@ void fpki_trace_scene_closest(fpki_ray_search *search, fpk_hit *hit) {
     fpki_search_finish(search, hit);
 }
 
-bool fpki_trace_scene_occluded(const fpki_ray_request *request) {
-    fpki_ray_search search;
-    fpki_search_start(&search, request, request->rays);
-    return trace_scene(&search, FPKI_ANY_HIT);
+bool fpki_trace_scene_occluded(fpki_ray_search *search) {
+    return trace_scene(search, FPKI_ANY_HIT);
 }
 
 /* A ray that is set up for a mesh, and waits to be traced. */
@@ -185,7 +182,7 @@ bool fpki_trace_singly(const fpki_ray_request *request, uint32_t begin, uint32_t
 }
 
 void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
-                            fpki_hit_callback callback) {
+                            fpki_ray_instance_visitor *visit, void *context) {
     const fpki_bvh *bvh = fpki_scene_bvh(search->request->scene, kind);
     fpki_ray_traversal traversal;
     fpki_enter_scene(&traversal, search, bvh);
@@ -196,15 +193,37 @@ void fpki_trace_each_object(fpki_ray_search *search, fpki_bvh_kind kind,
                                    &search->nodes)) != FPKI_EMPTY_REF;
          ref = fpki_ray_pop(&top)) {
         fpki_ray_instance instance;
-        if (fpki_ray_instance_of_object(&instance, search->request, fpki_proxy_slot(ref))) {
-            fpki_ray_search object_search = {
-                .request = search->request, .ray = search->ray, .range = search->range};
-            if (fpki_trace_instance(&object_search, &instance)) {
-                callback.receive(callback.context, &object_search);
-            }
-            search->nodes += object_search.nodes;
-            search->leaves += object_search.leaves;
-            search->objects++;
+        if (!fpki_ray_instance_of_object(&instance, search->request, fpki_proxy_slot(ref))) {
+            continue;
+        }
+        search->objects++;
+        const float t_max = search->range.max;
+        if (!visit(context, search, &instance)) {
+            return;
+        }
+        if (search->range.max < t_max) {
+            fpki_ray_shorten(&traversal, stack, &top, search->range.max);
+        }
+    }
+}
+
+void fpki_trace_each_triangle(const fpki_ray_search *search, const fpki_ray_instance *instance,
+                              fpki_ray_triangle_visitor *visit, void *context) {
+    fpki_ray_f64 ray;
+    fpki_ray_traversal traversal;
+    fpki_enter_mesh(&traversal, search, instance, instance->is_object, &ray);
+    fpki_ray_entry stack[FPKI_MESH_RAY_STACK_SIZE];
+    fpki_ray_entry *top = fpki_ray_stack_start(stack);
+    for (fpki_node_ref ref = instance->mesh->storage.bvh.root;
+         (ref = fpki_ray_next_leaf(&traversal, &top, ref, FPKI_MESH_HALVES, FPKI_UNORDERED,
+                                   NULL)) != FPKI_EMPTY_REF;
+         ref = fpki_ray_pop(&top)) {
+        const fpki_leaf leaf = fpki_triangle_leaf(instance->mesh, ref);
+        for (uint32_t lanes = fpki_filter_leaf(leaf, &traversal.shear); lanes != 0;
+             lanes &= lanes - 1) {
+            fpk_vec3 corners[3];
+            fpki_leaf_triangle(leaf, fpki_lowest_bit(lanes), corners);
+            visit(context, corners, fpki_leaf_primitive_id(leaf, fpki_lowest_bit(lanes)));
         }
     }
 }

@@ -37,11 +37,8 @@ FPKI_INLINE bool fpki_query_blocks_layer(const fpk_query *query, uint32_t layer)
     return (query->blocking_layers >> layer & 1) != 0;
 }
 
-/* Returns the part of the ray's range that the query's section planes keep. */
-FPKI_INLINE fpki_t_range fpki_query_ray_range(const fpk_query *query, const fpk_ray *ray) {
-    return FPKI_UNLIKELY(query->clip_plane_count > 0)
-               ? fpki_clip_ray(ray, query->clip_planes, query->clip_plane_count)
-               : fpki_ray_range(ray);
+FPKI_INLINE bool fpki_query_has_caps(const fpk_query *query) {
+    return query->cap_sections && query->clip_plane_count > 0;
 }
 
 #endif

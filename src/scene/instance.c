@@ -65,7 +65,7 @@ fpki_eye fpki_instance_local_eye(const fpki_instance *instance, fpki_eye eye) {
 bool fpki_instance_find_face(const fpki_instance *instance, const fpk_hit *hit,
                              fpki_primitive *face) {
     const fpk_mesh *mesh = instance->object->mesh;
-    if (fpki_object_is_round(instance->object)) {
+    if (hit->on_cap || fpki_object_is_round(instance->object)) {
         return false;
     }
     if (mesh == NULL) {

@@ -36,11 +36,24 @@ FPKI_INLINE vec3d fpki_nearest_on_capsule_axis(const fpk_capsule *capsule, vec3d
  * it is conservative. */
 fpki_interval fpki_instance_plane_range(const fpki_instance *instance, plane3d plane);
 
+/* Returns the factor that turns fpki_primitive_normal to the front: -1 for a clockwise mesh. */
+FPKI_INLINE double fpki_instance_front_sign(const fpki_instance *instance) {
+    return instance->object->mesh != NULL && instance->object->mesh->clockwise ? -1 : 1;
+}
+
 /* Takes a world-space eye to the local space of a surface. */
 fpki_eye fpki_instance_local_eye(const fpki_instance *instance, fpki_eye eye);
 
-/* Finds the face of a mesh or a box that a ray hit, in local space. Returns false for a round
- * shape, and where the rounding of the hit's position spans much of the mesh. */
+/* Returns the local eye for fpki_primitive_is_culled. For a clockwise mesh it is negated, which
+ * turns fronts and backs. */
+FPKI_INLINE fpki_eye fpki_instance_culling_eye(const fpki_instance *instance, fpki_eye eye) {
+    const fpki_eye local = fpki_instance_local_eye(instance, eye);
+    const double sign = fpki_instance_front_sign(instance);
+    return (fpki_eye){vec3d_scale(local.position, sign), local.weight * sign};
+}
+
+/* Finds the face of a mesh or a box that a ray hit, in local space. Returns false for a cap, for a
+ * round shape, and where the rounding of the hit's position spans much of the mesh. */
 bool fpki_instance_find_face(const fpki_instance *instance, const fpk_hit *hit,
                              fpki_primitive *face);
 

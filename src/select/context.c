@@ -21,7 +21,7 @@ fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *ca
 
 void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind kind,
                              const fpki_window *window, fpki_clip_planes *clip) {
-    fpki_clip_planes_init(clip, context->query, kind);
+    fpki_clip_planes_init(clip, context->scene, context->query, kind);
     fpki_clip_planes_add(clip, context->frame.near_plane);
     fpki_clip_planes_add(clip, context->frame.far_plane);
     if (window != NULL) {

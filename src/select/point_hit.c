@@ -41,7 +41,9 @@ static vec3d round_normal(const fpki_instance *instance, vec3d *point) {
 static void set_surface_fields(const fpki_select_context *context, const fpki_instance *instance,
                                const fpki_primitive *primitive, vec3d *point, fpk_hit *hit) {
     const bool round = fpki_object_is_round(instance->object);
-    const vec3d normal = round ? round_normal(instance, point) : fpki_primitive_normal(primitive);
+    const vec3d normal =
+        round ? round_normal(instance, point)
+              : vec3d_scale(fpki_primitive_normal(primitive), fpki_instance_front_sign(instance));
     const fpki_eye eye = fpki_instance_local_eye(instance, context->eye);
     const vec3d to_eye = fpki_direction_to_eye(&eye, round ? *point : primitive->corners[0]);
     hit->front_face =

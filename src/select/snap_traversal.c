@@ -97,7 +97,7 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
 static FPKI_NOINLINE void offer_last_occluder(fpki_snap_state *state) {
     const fpk_hit *hit = &state->visibility.last_occluder;
     const fpki_instance *instance = state->instance;
-    const fpki_eye eye = fpki_instance_local_eye(instance, state->context->eye);
+    const fpki_eye eye = fpki_instance_culling_eye(instance, state->context->eye);
     fpki_primitive face;
     if (fpki_slot_of(hit->object) == instance->slot &&
         fpki_instance_find_face(instance, hit, &face) &&

@@ -237,6 +237,7 @@ bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
         const vec3d forward =
             vec3d_cross(planes[FPKI_SCREEN_X].normal, planes[FPKI_SCREEN_Y].normal);
         raster.facing = vec3d_dot(forward, surface->projection.depth.normal) > 0 ? -1.0F : 1.0F;
+        raster.facing *= (float)fpki_instance_front_sign(instance);
     }
     if (instance->object->mesh == NULL) {
         draw_box(&raster);

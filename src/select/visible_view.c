@@ -72,10 +72,7 @@ static double set_errors(const fpki_select_context *context, fpki_pixel_view *vi
 static void move_planes(const fpki_select_context *context, fpki_bvh_kind kind, double distance,
                         fpki_clip_planes *clip) {
     fpki_select_clip_planes(context, kind, NULL, clip);
-    for (uint32_t i = 0; i < clip->count; i++) {
-        clip->planes[i].offset += distance * vec3d_sum_norm(clip->planes[i].normal);
-        clip->cull_planes[i] = fpki_cull_plane_make(clip->planes[i]);
-    }
+    fpki_clip_planes_move(clip, distance);
 }
 
 void fpki_pixel_view_make(const fpki_select_context *context, fpki_pixel_view *view) {

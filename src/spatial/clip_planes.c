@@ -1,16 +1,34 @@
 #include "spatial/clip_planes.h"
 
 #include "core/assert.h"
+#include "scene/section_slack.h"
+
+static void set_plane(fpki_clip_planes *clip, uint32_t i, plane3d plane) {
+    clip->planes[i] = plane;
+    clip->cull_planes[i] = fpki_cull_plane_make(plane);
+    if (i < clip->section_count) {
+        clip->cull_planes[i].high_offset =
+            fpki_cull_plane_make(plane3d_widen(plane, clip->section_slack)).high_offset;
+    }
+}
 
 void fpki_clip_planes_add(fpki_clip_planes *clip, plane3d plane) {
     FPKI_ASSERT(clip->count < FPKI_MAX_QUERY_PLANES);
-    clip->planes[clip->count] = plane;
-    clip->cull_planes[clip->count++] = fpki_cull_plane_make(plane);
+    set_plane(clip, clip->count++, plane);
 }
 
-void fpki_clip_planes_init(fpki_clip_planes *clip, const fpk_query *query, fpki_bvh_kind kind) {
+void fpki_clip_planes_move(fpki_clip_planes *clip, double distance) {
+    for (uint32_t i = 0; i < clip->count; i++) {
+        set_plane(clip, i, plane3d_widen(clip->planes[i], (vec3d){distance, distance, distance}));
+    }
+}
+
+void fpki_clip_planes_init(fpki_clip_planes *clip, const fpk_scene *scene, const fpk_query *query,
+                           fpki_bvh_kind kind) {
     clip->count = 0;
     clip->section_count = kind == FPKI_MAIN_BVH ? (uint32_t)query->clip_plane_count : 0;
+    clip->section_slack =
+        clip->section_count > 0 ? fpki_scene_section_slack(scene) : (vec3d){0, 0, 0};
     for (uint32_t i = 0; i < clip->section_count; i++) {
         fpki_clip_planes_add(clip, plane3d_from(query->clip_planes[i]));
     }
@@ -42,17 +60,24 @@ bool fpki_clip_planes_to_local(const fpki_clip_planes *world, const fpki_instanc
                                fpki_clip_planes *local) {
     local->count = 0;
     local->section_count = 0;
+    local->section_slack = (vec3d){0, 0, 0};
     uint8_t indices[FPKI_MAX_QUERY_PLANES] = {0};
     const uint32_t count = list_near_planes(world, instance, indices);
+    const vec3d slack = count > 0 && indices[0] < world->section_count
+                            ? fpki_object_section_slack(instance->scene, instance->slot)
+                            : (vec3d){0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
-        const plane3d plane = fpki_plane_to_local(&instance->transform, world->planes[indices[i]]);
+        const bool is_section = indices[i] < world->section_count;
+        const plane3d exact = world->planes[indices[i]];
+        const plane3d plane = fpki_plane_to_local(&instance->transform,
+                                                  is_section ? plane3d_widen(exact, slack) : exact);
         const fpki_interval range = fpki_instance_plane_range(instance, plane);
         if (range.high < 0) {
             return false;
         }
         if (range.low < 0) {
             fpki_clip_planes_add(local, plane);
-            local->section_count += indices[i] < world->section_count;
+            local->section_count += is_section;
         }
     }
     return true;

@@ -11,13 +11,20 @@ enum { FPKI_MAX_QUERY_PLANES = FPK_MAX_CLIP_PLANES + 6 };
 typedef struct fpki_clip_planes {
     uint32_t count;
     uint32_t section_count; /* the query's section planes come first */
+    /* In world space, the most that a section plane gives way for any object. `planes` are exact,
+     * and `cull_planes` allow for it. In local space it is 0, and `planes` include it. */
+    vec3d section_slack;
     plane3d planes[FPKI_MAX_QUERY_PLANES];
     fpki_cull_plane cull_planes[FPKI_MAX_QUERY_PLANES]; /* the same planes, in floats */
 } fpki_clip_planes;
 
 /* Starts with the section planes that apply to one of a scene's BVHs: overlays have none. */
-void fpki_clip_planes_init(fpki_clip_planes *clip, const fpk_query *query, fpki_bvh_kind kind);
+void fpki_clip_planes_init(fpki_clip_planes *clip, const fpk_scene *scene, const fpk_query *query,
+                           fpki_bvh_kind kind);
 void fpki_clip_planes_add(fpki_clip_planes *clip, plane3d plane);
+
+/* Moves every plane outwards by `distance` along each axis, or inwards if that is negative. */
+void fpki_clip_planes_move(fpki_clip_planes *clip, double distance);
 
 /* Takes the planes that may cross the instance to its local space, and drops the others. Returns
  * false if one plane clips all of the instance away. */

@@ -19,7 +19,7 @@ FPKI_INLINE float fpki_instance_traverse(const fpki_instance *instance, const fp
     fpki_eye local_eye;
     fpki_primitive_filter filter = {0};
     if (instance->culls_back_faces) {
-        local_eye = fpki_instance_local_eye(instance, *eye);
+        local_eye = fpki_instance_culling_eye(instance, *eye);
         filter.eye = &local_eye;
     }
     if (clip != NULL) {
