@@ -38,7 +38,7 @@ static float picked_z(tracked_scene *world, const camera_spec *spec) {
 }
 
 Test(camera, an_infinite_far_plane_gives_an_endless_ray) {
-    for (fpk_depth_range range = 0; range <= FPK_DEPTH_ONE_TO_ZERO; range++) {
+    for (fpk_depth_range range = 0; range <= FPK_DEPTH_ONE_TO_MINUS_ONE; range++) {
         const camera_spec spec = plain_spec(0.5F, INFINITY, range);
         const fpk_ray ray = ray_at(&spec, 75, 50);
         cr_expect(is_near(ray.direction, (vec3l){0.447214, 0, -0.894427}, 1e-6));
@@ -54,6 +54,16 @@ Test(camera, reversed_z_picks_the_nearer_sphere) {
     const camera_spec endless = plain_spec(0.5F, INFINITY, FPK_DEPTH_ONE_TO_ZERO);
     cr_expect(picked_z(&world, &finite) == -3);
     cr_expect(picked_z(&world, &endless) == -3);
+    tracked_scene_free(&world);
+}
+
+Test(camera, an_opengl_projection_with_near_and_far_swapped_reaches_the_far_plane) {
+    tracked_scene world = tracked_scene_create(NULL);
+    cr_assert(tracked_scene_add(&world, box_object(vec(-1, -1, -72), vec(1, 1, -70))) == FPK_OK);
+    const camera_spec spec = plain_spec(0.1F, 100, FPK_DEPTH_ONE_TO_MINUS_ONE);
+    const fpk_ray ray = ray_at(&spec, 50, 50);
+    cr_expect(fabsf(ray.t_min - 0.1F) < 1e-6F && fabsf(ray.t_max - 100) < 0.01F);
+    cr_expect(picked_z(&world, &spec) == -70);
     tracked_scene_free(&world);
 }
 
@@ -200,7 +210,7 @@ Test(camera, common_mistakes_are_refused) {
     cameras[0].viewport.width = 0;
     cameras[1].viewport.height = -100;
     cameras[2].depth_range = FPK_DEPTH_ONE_TO_ZERO; /* the matrix is not reversed */
-    cameras[3].depth_range = (fpk_depth_range)3;
+    cameras[3].depth_range = (fpk_depth_range)4;
     cameras[4].projection[14] = 0; /* a near distance of 0 */
     memset(cameras[5].projection, 0, sizeof cameras[5].projection);
     memset(cameras[6].view, 0, 12 * sizeof(float));

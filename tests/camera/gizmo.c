@@ -1,4 +1,4 @@
-#include "support/rng.h"
+#include "support/cameras.h"
 #include "support/vec.h"
 #include "support/vec3l.h"
 
@@ -92,5 +92,99 @@ Test(gizmo, bad_input_gets_the_status_that_names_it) {
         fpk_ray_nearest_on_axis(&good, vec(INFINITY, 0, 0), x, &along, &found)};
     for (size_t i = 0; i < COUNT_OF(statuses); i++) {
         cr_expect(statuses[i] == FPK_ERROR_INVALID_ARGUMENT, "call %zu", i);
+    }
+}
+
+static bool drags(const fpk_camera *camera, fpk_vec2 cursor, fpk_vec3 origin, fpk_vec3 direction,
+                  float *along) {
+    bool found = false;
+    cr_assert(fpk_camera_nearest_on_axis(camera, cursor, origin, direction, along, &found) ==
+              FPK_OK);
+    cr_assert(found || *along == 0);
+    return found;
+}
+
+static fpk_camera camera_at(fpk_vec3 eye, bool orthographic) {
+    return camera_from_spec(&(camera_spec){.eye = eye,
+                                           .half_height = 0.6F,
+                                           .near_plane = 0.1F,
+                                           .far_plane = 1000,
+                                           .viewport = {0, 0, 1280, 720},
+                                           .orthographic = orthographic});
+}
+
+/* The -z axis is drawn straight up from the middle, and vanishes 200 pixels above it. */
+Test(gizmo, an_arrow_that_is_dragged_away_only_recedes) {
+    const fpk_camera camera = camera_at(vec(0, 2, 6), false);
+    float last = -INFINITY;
+    for (int y = 700; y > 0; y--) {
+        float along = 0;
+        const fpk_vec2 cursor = {660, (float)y + 0.5F};
+        const bool found = drags(&camera, cursor, vec(0, 0, 0), vec(0, 0, -1), &along);
+        cr_assert(found == (y >= 160) && (!found || along > last), "at %d", y);
+        last = found ? along : last;
+    }
+    cr_expect(last > 1000);
+}
+
+Test(gizmo, a_cursor_beside_the_drawn_axis_gives_the_point_that_is_drawn_nearest) {
+    rng random = {4};
+    int checked = 0;
+    for (int i = 0; i < 1000; i++) {
+        const camera_spec spec = random_camera_spec(&random, 10, (fpk_rect){5, 9, 800, 600});
+        const fpk_camera camera = camera_from_spec(&spec);
+        const fpk_vec3 point = vec_add(spec.target, rng_point(&random, 1));
+        const fpk_vec3 axis = vec_scale(rng_direction(&random), 0.5F);
+        const float expected = rng_range(&random, -40, 40); /* the origin may be behind the eye */
+        fpk_vec2 at;
+        fpk_vec2 next;
+        bool in_front = false;
+        cr_assert(fpk_camera_project(&camera, point, &at, &in_front) == FPK_OK);
+        cr_assert(fpk_camera_project(&camera, vec_add(point, axis), &next, &in_front) == FPK_OK);
+        const float length = hypotf(next.x - at.x, next.y - at.y);
+        if (in_front && length > 5) {
+            const float aside = rng_range(&random, -50, 50) / length;
+            const fpk_vec2 cursor = {at.x + aside * (at.y - next.y),
+                                     at.y + aside * (next.x - at.x)};
+            float along = 0;
+            cr_assert(
+                drags(&camera, cursor, vec_sub(point, vec_scale(axis, expected)), axis, &along));
+            cr_assert(fabsf(along - expected) < 2e-3F, "%g, not %g", along, expected);
+            checked++;
+        }
+    }
+    cr_expect(checked > 700);
+}
+
+Test(gizmo, an_axis_that_is_seen_end_on_or_is_behind_the_eye_is_not_found) {
+    float along = 0;
+    const fpk_vec3 eye = vec(1.1F, 2.2F, 3.3F);
+    for (int orthographic = 0; orthographic < 2; orthographic++) {
+        const fpk_camera camera = camera_at(eye, orthographic);
+        cr_expect(!drags(&camera, (fpk_vec2){700, 300}, vec(0, 0, 0), eye, &along));
+        cr_expect(!drags(&camera, (fpk_vec2){600, 400}, vec(0, 0, 0), eye, &along));
+    }
+    const fpk_camera camera = camera_at(vec(0, 0, 5), false);
+    cr_expect(!drags(&camera, (fpk_vec2){700, 300}, vec(0, 1, 9), vec(1, 0, 0), &along));
+}
+
+Test(gizmo, a_drag_on_the_screen_refuses_bad_input) {
+    const fpk_camera camera = camera_at(vec(0, 0, 5), false);
+    const fpk_vec2 cursor = {1, 2};
+    const fpk_vec3 x = {1, 0, 0};
+    float along = 1;
+    bool found = true;
+    cr_expect(fpk_camera_nearest_on_axis(&(fpk_camera){0}, cursor, x, x, &along, &found) ==
+              FPK_ERROR_INVALID_CAMERA);
+    cr_expect(along == 0 && !found);
+    const fpk_status statuses[] = {
+        fpk_camera_nearest_on_axis(NULL, cursor, x, x, &along, &found),
+        fpk_camera_nearest_on_axis(&camera, (fpk_vec2){NAN, 0}, x, x, &along, &found),
+        fpk_camera_nearest_on_axis(&camera, cursor, vec(INFINITY, 0, 0), x, &along, &found),
+        fpk_camera_nearest_on_axis(&camera, cursor, x, vec(0, 0, 0), &along, &found),
+        fpk_camera_nearest_on_axis(&camera, cursor, x, x, NULL, &found),
+        fpk_camera_nearest_on_axis(&camera, cursor, x, x, &along, NULL)};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        cr_expect_eq(statuses[i], FPK_ERROR_INVALID_ARGUMENT);
     }
 }

@@ -33,6 +33,8 @@ static void assert_scene_refuses(const fpk_scene *scene, const fpk_ray *ray, con
     ASSERT_STATUS(fpk_scene_pick_batch(scene, ray, 1, query, &hits[1]), status);
     ASSERT_STATUS(fpk_scene_pick_cost(scene, ray, query, &hits[2], &cost), status);
     ASSERT_STATUS(fpk_scene_pick_all(scene, ray, query, &hits[3], 1, &count), status);
+    cr_assert_eq(count++, 0);
+    ASSERT_STATUS(fpk_scene_pick_crossings(scene, ray, query, &hits[3], 1, &count), status);
     ASSERT_STATUS(fpk_scene_occluded(scene, ray, query, &occluded), status);
     for (size_t i = 0; i < COUNT_OF(hits); i++) {
         ASSERT_MISS(hits[i]);
@@ -47,9 +49,11 @@ static void assert_mesh_refuses(const fpk_mesh *mesh, const fpk_ray *ray, const 
     ASSERT_STATUS(fpk_mesh_pick(mesh, ray, query, &hits[0]), status);
     ASSERT_STATUS(fpk_mesh_pick_batch(mesh, ray, 1, query, &hits[1]), status);
     ASSERT_STATUS(fpk_mesh_occluded(mesh, ray, query, &occluded), status);
+    size_t count = 1;
+    ASSERT_STATUS(fpk_mesh_pick_crossings(mesh, ray, query, hits, 2, &count), status);
     ASSERT_MISS(hits[0]);
     ASSERT_MISS(hits[1]);
-    cr_assert_not(occluded);
+    cr_assert(count == 0 && !occluded);
 }
 
 static void assert_query_refused(fpk_query query, fpk_status status) {

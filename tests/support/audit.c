@@ -183,6 +183,46 @@ const char *audit_scene(const tracked_scene *world, ray_set rays) {
     return audit((query_target){.world = world}, rays);
 }
 
+/* `expected` is the whole list, of which the call is given room for `capacity`. */
+static const char *compare_crossings(const tracked_scene *world, const fpk_ray *ray,
+                                     const fpk_query *query, const answer *expected,
+                                     size_t capacity) {
+    fpk_hit *hits = test_array(capacity, sizeof *hits);
+    size_t count = 0;
+    require_ok(fpk_scene_pick_crossings(world->scene, ray, query, hits, capacity, &count));
+    const bool is_same =
+        count == expected->all_count && memcmp(hits, expected->all, capacity * sizeof *hits) == 0;
+    free(hits);
+    return is_same ? NULL : "the crossings differ between ISAs or capacities";
+}
+
+const char *audit_crossings(const tracked_scene *world, ray_set rays) {
+    const char *fault = NULL;
+    for (size_t i = 0; i < rays.count && fault == NULL; i++) {
+        const fpk_ray *ray = &rays.rays[i];
+        answer given = {0};
+        size_t count = 0;
+        require_ok(fpk_scene_pick_crossings(world->scene, ray, rays.query, NULL, 0, &count));
+        given.all = test_array(count + 1, sizeof(fpk_hit));
+        require_ok(fpk_scene_pick_crossings(world->scene, ray, rays.query, given.all, count,
+                                            &given.all_count));
+        if (is_oracle_ray(rays, i)) {
+            fault = oracle_check_crossings(world, ray, rays.query, given.all, count);
+            totals.rays++;
+            totals.hits += count > 0;
+        }
+        for (isa_cursor isa = {0}; isa_next(&isa);) {
+            fault =
+                fault != NULL ? fault : compare_crossings(world, ray, rays.query, &given, count);
+        }
+        fault =
+            fault != NULL ? fault : compare_crossings(world, ray, rays.query, &given, count / 2);
+        fault = describe(fault, ray, given.all);
+        free(given.all);
+    }
+    return fault;
+}
+
 static int by_handle(const void *a, const void *b) {
     const fpk_object left = ((const tracked_object *)a)->handle;
     const fpk_object right = ((const tracked_object *)b)->handle;
@@ -256,7 +296,7 @@ static const char *check_shape(const flat_set *set, size_t index, const fpk_ray 
     fpk_vec3 points[3];
     memcpy(points, row, sizeof points);
     uint32_t indices[3] = {0, 1, 2};
-    const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, NULL, INFINITY};
+    const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, NULL, INFINITY, false};
     tracked_object object = mesh_object(&triangle);
     if (set->kind == FLAT_BOXES) {
         object = box_object(points[0], points[1]);

@@ -18,6 +18,9 @@ const char *audit_flat(const flat_set *set, ray_set rays);
 const char *audit_mesh(const geometry *shape, ray_set rays);
 const char *audit_scene(const tracked_scene *world, ray_set rays);
 
+/* The same for fpk_scene_pick_crossings, with any capacity. */
+const char *audit_crossings(const tracked_scene *world, ray_set rays);
+
 /* How many rays the oracle has checked in the audits above, and how many of those hit. */
 typedef struct audit_totals {
     size_t rays;

@@ -35,7 +35,7 @@ static void fill_view(const camera_spec *spec, float ahead, float *view) {
 }
 
 static void fill_projection(const camera_spec *spec, float ahead, float *projection) {
-    static const double depth_ends[3][2] = {{0, 1}, {-1, 1}, {1, 0}};
+    static const double depth_ends[4][2] = {{0, 1}, {-1, 1}, {1, 0}, {1, -1}};
     const double at_near = depth_ends[spec->depth_range][0];
     const double span = depth_ends[spec->depth_range][1] - at_near;
     const double near_plane = spec->near_plane;

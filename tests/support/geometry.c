@@ -121,6 +121,16 @@ void geometry_move(geometry *shape, float scale, fpk_vec3 offset) {
     }
 }
 
+geometry geometry_rewound(geometry shape) {
+    for (size_t i = 0; i < shape.index_count; i += 3) {
+        const uint32_t second = shape.indices[i + 1];
+        shape.indices[i + 1] = shape.indices[i + 2];
+        shape.indices[i + 2] = second;
+    }
+    shape.clockwise = !shape.clockwise;
+    return shape;
+}
+
 void geometry_shuffle(geometry *shape, rng *random) {
     const size_t corners = corners_of(shape->topology);
     for (size_t count = geometry_primitive_count(shape); count > 1; count--) {
@@ -159,6 +169,7 @@ fpk_status geometry_build(geometry *shape, const fpk_mesh_desc *options) {
     desc.indices = shape->indices;
     desc.index_count = shape->index_count;
     desc.topology = shape->topology;
+    desc.clockwise = shape->clockwise = shape->clockwise || desc.clockwise;
     measure_bounding_radius(shape);
     fpk_mesh_release(shape->mesh);
     return fpk_mesh_create(&desc, &shape->mesh);

@@ -15,6 +15,7 @@ typedef struct geometry {
     fpk_topology topology;
     fpk_mesh *mesh;         /* the library's copy, once built */
     double bounding_radius; /* no finite vertex of that copy is farther from the origin */
+    bool clockwise;         /* geometry_build passes it on */
 } geometry;
 
 /* Zeroed vertices, and indices that count up. */
@@ -44,6 +45,9 @@ geometry geometry_lattice(rng *random, size_t count, uint32_t extent);
 
 /* Scales, then offsets, the vertices. */
 void geometry_move(geometry *shape, float scale, fpk_vec3 offset);
+
+/* Swaps two corners of each triangle and toggles `clockwise`, so the fronts stay where they are. */
+geometry geometry_rewound(geometry shape);
 
 /* Puts the primitives in a random order. */
 void geometry_shuffle(geometry *shape, rng *random);

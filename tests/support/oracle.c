@@ -13,6 +13,8 @@ typedef struct hit_check {
     const fpk_ray *ray;
     fpk_query query;
     const fpk_hit *answer;
+    const fpk_hit *crossings; /* if not NULL, one that surely passes outranks unless it is here */
+    size_t count;
     bool distance_only;
     const tracked_object *object; /* the one being searched */
     bool possible;                /* some intersection may pass the filters */
@@ -44,7 +46,8 @@ static tristate in_range(const fpk_ray *ray, float low, float high) {
                        high >= ray->t_min && low <= t_max && ray->t_min <= t_max);
 }
 
-static tristate kept_by_plane(const fpk_ray *ray, fpk_plane plane, real low, real high) {
+static tristate kept_by_plane(const hit_check *state, fpk_plane plane, real low, real high) {
+    const fpk_ray *ray = state->ray;
     const vec3l normal = to_vec3l(plane.normal);
     const real start = vec3l_dot(normal, to_vec3l(ray->origin)) + plane.offset;
     const real rate = vec3l_dot(normal, to_vec3l(ray->direction));
@@ -55,7 +58,8 @@ static tristate kept_by_plane(const fpk_ray *ray, fpk_plane plane, real low, rea
                        (FLT_EPSILON * travel + FLT_TRUE_MIN) * fabsl(rate);
     const real first = start + low * rate;
     const real last = start + high * rate;
-    return tristate_of(fminl(first, last) > error, !(fmaxl(first, last) < -error));
+    return tristate_of(fminl(first, last) > error,
+                       !(fmaxl(first, last) < -error - section_slack(state->object, plane)));
 }
 
 static bool side_passes(const hit_check *state, const intersection *found, bool front) {
@@ -68,7 +72,8 @@ static bool side_passes(const hit_check *state, const intersection *found, bool 
                                .user_data = state->object->desc.user_data,
                                .primitive = found->primitive,
                                .found = true,
-                               .front_face = front};
+                               .front_face = front,
+                               .on_cap = found->on_cap};
     return query->accept == NULL || (query->opaque_layers >> state->object->desc.layer & 1U) != 0 ||
            query->accept(query->context, &candidate, 0);
 }
@@ -78,7 +83,9 @@ static tristate passes_filters(const hit_check *state, const intersection *found
     tristate passes = both(found->certain ? YES : MAYBE, in_range(state->ray, low, high));
     for (size_t i = 0; state->object->desc.priority == 0 && i < state->query.clip_plane_count;
          i++) {
-        passes = both(passes, kept_by_plane(state->ray, state->query.clip_planes[i], low, high));
+        if (!found->on_cap || found->primitive != i) {
+            passes = both(passes, kept_by_plane(state, state->query.clip_planes[i], low, high));
+        }
     }
     const bool front = side_passes(state, found, true);
     const bool back = side_passes(state, found, false);
@@ -135,6 +142,22 @@ static bool ranks_before(float t, fpk_object object, uint32_t primitive, const f
     return object != other->object ? object < other->object : primitive < other->primitive;
 }
 
+static bool is_on_edge(const hit_check *state, const intersection *found) {
+    return state->object->desc.shape == FPK_SHAPE_MESH && !found->on_cap &&
+           fminl(fminl(found->u, found->v), 1 - found->u - found->v) <= 0x1p-60L;
+}
+
+static bool is_listed(const hit_check *state, const intersection *found) {
+    for (const fpk_hit *hit = state->crossings; hit < state->crossings + state->count; hit++) {
+        if (hit->object == state->object->handle && hit->primitive == found->primitive &&
+            hit->on_cap == found->on_cap &&
+            found->side != (hit->front_face ? SIDE_BACK : SIDE_FRONT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void compare_intersection(void *context, const intersection *found) {
     hit_check *state = context;
     const fpk_hit *hit = state->answer;
@@ -146,12 +169,14 @@ static void compare_intersection(void *context, const intersection *found) {
         return;
     }
     state->possible = true;
-    if (passes == YES &&
-        (!hit->found || ranks_before(high, state->object->handle, primitive, hit))) {
+    if (passes == YES && state->crossings != NULL) {
+        state->outranked |= !is_on_edge(state, found) && !is_listed(state, found);
+    } else if (passes == YES &&
+               (!hit->found || ranks_before(high, state->object->handle, primitive, hit))) {
         state->outranked = true;
     }
     if (hit->found && hit->object == state->object->handle && hit->primitive == primitive &&
-        hit->t >= low && hit->t <= high) {
+        hit->on_cap == found->on_cap && hit->t >= low && hit->t <= high) {
         state->mismatch = state->distance_only ? NULL : compare_details(state, found);
         state->confirmed = state->confirmed || state->mismatch == NULL;
     }
@@ -170,9 +195,14 @@ static void search(hit_check *state, const tracked_object *object) {
     for (size_t i = 0; i < query->ignore_object_count; i++) {
         ignored = ignored || query->ignore_objects[i] == object->handle;
     }
-    if (!ignored) {
-        state->object = object;
-        find_intersections(object, state->ray, compare_intersection, state);
+    if (ignored) {
+        return;
+    }
+    state->object = object;
+    find_intersections(object, state->ray, compare_intersection, state);
+    const bool has_caps = query->cap_sections && object->desc.priority == 0;
+    for (uint32_t i = 0; has_caps && i < query->clip_plane_count; i++) {
+        find_cap(object, state->ray, query->clip_planes, i, compare_intersection, state);
     }
 }
 
@@ -246,6 +276,40 @@ const char *oracle_check_pick_all(const tracked_scene *world, const fpk_ray *ray
         return "an object is listed twice, or does not exist";
     }
     return in_rank_order(world, hits, count) ? NULL : "the hits are out of order";
+}
+
+/* Caps may come before or after the surfaces that they tie with, and a round shape's tangent has
+ * one primitive twice. */
+static bool crossing_may_follow(const fpk_hit *before, const fpk_hit *after) {
+    if (before->t == after->t && before->object == after->object) {
+        return before->on_cap != after->on_cap || before->primitive < after->primitive ||
+               (before->front_face && !after->front_face &&
+                (before->on_cap || before->primitive == after->primitive));
+    }
+    return ranks_before(before->t, before->object, 0, after);
+}
+
+const char *oracle_check_crossings(const tracked_scene *world, const fpk_ray *ray,
+                                   const fpk_query *query, const fpk_hit *hits, size_t count) {
+    hit_check all = start_check(ray, query, &no_hit);
+    all.crossings = count > 0 ? hits : &no_hit;
+    all.count = count;
+    for (size_t i = 0; i < world->count; i++) {
+        search(&all, &world->objects[i]);
+    }
+    const char *fault = verdict(&all);
+    for (size_t i = 0; i < count && fault == NULL; i++) {
+        const tracked_object *object = tracked_scene_find(world, hits[i].object);
+        if (object == NULL || (i > 0 && !crossing_may_follow(&hits[i - 1], &hits[i]))) {
+            return "the crossings are out of order, or one is of no object";
+        }
+        hit_check one = start_check(ray, query, &hits[i]);
+        one.crossings = hits;
+        one.count = count;
+        search(&one, object);
+        fault = verdict(&one);
+    }
+    return fault;
 }
 
 const char *oracle_check_occluded(const tracked_scene *world, const fpk_ray *ray,

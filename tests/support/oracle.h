@@ -2,7 +2,7 @@
  *
  * A triangle under no transform is tested exactly, edges included. Anything else is tested in long
  * double, and either answer passes where the rounding of a double could decide it. A t passes
- * within one float of the truth.
+ * within one float of the truth. What a section plane cuts off by no more than its slack may stay.
  *
  * Each check returns NULL for a right answer, else what is wrong with it. `query` may be NULL. Its
  * callback is asked about ray 0, and must go by the object, user data, primitive and side alone. */
@@ -17,6 +17,11 @@ const char *oracle_check_pick(const tracked_scene *world, const fpk_ray *ray,
 /* `hits` holds all `count` of them. */
 const char *oracle_check_pick_all(const tracked_scene *world, const fpk_ray *ray,
                                   const fpk_query *query, const fpk_hit *hits, size_t count);
+
+/* `hits` holds all `count` of them. Of the triangles that share an edge on the ray, any may be
+ * listed. */
+const char *oracle_check_crossings(const tracked_scene *world, const fpk_ray *ray,
+                                   const fpk_query *query, const fpk_hit *hits, size_t count);
 
 const char *oracle_check_occluded(const tracked_scene *world, const fpk_ray *ray,
                                   const fpk_query *query, bool occluded);

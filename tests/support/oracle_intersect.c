@@ -39,8 +39,7 @@ static double length_of(fpk_vec3 a) {
     return sqrt((double)a.x * a.x + (double)a.y * a.y + (double)a.z * a.z);
 }
 
-/* No point of the object is farther from its position. */
-static double radius_of(const tracked_object *object) {
+double object_radius(const tracked_object *object) {
     const fpk_object_desc *desc = &object->desc;
     double square = 0;
     for (size_t i = 0; i < 12; i++) {
@@ -57,6 +56,13 @@ static double radius_of(const tracked_object *object) {
     default:
         return sqrt(square) * object->geometry->bounding_radius;
     }
+}
+
+real section_slack(const tracked_object *object, fpk_plane plane) {
+    const double largest =
+        length_of(matrix_position(&object->transform)) + 2 * object_radius(object);
+    return 0x1p-20L * largest *
+           (fabsl(plane.normal.x) + fabsl(plane.normal.y) + fabsl(plane.normal.z));
 }
 
 static double distance_to_line(const float point[3], const fpk_ray *ray) {
@@ -94,7 +100,7 @@ static void intersect_shape(const ray_object_pair *pair) {
 void find_intersections(const tracked_object *object, const fpk_ray *ray,
                         void (*report)(void *context, const intersection *found), void *context) {
     const float *m = object->transform.m;
-    const double radius = radius_of(object);
+    const double radius = object_radius(object);
     const double scale = length_of(ray->origin) + length_of(vec(m[12], m[13], m[14])) + radius;
     if (distance_to_line(&m[12], ray) > radius + scale * DOUBLE_ALLOWANCE * WORST_CONDITION) {
         return;

@@ -8,6 +8,7 @@ typedef enum intersection_side { SIDE_FRONT, SIDE_BACK, SIDE_EITHER } intersecti
 
 typedef struct intersection {
     uint32_t primitive;
+    bool on_cap;
     bool certain; /* else it lies within rounding of an edge or a silhouette */
     intersection_side side;
     real t_low, t_high;
@@ -46,6 +47,17 @@ vec3l world_normal(const ray_object_pair *pair, vec3l normal);
 /* Reports every intersection of the ray's whole line, whatever its range. */
 void find_intersections(const tracked_object *object, const fpk_ray *ray,
                         void (*report)(void *context, const intersection *found), void *context);
+
+/* Reports where the ray's line meets one of the planes inside the object, if it may. */
+void find_cap(const tracked_object *object, const fpk_ray *ray, const fpk_plane *planes,
+              uint32_t index, void (*report)(void *context, const intersection *found),
+              void *context);
+
+/* No point of the object is farther from its position. */
+double object_radius(const tracked_object *object);
+
+/* A section plane may keep the points of the object at which its value is above minus this. */
+real section_slack(const tracked_object *object, fpk_plane plane);
 
 void intersect_mesh(const ray_object_pair *pair);
 void intersect_box(const ray_object_pair *pair);

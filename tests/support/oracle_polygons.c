@@ -157,6 +157,17 @@ static bool is_finite_triangle(const polygon *face) {
                     c[2].z);
 }
 
+/* Stands between a clockwise mesh and the report, and turns each intersection's sides. */
+static void report_turned(void *context, const intersection *found) {
+    const ray_object_pair *pair = context;
+    intersection turned = *found;
+    turned.normal = vec3l_scale(found->normal, -1);
+    if (found->side != SIDE_EITHER) {
+        turned.side = found->side == SIDE_FRONT ? SIDE_BACK : SIDE_FRONT;
+    }
+    pair->report(pair->context, &turned);
+}
+
 /* A plane that holds the ray: its distance from a point of object space, in world units. Long
  * double is slow, and two of these set aside nearly every triangle of a mesh. */
 typedef struct cull_plane {
@@ -189,7 +200,7 @@ static bool is_culled(const cull_plane *plane, const polygon *face, double margi
     return above == 3 || below == 3;
 }
 
-void intersect_mesh(const ray_object_pair *pair) {
+static void intersect_triangles(const ray_object_pair *pair) {
     const geometry *shape = pair->object->geometry;
     const size_t count = shape->topology == FPK_TRIANGLES ? geometry_primitive_count(shape) : 0;
     const double margin = 2 * (double)pair->position_error;
@@ -208,6 +219,14 @@ void intersect_mesh(const ray_object_pair *pair) {
                                                                                     &projected);
         }
     }
+}
+
+void intersect_mesh(const ray_object_pair *pair) {
+    ray_object_pair original = *pair;
+    ray_object_pair turned = *pair;
+    turned.report = report_turned;
+    turned.context = &original;
+    intersect_triangles(pair->object->geometry->clockwise ? &turned : pair);
 }
 
 void intersect_box(const ray_object_pair *pair) {
