@@ -150,6 +150,25 @@ void fpki_pick_closest(const fpk_scene *scene, const fpk_ray *ray, const fpk_que
     }
 }
 
+void fpki_pick_object(const fpk_scene *scene, uint32_t slot, const fpk_ray *ray,
+                      const fpk_query *query, fpk_hit *hit) {
+    const fpki_ray_request request = {NULL, scene, query, ray};
+    fpki_ray_instance instance;
+    if (!fpki_ray_is_valid(ray) || !fpki_ray_instance_of_object(&instance, &request, slot)) {
+        memset(hit, 0, sizeof *hit);
+        return;
+    }
+    fpki_ray_search search;
+    fpki_search_start(&search, &request, ray);
+    if (scene->objects[slot].priority > 0) {
+        search.range = fpki_ray_range(ray);
+    }
+    fpki_instance_search inner;
+    fpki_instance_search_start(&inner, &search, &instance);
+    (void)fpki_instance_search_closest(&inner, &instance);
+    fpki_search_finish(&inner.search, hit);
+}
+
 bool fpki_ray_is_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query) {
     const fpki_ray_request request = {NULL, scene, query, ray};
     return fpki_ray_is_valid(ray) && is_scene_occluded(&request);

@@ -8,6 +8,10 @@
 void fpki_pick_closest(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query,
                        fpk_hit *hit);
 
+/* The same, as if the scene had only the object in that slot, whatever its layer. */
+void fpki_pick_object(const fpk_scene *scene, uint32_t slot, const fpk_ray *ray,
+                      const fpk_query *query, fpk_hit *hit);
+
 /* Returns whether the ray hits any object of priority 0. */
 bool fpki_ray_is_occluded(const fpk_scene *scene, const fpk_ray *ray, const fpk_query *query);
 

@@ -148,7 +148,6 @@ FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_
                               const checked_desc *checked) {
     set_attributes(&scene->objects[slot], desc, checked);
     fpki_object_set_transform(scene, slot, &checked->matrix);
-    fpki_note_shape_class(scene, &scene->objects[slot]);
     scene->details[slot].user_data = desc->user_data;
     if (checked->mesh == NULL) {
         copy_shape(desc, &scene->details[slot]);
@@ -156,6 +155,7 @@ FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_
     } else {
         store_draw_style(scene, slot, desc);
     }
+    fpki_note_tags(scene, slot);
     if (slot < scene->first_new_slot || scene->locations[slot] != FPKI_NO_LOCATION) {
         (void)fpki_update_proxy(scene, slot);
     }
@@ -222,7 +222,8 @@ fpk_status fpk_scene_set_object(fpk_scene *scene, fpk_object object, const fpk_o
     }
     const fpki_object next = attributes_of(desc, &checked);
     if (!fpki_belongs_in_bvh(&next) || old->layer != next.layer ||
-        fpki_shape_class_of(old) != fpki_shape_class_of(&next) ||
+        fpki_slot_tags(scene, slot) !=
+            fpki_tags_of(&next, (fpki_draw_style){desc->pixel_radius, desc->depth_bias}) ||
         fpki_object_bvh_kind(old) != fpki_object_bvh_kind(&next)) {
         remove_proxy(scene, slot);
     }

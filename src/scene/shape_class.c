@@ -13,8 +13,7 @@ static uint8_t tag_subtree(const fpk_scene *scene, fpki_dynamic_bvh *bvh, fpki_n
             if (fpki_is_node(child)) {
                 state->tags |= tag_subtree(scene, bvh, child);
             } else if (fpki_is_leaf(child)) {
-                state->tags |=
-                    (uint8_t)fpki_shape_class_of(&scene->objects[fpki_proxy_slot(child)]);
+                state->tags |= (uint8_t)fpki_slot_tags(scene, fpki_proxy_slot(child));
             }
         }
     }

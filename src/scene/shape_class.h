@@ -1,5 +1,6 @@
 /* The classes of shape in each subtree of a scene, kept as its nodes' tags. With them a click that
- * looks for lines skips a crowd of surfaces, and a snap to vertices skips a cloud of spheres. */
+ * looks for lines skips a crowd of surfaces, and a snap to vertices skips a cloud of spheres. The
+ * tags also bound the draw styles, so that one large icon widens the search only around itself. */
 #ifndef FPK_SCENE_SHAPE_CLASS_H
 #define FPK_SCENE_SHAPE_CLASS_H
 
@@ -20,8 +21,59 @@ FPKI_INLINE fpki_shape_class fpki_shape_class_of(const fpki_object *object) {
                : (fpki_shape_class)(1U << (fpki_object_corner_count(object) - 1));
 }
 
-FPKI_INLINE void fpki_note_shape_class(fpk_scene *scene, const fpki_object *object) {
-    scene->shape_classes[fpki_object_bvh_kind(object)] |= (uint8_t)fpki_shape_class_of(object);
+/* The other four bits of the tags. An object has at most one of the sizes. */
+enum {
+    FPKI_TAG_SMALL = 16,  /* a pixel radius above 0, up to FPKI_SMALL_PIXEL_RADIUS */
+    FPKI_TAG_MEDIUM = 32, /* up to FPKI_MEDIUM_PIXEL_RADIUS */
+    FPKI_TAG_LARGE = 64,
+    FPKI_TAG_BIASED = 128
+};
+enum { FPKI_SMALL_PIXEL_RADIUS = 4, FPKI_MEDIUM_PIXEL_RADIUS = 20 };
+
+/* The style of a surface is passed over. */
+FPKI_INLINE uint32_t fpki_tags_of(const fpki_object *object, fpki_draw_style style) {
+    const uint32_t shape_class = fpki_shape_class_of(object);
+    if ((shape_class & FPKI_SURFACE_CLASSES) != 0) {
+        return shape_class;
+    }
+    const uint32_t size = style.pixel_radius > FPKI_MEDIUM_PIXEL_RADIUS  ? FPKI_TAG_LARGE
+                          : style.pixel_radius > FPKI_SMALL_PIXEL_RADIUS ? FPKI_TAG_MEDIUM
+                                                                         : FPKI_TAG_SMALL;
+    return shape_class | (style.pixel_radius > 0 ? size : 0) |
+           (style.depth_bias > 0 ? FPKI_TAG_BIASED : 0);
+}
+
+FPKI_INLINE uint32_t fpki_slot_tags(const fpk_scene *scene, uint32_t slot) {
+    return fpki_tags_of(&scene->objects[slot], fpki_object_draw_style(scene, slot));
+}
+
+FPKI_INLINE void fpki_note_tags(fpk_scene *scene, uint32_t slot) {
+    scene->shape_classes[fpki_object_bvh_kind(&scene->objects[slot])] |=
+        (uint8_t)fpki_slot_tags(scene, slot);
+}
+
+/* Returns tags that include those of every object below a node of that BVH. */
+FPKI_INLINE uint32_t fpki_node_tags(const fpk_scene *scene, fpki_bvh_kind kind,
+                                    const fpki_bvh_node *node) {
+    const fpki_dynamic_bvh *bvh = &scene->bvhs[kind];
+    const uint32_t tags = bvh->states[(const fpki_layered_node *)node - bvh->nodes].tags;
+    return tags != 0 ? tags : scene->shape_classes[kind];
+}
+
+/* Returns a style that no object below a node of that BVH exceeds. */
+FPKI_INLINE fpki_draw_style fpki_node_draw_style(const fpk_scene *scene, fpki_bvh_kind kind,
+                                                 const fpki_bvh_node *node) {
+    if (scene->shape_classes[kind] < FPKI_TAG_SMALL) {
+        return (fpki_draw_style){0, 0};
+    }
+    const uint32_t tags = fpki_node_tags(scene, kind, node);
+    const float ceiling = (tags & FPKI_TAG_LARGE) != 0    ? INFINITY
+                          : (tags & FPKI_TAG_MEDIUM) != 0 ? (float)FPKI_MEDIUM_PIXEL_RADIUS
+                          : (tags & FPKI_TAG_SMALL) != 0  ? (float)FPKI_SMALL_PIXEL_RADIUS
+                                                          : 0;
+    const fpki_draw_style largest = scene->largest_draw_style;
+    return (fpki_draw_style){ceiling < largest.pixel_radius ? ceiling : largest.pixel_radius,
+                             (tags & FPKI_TAG_BIASED) != 0 ? largest.depth_bias : 0};
 }
 
 /* Commits one BVH, and tags the nodes that have changed. A BVH that has only ever had one class
@@ -35,9 +87,7 @@ FPKI_INLINE bool fpki_node_has_shape_class(const fpk_scene *scene, fpki_bvh_kind
     if ((present & ~classes) == 0 || (present & classes) == 0) {
         return (present & classes) != 0;
     }
-    const fpki_dynamic_bvh *bvh = &scene->bvhs[kind];
-    const uint32_t tags = bvh->states[(const fpki_layered_node *)node - bvh->nodes].tags;
-    return tags == 0 || (tags & classes) != 0;
+    return (fpki_node_tags(scene, kind, node) & classes) != 0;
 }
 
 #endif

@@ -4,13 +4,12 @@
 #include "scene/object_bounds.h"
 #include "scene/shape_class.h"
 
-/* Returns whether the tags of a node, and of those above it, have an object's class. A commit
+/* Returns whether the tags of a node, and of those above it, have all of an object's. A commit
  * leaves none unknown from the root of the queries down. */
-static bool is_tagged(const fpki_dynamic_bvh *bvh, fpki_location location,
-                      fpki_shape_class wanted) {
+static bool is_tagged(const fpki_dynamic_bvh *bvh, fpki_location location, uint32_t wanted) {
     for (; location != FPKI_NO_LOCATION; location = bvh->states[location / FPKI_BVH_WIDTH].parent) {
         const uint32_t index = location / FPKI_BVH_WIDTH;
-        if ((bvh->states[index].tags & wanted) == 0) {
+        if ((bvh->states[index].tags & wanted) != wanted) {
             return false;
         }
         if (fpki_dynamic_node_ref(index) == bvh->committed.root) {
@@ -30,7 +29,7 @@ static const char *check_proxy(const fpk_scene *scene, uint32_t slot) {
             (FPKI_LEAF_BIT | fpki_proxy_id(slot, object->layer))) {
         return "an object is missing from its BVH, or is on another layer there";
     }
-    if (!is_tagged(bvh, scene->locations[slot], fpki_shape_class_of(object))) {
+    if (!is_tagged(bvh, scene->locations[slot], fpki_slot_tags(scene, slot))) {
         return "a node lacks the shape class of an object below it";
     }
     fpki_aabb bounds;

@@ -30,6 +30,10 @@ void fpki_depth_cache_init(fpki_depth_cache *cache, const fpki_select_context *c
     cache->block_side = block_side_for(width);
 }
 
+void fpki_depth_cache_set_width(fpki_depth_cache *cache, double width) {
+    cache->block_side = block_side_for(width);
+}
+
 void fpki_depth_cache_add_wasted_work(fpki_depth_cache *cache, uint32_t work) {
     cache->credit += work;
     if (cache->credit > 0 && !cache->has_started) {

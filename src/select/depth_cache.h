@@ -55,6 +55,9 @@ typedef struct fpki_depth_cache {
 void fpki_depth_cache_init(fpki_depth_cache *cache, const fpki_select_context *context,
                            double width);
 
+/* Suits the blocks to a window of another width. What is cached stays valid. */
+void fpki_depth_cache_set_width(fpki_depth_cache *cache, double width);
+
 /* Records work that was spent on a point that turned out not to count. */
 void fpki_depth_cache_add_wasted_work(fpki_depth_cache *cache, uint32_t work);
 

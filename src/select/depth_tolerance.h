@@ -17,4 +17,9 @@
 double fpki_visibility_tolerance(const fpki_select_context *context, double max_abs_coord,
                                  double distance);
 
+/* Returns the most that a style's bias takes off the near plane's value at a point. */
+FPKI_INLINE double fpki_max_depth_bias(const fpki_camera_frame *frame, fpki_draw_style style) {
+    return style.depth_bias > 0 ? style.depth_bias * vec3d_length(frame->near_plane.normal) : 0;
+}
+
 #endif

@@ -2,6 +2,9 @@
 
 #include "geometry/polygon.h"
 
+/* As an occluder's local_slot: its local planes are for the scene's nodes with a depth bias. */
+#define BIASED_SCENE (FPKI_NONE - 1)
+
 /* Finds the face that was hit, in world space. */
 static bool find_world_face(const fpki_select_context *context, const fpk_hit *hit,
                             fpki_primitive *face) {
@@ -117,22 +120,31 @@ static plane3d distance_bound(const fpki_occluder_cache *occluders) {
 }
 
 /* Returns one of the occluder's planes, with the tolerance for an object whose coordinates reach
- * `max_abs_coord`. */
-static plane3d padded_plane(const fpki_occluder *occluder, uint32_t i, double max_abs_coord) {
+ * `max_abs_coord`, and with its depth bias. */
+static plane3d padded_plane(const fpki_occluder *occluder, uint32_t i, double max_abs_coord,
+                            double depth_bias) {
     plane3d plane = occluder->planes[i];
-    plane.offset -= i == 0 ? 2 * FPKI_COORDINATE_TOLERANCE * max_abs_coord : 0;
+    plane.offset -= i == 0 ? 2 * FPKI_COORDINATE_TOLERANCE * max_abs_coord + depth_bias : 0;
     return plane;
 }
 
+/* Bounds fpki_instance_max_abs_coord over the objects of priority 0. */
+static double scene_max_abs_coord(const fpki_occluder_cache *occluders) {
+    return 4.0 * fpki_scene_bvh(occluders->context->scene, FPKI_MAIN_BVH)->max_abs_coord;
+}
+
+static uint32_t first_entry_for(const fpki_occluder_cache *occluders, fpki_draw_style style) {
+    return style.pixel_radius > 0 ? occluders->pinned_count : 0;
+}
+
 static void insert(fpki_occluder_cache *occluders, const fpki_occluder *occluder) {
-    const double max_abs_coord =
-        fpki_scene_bvh(occluders->context->scene, FPKI_MAIN_BVH)->max_abs_coord;
+    const double max_abs_coord = scene_max_abs_coord(occluders);
     fpki_occluder *entry = &occluders->entries[occluders->next];
     entry->count = occluder->count;
     entry->local_slot = FPKI_NONE;
     for (uint32_t i = 0; i < occluder->count; i++) {
         entry->planes[i] = occluder->planes[i];
-        entry->world[i] = fpki_cull_plane_make(padded_plane(occluder, i, 4 * max_abs_coord));
+        entry->world[i] = fpki_cull_plane_make(padded_plane(occluder, i, max_abs_coord, 0));
     }
     occluders->next = occluders->next + 1 < FPKI_OCCLUDER_CACHE_SIZE ? occluders->next + 1
                                                                      : occluders->pinned_count;
@@ -166,12 +178,13 @@ void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d plane
 }
 
 bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,
-                               double max_abs_coord) {
-    for (const fpki_occluder *occluder = occluders->entries;
+                               double max_abs_coord, fpki_draw_style style) {
+    for (const fpki_occluder *occluder = occluders->entries + first_entry_for(occluders, style);
          occluder < occluders->entries + occluders->count; occluder++) {
         uint32_t i = 0;
         while (i < occluder->count &&
-               plane3d_eval(padded_plane(occluder, i, max_abs_coord), point) > 0) {
+               plane3d_eval(padded_plane(occluder, i, max_abs_coord, style.depth_bias), point) >
+                   0) {
             i++;
         }
         if (i == occluder->count) {
@@ -181,26 +194,33 @@ bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point
     return false;
 }
 
-static const fpki_cull_plane *cull_planes_for(fpki_occluder *occluder,
-                                              const fpki_instance *instance) {
-    if (instance == NULL) {
+static const fpki_cull_plane *cull_planes_for(fpki_occluder_cache *occluders, uint32_t entry,
+                                              const fpki_instance *instance, double depth_bias) {
+    fpki_occluder *occluder = &occluders->entries[entry];
+    if (instance == NULL && depth_bias == 0) {
         return occluder->world;
     }
-    if (occluder->local_slot != instance->slot) {
-        occluder->local_slot = instance->slot;
-        const double max_abs_coord = fpki_instance_max_abs_coord(instance);
+    const uint32_t slot = instance != NULL ? instance->slot : BIASED_SCENE;
+    if (occluder->local_slot != slot) {
+        occluder->local_slot = slot;
+        const double max_abs_coord = instance != NULL ? fpki_instance_max_abs_coord(instance)
+                                                      : scene_max_abs_coord(occluders);
         for (uint32_t i = 0; i < occluder->count; i++) {
-            occluder->local[i] = fpki_cull_plane_make(fpki_plane_to_local(
-                &instance->transform, padded_plane(occluder, i, max_abs_coord)));
+            const plane3d plane = padded_plane(occluder, i, max_abs_coord, depth_bias);
+            occluder->local[i] = fpki_cull_plane_make(
+                instance != NULL ? fpki_plane_to_local(&instance->transform, plane) : plane);
         }
     }
     return occluder->local;
 }
 
 uint32_t fpki_occluders_cull_aabbs(fpki_occluder_cache *occluders, const fpki_instance *instance,
-                                   const fpki_bvh_node *node, uint32_t lanes) {
-    for (uint32_t entry = 0; entry < occluders->count && lanes != 0; entry++) {
-        const fpki_cull_plane *cull_planes = cull_planes_for(&occluders->entries[entry], instance);
+                                   const fpki_bvh_node *node, fpki_draw_style style,
+                                   uint32_t lanes) {
+    for (uint32_t entry = first_entry_for(occluders, style); entry < occluders->count && lanes != 0;
+         entry++) {
+        const fpki_cull_plane *cull_planes =
+            cull_planes_for(occluders, entry, instance, style.depth_bias);
         uint32_t hidden = lanes;
         for (uint32_t i = 0; i < occluders->entries[entry].count && hidden != 0; i++) {
             hidden &= f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_planes[i], node));

@@ -38,7 +38,8 @@ void fpki_occluder_cache_add_face(fpki_occluder_cache *occluders, const fpk_hit 
 
 /* Replaces all entries with a permanent occluder that is one plane, with no sides. Its value at a
  * point must be at most the point's distance behind some face, less the depth tolerance. The caller
- * must only test points of the screen area where that holds. */
+ * must only test points of the screen area where that holds. Those with a pixel radius lie further
+ * out, so the plane spares them. */
 void fpki_occluder_cache_pin_plane(fpki_occluder_cache *occluders, plane3d plane);
 
 /* Forgets that plane, if there is one, along with the faces. */
@@ -48,13 +49,14 @@ FPKI_INLINE void fpki_occluder_cache_unpin_plane(fpki_occluder_cache *occluders)
     }
 }
 
-/* `max_abs_coord` is that of the point's object. */
+/* `max_abs_coord` and `style` are those of the point's object. */
 bool fpki_occluders_hide_point(const fpki_occluder_cache *occluders, vec3d point,
-                               double max_abs_coord);
+                               double max_abs_coord, fpki_draw_style style);
 
 /* Returns the lanes that are not wholly occluded. The node is of the instance's mesh or, if
- * `instance` is NULL, of the scene. */
+ * `instance` is NULL, of the scene. `style` is fpki_node_draw_style, or the instance's own. */
 uint32_t fpki_occluders_cull_aabbs(fpki_occluder_cache *occluders, const fpki_instance *instance,
-                                   const fpki_bvh_node *node, uint32_t lanes);
+                                   const fpki_bvh_node *node, fpki_draw_style style,
+                                   uint32_t lanes);
 
 #endif

@@ -11,7 +11,7 @@ static bool clip_primitive(const fpki_snap_state *state, const fpki_primitive *p
 }
 
 static bool is_in_range(const fpki_snap_state *state, fpki_screen_point point) {
-    return point.distance <= state->range &&
+    return fpki_snap_distance(state, point) <= state->range &&
            fpki_clip_planes_keep(&state->local.clip, point.position);
 }
 
@@ -32,7 +32,8 @@ static bool start_edge(fpki_snap_state *state, const fpki_primitive *primitive, 
     state->is_short_edge = is_under_a_pixel_long(&state->local.cursor, primitive->corners[corner],
                                                  primitive->corners[fpki_next_corner(corner, 3)]);
     const fpki_feature_point feature = fpki_snap_feature_point(state, point);
-    if (state->is_short_edge && fpki_visibility_culls_point(&state->visibility, &feature)) {
+    if (state->is_short_edge && fpki_snap_tests_visibility(state, state->kind) &&
+        fpki_visibility_culls_point(&state->visibility, &feature)) {
         return false;
     }
     if (!fpki_edge_is_flat(state->instance->object->mesh, primitive, corner)) {
@@ -69,7 +70,7 @@ static void offer_midpoints(fpki_snap_state *state, const fpki_primitive *primit
  * the range will have shrunk. */
 static void slide_along(fpki_snap_state *state, const fpki_primitive *primitive,
                         const fpki_screen_segment *edge) {
-    const double step = fpki_max(1, state->radius / MAX_SLIDE_STEPS);
+    const double step = fpki_max(1, (state->radius + state->style.pixel_radius) / MAX_SLIDE_STEPS);
     for (int side = -1; side <= 1; side += 2) {
         for (int i = 1; i <= MAX_SLIDE_STEPS; i++) {
             const double pixels = edge->nearest + side * i * step;
@@ -80,7 +81,8 @@ static void slide_along(fpki_snap_state *state, const fpki_primitive *primitive,
                 &state->local.cursor, fpki_screen_segment_point(edge, pixels));
             if (state->pass != FPKI_PASS_SLIDING) {
                 const uint32_t priority = state->instance->object->priority;
-                state->slide_bound.distance = fpki_min(point.distance, state->slide_bound.distance);
+                state->slide_bound.distance =
+                    fpki_min(fpki_snap_distance(state, point), state->slide_bound.distance);
                 state->slide_bound.point.priority = priority > state->slide_bound.point.priority
                                                         ? priority
                                                         : state->slide_bound.point.priority;
@@ -108,7 +110,8 @@ static void offer_edges(fpki_snap_state *state, const fpki_primitive *primitive)
             fpki_screen_segment_make(cursor, kept.corners[0], kept.corners[kept.count - 1]);
         const fpki_screen_point point =
             fpki_screen_point_make(cursor, fpki_screen_segment_point(&edge, edge.nearest));
-        if (point.distance <= state->range && start_edge(state, primitive, i, point.position) &&
+        if (fpki_snap_distance(state, point) <= state->range &&
+            start_edge(state, primitive, i, point.position) &&
             !fpki_snap_offer(state, primitive, point)) {
             slide_along(state, primitive, &edge);
         }

@@ -4,8 +4,11 @@
 
 #include "select/snap_state.h"
 
-/* `kinds` is a snap's, or 0 for a click. The arguments have been checked. */
-fpki_snap_candidate fpki_snap_search(const fpki_select_context *context, vec2d cursor,
-                                     double radius, uint32_t kinds);
+/* Sets up the state for searches around one cursor. The arguments have been checked. */
+void fpki_snap_start(fpki_snap_state *state, const fpki_select_context *context, vec2d cursor,
+                     double radius);
+
+/* Leaves the answer in state->best. `kinds` is a snap's, or 0 for a click. */
+void fpki_snap_search(fpki_snap_state *state, uint32_t kinds);
 
 #endif

@@ -1,5 +1,6 @@
 #include "select/snap_traversal.h"
 
+#include "raycast/pick.h"
 #include "scene/shape_class.h"
 #include "scene/traverse.h"
 #include "select/nearest_on_capsule.h"
@@ -23,7 +24,8 @@ static uint32_t classes_offering(const fpki_snap_state *state, fpk_snap_kind kin
 }
 
 /* Returns the kind of feature that the object offers in this pass, or 0 for none. */
-static uint32_t kind_offered(const fpki_snap_state *state, const fpki_object *object) {
+static uint32_t kind_offered(const fpki_snap_state *state, const fpki_object *object,
+                             float pixel_radius) {
     static const fpk_snap_kind clicked[] = {FPK_SNAP_VERTEX, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
     if ((fpki_shape_class_of(object) & state->classes) == 0) {
         return 0;
@@ -32,24 +34,50 @@ static uint32_t kind_offered(const fpki_snap_state *state, const fpki_object *ob
         state->is_click ? clicked[fpki_object_corner_count(object) - 1] : state->sought;
     if (state->pass == FPKI_PASS_IN_FRONT) {
         const bool is_same_rank = fpki_snap_compare(state, object->priority, kind) == 0;
-        return is_same_rank && !fpki_object_is_round(object) ? kind : 0;
+        return is_same_rank && !fpki_object_is_round(object) &&
+                       pixel_radius >= state->min_pixel_radius
+                   ? kind
+                   : 0;
     }
     return state->pass == FPKI_PASS_SLIDING ? kind & FPK_SNAP_EDGE : kind;
+}
+
+/* The last pass compares the points themselves, and not the rims of what is drawn. */
+static fpki_draw_style style_in_pass(const fpki_snap_state *state, fpki_draw_style style) {
+    return (fpki_draw_style){state->pass == FPKI_PASS_IN_FRONT ? 0 : style.pixel_radius,
+                             style.depth_bias};
+}
+
+/* Returns the traversal's limit. Once the best covers the cursor, only what is nearer can win. */
+static float current_limit(const fpki_snap_state *state) {
+    const fpki_snap_candidate *best = &state->best;
+    const bool only_depth_decides = state->orders_by_depth && state->range == 0 &&
+                                    best->distance == 0 &&
+                                    fpki_snap_compare(state, state->priority, state->kind) == 0 &&
+                                    state->priority <= best->point.priority;
+    return only_depth_decides ? fpki_depth_order_limit(best->hit.t)
+                              : fpki_limit_above(state->range);
 }
 
 /* Takes the search to an object's local space, or returns false if it has nothing that can win. */
 static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance *instance) {
     const fpki_select_context *context = state->context;
     const fpki_object *object = &context->scene->objects[slot];
-    const fpk_snap_kind kind = (fpk_snap_kind)kind_offered(state, object);
+    const fpki_draw_style style = fpki_object_draw_style(context->scene, slot);
+    const fpk_snap_kind kind = (fpk_snap_kind)kind_offered(state, object, style.pixel_radius);
     const double range = fpki_snap_winning_range(state, object->priority, kind);
-    if (kind == 0 || range < 0 ||
+    if (kind == 0 || range < 0 || fpki_snap_is_locked(state, slot) ||
         fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot)) ||
         !fpki_instance_make(context->scene, context->query, slot, instance) ||
         !fpki_clip_planes_to_local(&state->world.clip, instance, &state->local.clip)) {
         return false;
     }
     fpki_cursor_space_to_local(&state->world.cursor, instance, &state->local.cursor);
+    if (state->orders_by_depth) {
+        state->local.depth_order = fpki_depth_order_to_local(&state->world.depth_order, instance);
+    }
+    state->priority = object->priority;
+    state->style = style_in_pass(state, style);
     state->kind = kind;
     state->instance = instance;
     state->is_short_edge = false;
@@ -61,8 +89,40 @@ static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance 
 static void leave_instance(fpki_snap_state *state) {
     state->instance = NULL;
     state->kind = state->sought;
-    state->range = fpki_snap_winning_range(
-        state, state->bvh_kind == FPKI_OVERLAY_BVH ? ABOVE_ANY_PRIORITY : 0, state->sought);
+    state->priority = state->bvh_kind == FPKI_OVERLAY_BVH ? ABOVE_ANY_PRIORITY : 0;
+    state->range = fpki_snap_winning_range(state, state->priority, state->sought);
+}
+
+/* Returns a style that nothing sought below the node exceeds. */
+static fpki_draw_style style_below(const fpki_snap_state *state, const fpki_bvh_node *node) {
+    if (state->instance != NULL) {
+        return state->style;
+    }
+    return (state->classes & (FPKI_CLASS_POINTS | FPKI_CLASS_LINES)) != 0
+               ? style_in_pass(state,
+                               fpki_node_draw_style(state->context->scene, state->bvh_kind, node))
+               : (fpki_draw_style){0, 0};
+}
+
+/* Returns the lanes that may hold a point or a line that is drawn at the cursor, in front of the
+ * surface there. No occluder may cull them. */
+static uint32_t lanes_drawn_at_cursor(const fpki_snap_state *state,
+                                      const fpki_aabbs_in_reach *aabbs, uint32_t lanes,
+                                      const float *keys) {
+    const fpki_snap_candidate *pick = &state->pick;
+    if (aabbs->style.pixel_radius == 0 || state->priority < pick->point.priority) {
+        return 0;
+    }
+    lanes &= f32x8_lt(f32x8_load(keys), f32x8_splat(0));
+    if (lanes == 0 || !pick->hit.found || state->priority > pick->point.priority) {
+        return lanes;
+    }
+    const fpki_camera_frame *frame = &state->context->frame;
+    plane3d behind = aabbs->space->depth;
+    behind.offset -=
+        fpki_biased_depth(frame, &pick->point) + fpki_max_depth_bias(frame, aabbs->style);
+    const fpki_cull_plane cull_plane = fpki_cull_plane_make(behind);
+    return lanes & ~f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_plane, aabbs->node));
 }
 
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
@@ -74,7 +134,13 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
         return 0;
     }
     const fpki_search_space *here = in_scene ? &state->world : &state->local;
-    lanes = fpki_cursor_test_aabbs(&here->cursor, node, lanes, limit, keys);
+    const fpki_draw_style style = style_below(state, node);
+    const float reach =
+        state->orders_by_depth ? fpki_limit_above(fpki_max(limit, 0) + style.pixel_radius) : limit;
+    lanes = fpki_cursor_test_aabbs(&here->cursor, node, lanes, reach, keys);
+    if (lanes != 0 && state->orders_by_depth) {
+        lanes &= fpki_depth_order_rekey(&here->depth_order, node, style.pixel_radius, limit, keys);
+    }
     if (lanes != 0 && here->clip.count > 0) {
         lanes &= ~f32x8_negative_lanes(
             fpki_clip_planes_min(&here->clip, 0, here->clip.count, node, fpki_cull_plane_max));
@@ -87,9 +153,10 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     const bool seeks_triangle_edges = !in_scene &&
                                       (state->kind & (FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE)) != 0 &&
                                       fpki_object_corner_count(state->instance->object) == 3;
-    const fpki_aabbs_in_reach aabbs = {node,          state->instance, &here->cursor,
-                                       state->cursor, limit,           seeks_triangle_edges};
-    return fpki_visibility_cull_aabbs(&state->visibility, &aabbs, lanes);
+    const fpki_aabbs_in_reach aabbs = {node,  state->instance, &here->cursor,       state->cursor,
+                                       reach, style,           seeks_triangle_edges};
+    const uint32_t drawn = lanes_drawn_at_cursor(state, &aabbs, lanes, keys);
+    return drawn | fpki_visibility_cull_aabbs(&state->visibility, &aabbs, lanes & ~drawn);
 }
 
 /* A face that hides a point has features about as near the cursor. Trying them at once shrinks the
@@ -115,7 +182,16 @@ static float visit_primitive(void *query, const fpki_primitive *primitive, float
         state->visibility.depths.has_started) {
         offer_last_occluder(state);
     }
-    return fpki_limit_above(state->range);
+    return current_limit(state);
+}
+
+/* A ray tells that far sooner than the search for a round shape's point under the cursor. */
+static bool is_behind_pick(const fpki_snap_state *state, uint32_t slot) {
+    const fpki_select_context *context = state->context;
+    const fpk_ray ray = fpki_camera_frame_ray(&context->frame, state->cursor);
+    fpk_hit hit;
+    fpki_pick_object(context->scene, slot, &ray, context->query, &hit);
+    return hit.found && hit.object != state->pick.hit.object;
 }
 
 static float visit_object(void *query, uint32_t slot, float limit) {
@@ -128,14 +204,15 @@ static float visit_object(void *query, uint32_t slot, float limit) {
     fpki_screen_point point;
     if (!fpki_object_is_round(instance.object)) {
         (void)fpki_instance_traverse(&instance, &context->eye, NULL, FPKI_NEAREST_FIRST,
-                                     fpki_limit_above(state->range), test_node, visit_primitive,
-                                     state);
+                                     current_limit(state), test_node, visit_primitive, state);
+    } else if (state->samples_surfaces && is_behind_pick(state, slot)) {
+        fpki_snap_note_hidden_surface(state);
     } else if (fpki_nearest_on_capsule(context, &instance, &state->local.cursor, &state->local.clip,
                                        state->radius, state->range, &point)) {
         (void)fpki_snap_offer(state, &(fpki_primitive){.id = 0}, point);
     }
     leave_instance(state);
-    return fpki_limit_above(state->range);
+    return current_limit(state);
 }
 
 /* Starts a snap with the faces around the cursor. They most often hold the answer, and they occlude
@@ -167,23 +244,42 @@ static FPKI_NOINLINE void start_under_cursor(fpki_snap_state *state, const fpk_h
     leave_instance(state);
 }
 
-static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_kind sought,
-                     uint32_t classes, const fpk_hit *pick) {
+/* Returns false if nothing in that BVH can win. */
+static bool start_traversal(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_kind sought,
+                            uint32_t classes) {
     const fpki_select_context *context = state->context;
     state->bvh_kind = bvh_kind;
     state->sought = sought;
     state->classes = bvh_kind == FPKI_MAIN_BVH ? classes & ~state->absent_classes : classes;
     leave_instance(state);
     if (state->range < 0 || (context->scene->shape_classes[bvh_kind] & state->classes) == 0) {
-        return;
+        return false;
     }
     fpki_cursor_space_make(&context->frame, state->cursor, &state->world.cursor);
     fpki_select_clip_planes(context, bvh_kind, NULL, &state->world.clip);
-    if (pick != NULL && pick->found) {
+    if (state->orders_by_depth) {
+        state->world.depth_order = fpki_depth_order_make(&context->frame, state->cursor);
+    }
+    return true;
+}
+
+/* Returns the filter with which a traversal of the scene skips locked subtrees too. */
+static fpk_query layer_filter(const fpk_query *query) {
+    return (fpk_query){.ignore_layers = query->ignore_layers | query->blocking_layers};
+}
+
+static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_kind sought,
+                     uint32_t classes, const fpk_hit *pick) {
+    const fpki_select_context *context = state->context;
+    if (!start_traversal(state, bvh_kind, sought, classes)) {
+        return;
+    }
+    if (pick != NULL && pick->found && !context->query->x_ray) {
         start_under_cursor(state, pick);
     }
-    (void)fpki_scene_traverse(context->scene, bvh_kind, context->query, FPKI_NEAREST_FIRST,
-                              fpki_limit_above(state->range), test_node, visit_object, state);
+    const fpk_query filter = layer_filter(context->query);
+    (void)fpki_scene_traverse(context->scene, bvh_kind, &filter, FPKI_NEAREST_FIRST,
+                              current_limit(state), test_node, visit_object, state);
     if (bvh_kind == FPKI_MAIN_BVH && !state->has_met_shape && !state->best.hit.found) {
         state->absent_classes |= classes;
     }
@@ -192,6 +288,13 @@ static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_ki
 void fpki_snap_run_pass(fpki_snap_state *state, fpki_snap_pass pass, fpk_snap_kind kind,
                         const fpk_hit *pick) {
     state->pass = pass;
+    if (state->only_slot != FPKI_NONE) {
+        const fpki_object *object = &state->context->scene->objects[state->only_slot];
+        if (start_traversal(state, fpki_object_bvh_kind(object), FPK_SNAP_VERTEX, ALL_CLASSES)) {
+            (void)visit_object(state, state->only_slot, INFINITY);
+        }
+        return;
+    }
     if (!state->is_click) {
         traverse(state, FPKI_OVERLAY_BVH, kind, classes_offering(state, kind), NULL);
         traverse(state, FPKI_MAIN_BVH, kind, classes_offering(state, kind), pick);
@@ -204,6 +307,47 @@ void fpki_snap_run_pass(fpki_snap_state *state, fpki_snap_pass pass, fpk_snap_ki
     for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
         if (pass != FPKI_PASS_SLIDING || kinds[i] == FPK_SNAP_EDGE) {
             traverse(state, FPKI_MAIN_BVH, kinds[i], classes_offering(state, kinds[i]), NULL);
+        }
+    }
+}
+
+typedef struct reach_query {
+    fpki_snap_state *state;
+    fpki_bvh_kind bvh_kind;
+    void (*visit)(void *context, uint32_t slot);
+    void *context;
+} reach_query;
+
+/* With no best, the range is the whole radius. */
+static bool start_in_reach(const reach_query *query) {
+    fpki_snap_state *state = query->state;
+    state->best.hit.found = false;
+    state->pass = FPKI_PASS_NEAREST;
+    state->absent_classes = 0;
+    return start_traversal(state, query->bvh_kind, FPK_SNAP_VERTEX, ALL_CLASSES);
+}
+
+static uint32_t test_node_in_reach(void *query, const fpki_bvh_node *node, uint32_t lanes,
+                                   float limit, float keys[FPKI_BVH_WIDTH]) {
+    return test_node(((const reach_query *)query)->state, node, lanes, limit, keys);
+}
+
+static float visit_in_reach(void *data, uint32_t slot, float limit) {
+    const reach_query *query = data;
+    query->visit(query->context, slot);
+    (void)start_in_reach(query);
+    return limit;
+}
+
+void fpki_snap_visit_objects_in_reach(fpki_snap_state *state,
+                                      void (*visit)(void *context, uint32_t slot), void *context) {
+    const fpk_query filter = layer_filter(state->context->query);
+    for (size_t kind = 0; kind < FPKI_BVH_KINDS; kind++) {
+        reach_query query = {state, (fpki_bvh_kind)kind, visit, context};
+        if (start_in_reach(&query)) {
+            (void)fpki_scene_traverse(state->context->scene, query.bvh_kind, &filter,
+                                      FPKI_NEAREST_FIRST, current_limit(state), test_node_in_reach,
+                                      visit_in_reach, &query);
         }
     }
 }

@@ -19,7 +19,9 @@ enum {
 typedef struct occlusion_test {
     const fpki_select_context *context;
     vec3d point;
-    double distance, tolerance;
+    vec3d biased_point;
+    double distance, tolerance; /* the distance is the biased point's */
+    fpki_draw_style style;
     uint32_t priority;
     /* The point's own slot if its object is round, else FPKI_NONE. A point on a flat patch lies
      * just under the surface, which must not hide it. */
@@ -34,8 +36,8 @@ static bool occludes_point(void *data, const fpk_hit *hit, size_t ray) {
     occlusion_test *test = data;
     const uint32_t slot = fpki_slot_of(hit->object);
     const uint32_t priority = test->context->scene->objects[slot].priority;
-    const double gap =
-        vec3d_dot(vec3d_from(hit->normal), vec3d_sub(test->point, vec3d_from(hit->position)));
+    const double gap = vec3d_dot(vec3d_from(hit->normal),
+                                 vec3d_sub(test->biased_point, vec3d_from(hit->position)));
     const bool in_front = priority != test->priority
                               ? priority > test->priority
                               : hit->t < test->distance && fabs(gap) > test->tolerance;
@@ -44,6 +46,15 @@ static bool occludes_point(void *data, const fpk_hit *hit, size_t ray) {
     }
     test->occluder_hit = *hit;
     return true;
+}
+
+static vec3d apply_bias(const fpki_camera_frame *frame, vec3d point, double depth_bias) {
+    if (depth_bias == 0) {
+        return point;
+    }
+    const vec3d away =
+        frame->perspective ? vec3d_normalize(vec3d_sub(point, frame->origin)) : frame->direction;
+    return vec3d_add_scaled(point, away, -depth_bias);
 }
 
 static occlusion_test make_test(const fpki_select_context *context, const fpki_instance *instance,
@@ -56,6 +67,9 @@ static occlusion_test make_test(const fpki_select_context *context, const fpki_i
     test.distance = fpki_camera_frame_distance(&context->frame, test.point);
     test.tolerance =
         fpki_visibility_tolerance(context, fpki_instance_max_abs_coord(instance), test.distance);
+    test.style = fpki_object_draw_style(context->scene, instance->slot);
+    test.biased_point = apply_bias(&context->frame, test.point, test.style.depth_bias);
+    test.distance -= test.style.depth_bias;
     return test;
 }
 
@@ -75,13 +89,15 @@ bool fpki_is_point_hidden(const fpki_select_context *context, const fpki_instanc
 
 /* ---- The pixels around a point. */
 
+double fpki_biased_depth(const fpki_camera_frame *frame, const fpki_feature_point *point) {
+    return plane3d_eval(frame->near_plane, apply_bias(frame, point->position, point->depth_bias));
+}
+
 static fpki_occludee point_occludee(const fpki_camera_frame *frame,
                                     const fpki_feature_point *point) {
     const vec2d pixel = fpki_camera_frame_project(frame, point->position);
-    return (fpki_occludee){{pixel, pixel},
-                           plane3d_eval(frame->near_plane, point->position),
-                           point->priority,
-                           point->short_edge_slot};
+    return (fpki_occludee){
+        {pixel, pixel}, fpki_biased_depth(frame, point), point->priority, point->short_edge_slot};
 }
 
 bool fpki_is_occluded_by_pixels(const fpki_select_context *context,
@@ -100,9 +116,12 @@ void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context
                           fpki_window window) {
     fpki_occluder_cache *occluders = &visibility->occluders;
     occluders->context = context;
-    occluders->window = window;
+    const double margin = context->scene->largest_draw_style.pixel_radius;
+    occluders->window = (fpki_window){{window.min.x - margin, window.min.y - margin},
+                                      {window.max.x + margin, window.max.y + margin}};
     occluders->count = occluders->next = occluders->pinned_count = 0;
-    fpki_depth_cache_init(&visibility->depths, context, window.max.x - window.min.x);
+    visibility->width = window.max.x - window.min.x;
+    fpki_depth_cache_init(&visibility->depths, context, visibility->width);
     visibility->occluded_ray_count = 0;
     for (size_t i = 0; i < FPKI_VISIBILITY_CACHE_SIZE; i++) {
         visibility->recent[i].slot = FPKI_NONE;
@@ -126,8 +145,9 @@ bool fpki_visibility_culls_point(fpki_visibility *visibility, const fpki_feature
 
 static bool is_behind_cached_face(fpki_visibility *visibility, const fpki_instance *instance,
                                   const occlusion_test *test) {
-    if (test->priority != 0 || !fpki_occluders_hide_point(&visibility->occluders, test->point,
-                                                          fpki_instance_max_abs_coord(instance))) {
+    if (test->priority != 0 ||
+        !fpki_occluders_hide_point(&visibility->occluders, test->point,
+                                   fpki_instance_max_abs_coord(instance), test->style)) {
         return false;
     }
     fpki_depth_cache_add_wasted_work(&visibility->depths, WORK_PER_CACHED_OCCLUSION);
@@ -153,11 +173,11 @@ bool fpki_visibility_rules_out(fpki_visibility *visibility, const fpki_instance 
         return cached->hidden;
     }
     occlusion_test test = make_test(visibility->occluders.context, instance, point);
-    const bool hidden =
-        is_behind_cached_face(visibility, instance, &test) ||
-        fpki_visibility_culls_point(visibility,
-                                    &(fpki_feature_point){test.point, test.priority, FPKI_NONE}) ||
-        cast_and_cache_occluder(visibility, &test);
+    const bool hidden = is_behind_cached_face(visibility, instance, &test) ||
+                        fpki_visibility_culls_point(
+                            visibility, &(fpki_feature_point){test.point, test.priority, FPKI_NONE,
+                                                              test.style.depth_bias}) ||
+                        cast_and_cache_occluder(visibility, &test);
     *cached = (fpki_cached_visibility){point, instance->slot, hidden};
     return hidden;
 }
@@ -171,6 +191,7 @@ static uint32_t cull_by_pixels(fpki_depth_cache *depths, const fpki_aabbs_in_rea
     fpki_projected_aabbs projected;
     fpki_cursor_project_aabbs(aabbs->space, aabbs->node, &projected);
     const vec2d cursor = aabbs->cursor;
+    const double bias = fpki_max_depth_bias(&depths->context->frame, aabbs->style);
     for (uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
         const uint32_t lane = fpki_lowest_bit(rest);
         const fpki_window window = {{cursor.x + pad_offset(projected.min[0][lane], -1),
@@ -180,7 +201,7 @@ static uint32_t cull_by_pixels(fpki_depth_cache *depths, const fpki_aabbs_in_rea
         const bool has_only_short_edges = aabbs->seeks_triangle_edges &&
                                           window.max.x - window.min.x < 1 &&
                                           window.max.y - window.min.y < 1;
-        const fpki_occludee occludee = {window, projected.min_depth[lane],
+        const fpki_occludee occludee = {window, projected.min_depth[lane] - bias,
                                         aabbs->instance != NULL ? aabbs->instance->object->priority
                                                                 : 0,
                                         has_only_short_edges ? aabbs->instance->slot : FPKI_NONE};
@@ -195,9 +216,13 @@ uint32_t fpki_visibility_cull_aabbs(fpki_visibility *visibility, const fpki_aabb
                                     uint32_t lanes) {
     const fpki_instance *instance = aabbs->instance;
     if (visibility->occluders.count > 0 && (instance == NULL || instance->object->priority == 0)) {
-        lanes = fpki_occluders_cull_aabbs(&visibility->occluders, instance, aabbs->node, lanes);
+        lanes = fpki_occluders_cull_aabbs(&visibility->occluders, instance, aabbs->node,
+                                          aabbs->style, lanes);
     }
-    return lanes != 0 && visibility->depths.has_started
-               ? cull_by_pixels(&visibility->depths, aabbs, lanes)
-               : lanes;
+    if (lanes == 0 || !visibility->depths.has_started) {
+        return lanes;
+    }
+    fpki_depth_cache_set_width(&visibility->depths,
+                               visibility->width + 2.0 * aabbs->style.pixel_radius);
+    return cull_by_pixels(&visibility->depths, aabbs, lanes);
 }

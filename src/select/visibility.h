@@ -1,5 +1,6 @@
 /* Tests whether a point of an object is visible. It is if a pick there would rank no surface before
- * it and, in a click or a snap, if the pixels around it do not occlude it either. */
+ * it and, in a click or a snap, if the pixels around it do not occlude it either. Both tests first
+ * move it towards the eye by its object's depth bias. None of them heeds x_ray. */
 #ifndef FPK_SELECT_VISIBILITY_H
 #define FPK_SELECT_VISIBILITY_H
 
@@ -24,13 +25,14 @@ typedef struct fpki_cached_visibility {
 typedef struct fpki_visibility {
     fpki_occluder_cache occluders;
     fpki_depth_cache depths;
+    double width; /* of the window, before any pixel radius widens it */
     uint32_t occluded_ray_count;
     fpk_hit last_occluder; /* what the latest of those rays hit */
     /* Recent results by hash, since a vertex is tested once for each face around it. */
     fpki_cached_visibility recent[FPKI_VISIBILITY_CACHE_SIZE];
 } fpki_visibility;
 
-/* Prepares for tests of points inside the window. */
+/* Prepares for tests of points inside the window, or within their pixel radius of it. */
 void fpki_visibility_init(fpki_visibility *visibility, const fpki_select_context *context,
                           fpki_window window);
 
@@ -39,7 +41,11 @@ typedef struct fpki_feature_point {
     vec3d position;
     uint32_t priority;
     uint32_t short_edge_slot; /* as in fpki_occludee */
+    float depth_bias;
 } fpki_feature_point;
+
+/* Returns the near plane's value at the point, once the bias has moved it. */
+double fpki_biased_depth(const fpki_camera_frame *frame, const fpki_feature_point *point);
 
 /* Applies the pixels' rule in full. */
 bool fpki_is_occluded_by_pixels(const fpki_select_context *context,
@@ -59,7 +65,8 @@ typedef struct fpki_aabbs_in_reach {
     const fpki_instance *instance; /* whose mesh has the node; NULL for the scene's main BVH */
     const fpki_cursor_space *space;
     vec2d cursor;
-    double radius; /* beyond which their contents do not matter */
+    double radius;         /* beyond which their contents do not matter */
+    fpki_draw_style style; /* fpki_node_draw_style, or the instance's own */
     bool seeks_triangle_edges;
 } fpki_aabbs_in_reach;
 

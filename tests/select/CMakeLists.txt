@@ -1,6 +1,9 @@
 fastpick_add_oracle_suite(selection
-  facets.c oracle_click.c oracle_pixels.c oracle_long_lasso.c oracle_regions.c oracle_visibility.c random.c scenario.c)
+  facets.c oracle_long_lasso.c oracle_regions.c oracle_visibility.c random.c scenario.c)
 set_tests_properties(oracle_selection PROPERTIES COST 60) # slow under qemu, so CTest starts it first
+fastpick_add_oracle_suite(clicks
+  facets.c oracle_click.c oracle_pixels.c oracle_visibility.c random_clicks.c scenario.c)
+set_tests_properties(oracle_clicks PROPERTIES COST 60)
 fastpick_add_oracle_suite(visible_crowds visible_crowds.c)
 set_tests_properties(oracle_visible_crowds PROPERTIES COST 90)
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize") # all its views would take minutes there
@@ -12,6 +15,7 @@ if(CRITERION_FOUND)
   fastpick_add_suite(test_select
     SOURCES
       bad_input.c clicks.c filters.c host_constraints.c pixel_occlusion.c pixel_scene.c regions.c scenario.c snaps.c
+      click_all.c draw_styles.c locks.c
     LIBRARIES fastpick_test_support Threads::Threads)
   target_compile_definitions(test_select PRIVATE _DEFAULT_SOURCE)
 endif()

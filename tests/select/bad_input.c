@@ -52,7 +52,11 @@ static bool clicks_give(call c, fpk_vec2 cursor, float radius, fpk_status status
     fpk_hit hits[2];
     memset(hits, 1, sizeof hits);
     fpk_snap_kind kind = FPK_SNAP_EDGE;
-    return fpk_scene_pick_near(c.scene, c.camera, cursor, radius, c.query, &hits[0]) == status &&
+    size_t count = 7;
+    return fpk_scene_pick_near_all(c.scene, c.camera, cursor, radius, c.query, hits, 2, &count) ==
+               status &&
+           count == 0 &&
+           fpk_scene_pick_near(c.scene, c.camera, cursor, radius, c.query, &hits[0]) == status &&
            fpk_scene_snap(c.scene, c.camera, cursor, radius, ANY_SNAP, c.query, &hits[1], &kind) ==
                status &&
            same_hit(&hits[0], &miss) && same_hit(&hits[1], &miss) && kind == 0;
@@ -162,6 +166,8 @@ Test(bad_input, missing_arrays_and_unknown_values_are_refused) {
             fpk_scene_select_lasso(c.scene, c.camera, wedge, 3, 0, NULL, NULL, 0, NULL),
             fpk_scene_select_lasso(c.scene, c.camera, NULL, 3, 0, NULL, NULL, 0, &count),
             fpk_scene_pick_near(c.scene, c.camera, cursor, 8, NULL, NULL),
+            fpk_scene_pick_near_all(c.scene, c.camera, cursor, 8, NULL, &hit, 1, NULL),
+            fpk_scene_pick_near_all(c.scene, c.camera, cursor, 8, NULL, NULL, 1, &count),
             fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, NULL, NULL),
             fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP + 1, NULL, &hit, NULL)};
         for (size_t i = 0; i < COUNT_OF(refused); i++) {

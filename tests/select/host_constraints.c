@@ -66,6 +66,10 @@ Test(host_constraints, clicks_and_snaps_never_allocate) {
         require_ok(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 16, &test.query,
                                   &hit, NULL));
         found += hit.found;
+        size_t count = 0;
+        test.query.x_ray = i % 2 == 0;
+        require_ok(fpk_scene_pick_near_all(test.world.scene, &test.camera, cursor, 8, &test.query,
+                                           &hit, 1, &count));
     }
     cr_expect(found > 30 && memory.calls == calls);
     scenario_free(&test);
@@ -95,10 +99,28 @@ typedef struct query_task {
     uint64_t digest;
 } query_task;
 
+static uint64_t digest_clicks_on_all(uint64_t digest, const scenario *test) {
+    const fpk_rect screen = test->camera.viewport;
+    fpk_query query = test->query;
+    for (uint32_t i = 0; i < 16; i++) {
+        query.x_ray = i % 4 == 0;
+        query.blocking_layers = i % 3;
+        const fpk_vec2 cursor = {screen.x + screen.width * (float)i / 16,
+                                 screen.y + screen.height / 2};
+        fpk_hit hit = {0};
+        size_t count = 0;
+        require_ok(fpk_scene_pick_near_all(test->world.scene, &test->camera, cursor, 8, &query,
+                                           &hit, 1, &count));
+        digest = digest_number(digest_number(digest, count), hit.object);
+    }
+    return digest;
+}
+
 static void *run_query_task(void *context) {
     query_task *task = context;
     const scenario *test = task->test;
     task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5, MUST_HIT);
+    task->digest = digest_clicks_on_all(task->digest, test);
     return NULL;
 }
 

@@ -10,7 +10,7 @@ typedef struct sample {
     const tracked_object *target, *other;
     fpk_ray ray;
     vec3l point, forward;
-    bool may_be_in_front, may_show_target;
+    bool may_be_in_front, is_surely_in_front, may_show_target;
 } sample;
 
 static void note_intersection(void *context, const intersection *found) {
@@ -26,8 +26,12 @@ static void note_intersection(void *context, const intersection *found) {
         return;
     }
     seen->may_show_target |= seen->other == seen->target;
-    seen->may_be_in_front |= other->priority > seen->target->desc.priority ||
+    const bool is_in_front = other->priority > seen->target->desc.priority ||
                              vec3l_dot(vec3l_sub(seen->point, position), seen->forward) > 1e-6L;
+    seen->may_be_in_front |= is_in_front;
+    seen->is_surely_in_front |= is_in_front && found->certain &&
+                                (!culled || found->side == SIDE_FRONT) &&
+                                clip_to_view(seen->test, seen->other, &point, 1e-4L);
 }
 
 static sample cast_sample(const scenario *test, const tracked_object *object, vec3l point,
@@ -46,9 +50,28 @@ static sample cast_sample(const scenario *test, const tracked_object *object, ve
     return seen;
 }
 
+static vec3l biased_point(const scenario *test, const tracked_object *object, vec3l point) {
+    return vec3l_along(point, towards_eye(test, point),
+                       corners_of(object) < 3 ? object->desc.depth_bias : 0);
+}
+
+tristate shows_at_pixel(const scenario *test, const tracked_object *object, vec3l point,
+                        pixel place) {
+    const vec3l biased = biased_point(test, object, point);
+    const vec3l forward =
+        vec3l_unit(vec3l_sub(to_vec3l(test->spec.target), to_vec3l(test->spec.eye)));
+    if (!cast_sample(test, object, vec3l_along(biased, forward, 1e-4L), place).may_be_in_front) {
+        return YES;
+    }
+    return cast_sample(test, object, vec3l_along(biased, forward, -1e-4L), place).is_surely_in_front
+               ? NO
+               : MAYBE;
+}
+
 bool pixels_may_occlude(const scenario *test, const tracked_object *object, vec3l point,
                         bool is_short_edge) {
     const pixel place = pixel_of(test, point);
+    point = biased_point(test, object, point);
     for (int per_pixel = 1; per_pixel <= 64; per_pixel *= 4) {
         const real column = floorl((place.x - 0.5L) * per_pixel);
         const real row = floorl((place.y - 0.5L) * per_pixel);

@@ -10,7 +10,7 @@ typedef struct visibility_ray {
     const scenario *test;
     const tracked_object *target, *other;
     fpk_ray ray;
-    real distance;
+    real distance, bias;
     tristate seen;
 } visibility_ray;
 
@@ -39,7 +39,7 @@ static void test_occluder(void *context, const intersection *found) {
     if (other->priority == line->target->desc.priority) {
         const real slope =
             found->normal_error < 1e-3L ? fabsl(vec3l_dot(found->normal, direction)) : 1;
-        const real gap = (line->distance - found->t_low) * slope;
+        const real gap = (line->distance - line->bias - found->t_low) * slope;
         if (gap < 4e-6L * depth_scale(line) + 5e-7L) {
             return;
         }
@@ -55,6 +55,7 @@ tristate point_visibility(const scenario *test, const tracked_object *object, ve
                 FPK_OK,
             "a point in view has no ray");
     line.distance = vec3l_distance(point, to_vec3l(line.ray.origin));
+    line.bias = corners_of(object) < 3 ? object->desc.depth_bias : 0;
     for (size_t i = 0; i < test->world.count && line.seen != NO; i++) {
         line.other = &test->world.objects[i];
         if (!scenario_filters_out(test, line.other) && corners_of(line.other) == 3 &&

@@ -4,7 +4,6 @@
 
 #include "support/check.h"
 #include "support/isa.h"
-#include "support/oracle.h"
 #include "support/runner.h"
 #include "support/vec.h"
 #include "support/workload.h"
@@ -12,11 +11,6 @@
 #include <stdlib.h>
 
 enum { OBJECTS = 24 };
-
-static uint64_t scenario_count(size_t usual) {
-    const char *factor = getenv("FASTPICK_TRIALS");
-    return reduced(usual) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
-}
 
 /* `tally` counts the oracle's answers, to show that few are MAYBE. */
 static void expect_answers(const scenario *test, const selection *result, fpk_select_mode mode,
@@ -165,102 +159,12 @@ static void visible(void) {
     expect_decided(tally);
 }
 
-static click perform(const scenario *test, click made) {
-    const fpk_scene *scene = test->world.scene;
-    require_ok(made.kinds == 0 ? fpk_scene_pick_near(scene, &test->camera, made.cursor, made.radius,
-                                                     &test->query, &made.hit)
-                               : fpk_scene_snap(scene, &test->camera, made.cursor, made.radius,
-                                                made.kinds, &test->query, &made.hit, &made.kind));
-    return made;
-}
-
-static click random_click(scenario *test) {
-    click made = {.cursor = scenario_cursor(test)};
-    made.radius = rng_range(&test->random, 0.5F, 8);
-    made.kinds = rng_one_in(&test->random, 3) ? 0 : 1 + rng_below(&test->random, 15);
-    return perform(test, made);
-}
-
-static void clicks_and_snaps(void) {
-    size_t found[FPK_SNAP_SURFACE + 1] = {0}; /* by kind; 0 for a click */
-    for (uint64_t seed = 0; seed < scenario_count(100); seed++) {
-        scenario test;
-        scenario_init(&test, seed, OBJECTS, NULL);
-        faceted_object faceted[OBJECTS];
-        for (size_t i = 0; i < OBJECTS; i++) {
-            faceted[i] = tessellate(&test, &test.world.objects[i]);
-        }
-        for (int i = 0; i < 20; i++) {
-            const click made = random_click(&test);
-            const char *fault = oracle_check_click(&test, faceted, &made);
-            if (fault != NULL) {
-                fail("seed %d, click %d, kinds %u: %s", (int)seed, i, made.kinds, fault);
-            }
-            found[made.kind] += made.hit.found;
-        }
-        for (size_t i = 0; i < OBJECTS; i++) {
-            free(faceted[i].facets);
-        }
-        scenario_free(&test);
-    }
-    /* A reduced run is too small for a quota of the rarer kinds, but must still find each. */
-    const size_t quota = workload_divisor() == 1 ? 50 : 0;
-    for (size_t kind = 0; kind <= FPK_SNAP_SURFACE; kind += kind + (kind == 0)) {
-        ASSERT_MSG(found[kind] > quota, "only %zu of kind %zu", found[kind], kind);
-    }
-}
-
-static bool accept_all(void *context, const fpk_hit *hit, size_t ray) {
-    (void)context, (void)hit, (void)ray;
-    return true;
-}
-
-/* Fine meshes, one behind another, some far from the origin. */
-static void add_many_objects(scenario *test, const geometry *blob, float offset) {
-    for (int i = 0; i < 40; i++) {
-        const matrix transform =
-            random_transform(&test->random, (transform_kind)(i % TRANSFORM_KIND_COUNT), 4);
-        const matrix moved = matrix_then(transform, matrix_translation(vec(offset, 0, 0)));
-        require_ok(tracked_scene_add(&test->world, object_under(mesh_object(blob), moved)));
-    }
-    require_ok(fpk_scene_commit(test->world.scene));
-    test->spec.eye.x += offset;
-    test->spec.target.x += offset;
-    test->camera = camera_from_spec(&test->spec);
-}
-
-/* A callback turns the occluder cache off, so that every candidate gets a visibility ray. */
-static void the_occluder_cache_changes_no_snap(void) {
-    size_t found = 0;
-    for (uint64_t seed = 0; seed < scenario_count(60); seed++) {
-        scenario test;
-        scenario_init(&test, seed, OBJECTS, NULL);
-        geometry blob = geometry_blob(&test.random, 2 + (uint32_t)seed % 7, seed % 2 ? 0.3F : 0);
-        require_ok(geometry_build(&blob, NULL));
-        add_many_objects(&test, &blob, seed % 3 ? 0 : 3000);
-        for (int i = 0; i < 60; i++) {
-            test.query.accept = NULL;
-            const click made = random_click(&test);
-            test.query.accept = accept_all;
-            test.query.opaque_layers = 0;
-            const click by_rays = perform(&test, made);
-            ASSERT_MSG(same_hit(&made.hit, &by_rays.hit), "seed %d, click %d", (int)seed, i);
-            found += made.hit.found;
-        }
-        scenario_free(&test);
-        geometry_free(&blob);
-    }
-    ASSERT(found > reduced(1000));
-}
-
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(touching_and_enclosed),
         TEST_CASE(touching_and_enclosed_among_many_objects),
         TEST_CASE(long_lassos_among_many_objects),
         TEST_CASE(visible),
-        TEST_CASE(clicks_and_snaps),
-        TEST_CASE(the_occluder_cache_changes_no_snap),
     };
     return run_cases(cases, COUNT_OF(cases), argc, argv);
 }

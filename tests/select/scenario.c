@@ -2,8 +2,16 @@
 
 #include "support/check.h"
 #include "support/vec.h"
+#include "support/workload.h"
+
+#include <stdlib.h>
 
 #define EXTENT 4.0F
+
+uint64_t scenario_count(size_t usual) {
+    const char *factor = getenv("FASTPICK_TRIALS");
+    return reduced(usual) * (factor != NULL ? strtoull(factor, NULL, 10) : 1);
+}
 
 void scenario_init(scenario *test, uint64_t seed, size_t object_count, const fpk_scene_desc *desc) {
     *test = (scenario){.random = {seed}};

@@ -34,6 +34,9 @@ typedef struct selection {
     fpk_object objects[MAX_SELECTED];
 } selection;
 
+/* The usual number, reduced, times the environment variable FASTPICK_TRIALS. */
+uint64_t scenario_count(size_t usual);
+
 /* `desc` may be NULL. */
 void scenario_init(scenario *test, uint64_t seed, size_t object_count, const fpk_scene_desc *desc);
 void scenario_free(scenario *test);

@@ -13,6 +13,11 @@ tristate point_visibility(const scenario *test, const tracked_object *object, ve
 bool pixels_may_occlude(const scenario *test, const tracked_object *object, vec3l point,
                         bool is_short_edge);
 
+/* Whether a wide point or line, drawn at that point's depth, ranks before every surface at a pixel.
+ */
+tristate shows_at_pixel(const scenario *test, const tracked_object *object, vec3l point,
+                        pixel place);
+
 /* Fills in one answer for each object of the scenario. */
 void oracle_touching_and_enclosed(const scenario *test, const region *area, tristate *touching,
                                   tristate *enclosed);
@@ -35,5 +40,9 @@ typedef struct click {
 /* NULL for a right answer, else what is wrong with it. `faceted` has one for each object. */
 const char *oracle_check_click(const scenario *test, const faceted_object *faceted,
                                const click *made);
+
+/* The same for all the hits of fpk_scene_pick_near_all. `made` is fpk_scene_pick_near there. */
+const char *oracle_check_click_all(const scenario *test, const faceted_object *faceted,
+                                   const click *made, const fpk_hit *hits, size_t count);
 
 #endif
