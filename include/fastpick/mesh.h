@@ -27,9 +27,10 @@ typedef struct fpk_mesh_desc {
     bool deformable;
     fpk_allocator allocator;
     fpk_jobs jobs; /* spreads the build, and later updates */
-    /* Radians, up to pi. Above 0, a mesh finds and keeps its feature edges: borders, and folds
-     * sharper than this. Snaps then see only those and their ends, and a straight run of them is
-     * one edge with one midpoint. They are found by position, and follow a deforming mesh. */
+    /* Radians. Above 0, a mesh finds and keeps its feature edges: lines, borders, and folds sharper
+     * than this. Snaps then see only those and their ends, and a straight run of them is one edge
+     * with one midpoint. They are found by position, and follow a deforming mesh. At pi no fold
+     * counts, and an angle that is not from 0 to pi is FPK_ERROR_INVALID_ARGUMENT. */
     float crease_angle;
     /* Fronts are wound the other way. Normals, front_face and culling follow; u and v keep their
      * corners. */

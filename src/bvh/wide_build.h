@@ -12,13 +12,13 @@
 typedef uint16_t fpki_leaf_test(const void *context, const fpki_prim_ref *prims, uint32_t count);
 
 /* Is told of some references shortly before they come to the leaf test. */
-typedef void fpki_leaf_prefetch(const void *context, const fpki_prim_ref *prims, uint32_t count);
+typedef void fpki_refs_prefetch(const void *context, const fpki_prim_ref *prims, uint32_t count);
 
 typedef struct fpki_wide_build_desc {
     fpki_prim_ref *prims;      /* the build reorders them, and turns them into fpki_binary_nodes */
     uint32_t count;            /* at least 1 */
     fpki_leaf_test *leaf_test; /* is given FPKI_WIDE_BVH_WIDTH references at most */
-    fpki_leaf_prefetch *prefetch; /* may be NULL */
+    fpki_refs_prefetch *prefetch; /* may be NULL */
     const void *context;
     uint32_t spare_levels; /* of the depth limit, for nodes that the caller adds; 0 or 1 */
     fpk_jobs jobs;

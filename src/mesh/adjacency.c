@@ -5,25 +5,17 @@
 /* Faces that meet at less than this angle, in radians, are coplanar. The decimals of a text file
  * bend a flat face by as much. */
 #define FLAT_ANGLE 1e-3
-/* Rounding can tilt a sliver much further, but an angle above this one always counts as a crease.
- */
-#define MAX_FLAT_ANGLE 0.1
 /* A triangle is a sliver if half of an edge is this many times its height. */
 #define SLIVER_ASPECT 8
-/* A vertex's rounding error, as a fraction of its largest coordinate. */
-#define VERTEX_ROUNDING 0x1p-22
 
 /* The context is a primitive whose first two corners are the edge, and that receives the match. */
 static bool copy_if_has_edge(const fpki_primitive *primitive, void *context) {
     fpki_primitive *wanted = context;
-    for (uint32_t i = 0; i < 3; i++) {
-        if (vec3d_equal(primitive->corners[i], wanted->corners[0]) &&
-            vec3d_equal(primitive->corners[fpki_next_corner(i, 3)], wanted->corners[1])) {
-            *wanted = *primitive;
-            return true;
-        }
+    if (fpki_find_corner_of_edge(primitive, wanted->corners[0], wanted->corners[1]) == 3) {
+        return false;
     }
-    return false;
+    *wanted = *primitive;
+    return true;
 }
 
 bool fpki_mesh_find_edge(const fpk_mesh *mesh, vec3d from, vec3d to, fpki_primitive *triangle) {
@@ -68,7 +60,7 @@ static bool continues_face(const fpki_primitive *other, void *context) {
                                  fpki_max(a.x, b.x) >= -edge->tolerance;
         if (shares_edge && apex.y > fpki_max(fabs(a.y), fabs(b.y))) {
             const double max_angle = FLAT_ANGLE + edge->tolerance * (1 / apex.y + 1 / edge->height);
-            if (fabs(apex.z) <= fpki_min(max_angle, MAX_FLAT_ANGLE) * apex.y) {
+            if (fabs(apex.z) <= fpki_min(max_angle, FPKI_MAX_ROUNDING_ANGLE) * apex.y) {
                 return true;
             }
         }
@@ -85,7 +77,7 @@ bool fpki_edge_is_flat(const fpk_mesh *mesh, const fpki_primitive *triangle, uin
                        .normal = vec3d_normalize(fpki_primitive_normal(triangle)),
                        .half_length = 0.5 * vec3d_length(vec3d_sub(b, a)),
                        .tolerance =
-                           VERTEX_ROUNDING * fpki_max(vec3d_max_norm(a), vec3d_max_norm(b))};
+                           FPKI_VERTEX_ROUNDING * fpki_max(vec3d_max_norm(a), vec3d_max_norm(b))};
     edge.outwards = vec3d_cross(edge.along, edge.normal);
     edge.height = fabs(to_edge_frame(&edge, apex).y);
     /* The AABBs of many slivers hold a sliver's midpoint, so an exact neighbour is sought first. */

@@ -89,6 +89,7 @@ void fpki_link_children(fpk_mesh *mesh, uint32_t index) {
             state->leaves_count = (uint16_t)(state->leaves_count + leaf.count);
         }
     }
+    state->marked_count = (uint16_t)fpki_count_marked_in_leaves(mesh, index);
     fpki_count_children(mesh, index);
 }
 
@@ -105,6 +106,36 @@ void fpki_count_children(fpk_mesh *mesh, uint32_t index) {
     states[index].count = count;
     states[index].height = (uint16_t)(tallest + 1);
     states[index].known_faces = 0;
+    if (mesh->edge_marks != NULL) {
+        (void)fpki_update_has_marks(mesh, index);
+    }
+}
+
+bool fpki_update_has_marks(fpk_mesh *mesh, uint32_t index) {
+    fpki_mesh_node_state *states = mesh->deformation->states;
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    bool has_marks = states[index].marked_count > 0;
+    for (uint32_t lanes = fpki_node_lanes(node); lanes != 0 && !has_marks; lanes &= lanes - 1) {
+        has_marks = states[fpki_lane_node(node, fpki_lowest_bit(lanes))].has_marks;
+    }
+    const bool changes = has_marks != states[index].has_marks;
+    states[index].has_marks = has_marks;
+    return changes;
+}
+
+uint32_t fpki_count_marked_in_leaves(const fpk_mesh *mesh, uint32_t index) {
+    if (mesh->edge_marks == NULL) {
+        return 0;
+    }
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    uint32_t count = 0;
+    for (uint32_t lanes = fpki_leaf_child_lanes(node); lanes != 0; lanes &= lanes - 1) {
+        const fpki_leaf leaf = fpki_mesh_leaf(mesh, fpki_lane_ref(node, fpki_lowest_bit(lanes)));
+        for (size_t i = fpki_leaf_stored_count(leaf); i-- > 0;) {
+            count += mesh->edge_marks[fpki_leaf_primitive_id(leaf, i)] != 0;
+        }
+    }
+    return count;
 }
 
 uint32_t fpki_lane_count(const fpk_mesh *mesh, const fpki_wide_node *node, uint32_t lane) {

@@ -59,6 +59,8 @@ typedef struct fpki_mesh_node_state {
     uint16_t moved_lanes;  /* 0 between updates */
     uint16_t height;       /* in nodes, itself included */
     uint8_t known_faces;   /* a bit for each of exact_faces that is up to date */
+    bool has_marks;        /* on any edge in the subtree: see mesh/edge_marks.h */
+    uint16_t marked_count; /* of triangles with a mark, in the node's own leaves */
     fpki_node_wear wear;
     float exact_faces[6]; /* of the subtree's AABB with no padding: see mesh/bounds.c */
 } fpki_mesh_node_state;
@@ -96,9 +98,15 @@ size_t fpki_deformation_bytes(const fpk_mesh *mesh);
  * states must be up to date. */
 void fpki_link_children(fpk_mesh *mesh, uint32_t index);
 
-/* Brings the node's `count` and `height` up to date with its children's, and forgets its exact
- * faces. */
+/* Brings the node's `count`, `height` and `has_marks` up to date with its children's, and forgets
+ * its exact faces. */
 void fpki_count_children(fpk_mesh *mesh, uint32_t index);
+
+/* The same for `has_marks` alone. Returns whether that changed. */
+bool fpki_update_has_marks(fpk_mesh *mesh, uint32_t index);
+
+/* Returns how many triangles have an edge mark in a node's own leaves, in any mesh. */
+uint32_t fpki_count_marked_in_leaves(const fpk_mesh *mesh, uint32_t index);
 
 /* Returns the number of primitives in a lane, without holes. */
 uint32_t fpki_lane_count(const fpk_mesh *mesh, const fpki_wide_node *node, uint32_t lane);

@@ -1,6 +1,7 @@
 /* A mesh's statistics and BVH levels, for profilers and debug views. */
 #include "bvh/level.h"
 #include "mesh/deformation.h"
+#include "mesh/edge_marks.h"
 
 #include <fastpick/inspect.h>
 
@@ -9,7 +10,7 @@
 static size_t mesh_bytes(const fpk_mesh *mesh) {
     const fpki_mesh_storage *storage = &mesh->storage;
     return sizeof *mesh + storage->node_count * sizeof(fpki_wide_node) + storage->leaf_capacity +
-           fpki_deformation_bytes(mesh);
+           fpki_deformation_bytes(mesh) + fpki_edge_marks_bytes(mesh);
 }
 
 fpk_status fpk_mesh_get_stats(const fpk_mesh *mesh, fpk_stats *stats) {

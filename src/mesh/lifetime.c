@@ -4,7 +4,12 @@
 #include "mesh/bounds.h"
 #include "mesh/build.h"
 #include "mesh/deformation.h"
+#include "mesh/edge_marks.h"
+#include "mesh/edge_pairing.h"
 #include "mesh/replace.h"
+
+/* The float nearest pi. A larger angle is most likely in degrees. */
+#define MAX_CREASE_ANGLE 3.14159265F
 
 static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source) {
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0]) ||
@@ -12,7 +17,8 @@ static fpk_status read_desc(const fpk_mesh_desc *desc, fpki_mesh_source *source)
         return FPK_ERROR_UNSUPPORTED;
     }
     if ((uint32_t)desc->topology > FPK_POINTS || (uint32_t)desc->index_type > FPK_INDEX_U16 ||
-        !fpki_allocator_is_valid(&desc->allocator)) {
+        !fpki_allocator_is_valid(&desc->allocator) ||
+        !(desc->crease_angle >= 0 && desc->crease_angle <= MAX_CREASE_ANGLE)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     const uint32_t corner_count = 3 - (uint32_t)desc->topology;
@@ -51,6 +57,15 @@ static fpk_status build(fpk_mesh *mesh, const fpki_mesh_source *source) {
     return fpki_replace_storage(mesh, &storage, 1) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
 }
 
+static fpk_status mark_edges(fpk_mesh *mesh) {
+    const size_t bytes = fpki_edge_marks_bytes(mesh);
+    if (bytes == 0) {
+        return FPK_OK;
+    }
+    mesh->edge_marks = fpki_allocate(&mesh->allocator, bytes, 1);
+    return mesh->edge_marks != NULL && fpki_mark_all_edges(mesh) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
+}
+
 fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
     if (mesh == NULL) {
         return FPK_ERROR_INVALID_ARGUMENT;
@@ -74,10 +89,12 @@ fpk_status fpk_mesh_create(const fpk_mesh_desc *desc, fpk_mesh **mesh) {
                    .deformable = desc->deformable,
                    .has_indices = has_indices,
                    .has_vertex_numbers = has_indices && (desc->deformable || desc->selectable),
+                   .crease_chord = fpki_crease_chord(desc->crease_angle),
                    .allocator = desc->allocator,
                    .jobs = desc->jobs,
                    .references = 1};
     status = build(created, &source);
+    status = status == FPK_OK ? mark_edges(created) : status;
     if (status != FPK_OK) {
         fpk_mesh_release(created);
         return status;
@@ -92,6 +109,7 @@ void fpk_mesh_release(fpk_mesh *mesh) {
         return;
     }
     const fpk_allocator allocator = mesh->allocator;
+    fpki_release(&allocator, mesh->edge_marks, fpki_edge_marks_bytes(mesh), 1);
     fpki_mesh_storage_release(mesh, &mesh->storage);
     fpki_deformation_release(mesh);
     fpki_release(&allocator, mesh, 1, sizeof *mesh);

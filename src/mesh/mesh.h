@@ -35,6 +35,8 @@ struct fpk_mesh {
     /* The leaves hold the vertices' numbers, which a refit and a selection of elements need. */
     bool has_vertex_numbers;
     struct fpki_deformation *deformation; /* NULL unless it is deformable and has primitives */
+    float crease_chord;  /* between unit normals at the crease angle; 0 if there is none */
+    uint8_t *edge_marks; /* of triangles with a crease angle, else NULL: see mesh/edge_marks.h */
     fpk_allocator allocator;
     fpk_jobs jobs;
     fpki_atomic references;

@@ -54,6 +54,11 @@ static void count_stray(fpk_mesh *mesh, uint32_t index, const stray *moved, int 
     }
 }
 
+static void count_marked(fpk_mesh *mesh, uint32_t index) {
+    mesh->deformation->states[index].marked_count =
+        (uint16_t)fpki_count_marked_in_leaves(mesh, index);
+}
+
 /* Writes a leaf at the end of the array, with the stray and whatever was at the location. */
 static void add_stray(fpk_mesh *mesh, uint32_t location, const stray *moved) {
     fpki_piece pieces[2] = {moved->piece, {fpki_location_ref(mesh, location), 0, {0, 0}}};
@@ -79,6 +84,7 @@ static void add_stray(fpk_mesh *mesh, uint32_t location, const stray *moved) {
     fpki_set_lane_ref(&mesh->storage.nodes[location / WIDTH], location % WIDTH, ref);
     fit_leaf(mesh, location, f32x8_max(fpki_location_aabb(mesh, location), moved->bounds));
     count_stray(mesh, location / WIDTH, moved, 1);
+    count_marked(mesh, location / WIDTH);
     fpki_wear_sample(mesh, location / WIDTH);
     fpki_refit_path(mesh, location / WIDTH);
 }
@@ -114,6 +120,7 @@ static void remove_stray(fpk_mesh *mesh, uint32_t location, const stray *moved) 
         index = remove_lane(mesh, location);
     }
     fpki_free_leaf_units(mesh, (rest.leaf & ~FPKI_LEAF_BIT) + units, old_units - units);
+    count_marked(mesh, index);
     fpki_refit_path(mesh, index);
 }
 

@@ -113,6 +113,32 @@ FPKI_INLINE void fpki_leaf_get_primitive(fpki_leaf leaf, uint32_t lane, fpki_pri
     }
 }
 
+/* Visits those of a leaf's primitives that have a bit in `wanted`, and whose AABBs pass the test.
+ */
+FPKI_INLINE float fpki_leaf_visit_primitives(const fpk_mesh *mesh, fpki_leaf leaf, uint32_t wanted,
+                                             const fpki_primitive_filter *filter, fpki_order order,
+                                             float limit, fpki_node_test *test,
+                                             fpki_primitive_visitor *visit, void *query) {
+    fpki_stack_entry entries[FPKI_MAX_LEAF_PRIMITIVES];
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < leaf.count; first += FPKI_BVH_WIDTH) {
+        fpki_bvh_node node;
+        const uint32_t lanes =
+            fpki_leaf_to_node(mesh, leaf, first, filter, &node) & wanted >> first;
+        if (lanes != 0) {
+            count = fpki_test_children(&node, lanes, order, limit, test, query, entries, count);
+        }
+    }
+    while (count > 0 && entries[count - 1].key < limit) {
+        fpki_primitive primitive;
+        fpki_leaf_get_primitive(leaf, entries[--count].ref, &primitive);
+        if (!fpki_primitive_is_culled(&primitive, filter->eye)) {
+            limit = visit(query, &primitive, limit);
+        }
+    }
+    return limit;
+}
+
 /* Visits each primitive whose own AABB passes the node test too, and returns the final limit. */
 FPKI_INLINE float fpki_mesh_traverse_primitives(const fpk_mesh *mesh, fpki_primitive_filter filter,
                                                 fpki_order order, float limit, fpki_node_test *test,
@@ -121,23 +147,8 @@ FPKI_INLINE float fpki_mesh_traverse_primitives(const fpk_mesh *mesh, fpki_primi
     fpki_bvh_iterator_init(&it, &mesh->storage.bvh, mesh, 0);
     fpki_node_ref ref = 0;
     while (fpki_bvh_next_leaf(&it, order, limit, test, query, fpki_prefetch_mesh_leaf, &ref)) {
-        const fpki_leaf leaf = fpki_mesh_leaf(mesh, ref);
-        fpki_stack_entry entries[FPKI_MAX_LEAF_PRIMITIVES];
-        uint32_t count = 0;
-        for (uint32_t first = 0; first < leaf.count; first += FPKI_BVH_WIDTH) {
-            fpki_bvh_node node;
-            const uint32_t lanes = fpki_leaf_to_node(mesh, leaf, first, &filter, &node);
-            if (lanes != 0) {
-                count = fpki_test_children(&node, lanes, order, limit, test, query, entries, count);
-            }
-        }
-        while (count > 0 && entries[count - 1].key < limit) {
-            fpki_primitive primitive;
-            fpki_leaf_get_primitive(leaf, entries[--count].ref, &primitive);
-            if (!fpki_primitive_is_culled(&primitive, filter.eye)) {
-                limit = visit(query, &primitive, limit);
-            }
-        }
+        limit = fpki_leaf_visit_primitives(mesh, fpki_mesh_leaf(mesh, ref), UINT32_MAX, &filter,
+                                           order, limit, test, visit, query);
     }
     return limit;
 }

@@ -1,6 +1,8 @@
 /* Moves the vertices of a deformable mesh. Everything is checked first; after that nothing fails.
  */
 #include "mesh/bounds.h"
+#include "mesh/edge_pairing.h"
+#include "mesh/edge_remarking.h"
 #include "mesh/refit.h"
 #include "mesh/reinsert.h"
 #include "mesh/repair.h"
@@ -56,6 +58,11 @@ static fpk_status update(fpk_mesh *mesh, const uint32_t *numbers, size_t count,
         if (has_too_large(mesh, numbers, count, &moved)) {
             return FPK_ERROR_TOO_LARGE;
         }
+        const bool marks_locally =
+            mesh->edge_marks != NULL && numbers != NULL && fpki_remarking_pays(mesh, count);
+        if (marks_locally) {
+            fpki_mark_edges_around(mesh, numbers, count);
+        }
         size_t reinserted_count = 0;
         if (numbers == NULL) {
             fpki_mesh_refit(mesh, &moved);
@@ -65,6 +72,11 @@ static fpk_status update(fpk_mesh *mesh, const uint32_t *numbers, size_t count,
         }
         fpki_mesh_repair(mesh, count, reinserted_count);
         fpki_mesh_compute_bounds(mesh);
+        if (marks_locally) {
+            fpki_pair_edges_around(mesh, numbers, count);
+        } else if (mesh->edge_marks != NULL) {
+            (void)fpki_mark_all_edges(mesh);
+        }
     }
     fpki_subscription_notify(mesh);
     return FPK_OK;

@@ -2,9 +2,12 @@
 
 #include "bvh/validate.h"
 #include "core/memory.h"
+#include "mesh/adjacency.h"
 #include "mesh/deformation.h"
+#include "mesh/edge_marks.h"
 #include "mesh/lanes.h"
 #include "mesh/leaf.h"
+#include "mesh/lookup.h"
 
 typedef struct validator {
     fpki_aabb bounds; /* of the primitives so far */
@@ -159,6 +162,63 @@ static const char *check_gaps(const fpk_mesh *mesh) {
                : "the leaf array cannot be walked";
 }
 
+/* ---- The edge marks, once all the rest is known to be sound. */
+
+typedef struct unmarked_edge {
+    const fpk_mesh *mesh;
+    vec3d from, to;
+    fpk_vec3 normal;
+} unmarked_edge;
+
+static bool is_unmarked_smooth_twin(const fpki_primitive *other, void *context) {
+    const unmarked_edge *edge = context;
+    const uint32_t corner = fpki_find_corner_of_edge(other, edge->to, edge->from);
+    fpk_vec3 normal;
+    return corner < 3 && (edge->mesh->edge_marks[other->id] >> corner & 1) == 0 &&
+           fpki_crease_normal(other, &normal) &&
+           fpki_normals_are_smooth(edge->mesh, edge->normal, normal);
+}
+
+static bool has_wrong_marks(const fpki_primitive *triangle, void *context) {
+    unmarked_edge edge = *(const unmarked_edge *)context;
+    const uint32_t marks = edge.mesh->edge_marks[triangle->id];
+    bool is_wrong = marks > 7;
+    for (uint32_t i = 0; i < 3 && fpki_crease_normal(triangle, &edge.normal); i++) {
+        edge.from = triangle->corners[i];
+        edge.to = triangle->corners[fpki_next_corner(i, 3)];
+        is_wrong |=
+            (marks >> i & 1) == 0 && !fpki_mesh_any_around_edge(edge.mesh, edge.from, edge.to,
+                                                                is_unmarked_smooth_twin, &edge);
+    }
+    return is_wrong;
+}
+
+static bool has_right_flags(const fpk_mesh *mesh, uint32_t index) {
+    const fpki_wide_node *node = &mesh->storage.nodes[index];
+    const uint32_t count = fpki_count_marked_in_leaves(mesh, index);
+    bool is_right = !mesh->deformable || mesh->deformation->states[index].marked_count == count;
+    bool has_marks = count > 0;
+    for (uint32_t lanes = fpki_node_lanes(node); lanes != 0; lanes &= lanes - 1) {
+        const uint32_t child = fpki_lane_node(node, fpki_lowest_bit(lanes));
+        is_right = is_right && has_right_flags(mesh, child);
+        has_marks |= fpki_node_has_marks(mesh, child);
+    }
+    return is_right && has_marks == fpki_node_has_marks(mesh, index);
+}
+
+static const char *check_edge_marks(const fpk_mesh *mesh) {
+    if (mesh->edge_marks == NULL || mesh->storage.nodes == NULL) {
+        return NULL;
+    }
+    if (!has_right_flags(mesh, 0)) {
+        return "a node's flag does not match the edge marks below it";
+    }
+    return fpki_mesh_any_near(mesh, (vec3d){0, 0, 0}, INFINITY, has_wrong_marks,
+                              &(unmarked_edge){.mesh = mesh})
+               ? "an edge has neither a mark nor a smooth twin"
+               : NULL;
+}
+
 const char *fpki_mesh_validate(const fpk_mesh *mesh, const fpk_allocator *scratch) {
     const size_t seen_bytes = mesh->primitive_count / 8 + 1;
     validator state = {fpki_aabb_empty(), mesh, fpki_allocate(scratch, seen_bytes, 1), 0, 0, 0};
@@ -185,5 +245,5 @@ const char *fpki_mesh_validate(const fpk_mesh *mesh, const fpk_allocator *scratc
         fault = fault != NULL ? fault : check_free_nodes(mesh);
         fault = fault != NULL ? fault : check_gaps(mesh);
     }
-    return fault;
+    return fault != NULL ? fault : check_edge_marks(mesh);
 }

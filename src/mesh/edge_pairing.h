@@ -1,0 +1,11 @@
+/* Marks the edges of a whole mesh, by pairing those that are smooth twins: see edge_marks.h. */
+#ifndef FPK_MESH_EDGE_PAIRING_H
+#define FPK_MESH_EDGE_PAIRING_H
+
+#include "mesh/mesh.h"
+
+/* Sets all the marks and flags of a mesh that has them. Returns false if memory ran out, in which
+ * case they are still right, but more edges have a mark than need one. */
+bool fpki_mark_all_edges(fpk_mesh *mesh);
+
+#endif
