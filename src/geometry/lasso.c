@@ -6,13 +6,6 @@
 
 #include <string.h>
 
-static const fpki_window empty_window = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-static fpki_window extend_window(fpki_window window, vec2d p) {
-    return (fpki_window){{fpki_min(window.min.x, p.x), fpki_min(window.min.y, p.y)},
-                         {fpki_max(window.max.x, p.x), fpki_max(window.max.y, p.y)}};
-}
-
 static bool is_used(const fpki_lasso_node *node) {
     return node->a.x < INFINITY;
 }
@@ -20,32 +13,37 @@ static bool is_used(const fpki_lasso_node *node) {
 static fpki_lasso_node merge_nodes(const fpki_lasso_node *first, const fpki_lasso_node *second) {
     fpki_window both = fpki_lasso_node_window(is_used(first) ? first : second);
     if (is_used(second)) {
-        both = extend_window(extend_window(both, vec2d_from(second->a)), vec2d_from(second->b));
+        both = fpki_window_extend(fpki_window_extend(both, vec2d_from(second->a)),
+                                  vec2d_from(second->b));
     }
     return (fpki_lasso_node){{(float)both.min.x, (float)both.min.y},
                              {(float)both.max.x, (float)both.max.y}};
 }
 
-static bool make_tree(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
-                      fpki_lasso *lasso) {
-    const uint32_t leaves = lasso->leaf_count;
-    fpki_lasso_node *nodes = lasso->nodes = fpki_allocate(allocator, leaves, 2 * sizeof *nodes);
-    if (nodes == NULL) {
-        return false;
+/* Allocates a tree for `count` edges, whose leaves are all unused. */
+static bool start_tree(const fpk_allocator *allocator, uint32_t count, fpki_lasso *lasso) {
+    uint32_t leaves = 4;
+    while (leaves < count) {
+        leaves *= 2;
     }
-    for (uint32_t i = leaves; i < 2 * leaves; i++) {
-        nodes[i] = (fpki_lasso_node){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
+    *lasso = (fpki_lasso){.nodes = fpki_allocate(allocator, leaves, 2 * sizeof *lasso->nodes),
+                          .leaf_count = leaves,
+                          .group_count = leaves < FPKI_LASSO_GROUPS ? leaves : FPKI_LASSO_GROUPS,
+                          .bounds = fpki_empty_window()};
+    for (uint32_t i = leaves; lasso->nodes != NULL && i < 2 * leaves; i++) {
+        lasso->nodes[i] = (fpki_lasso_node){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
     }
-    if (!fpki_lasso_outline(allocator, points, count, nodes + leaves)) {
-        return false;
-    }
-    for (size_t i = leaves - 1; i > 0; i--) {
+    return lasso->nodes != NULL;
+}
+
+static void finish_tree(fpki_lasso *lasso) {
+    fpki_lasso_node *nodes = lasso->nodes;
+    for (size_t i = lasso->leaf_count - 1; i > 0; i--) {
         nodes[i] = merge_nodes(&nodes[2 * i], &nodes[2 * i + 1]);
     }
     if (is_used(&nodes[1])) {
         lasso->bounds = fpki_lasso_node_window(&nodes[1]);
     }
-    return true;
 }
 
 /* Filling the grid takes time by its area, and the objects that it leaves undecided go by the
@@ -97,25 +95,41 @@ static bool make_bands(const fpk_allocator *allocator, fpki_lasso *lasso) {
     return true;
 }
 
+/* Builds the rest over the first `count` leaves. */
+static bool index_edges(const fpk_allocator *allocator, uint32_t count, uint32_t object_count,
+                        fpki_lasso *lasso) {
+    finish_tree(lasso);
+    return !fpki_window_has_area(&lasso->bounds) ||
+           (fpki_lasso_grid_make(allocator, lasso->nodes + lasso->leaf_count, count, &lasso->bounds,
+                                 grid_side(lasso, object_count), &lasso->grid) &&
+            make_bands(allocator, lasso));
+}
+
 bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
                      uint32_t object_count, fpki_lasso *lasso) {
-    *lasso = (fpki_lasso){.leaf_count = 4, .bounds = empty_window};
-    while (lasso->leaf_count < count) {
-        lasso->leaf_count *= 2;
-    }
-    lasso->group_count =
-        lasso->leaf_count < FPKI_LASSO_GROUPS ? lasso->leaf_count : FPKI_LASSO_GROUPS;
-    bool is_made = make_tree(allocator, points, count, lasso);
-    if (is_made && fpki_window_has_area(&lasso->bounds)) {
-        is_made =
-            fpki_lasso_grid_make(allocator, lasso->nodes + lasso->leaf_count, count, &lasso->bounds,
-                                 grid_side(lasso, object_count), &lasso->grid) &&
-            make_bands(allocator, lasso);
-    }
+    const bool is_made =
+        start_tree(allocator, count, lasso) &&
+        fpki_lasso_outline(allocator, points, count, lasso->nodes + lasso->leaf_count) &&
+        index_edges(allocator, count, object_count, lasso);
     if (!is_made) {
         fpki_lasso_release(allocator, lasso);
     }
     return is_made;
+}
+
+bool fpki_lasso_make_from_outline(const fpki_segment_list *outline, uint32_t object_count,
+                                  fpki_lasso *lasso) {
+    if (!start_tree(outline->allocator, outline->count, lasso)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < outline->count; i++) {
+        lasso->nodes[lasso->leaf_count + i] = outline->segments[i];
+    }
+    if (!index_edges(outline->allocator, outline->count, object_count, lasso)) {
+        fpki_lasso_release(outline->allocator, lasso);
+        return false;
+    }
+    return true;
 }
 
 void fpki_lasso_release(const fpk_allocator *allocator, fpki_lasso *lasso) {
@@ -181,9 +195,9 @@ static bool edge_overlaps(const fpki_lasso_node *edge, const vec2d *corners, uin
 }
 
 fpki_overlap fpki_lasso_overlap(const fpki_lasso *lasso, const vec2d *corners, uint32_t count) {
-    fpki_window bounds = empty_window;
+    fpki_window bounds = fpki_empty_window();
     for (uint32_t i = 0; i < count; i++) {
-        bounds = extend_window(bounds, corners[i]);
+        bounds = fpki_window_extend(bounds, corners[i]);
     }
     fpki_edge_reader reader;
     fpki_edge_reader_init(lasso, &bounds, &reader);

@@ -31,6 +31,10 @@ typedef struct fpki_lasso {
  * to be tested against it. Returns false if memory ran out. */
 bool fpki_lasso_make(const fpk_allocator *allocator, const fpk_vec2 *points, uint32_t count,
                      uint32_t object_count, fpki_lasso *lasso);
+
+/* The same from the edges of closed loops, with neighbours together in the list. */
+bool fpki_lasso_make_from_outline(const fpki_segment_list *outline, uint32_t object_count,
+                                  fpki_lasso *lasso);
 void fpki_lasso_release(const fpk_allocator *allocator, fpki_lasso *lasso);
 
 /* Returns the point of the lasso's bounds that is nearest a pixel. Offsets from it to the grid's

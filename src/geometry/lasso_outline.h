@@ -2,11 +2,7 @@
 #ifndef FPK_GEOMETRY_LASSO_OUTLINE_H
 #define FPK_GEOMETRY_LASSO_OUTLINE_H
 
-#include <fastpick/types.h>
-
-typedef struct fpki_segment2 {
-    fpk_vec2 a, b;
-} fpki_segment2;
+#include "geometry/segment_list.h"
 
 /* Writes up to `count` edges, in about the order of the points, and leaves the other entries of
  * `edges` as they are. Returns false if memory ran out. */

@@ -4,6 +4,8 @@
 
 #include "math/vec3d.h"
 
+#include <float.h>
+
 /* The unit is the pixel of fpk_camera.viewport. */
 typedef struct vec2d {
     double x, y;
@@ -11,6 +13,11 @@ typedef struct vec2d {
 
 FPKI_INLINE vec2d vec2d_from(fpk_vec2 v) {
     return (vec2d){v.x, v.y};
+}
+
+/* Rounds a coordinate to the nearest finite float. */
+FPKI_INLINE float fpki_clamp_to_float(double coordinate) {
+    return (float)fpki_min(fpki_max(coordinate, -FLT_MAX), FLT_MAX);
 }
 
 FPKI_INLINE bool vec2d_is_finite(vec2d v) {

@@ -13,6 +13,15 @@ FPKI_INLINE fpki_window fpki_infinite_window(void) {
     return (fpki_window){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
 }
 
+FPKI_INLINE fpki_window fpki_empty_window(void) {
+    return (fpki_window){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+}
+
+FPKI_INLINE fpki_window fpki_window_extend(fpki_window window, vec2d p) {
+    return (fpki_window){{fpki_min(window.min.x, p.x), fpki_min(window.min.y, p.y)},
+                         {fpki_max(window.max.x, p.x), fpki_max(window.max.y, p.y)}};
+}
+
 /* The rectangle's size may be negative. */
 FPKI_INLINE fpki_window fpki_window_from_rect(fpk_rect rect) {
     const vec2d a = {rect.x, rect.y};

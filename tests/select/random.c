@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { OBJECTS = 24 };
+enum { OBJECTS = 24, MAX_PATH_POINTS = 40 };
 
 /* `tally` counts the oracle's answers, to show that few are MAYBE. */
 static void expect_answers(const scenario *test, const selection *result, fpk_select_mode mode,
@@ -109,8 +109,9 @@ static void check_scribble(scenario *test, size_t count, uint64_t seed, size_t t
     ASSERT(points != NULL);
     draw_scribble(test, points, count);
     tristate expected[2][MAX_SELECTED];
-    oracle_long_lasso(test, points, count, expected[FPK_SELECT_TOUCHING],
-                      expected[FPK_SELECT_ENCLOSED]);
+    const outline area = outline_of_polygon(points, count);
+    oracle_by_outline(test, &area, expected[FPK_SELECT_TOUCHING], expected[FPK_SELECT_ENCLOSED]);
+    free(area.edges);
     for (isa_cursor isa = {0}; isa_next(&isa);) {
         for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_ENCLOSED; mode++) {
             selection result;
@@ -145,6 +146,66 @@ static void long_lassos_among_many_objects(void) {
     expect_decided(tallies[1]);
 }
 
+/* A rectangle, a lasso that loops and jumps, or a stroke that is thinner or thicker than its steps.
+ * `points` has room for MAX_PATH_POINTS. */
+static fpk_region random_region(scenario *test, fpk_region_shape shape, fpk_vec2 *points) {
+    rng *random = &test->random;
+    fpk_region area = {.shape = shape, .points = points};
+    area.radius = rng_range(random, 0.3F, rng_one_in(random, 2) ? 4 : 16);
+    area.point_count = shape == FPK_REGION_BRUSH ? 1 + rng_below(random, 9)
+                                                 : 3 + rng_below(random, MAX_PATH_POINTS - 2);
+    if (shape == FPK_REGION_LASSO && area.point_count > 20) {
+        draw_scribble(test, points, area.point_count);
+        return area;
+    }
+    const float step = shape == FPK_REGION_BRUSH && rng_one_in(random, 2) ? 0.1F : 1;
+    points[0] = scenario_cursor(test);
+    for (size_t i = 1; i < MAX_PATH_POINTS; i++) {
+        const fpk_vec2 from = points[i - 1], to = scenario_cursor(test);
+        points[i] = (fpk_vec2){from.x + step * (to.x - from.x), from.y + step * (to.y - from.y)};
+    }
+    area.rect =
+        (fpk_rect){points[0].x, points[0].y, points[1].x - points[0].x, points[1].y - points[0].y};
+    return area;
+}
+
+static void check_any_region(scenario *test, fpk_region_shape shape, uint64_t seed,
+                             size_t tallies[3][3]) {
+    fpk_vec2 points[MAX_PATH_POINTS];
+    const fpk_region area = random_region(test, shape, points);
+    const outline edges = outline_of_region(&area);
+    tristate expected[3][MAX_SELECTED];
+    oracle_by_outline(test, &edges, expected[FPK_SELECT_TOUCHING], expected[FPK_SELECT_ENCLOSED]);
+    free(edges.edges);
+    for (isa_cursor isa = {0}; isa_next(&isa);) {
+        for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_ENCLOSED; mode++) {
+            selection result;
+            require_ok(fpk_scene_select(test->world.scene, &test->camera, &area, mode, &test->query,
+                                        result.objects, MAX_SELECTED, &result.count));
+            expect_answers(test, &result, mode, expected[mode], seed, tallies[mode]);
+        }
+    }
+}
+
+static void every_region_with_styles_locks_and_caps(void) {
+    size_t tallies[3][3] = {{0}};
+    for (uint64_t seed = 0; seed < scenario_count(60); seed++) {
+        scenario test;
+        scenario_init(&test, seed, 6, NULL);
+        while (test.world.count < 60) {
+            tracked_object object = random_object(&test.random, test.shapes, SCENARIO_SHAPES, 4);
+            const float size = test.world.count % 3 == 0 ? 0.03F : 0.2F;
+            object.transform = matrix_then(matrix_scaling(vec(size, size, size)), object.transform);
+            require_ok(tracked_scene_add(&test.world, object));
+        }
+        require_ok(fpk_scene_commit(test.world.scene));
+        check_any_region(&test, (fpk_region_shape)(seed % 3), seed, tallies);
+        scenario_free(&test);
+    }
+    expect_decided(tallies[0]);
+    expect_decided(tallies[1]);
+}
+
 static void visible(void) {
     size_t tally[3] = {0};
     for (uint64_t seed = 0; seed < scenario_count(150); seed++) {
@@ -164,6 +225,7 @@ int main(int argc, char **argv) {
         TEST_CASE(touching_and_enclosed),
         TEST_CASE(touching_and_enclosed_among_many_objects),
         TEST_CASE(long_lassos_among_many_objects),
+        TEST_CASE(every_region_with_styles_locks_and_caps),
         TEST_CASE(visible),
     };
     return run_cases(cases, COUNT_OF(cases), argc, argv);

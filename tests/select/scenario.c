@@ -128,6 +128,10 @@ bool selection_has(const selection *result, fpk_object object) {
     return false;
 }
 
+bool scenario_locks(const scenario *test, const tracked_object *object) {
+    return (test->query.blocking_layers >> object->desc.layer & 1) != 0;
+}
+
 bool scenario_filters_out(const scenario *test, const tracked_object *object) {
     bool left_out =
         object->desc.hidden || (test->query.ignore_layers >> object->desc.layer & 1) != 0;

@@ -54,6 +54,9 @@ bool selection_has(const selection *result, fpk_object object);
 /* Whether the object is hidden, or the query ignores its layer or its handle. */
 bool scenario_filters_out(const scenario *test, const tracked_object *object);
 
+/* Whether the object is on one of the query's blocking layers. */
+bool scenario_locks(const scenario *test, const tracked_object *object);
+
 /* The query's callback, which goes by the object and the primitive alone. */
 bool scenario_accepts(const scenario *test, const tracked_object *object, uint32_t primitive);
 

@@ -3,7 +3,7 @@
 #ifndef SELECT_SELECT_ORACLE_H
 #define SELECT_SELECT_ORACLE_H
 
-#include "facets.h"
+#include "outline.h"
 
 /* Whether no surface is ranked before a point of the object. */
 tristate point_visibility(const scenario *test, const tracked_object *object, vec3l point);
@@ -23,10 +23,10 @@ void oracle_touching_and_enclosed(const scenario *test, const region *area, tris
                                   tristate *enclosed);
 void oracle_visible(const scenario *test, const region *area, tristate *visible);
 
-/* The same for a lasso of any length, whose edges must not run along each other. It goes by pixels,
- * and is quick for small objects. */
-void oracle_long_lasso(const scenario *test, const fpk_vec2 *points, size_t count,
-                       tristate *touching, tristate *enclosed);
+/* The same for any region, and for draw styles and locks. It goes by pixels, and is quick for small
+ * objects. */
+void oracle_by_outline(const scenario *test, const outline *area, tristate *touching,
+                       tristate *enclosed);
 
 /* A call to fpk_scene_snap or, with no kinds, to fpk_scene_pick_near; and what it gave. */
 typedef struct click {

@@ -1,48 +1,16 @@
-/* Touching and enclosed for a long lasso. Every facet is projected, and measured against every edge
- * at its height on the screen. */
+/* Touching and enclosed for a region of many edges. Every facet is projected, and measured against
+ * every edge at its height on the screen. */
 #include "select_oracle.h"
 
-#include "support/check.h"
+#include "support/allocator.h"
 
 #include <stdlib.h>
-
-typedef struct edge {
-    pixel a, b;
-} edge;
-
-typedef struct outline {
-    edge *edges;
-    size_t count;
-} outline;
 
 typedef struct drawn_facet {
     pixel corners[MAX_FACET_CORNERS];
     size_t count;
     real margin; /* in pixels, within which the true surface lies */
 } drawn_facet;
-
-static real turn(pixel a, pixel b, pixel p) {
-    return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
-}
-
-static real distance_to(edge line, pixel p) {
-    const pixel way = {line.b.x - line.a.x, line.b.y - line.a.y};
-    const real along =
-        ((p.x - line.a.x) * way.x + (p.y - line.a.y) * way.y) / (way.x * way.x + way.y * way.y);
-    const real t = along > 1 ? 1 : along > 0 ? along : 0;
-    const pixel gap = {line.a.x + t * way.x - p.x, line.a.y + t * way.y - p.y};
-    return sqrtl(gap.x * gap.x + gap.y * gap.y);
-}
-
-static bool cross(edge first, edge second) {
-    return turn(first.a, first.b, second.a) * turn(first.a, first.b, second.b) < 0 &&
-           turn(second.a, second.b, first.a) * turn(second.a, second.b, first.b) < 0;
-}
-
-static bool passes_right_of(edge line, pixel p) {
-    return (line.a.y > p.y) != (line.b.y > p.y) &&
-           line.a.x + (p.y - line.a.y) / (line.b.y - line.a.y) * (line.b.x - line.a.x) > p.x;
-}
 
 /* Returns false if nothing of the facet is left. A positive `sign` keeps what surely is in view. */
 static bool draw(const scenario *test, const faceted_object *shape, facet part, real sign,
@@ -72,7 +40,7 @@ static void keep_level_with(const outline *all, const drawn_facet *drawn, outlin
         bottom = fmaxl(bottom, drawn->corners[i].y + drawn->margin);
     }
     level->count = 0;
-    for (const edge *line = all->edges; line < all->edges + all->count; line++) {
+    for (const outline_edge *line = all->edges; line < all->edges + all->count; line++) {
         if ((line->a.y >= top || line->b.y >= top) &&
             (line->a.y <= bottom || line->b.y <= bottom)) {
             level->edges[level->count++] = *line;
@@ -80,17 +48,9 @@ static void keep_level_with(const outline *all, const drawn_facet *drawn, outlin
     }
 }
 
-static bool is_inside(const outline *lasso, pixel p) {
-    bool inside = false;
-    for (size_t i = 0; i < lasso->count; i++) {
-        inside ^= passes_right_of(lasso->edges[i], p);
-    }
-    return inside;
-}
-
 static bool is_clear(const outline *lasso, pixel p, real margin) {
     for (size_t i = 0; i < lasso->count; i++) {
-        if (distance_to(lasso->edges[i], p) <= margin) {
+        if (distance_to_edge(lasso->edges[i], p) <= margin) {
             return false;
         }
     }
@@ -98,18 +58,19 @@ static bool is_clear(const outline *lasso, pixel p, real margin) {
 }
 
 /* Whether an edge surely passes through the facet, or may come within its margin. */
-static tristate meets(const drawn_facet *drawn, edge line) {
+static tristate meets(const drawn_facet *drawn, outline_edge line) {
     tristate best = NO;
     bool has_end = false;
     for (size_t i = 0; i < drawn->count; i++) {
-        const edge side = {drawn->corners[i], drawn->corners[(i + 1) % drawn->count]};
-        const real ends = fminl(fminl(distance_to(line, side.a), distance_to(line, side.b)),
-                                fminl(distance_to(side, line.a), distance_to(side, line.b)));
-        if (cross(side, line) && ends > drawn->margin) {
+        const outline_edge side = {drawn->corners[i], drawn->corners[(i + 1) % drawn->count]};
+        const real ends =
+            fminl(fminl(distance_to_edge(line, side.a), distance_to_edge(line, side.b)),
+                  fminl(distance_to_edge(side, line.a), distance_to_edge(side, line.b)));
+        if (edges_cross(side, line) && ends > drawn->margin) {
             return YES;
         }
-        best = ends <= drawn->margin || cross(side, line) ? MAYBE : best;
-        has_end ^= passes_right_of(side, line.a);
+        best = ends <= drawn->margin || edges_cross(side, line) ? MAYBE : best;
+        has_end ^= edge_passes_right_of(side, line.a);
     }
     return has_end ? MAYBE : best;
 }
@@ -118,11 +79,18 @@ static tristate meets(const drawn_facet *drawn, edge line) {
 static void claim_sides(const outline *lasso, const drawn_facet *drawn, tristate most,
                         tristate sides[2]) {
     bool claimed[2] = {false, false};
-    for (size_t i = 0; i < drawn->count; i++) {
-        claimed[is_inside(lasso, drawn->corners[i])] |=
-            most == MAYBE || is_clear(lasso, drawn->corners[i], drawn->margin);
+    /* Within a tolerance an edge may bound nothing, so only a point that is clear of all is sure.
+     */
+    const bool trusts_edges = most == MAYBE || lasso->margin == 0;
+    const size_t per_side = trusts_edges || drawn->count != 2 ? 1 : 8;
+    for (size_t i = 0; i < drawn->count * per_side; i++) {
+        const pixel a = drawn->corners[i / per_side],
+                    b = drawn->corners[(i / per_side + 1) % drawn->count];
+        const real along = (real)(i % per_side) / per_side;
+        const pixel p = {a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
+        claimed[outline_contains(lasso, p)] |= most == MAYBE || is_clear(lasso, p, drawn->margin);
     }
-    for (size_t i = 0; i < lasso->count && !(claimed[0] && claimed[1]); i++) {
+    for (size_t i = 0; i < lasso->count && trusts_edges && !(claimed[0] && claimed[1]); i++) {
         if (meets(drawn, lasso->edges[i]) >= most) {
             claimed[0] = claimed[1] = true;
         }
@@ -132,6 +100,20 @@ static void claim_sides(const outline *lasso, const drawn_facet *drawn, tristate
     }
 }
 
+/* For a line or a point. It is of no use if the line crosses the outline. */
+static real distance_from_outline(const outline *area, const drawn_facet *drawn) {
+    real least = INFINITY;
+    for (size_t i = 0; i < drawn->count; i++) {
+        const outline_edge wire = {drawn->corners[i], drawn->corners[(i + 1) % drawn->count]};
+        for (const outline_edge *line = area->edges; line < area->edges + area->count; line++) {
+            least = fminl(least, distance_to_edge(*line, wire.a));
+            least = fminl(least,
+                          fminl(distance_to_edge(wire, line->a), distance_to_edge(wire, line->b)));
+        }
+    }
+    return least;
+}
+
 static void find_sides(const scenario *test, const tracked_object *object, const outline *all,
                        outline *level, tristate sides[2]) {
     const faceted_object shape = tessellate(test, object);
@@ -139,8 +121,15 @@ static void find_sides(const scenario *test, const tracked_object *object, const
         for (tristate claim = MAYBE; claim <= shape.facets[i].passes_culling; claim++) {
             drawn_facet drawn;
             if (draw(test, &shape, shape.facets[i], claim == YES ? 1 : -1, &drawn)) {
+                drawn.margin += all->margin;
                 keep_level_with(all, &drawn, level);
                 claim_sides(level, &drawn, claim, sides);
+                if (corners_of(object) < 3 && object->desc.pixel_radius > 0 && claim > sides[1] &&
+                    distance_from_outline(all, &drawn) +
+                            (claim == YES ? drawn.margin : -drawn.margin) <
+                        object->desc.pixel_radius) {
+                    sides[1] = claim;
+                }
             }
         }
     }
@@ -167,25 +156,19 @@ static tristate leaves_depth_range(const scenario *test, const tracked_object *o
     return best;
 }
 
-void oracle_long_lasso(const scenario *test, const fpk_vec2 *points, size_t count,
-                       tristate *touching, tristate *enclosed) {
-    outline all = {calloc(2 * count, sizeof(edge)), count};
-    require(all.edges != NULL, "out of memory");
-    outline level = {all.edges + count, 0};
-    for (size_t i = 0; i < count; i++) {
-        const fpk_vec2 next = points[(i + 1) % count];
-        all.edges[i] = (edge){{points[i].x, points[i].y}, {next.x, next.y}};
-    }
+void oracle_by_outline(const scenario *test, const outline *area, tristate *touching,
+                       tristate *enclosed) {
+    outline level = {.edges = test_array(area->count, sizeof *level.edges), .margin = area->margin};
     for (size_t i = 0; i < test->world.count; i++) {
         const tracked_object *object = &test->world.objects[i];
         tristate sides[2] = {NO, NO}; /* the outside, the inside */
-        if (!scenario_filters_out(test, object)) {
+        if (!scenario_filters_out(test, object) && !scenario_locks(test, object)) {
             sides[0] = leaves_depth_range(test, object);
-            find_sides(test, object, &all, &level, sides);
+            find_sides(test, object, area, &level, sides);
         }
         const tristate stays_in = (tristate)(YES - sides[0]);
         touching[i] = sides[1];
         enclosed[i] = stays_in < sides[1] ? stays_in : sides[1];
     }
-    free(all.edges);
+    free(level.edges);
 }
