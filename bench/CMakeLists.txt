@@ -33,6 +33,7 @@ add_executable(bench_pick
   rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/frames.cpp rows/input_rows.cpp
   rows/motion.cpp rows/pickers.cpp rows/race.cpp rows/regions.cpp rows/scaling.cpp
   rows/static_inputs.cpp rows/worst_clicks.cpp rows/worst_deform.cpp rows/worst_growth.cpp
+  rows/click_styles.cpp rows/plain_picks.cpp
   rows/worst_regions.cpp)
 bench_settings(bench_pick)
 target_compile_definitions(bench_pick PRIVATE FASTPICK_BENCH_DATA_DIR="${FASTPICK_BENCH_DATA_DIR}")

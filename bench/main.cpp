@@ -95,6 +95,7 @@ bool run(Options options) {
         add_click_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
+        add_click_style_rows(suite);
         add_worst_region_rows(suite);
         add_worst_deform_rows(suite);
         add_worst_growth_rows(suite);

@@ -3,8 +3,7 @@
 #include "harness/require.h"
 #include "inputs/hover_scenes.h"
 #include "inputs/random.h"
-#include "inputs/scenes.h"
-#include "rows/frames.h"
+#include "rows/plain_picks.h"
 #include "rows/rows.h"
 
 #include <algorithm>
@@ -14,8 +13,6 @@ namespace {
 
 constexpr float radius = 8;             // pixels
 constexpr float pixel_tolerance = 0.25; // pixels, for a hit's position being rounded to float
-constexpr double allowed_picks = 1000;
-constexpr double aimed_picks = 200;
 
 constexpr uint32_t click = 0;
 constexpr uint32_t all_kinds =
@@ -78,15 +75,6 @@ void check(const HoverScene &hover, fpk_vec2 cursor, uint32_t kinds) {
     }
 }
 
-// The same call does the same work, so the shortest of three leaves out the machine's pauses.
-double time_query(const HoverScene &hover, fpk_vec2 cursor, uint32_t kinds) {
-    double seconds = INFINITY;
-    for (int run = 0; run < 3; ++run) {
-        seconds = std::min(seconds, seconds_of([&] { perform(hover, cursor, kinds); }));
-    }
-    return seconds;
-}
-
 // Each cursor's time is that of its slowest query.
 std::vector<double> time_cursors(const Options &options, const HoverScene &hover) {
     Random random(9);
@@ -96,60 +84,29 @@ std::vector<double> time_cursors(const Options &options, const HoverScene &hover
                                  540 + random.between(-hover.cursor_range, hover.cursor_range)};
         for (const uint32_t kinds : queries) {
             check(hover, cursor, kinds);
-            seconds = std::max(seconds, time_query(hover, cursor, kinds));
+            seconds = std::max(seconds, shortest_of_three([&] { perform(hover, cursor, kinds); }));
         }
     }
     return times;
 }
 
-class PlainPicks {
-  public:
-    explicit PlainPicks(const Options &options)
-        : world_(tumbled_field(scaled(options, 100000))), ours_(world_),
-          rays_(rays_for(options, world_, 16384)) {
-        ours_.build();
-    }
-
-    [[nodiscard]] double seconds_each() const {
-        const Cast picks = ours_.casts(Job::Single, rays_).front();
-        return median({seconds_of(picks.run), seconds_of(picks.run), seconds_of(picks.run)}) /
-               static_cast<double>(rays_.size());
-    }
-
-  private:
-    World world_;
-    Fastpick ours_;
-    Rays rays_;
-};
-
 Result time_case(const Options &options, const Case &chosen, size_t factor,
                  const PlainPicks &picks) {
     const HoverScene hover(chosen.detail, scaled(options, factor * chosen.count), chosen.obstacle);
-    const std::vector<double> times = time_cursors(options, hover);
-    const double pick = picks.seconds_each();
-    const double worst = *std::max_element(times.begin(), times.end());
-    return {.ours = worst,
-            .theirs = allowed_picks * pick,
-            .peer = "1,000 picks",
-            .note = "median " + format_number(median(times) / pick) + " picks, worst " +
-                    format_number(worst / pick),
-            .worst = worst};
+    return picks.compare(time_cursors(options, hover));
 }
 
 } // namespace
 
 void add_worst_click_rows(Suite &suite) {
-    const auto picks = [&suite]() -> const PlainPicks & {
-        return suite.shared("plain picks",
-                            [&] { return std::make_shared<PlainPicks>(suite.options); });
-    };
     for (const Case &chosen : cases) {
         const std::string name = std::string("worst/hover/") + chosen.name;
-        suite.add(name, {1, allowed_picks / aimed_picks},
-                  [=, &suite] { return time_case(suite.options, chosen, 1, picks()); });
+        suite.add(name, hover_target,
+                  [=, &suite] { return time_case(suite.options, chosen, 1, plain_picks(suite)); });
         if (suite.options.large) {
-            suite.add(name + "_10x", {},
-                      [=, &suite] { return time_case(suite.options, chosen, 10, picks()); });
+            suite.add(name + "_10x", {}, [=, &suite] {
+                return time_case(suite.options, chosen, 10, plain_picks(suite));
+            });
         }
     }
 }
