@@ -112,13 +112,14 @@ FPK_API fpk_status fpk_scene_pick(const fpk_scene *scene, const fpk_ray *ray,
 FPK_API fpk_status fpk_scene_pick_batch(const fpk_scene *scene, const fpk_ray *rays, size_t count,
                                         const fpk_query *query, fpk_hit *hits);
 
-/* One hit an object, in rank order. *count is how many there are; the best `capacity` are kept.
- * With a capacity of 0, `hits` may be NULL. */
+/* One hit an object, in rank order, up to the first that is locked. *count is how many there are;
+ * the best `capacity` are kept. With a capacity of 0, `hits` may be NULL. */
 FPK_API fpk_status fpk_scene_pick_all(const fpk_scene *scene, const fpk_ray *ray,
                                       const fpk_query *query, fpk_hit *hits, size_t capacity,
                                       size_t *count);
 
-/* fpk_mesh_pick_crossings for every object, in order of t, then object, then primitive. */
+/* fpk_mesh_pick_crossings for every object, in order of t, then object, then primitive, up to the
+ * first that is locked. */
 FPK_API fpk_status fpk_scene_pick_crossings(const fpk_scene *scene, const fpk_ray *ray,
                                             const fpk_query *query, fpk_hit *hits, size_t capacity,
                                             size_t *count);

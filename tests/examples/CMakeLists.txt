@@ -28,7 +28,7 @@ function(fastpick_add_example name source)
   add_test(NAME example_${name} COMMAND example_${name})
 endfunction()
 
-foreach(page README.md docs/threading.md)
+foreach(page README.md docs/threading.md docs/sections.md)
   cmake_path(GET page STEM name)
   string(TOLOWER ${name} name)
   fastpick_extract_c(${page} FIRST ${name}.c)

@@ -44,9 +44,10 @@ half_space screen_half_space(const scenario *test, real a, real b, real c) {
 }
 
 void depth_half_spaces(const scenario *test, half_space planes[2]) {
-    static const real rows[3][2][4] = {{{0, 0, 1, 0}, {0, 0, -1, 1}},
+    static const real rows[4][2][4] = {{{0, 0, 1, 0}, {0, 0, -1, 1}},
                                        {{0, 0, 1, 1}, {0, 0, -1, 1}},
-                                       {{0, 0, -1, 1}, {0, 0, 1, 0}}};
+                                       {{0, 0, -1, 1}, {0, 0, 1, 0}},
+                                       {{0, 0, -1, 1}, {0, 0, 1, 1}}};
     for (size_t i = 0; i < 2; i++) {
         planes[i] = normalized(clip_row(test, rows[test->camera.depth_range][i]));
     }
