@@ -73,12 +73,18 @@ void fpki_search_overlays(fpki_ray_search *search) {
     search->range = clipped;
 }
 
+bool fpki_search_cut_instance(fpki_ray_search *search, const fpki_ray_instance *instance) {
+    const bool is_best = improve(search, instance);
+    if (is_best) {
+        search->range.max = fpki_intersection_t(&search->best);
+    }
+    return is_best;
+}
+
 static bool visit_cut_object(void *context, fpki_ray_search *search,
                              const fpki_ray_instance *instance) {
     const fpki_hit_mode *mode = context;
-    if (improve(search, instance)) {
-        search->range.max = fpki_intersection_t(&search->best);
-    }
+    (void)fpki_search_cut_instance(search, instance);
     return !(search->found && *mode == FPKI_ANY_HIT);
 }
 

@@ -19,6 +19,10 @@ void fpki_instance_search_start(fpki_instance_search *inner, const fpki_ray_sear
 /* Finds the closest hit on the instance's surface or caps, and returns whether there is one. */
 bool fpki_instance_search_closest(fpki_instance_search *inner, const fpki_ray_instance *instance);
 
+/* Continues a search inside one instance of priority 0, with its own slack and its caps. Returns
+ * true if it found a closer hit there. */
+bool fpki_search_cut_instance(fpki_ray_search *search, const fpki_ray_instance *instance);
+
 /* Gives the search the best overlay's hit, if the ray meets any. */
 void fpki_search_overlays(fpki_ray_search *search);
 

@@ -119,3 +119,54 @@ void fpki_region_release(const fpk_allocator *allocator, fpki_region *region) {
     }
     *region = (fpki_region){0};
 }
+
+fpki_overlap fpki_region_overlap_window(const fpki_region *region, fpki_window window) {
+    const fpki_window common = fpki_window_intersect(window, region->window);
+    if (!(common.min.x <= common.max.x && common.min.y <= common.max.y)) {
+        return FPKI_OUTSIDE;
+    }
+    const fpki_lasso *lasso = region->lasso;
+    fpki_overlap overlap =
+        lasso != NULL ? fpki_grid_overlap(&lasso->grid, fpki_grid_cells(&lasso->grid, &common))
+                      : FPKI_INSIDE;
+    if (overlap == FPKI_STRADDLING) {
+        overlap = fpki_lasso_overlap_window(lasso, &common);
+    }
+    const bool is_whole = fpki_window_contains(&region->window, window.min) &&
+                          fpki_window_contains(&region->window, window.max);
+    return overlap == FPKI_INSIDE && !is_whole ? FPKI_STRADDLING : overlap;
+}
+
+static bool is_point_near_segment(vec2d point, vec2d a, vec2d b, double radius) {
+    const vec2d run = vec2d_sub(b, a);
+    const vec2d offset = vec2d_sub(point, a);
+    const double along = (offset.x * run.x + offset.y * run.y) / (run.x * run.x + run.y * run.y);
+    const double fraction = fpki_min(fpki_max(along, 0), 1);
+    const vec2d gap = {offset.x - fraction * run.x, offset.y - fraction * run.y};
+    return gap.x * gap.x + gap.y * gap.y <= radius * radius;
+}
+
+static bool are_segments_near(vec2d a, vec2d b, vec2d c, vec2d d, double radius) {
+    return is_point_near_segment(a, c, d, radius) || is_point_near_segment(b, c, d, radius) ||
+           is_point_near_segment(c, a, b, radius) || is_point_near_segment(d, a, b, radius) ||
+           (vec2d_orient(a, b, c) * vec2d_orient(a, b, d) < 0 &&
+            vec2d_orient(c, d, a) * vec2d_orient(c, d, b) < 0);
+}
+
+bool fpki_region_reaches(const fpki_region *region, vec2d a, vec2d b, double radius) {
+    bool reaches = fpki_region_contains(region, a);
+    if (region->lasso == NULL) {
+        for (uint32_t i = 0; i < 4 && !reaches; i++) {
+            reaches = are_segments_near(a, b, fpki_window_corner(&region->window, i),
+                                        fpki_window_corner(&region->window, (i + 1) % 4), radius);
+        }
+        return reaches;
+    }
+    const fpki_window around = fpki_window_grow(fpki_window_extend((fpki_window){a, a}, b), radius);
+    fpki_edge_reader reader;
+    fpki_edge_reader_init(region->lasso, &around, &reader);
+    for (const fpki_segment2 *edge = NULL; !reaches && (edge = fpki_read_edge(&reader)) != NULL;) {
+        reaches = are_segments_near(a, b, vec2d_from(edge->a), vec2d_from(edge->b), radius);
+    }
+    return reaches;
+}

@@ -28,4 +28,10 @@ FPKI_INLINE bool fpki_region_contains(const fpki_region *region, vec2d point) {
            (region->lasso == NULL || fpki_lasso_contains(region->lasso, point));
 }
 
+/* The window may be infinite. */
+fpki_overlap fpki_region_overlap_window(const fpki_region *region, fpki_window window);
+
+/* Returns whether a segment, which may be a point, comes within `radius` of the region. */
+bool fpki_region_reaches(const fpki_region *region, vec2d a, vec2d b, double radius);
+
 #endif

@@ -1,4 +1,5 @@
 /* The public selections of objects by a region. */
+#include "select/region_reach.h"
 #include "select/region_traversal.h"
 #include "select/visible_query.h"
 
@@ -24,6 +25,20 @@ static fpk_status check_request(select_request *call, const fpk_scene *scene,
     return fpki_select_context_make(scene, camera, query, &call->context);
 }
 
+/* Nothing hides anything in TOUCHING and ENCLOSED, so locked layers are as good as ignored. */
+static void select_by_geometry(fpki_region_query query) {
+    static const fpki_region_kernels *const kernels[] = {FPKI_EACH_ISA(&fpki_region_kernels)};
+    fpki_select_context context = *query.context;
+    fpk_query filter = *context.query;
+    filter.ignore_layers |= filter.blocking_layers;
+    context.query = &filter;
+    query.context = &context;
+    kernels[fpki_isa_index()]->run_query(query);
+    if (query.mode == FPK_SELECT_TOUCHING && context.scene->largest_draw_style.pixel_radius > 0) {
+        fpki_select_by_reach(&query);
+    }
+}
+
 static fpk_status select_region(const select_request *call, fpki_region region) {
     const fpki_select_context *context = &call->context;
     if (call->mode == FPK_SELECT_VISIBLE) {
@@ -42,8 +57,7 @@ static fpk_status select_region(const select_request *call, fpki_region region) 
     if (call->mode == FPK_SELECT_VISIBLE) {
         status = fpki_select_visible(&query) ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
     } else {
-        static const fpki_region_kernels *const kernels[] = {FPKI_EACH_ISA(&fpki_region_kernels)};
-        kernels[fpki_isa_index()]->run_query(query);
+        select_by_geometry(query);
     }
     if (status == FPK_OK) {
         *call->count =

@@ -12,6 +12,7 @@ typedef struct bounded_shape {
     const fpki_depth_tile *tile;
     const fpki_instance *instance;
     const fpki_depth_projection *projection;
+    bool has_caps; /* which lie inside it, in front of the faces that an eye in there sees */
     /* In world units. It covers the thickness that a flattened object is given, and the rounding in
      * double. */
     double padding;
@@ -193,7 +194,8 @@ static bool tighten_round(bounded_shape *shape, fpki_tile_object *surface) {
         return false;
     }
     (void)bound_by_ranges(shape, surface);
-    const double inside = surface->footprint.depth < 0 ? depth_of_inside(shape, &capsule) : 0;
+    const double inside =
+        surface->footprint.depth < 0 && !shape->has_caps ? depth_of_inside(shape, &capsule) : 0;
     if (inside > 0) {
         surface->footprint.depth = depth_bound(shape->tile->view, inside);
     }
@@ -237,16 +239,20 @@ static bool tighten_faceted(bounded_shape *shape, double share, fpki_tile_object
         return true;
     }
     const double depth = depth_of_faces(shape, box);
-    surface->footprint.depth =
-        fmaxf(depth_bound(shape->tile->view, depth), surface->footprint.depth);
+    if (!shape->has_caps) {
+        surface->footprint.depth =
+            fmaxf(depth_bound(shape->tile->view, depth), surface->footprint.depth);
+    }
     return depth < INFINITY;
 }
 
 double fpki_tile_bound_surface(const fpki_depth_tile *tile, const fpki_instance *instance,
-                               const fpki_depth_projection *projection, fpki_tile_object *surface) {
+                               const fpki_depth_projection *projection, bool has_caps,
+                               fpki_tile_object *surface) {
     bounded_shape shape = {.tile = tile,
                            .instance = instance,
                            .projection = projection,
+                           .has_caps = has_caps,
                            .padding = 0x1p-26 * fpki_instance_max_abs_coord(instance)};
     const double share = bound_by_ranges(&shape, surface);
     const fpki_footprint *footprint = &surface->footprint;

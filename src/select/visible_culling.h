@@ -29,10 +29,12 @@ typedef struct fpki_node_footprints {
     uint32_t lanes; /* those that are not empty */
 } fpki_node_footprints;
 
-/* The projection is centred on the tile's middle. */
+/* The projection is centred on the tile's middle. No line or point in the node has a larger depth
+ * bias than `bias`. */
 FPKI_INLINE void fpki_node_footprints_make(const fpki_depth_tile *tile,
                                            const fpki_depth_projection *projection,
-                                           fpki_footprint_kind kind, const fpki_bvh_node *node,
+                                           fpki_footprint_kind kind, float bias,
+                                           const fpki_bvh_node *node,
                                            fpki_node_footprints *footprints) {
     const fpki_pixel_view *view = tile->view;
     const bool is_line = kind == FPKI_LINE_FOOTPRINT;
@@ -53,7 +55,8 @@ FPKI_INLINE void fpki_node_footprints_make(const fpki_depth_tile *tile,
                             f32x8_splat(-FLT_MAX)),
                   f32x8_splat(FLT_MAX));
     const float scale = (1 - 0x1p-20F) * (is_line ? view->hiding_scale : 1);
-    const float offset = (1 + 0x1p-20F) * (is_line ? view->hiding_offset : view->depth_error);
+    const float offset =
+        (1 + 0x1p-20F) * (is_line ? view->hiding_offset + bias : view->depth_error);
     f32x8_store(footprints->depths,
                 f32x8_max(f32x8_msub(nearest, f32x8_splat(scale), f32x8_splat(offset)),
                           f32x8_splat(-FLT_MAX)));
@@ -72,11 +75,12 @@ typedef bool fpki_footprint_test(fpki_depth_tile *tile, const fpki_footprint *fo
 /* A node test: returns the lanes that have an open pixel, with their depths as the keys. */
 FPKI_INLINE uint32_t fpki_tile_test_aabbs(fpki_depth_tile *tile,
                                           const fpki_depth_projection *projection,
-                                          fpki_footprint_kind kind, const fpki_bvh_node *node,
-                                          uint32_t lanes, float keys[FPKI_BVH_WIDTH],
+                                          fpki_footprint_kind kind, float bias,
+                                          const fpki_bvh_node *node, uint32_t lanes,
+                                          float keys[FPKI_BVH_WIDTH],
                                           fpki_footprint_test *is_open) {
     fpki_node_footprints footprints;
-    fpki_node_footprints_make(tile, projection, kind, node, &footprints);
+    fpki_node_footprints_make(tile, projection, kind, bias, node, &footprints);
     memcpy(keys, footprints.depths, sizeof footprints.depths);
     uint32_t open = 0;
     for (lanes &= footprints.lanes; lanes != 0; lanes &= lanes - 1) {

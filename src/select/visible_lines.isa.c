@@ -19,6 +19,7 @@ enum { LARGE_FOOTPRINT = 8 * FPKI_CELL_SIDE };
 typedef struct line_search {
     fpki_depth_tile *tile;
     fpki_instance instance;
+    fpki_draw_style style;
     /* These are in the instance's local space. Samples use a projection that is the same in every
      * tile, so that exactly one tile takes each. */
     fpki_clip_planes frustum;
@@ -53,8 +54,8 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     const fpki_clip_planes *frustum = &search->frustum;
     lanes &= ~f32x8_negative_lanes(
         fpki_clip_planes_min(frustum, 0, frustum->count, node, fpki_cull_plane_max));
-    return fpki_tile_test_aabbs(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT, node, lanes,
-                                keys, is_open_past_cracks);
+    return fpki_tile_test_aabbs(search->tile, &search->for_aabbs, FPKI_LINE_FOOTPRINT,
+                                search->style.depth_bias, node, lanes, keys, is_open_past_cracks);
 }
 
 /* Returns whether the tile's depths at four pixel centres, from `corner` on, are all under a depth.
@@ -106,6 +107,25 @@ static bool is_accepted(const line_search *search, const fpki_primitive *primiti
     return fpki_select_accepts(context, &hit);
 }
 
+/* The bias is a distance along the sample's own ray. */
+static double biased_depth(const line_search *search, vec3d point, vec2d pixel) {
+    const fpki_pixel_view *view = search->tile->view;
+    const double depth = plane3d_eval(search->for_samples.depth, point);
+    if (search->style.depth_bias == 0) {
+        return depth;
+    }
+    const fpk_ray ray = fpki_camera_frame_ray(&view->context->frame, pixel);
+    return depth - search->style.depth_bias * fpki_min(fpki_depth_slope(view, &ray), 1);
+}
+
+/* The sample is already within the search's frustum. */
+static bool reaches_region(const line_search *search, vec2d pixel) {
+    const fpki_region *region = search->tile->region;
+    return search->style.pixel_radius > 0
+               ? fpki_region_reaches(region, pixel, pixel, search->style.pixel_radius)
+               : region->lasso == NULL || fpki_lasso_contains(region->lasso, pixel);
+}
+
 static bool is_visible_at(const line_search *search, const fpki_primitive *primitive, vec3d point,
                           vec2d pixel) {
     fpki_depth_tile *tile = search->tile;
@@ -116,11 +136,8 @@ static bool is_visible_at(const line_search *search, const fpki_primitive *primi
         return false;
     }
     const fpki_tile_pixel corner = {(int32_t)offset.x, (int32_t)offset.y};
-    const double depth =
-        fpki_hiding_depth(tile->view, plane3d_eval(search->for_samples.depth, point));
-    const fpki_lasso *lasso = tile->region->lasso;
-    return !are_all_nearer(tile, corner, depth) &&
-           (lasso == NULL || fpki_lasso_contains(lasso, pixel)) &&
+    const double depth = fpki_hiding_depth(tile->view, biased_depth(search, point, pixel));
+    return !are_all_nearer(tile, corner, depth) && reaches_region(search, pixel) &&
            is_accepted(search, primitive, point) &&
            !fpki_is_point_hidden(tile->view->context, &search->instance, point) &&
            !do_all_hide(tile, corner, depth);
@@ -167,12 +184,27 @@ static float visit_primitive(void *query, const fpki_primitive *primitive, float
     return limit;
 }
 
+/* Takes the frustum that the object's radius reaches the region from to its local space. Its planes
+ * take much stack, so it is not inlined into a caller of rays. */
+static FPKI_NOINLINE bool set_wide_frustum(line_search *search) {
+    const fpki_select_context *context = search->tile->view->context;
+    const fpki_window window = fpki_select_window_in_reach(context, &search->tile->region->window,
+                                                           search->style.pixel_radius);
+    fpki_clip_planes frustum;
+    fpki_select_clip_planes(context, fpki_object_bvh_kind(search->instance.object), &window,
+                            &frustum);
+    return fpki_clip_planes_to_local(&frustum, &search->instance, &search->frustum);
+}
+
 void fpki_select_lines(fpki_depth_tile *tile, const fpki_clip_planes *frustum, uint32_t slot) {
     const fpki_select_context *context = tile->view->context;
     line_search search;
     search.tile = tile;
+    search.style = fpki_object_draw_style(context->scene, slot);
     if (!fpki_instance_make(context->scene, context->query, slot, &search.instance) ||
-        !fpki_clip_planes_to_local(frustum, &search.instance, &search.frustum) ||
+        !(search.style.pixel_radius > 0
+              ? set_wide_frustum(&search)
+              : fpki_clip_planes_to_local(frustum, &search.instance, &search.frustum)) ||
         fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot))) {
         return;
     }

@@ -13,6 +13,7 @@ typedef struct fpki_tile_object {
     fpki_footprint footprint; /* of a surface */
     float farthest;           /* about the depth at which a surface ends */
     fpki_band band;
+    bool is_cut; /* a section plane may pass through the surface */
 } fpki_tile_object;
 
 typedef struct fpki_tile_list {

@@ -1,5 +1,6 @@
 #include "select/visible_pick.h"
 
+#include "raycast/object_search.h"
 #include "raycast/pick.h"
 #include "raycast/single_ray.h"
 
@@ -43,6 +44,13 @@ FPKI_INLINE float depth_of_hit(const fpki_depth_tile *tile, const pixel_search *
     return (float)fpki_sloped_depth(tile->view, &state->ray, &hit);
 }
 
+/* Returns whether the surface has the closest hit so far. */
+FPKI_INLINE bool trace_surface(pixel_search *state, const fpki_tile_object *surface,
+                               const fpki_ray_instance *instance) {
+    return FPKI_UNLIKELY(surface->is_cut) ? fpki_search_cut_instance(&state->search, instance)
+                                          : fpki_trace_instance(&state->search, instance);
+}
+
 bool fpki_draw_by_rays(fpki_depth_tile *tile, const fpki_tile_object *surface) {
     pixel_search state;
     pixel_search_init(tile, &state);
@@ -56,8 +64,7 @@ bool fpki_draw_by_rays(fpki_depth_tile *tile, const fpki_tile_object *surface) {
         for (uint64_t pixels = fpki_surface_pixels(tile, surface, cell); pixels != 0;
              pixels &= pixels - 1) {
             const fpki_tile_pixel pixel = fpki_cell_pixel(cell, fpki_lowest_bit(pixels));
-            if (start_search(tile, pixel, &state) &&
-                fpki_trace_instance(&state.search, &instance)) {
+            if (start_search(tile, pixel, &state) && trace_surface(&state, surface, &instance)) {
                 float *depth = &tile->depths[pixel.y][pixel.x];
                 *depth = (float)fpki_min(depth_of_hit(tile, &state), *depth);
                 is_hit = true;
@@ -79,7 +86,7 @@ static void search_listed(const fpki_tile_list *list, fpki_tile_pixel pixel, pix
                  (surface->footprint.depth <= depth_reached(state))) &&
                 fpki_band_contains(&surface->band, pixel) &&
                 fpki_ray_instance_of_object(&instance, &state->request, surface->slot)) {
-                (void)fpki_trace_instance(&state->search, &instance);
+                (void)trace_surface(state, surface, &instance);
             }
         }
     }

@@ -7,8 +7,9 @@
 typedef struct tiling {
     fpki_pixel_view view;
     fpki_clip_planes frusta[FPKI_BVH_KINDS];
-    vec2d first;      /* the pixel centre at or before the region's corner */
-    uint32_t gaps[2]; /* between the centres that surround the region, on each axis */
+    /* The tiles cover the region, and all that the largest pixel radius reaches it from. */
+    vec2d first;      /* the pixel centre at or before that window's corner */
+    uint32_t gaps[2]; /* between the centres that surround it, on each axis */
     uint32_t columns, count;
     fpki_atomic next;
     fpki_depth_tile *tiles; /* one for each worker */
@@ -20,13 +21,15 @@ static uint32_t tiles_across(uint32_t gaps) {
 
 static void tiling_make(const fpki_region_query *query, tiling *work) {
     const fpki_window *window = &query->region->window;
+    const fpki_window reach = fpki_select_window_in_reach(
+        query->context, window, query->context->scene->largest_draw_style.pixel_radius);
     fpki_pixel_view_make(query->context, &work->view);
     for (fpki_bvh_kind kind = FPKI_MAIN_BVH; kind < FPKI_BVH_KINDS; kind++) {
         fpki_select_clip_planes(query->context, kind, window, &work->frusta[kind]);
     }
-    work->first = (vec2d){floor(window->min.x - 0.5) + 0.5, floor(window->min.y - 0.5) + 0.5};
-    work->gaps[0] = (uint32_t)(window->max.x - work->first.x) + 1;
-    work->gaps[1] = (uint32_t)(window->max.y - work->first.y) + 1;
+    work->first = (vec2d){floor(reach.min.x - 0.5) + 0.5, floor(reach.min.y - 0.5) + 0.5};
+    work->gaps[0] = (uint32_t)(reach.max.x - work->first.x) + 1;
+    work->gaps[1] = (uint32_t)(reach.max.y - work->first.y) + 1;
     (void)fpki_atomic_exchange(&work->next, 0);
     work->columns = tiles_across(work->gaps[0]);
     work->count = work->columns * tiles_across(work->gaps[1]);

@@ -15,6 +15,7 @@ typedef struct fpki_tile_surface {
     fpki_instance instance;
     fpki_depth_projection projection; /* for its local space, centred on the tile's middle */
     fpki_tile_object bounds;
+    bool has_caps;
 } fpki_tile_surface;
 
 /* Draws a mesh or a box, less what the planes clip away. They are in its local space. Returns

@@ -198,7 +198,7 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
     const uint32_t clipped = f32x8_negative_lanes(
         fpki_clip_planes_min(raster->clip, 0, raster->clip->count, node, fpki_cull_plane_max));
     const uint32_t open =
-        fpki_tile_test_aabbs(raster->tile, &raster->surface->projection, FPKI_SURFACE_FOOTPRINT,
+        fpki_tile_test_aabbs(raster->tile, &raster->surface->projection, FPKI_SURFACE_FOOTPRINT, 0,
                              node, lanes, keys, fpki_footprint_is_open);
     /* The planes have been moved in, so a ray may hit what they cull. */
     for (uint32_t rest = open & clipped; rest != 0; rest &= rest - 1) {
@@ -248,6 +248,9 @@ bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
                              draw_leaf, &raster);
     if (raster.leaf_count > 0) {
         draw_projected_leaf(&raster, &raster.leaves[(raster.leaf_count - 1) % 2]);
+    }
+    if (surface->has_caps) { /* they are not drawn, and may show where no face does */
+        return true;
     }
     float *depth = &surface->bounds.footprint.depth;
     *depth = raster.nearest > *depth ? raster.nearest : *depth;

@@ -116,6 +116,14 @@ static bool draw_or_pick(fpki_depth_tile *tile, fpki_tile_surface *surface, doub
     return wait_or_pick(tile, surface);
 }
 
+/* Its planes take much stack, so it is not inlined into a caller of batches. */
+static FPKI_NOINLINE bool may_be_cut(const fpki_pixel_view *view, const fpki_instance *instance) {
+    fpki_clip_planes clip;
+    return instance->object->priority == 0 &&
+           (!fpki_clip_planes_to_local(&view->inner_planes, instance, &clip) ||
+            clip.section_count > 0);
+}
+
 void fpki_draw_surface(fpki_depth_tile *tile, uint32_t slot) {
     const fpki_select_context *context = tile->view->context;
     fpki_tile_surface surface;
@@ -124,8 +132,12 @@ void fpki_draw_surface(fpki_depth_tile *tile, uint32_t slot) {
     }
     fpki_depth_projection_make(tile->view, &surface.instance.transform, fpki_tile_middle(tile),
                                &surface.projection);
-    const double share =
-        fpki_tile_bound_surface(tile, &surface.instance, &surface.projection, &surface.bounds);
+    const bool is_cut =
+        context->query->clip_plane_count > 0 && may_be_cut(tile->view, &surface.instance);
+    surface.has_caps = is_cut && context->query->cap_sections;
+    const double share = fpki_tile_bound_surface(tile, &surface.instance, &surface.projection,
+                                                 surface.has_caps, &surface.bounds);
+    surface.bounds.is_cut = is_cut;
     if (surface.instance.object->priority > 0) { /* an overlay wins at any depth */
         surface.bounds.footprint.depth = -FLT_MAX;
     }

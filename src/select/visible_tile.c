@@ -3,12 +3,13 @@
 #include "raycast/pick_batch.h"
 #include "scene/shape_class.h"
 
-/* Returns whether the region may reach a square of pixels, or a point that they are around. */
+/* Returns whether a square of pixels, or a point that they are around, may be in reach of the
+ * region. */
 static bool is_near_region(const fpki_depth_tile *tile, fpki_tile_pixel corner, int32_t side) {
     const vec2d first = fpki_tile_pixel_center(tile, corner);
     const fpki_window window = {{first.x - 1, first.y - 1}, {first.x + side, first.y + side}};
-    return tile->region->lasso == NULL ||
-           fpki_lasso_overlap_window(tile->region->lasso, &window) != FPKI_OUTSIDE;
+    return fpki_region_overlap_window(tile->region, fpki_window_grow(window, tile->reach)) !=
+           FPKI_OUTSIDE;
 }
 
 bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
@@ -39,11 +40,12 @@ void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_
                            double depth) {
     float stored = INFINITY;
     if (slot != FPKI_NONE) {
-        const uint32_t priority = tile->view->context->scene->objects[slot].priority;
+        const fpki_select_context *context = tile->view->context;
+        const uint32_t priority = context->scene->objects[slot].priority;
         if (priority >= tile->priority) {
             stored = priority > tile->priority ? -INFINITY : (float)depth;
         }
-        if (!fpki_bitset_has(tile->selected, slot) &&
+        if (fpki_tile_wants(tile, slot) &&
             fpki_region_contains(tile->region, fpki_tile_pixel_center(tile, pixel))) {
             fpki_bitset_set(tile->selected, slot);
         }

@@ -22,6 +22,7 @@ typedef struct fpki_depth_tile {
 
     const fpki_pixel_view *view;
     const fpki_region *region;
+    float reach; /* no point or line on the tile that reaches the region has a larger radius */
     uint64_t *selected; /* a bit for each slot, which only this tile's worker uses */
     vec2d first;        /* the centre of pixel (0, 0) */
     int32_t size[2];    /* the columns and the rows in use */
@@ -33,11 +34,11 @@ typedef struct fpki_depth_tile {
     bool has_sloped_depths;
 } fpki_depth_tile;
 
-/* Forgets all depths and picks. Returns false if nothing of the tile is in the region. */
+/* Forgets all depths and picks. Returns false if nothing of the tile is in reach of the region. */
 bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority);
 
 /* Lowers a pixel's depth to that of its pick, and selects what its ray hit if the pixel is in the
- * region. The slot is FPKI_NONE for a miss. */
+ * region and the object is not locked. The slot is FPKI_NONE for a miss. */
 void fpki_tile_record_pick(fpki_depth_tile *tile, fpki_tile_pixel pixel, uint32_t slot,
                            double depth);
 
@@ -59,6 +60,13 @@ FPKI_INLINE vec2d fpki_tile_pixel_center(const fpki_depth_tile *tile, fpki_tile_
 
 FPKI_INLINE vec2d fpki_tile_middle(const fpki_depth_tile *tile) {
     return (vec2d){tile->first.x + FPKI_DEPTH_TILE_MIDDLE, tile->first.y + FPKI_DEPTH_TILE_MIDDLE};
+}
+
+/* Returns whether an object is still to be selected. A locked one never is, though it hides. */
+FPKI_INLINE bool fpki_tile_wants(const fpki_depth_tile *tile, uint32_t slot) {
+    const fpki_select_context *context = tile->view->context;
+    return !fpki_bitset_has(tile->selected, slot) &&
+           !fpki_query_blocks_layer(context->query, context->scene->objects[slot].layer);
 }
 
 FPKI_INLINE bool fpki_tile_is_picked(const fpki_depth_tile *tile, fpki_tile_pixel pixel) {

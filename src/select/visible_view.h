@@ -39,6 +39,13 @@ void fpki_depth_projection_make(const fpki_pixel_view *view, const fpki_affine_f
                                 vec2d center, fpki_depth_projection *projection);
 void fpki_depth_projection_set_cull_planes(fpki_depth_projection *projection);
 
+/* Returns the part of the viewport that is within a radius of a window, on each axis. */
+FPKI_INLINE fpki_window fpki_select_window_in_reach(const fpki_select_context *context,
+                                                    const fpki_window *window, double radius) {
+    return fpki_window_intersect(fpki_window_grow(*window, radius),
+                                 fpki_window_from_rect(context->viewport));
+}
+
 /* Returns the depth that a camera ray gains for each unit of t. */
 FPKI_INLINE double fpki_depth_slope(const fpki_pixel_view *view, const fpk_ray *ray) {
     return view->context->frame.perspective

@@ -1,5 +1,5 @@
 fastpick_add_oracle_suite(selection
-  facets.c oracle_outline.c outline.c oracle_regions.c oracle_visibility.c random.c scenario.c)
+  facets.c oracle_outline.c outline.c oracle_regions.c oracle_visibility.c oracle_visible.c random.c scenario.c)
 set_tests_properties(oracle_selection PROPERTIES COST 60) # slow under qemu, so CTest starts it first
 fastpick_add_oracle_suite(clicks
   facets.c oracle_click.c oracle_pixels.c oracle_visibility.c random_clicks.c scenario.c)

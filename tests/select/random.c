@@ -176,9 +176,10 @@ static void check_any_region(scenario *test, fpk_region_shape shape, uint64_t se
     const outline edges = outline_of_region(&area);
     tristate expected[3][MAX_SELECTED];
     oracle_by_outline(test, &edges, expected[FPK_SELECT_TOUCHING], expected[FPK_SELECT_ENCLOSED]);
+    oracle_visible(test, &edges, expected[FPK_SELECT_VISIBLE]);
     free(edges.edges);
     for (isa_cursor isa = {0}; isa_next(&isa);) {
-        for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_ENCLOSED; mode++) {
+        for (fpk_select_mode mode = FPK_SELECT_TOUCHING; mode <= FPK_SELECT_VISIBLE; mode++) {
             selection result;
             require_ok(fpk_scene_select(test->world.scene, &test->camera, &area, mode, &test->query,
                                         result.objects, MAX_SELECTED, &result.count));
@@ -187,23 +188,53 @@ static void check_any_region(scenario *test, fpk_region_shape shape, uint64_t se
     }
 }
 
+/* Small objects, of which a third are wide or biased wires and points, in front of a few large
+ * ones. Round shapes are few, since the oracle is slow on them. */
+static void add_styled_crowd(scenario *test, const geometry *clockwise) {
+    rng *random = &test->random;
+    while (test->world.count < 60) {
+        const size_t i = test->world.count;
+        tracked_object object = random_object(random, test->shapes, SCENARIO_SHAPES, 4);
+        if (i % 12 != 0) {
+            const geometry *shape = i % 3 == 1   ? &test->shapes[4 + i % 2]
+                                    : i % 3 == 2 ? clockwise
+                                                 : &test->shapes[i % 4];
+            object = object_under(mesh_object(shape), object.transform);
+        }
+        const float size = i % 3 == 2 && i % 4 == 0 ? 1 : i % 5 == 0 ? 0.03F : 0.2F;
+        object.transform = matrix_then(matrix_scaling(vec(size, size, size)), object.transform);
+        randomize_attributes(random, &object);
+        object.desc.pixel_radius =
+            rng_one_in(random, 4) ? 0 : rng_range(random, 0, i % 7 == 0 ? 40 : 6);
+        object.desc.depth_bias = rng_one_in(random, 2) ? rng_range(random, 0, 2) : 0;
+        require_ok(tracked_scene_add(&test->world, object));
+    }
+    require_ok(fpk_scene_commit(test->world.scene));
+}
+
 static void every_region_with_styles_locks_and_caps(void) {
     size_t tallies[3][3] = {{0}};
-    for (uint64_t seed = 0; seed < scenario_count(60); seed++) {
+    for (uint64_t seed = 0; seed < scenario_count(45); seed++) {
         scenario test;
-        scenario_init(&test, seed, 6, NULL);
-        while (test.world.count < 60) {
-            tracked_object object = random_object(&test.random, test.shapes, SCENARIO_SHAPES, 4);
-            const float size = test.world.count % 3 == 0 ? 0.03F : 0.2F;
-            object.transform = matrix_then(matrix_scaling(vec(size, size, size)), object.transform);
-            require_ok(tracked_scene_add(&test.world, object));
+        scenario_init(&test, seed, 4, NULL);
+        geometry clockwise = geometry_rewound(geometry_blob(&test.random, 2, 0.2F));
+        require_ok(geometry_build(&clockwise, NULL));
+        add_styled_crowd(&test, &clockwise);
+        scenario_randomize_view(&test);
+        test.query.blocking_layers = rng_one_in(&test.random, 3) ? rng_below(&test.random, 15) : 0;
+        test.query.x_ray = rng_one_in(&test.random, 2); /* it changes nothing here */
+        if (rng_one_in(&test.random, 2)) {
+            test.query.cap_sections = true;
+            test.query.clip_plane_count = 1 + rng_below(&test.random, 2);
+            test.planes[0].offset /= 4;
         }
-        require_ok(fpk_scene_commit(test.world.scene));
         check_any_region(&test, (fpk_region_shape)(seed % 3), seed, tallies);
         scenario_free(&test);
+        geometry_free(&clockwise);
     }
-    expect_decided(tallies[0]);
-    expect_decided(tallies[1]);
+    for (size_t mode = 0; mode < 3; mode++) {
+        expect_decided(tallies[mode]);
+    }
 }
 
 static void visible(void) {
@@ -213,7 +244,9 @@ static void visible(void) {
         scenario_init(&test, seed, OBJECTS, NULL);
         const region area = scenario_region(&test);
         tristate visible[OBJECTS];
-        oracle_visible(&test, &area, visible);
+        const outline edges = outline_of_polygon(area.points, area.count);
+        oracle_visible(&test, &edges, visible);
+        free(edges.edges);
         expect_selection(&test, &area, FPK_SELECT_VISIBLE, visible, seed, tally);
         scenario_free(&test);
     }

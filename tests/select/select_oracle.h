@@ -21,7 +21,7 @@ tristate shows_at_pixel(const scenario *test, const tracked_object *object, vec3
 /* Fills in one answer for each object of the scenario. */
 void oracle_touching_and_enclosed(const scenario *test, const region *area, tristate *touching,
                                   tristate *enclosed);
-void oracle_visible(const scenario *test, const region *area, tristate *visible);
+void oracle_visible(const scenario *test, const outline *area, tristate *visible);
 
 /* The same for any region, and for draw styles and locks. It goes by pixels, and is quick for small
  * objects. */

@@ -26,6 +26,7 @@ typedef struct crowd_spec {
     float offset; /* from the origin, before that scale */
     tracked_object (*make)(rng *random, const geometry *shapes, size_t index); /* or NULL */
     bool has_points;
+    bool has_caps; /* and locked layers, clockwise meshes, and planes that lie in faces */
 } crowd_spec;
 
 typedef struct crowd {
@@ -39,7 +40,7 @@ typedef struct crowd {
     fpk_object ignored[2];
 } crowd;
 
-static void make_shapes(crowd *test) {
+static void make_shapes(crowd *test, bool some_are_clockwise) {
     rng *random = &test->random;
     test->shapes[0] = geometry_cube(1);
     test->shapes[1] = geometry_grid(8);
@@ -49,6 +50,9 @@ static void make_shapes(crowd *test) {
     test->shapes[5] = geometry_needles(random, 60);
     test->shapes[6] = geometry_lattice(random, 30, 2);
     for (size_t i = 0; i < SHAPES; i++) {
+        if (some_are_clockwise && i % 2 == 0) {
+            test->shapes[i] = geometry_rewound(test->shapes[i]);
+        }
         require_ok(geometry_build(&test->shapes[i], NULL));
     }
 }
@@ -87,6 +91,13 @@ static tracked_object scenery(rng *random, const geometry *shapes, size_t index)
     return object_under(kinds[rng_below(random, COUNT_OF(kinds))],
                         matrix_then(matrix_scaling(vec(width, width, thickness)),
                                     random_transform(random, TRANSFORM_RIGID, 8)));
+}
+
+/* Boxes and cubes on a lattice, whose faces lie in each other and in the planes of `cut_open`. */
+static tracked_object brick(rng *random, const geometry *shapes, size_t index) {
+    const matrix place = matrix_translation(rng_lattice_point(random, 3));
+    return object_under(
+        index % 2 == 0 ? box_object(vec(0, 0, 0), vec(1, 2, 1)) : mesh_object(&shapes[0]), place);
 }
 
 /* One object in eight repeats the last, so that the two tie at every pixel. */
@@ -142,6 +153,24 @@ static void randomize_query(crowd *test, const crowd_spec *spec) {
     query->opaque_layers = rng_below(random, 16);
 }
 
+/* Mostly the first plane takes away the eye's side, so that its caps face the eye. */
+static void cut_open(crowd *test, const crowd_spec *spec) {
+    rng *random = &test->random;
+    fpk_ray ray;
+    require_ok(fpk_camera_ray(&test->camera, (fpk_vec2){100, 50}, &ray));
+    fpk_vec3 normal = rng_one_in(random, 4) ? rng_direction(random) : ray.direction;
+    float offset = rng_range(random, -1, 1);
+    if (spec->make == brick) {
+        normal = fabsf(normal.x) > fabsf(normal.y) ? vec(copysignf(3, normal.x), 0, 0)
+                                                   : vec(0, copysignf(3, normal.y), 0);
+        offset = 3 * (float)rng_below(random, 3);
+    }
+    test->planes[0] = (fpk_plane){normal, (offset - normal.x * spec->offset) * spec->scale};
+    test->query.clip_plane_count = 1 + rng_below(random, 2);
+    test->query.cap_sections = !rng_one_in(random, 4);
+    test->query.blocking_layers = rng_one_in(random, 2) ? 4 : 0;
+}
+
 /* Marks each object that is the pick at a pixel centre of the rectangle, and returns their number.
  */
 static size_t pick_every_pixel(const crowd *test, fpk_rect rect, bool *is_picked) {
@@ -164,7 +193,7 @@ static size_t pick_every_pixel(const crowd *test, fpk_rect rect, bool *is_picked
 
 /* Puts points on the surfaces in view. Their own rays reach them, so the pixels around them decide.
  */
-static void add_points(crowd *test) {
+static void add_points(crowd *test, bool has_styles) {
     test->point = geometry_from(&(fpk_vec3){0, 0, 0}, 1, FPK_POINTS);
     require_ok(geometry_build(&test->point, NULL));
     static fpk_hit hits[POINTS];
@@ -179,6 +208,12 @@ static void add_points(crowd *test) {
         tracked_object point =
             object_under(mesh_object(&test->point), matrix_translation(hits[i].position));
         point.desc.user_data = test->world.count;
+        if (has_styles && i % 2 == 0) { /* these lie behind the surfaces by about their bias */
+            point.desc.depth_bias = rng_range(&test->random, 0, 1);
+            point.desc.pixel_radius = i % 500 == 0 ? 60 : rng_range(&test->random, 0, 5);
+            point.transform =
+                matrix_translation(vec_add(hits[i].position, rng_point(&test->random, 0.7F)));
+        }
         require_ok(tracked_scene_add(&test->world, point));
     }
     require_ok(fpk_scene_commit(test->world.scene));
@@ -243,13 +278,16 @@ static void check_crowds(crowd_spec spec, size_t views) {
     size_t selected = 0;
     for (uint64_t seed = 0; seed < views; seed++) {
         crowd test = {.random = {seed + spec.count}, .world = tracked_scene_create(NULL)};
-        make_shapes(&test);
+        make_shapes(&test, spec.has_caps);
         add_objects(&test, &spec);
         randomize_camera(&test, &spec);
         randomize_query(&test, &spec);
+        if (spec.has_caps) {
+            cut_open(&test, &spec);
+        }
         if (spec.has_points) {
             test.query.accept = NULL;
-            add_points(&test);
+            add_points(&test, spec.has_caps);
         }
         const float inset = (float)rng_below(&test.random, 10);
         const fpk_rect rect = {7 + inset, 3 + inset, viewport().width - 2 * inset,
@@ -329,6 +367,21 @@ static void drawn_depths_hide_only_the_points_that_rays_would(void) {
         3);
 }
 
+static void caps_and_faces_in_section_planes(void) {
+    check_crowds((crowd_spec){.count = 102, .size = 1, .scale = 1, .has_caps = true}, 3);
+    check_crowds(
+        (crowd_spec){.count = 42, .size = 1, .scale = 1, .make = scenery, .has_caps = true}, 3);
+    check_crowds((crowd_spec){.count = 103, .size = 1, .scale = 1, .make = brick, .has_caps = true},
+                 3);
+    check_crowds(
+        (crowd_spec){
+            .count = 104, .size = 1, .scale = 1, .offset = 1e4F, .make = brick, .has_caps = true},
+        2);
+    check_crowds(
+        (crowd_spec){.count = 1002, .size = 0.3F, .scale = 1, .has_points = true, .has_caps = true},
+        3);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(large_objects),
@@ -338,6 +391,7 @@ int main(int argc, char **argv) {
         TEST_CASE(at_extreme_scales),
         TEST_CASE(skies_and_grounds),
         TEST_CASE(long_struts),
+        TEST_CASE(caps_and_faces_in_section_planes),
         TEST_CASE(more_struts_than_a_tile_lists),
         TEST_CASE(drawn_depths_hide_only_the_points_that_rays_would),
     };
