@@ -7,7 +7,12 @@ enum {
      * is likely to spare many points. */
     WORK_PER_PIXEL = 1,
     MIN_BLOCK_PIXELS = 4,
-    MAX_BLOCK_PIXELS = 32
+    MAX_BLOCK_PIXELS = 32,
+    /* This many pixel centres need no credit: all those in reach, unless the blocks are large. A
+     * search whose leaves are culled wastes no work, and would never pay for the blocks above. */
+    FREE_PIXELS = FPKI_CACHED_SIDE * FPKI_CACHED_SIDE,
+    FREE_PIXELS_IN_BLOCKS =
+        FPKI_CACHED_BLOCK_SIDE * FPKI_CACHED_BLOCK_SIDE * MIN_BLOCK_PIXELS * MIN_BLOCK_PIXELS
 };
 _Static_assert(FPKI_CACHED_SIDE *FPKI_CACHED_SIDE <= FPKI_DEPTH_CACHE_SIZE, "the square must fit");
 
@@ -40,13 +45,17 @@ void fpki_depth_cache_add_wasted_work(fpki_depth_cache *cache, uint32_t work) {
         memset(cache->samples, 0, sizeof cache->samples);
         memset(cache->cells, 0, sizeof cache->cells);
         memset(cache->blocks, 0, sizeof cache->blocks);
-        cache->free_pixel_count = FPKI_CACHED_SIDE * FPKI_CACHED_SIDE;
+        cache->free_pixel_count = 0;
         cache->has_started = true;
     }
 }
 
+static bool has_free_pixels(const fpki_depth_cache *cache) {
+    return cache->free_pixel_count < (cache->block_side > 0 ? FREE_PIXELS_IN_BLOCKS : FREE_PIXELS);
+}
+
 static bool can_pay(const fpki_depth_cache *cache, int32_t side) {
-    return cache->credit > 0 || (cache->free_pixel_count > 0 && side >= FPKI_STEPS_PER_PIXEL);
+    return cache->credit > 0 || (has_free_pixels(cache) && side >= FPKI_STEPS_PER_PIXEL);
 }
 
 static const fpki_depth_sample *get_sample(fpki_depth_cache *cache, fpki_grid_square corner) {
@@ -57,8 +66,8 @@ static const fpki_depth_sample *get_sample(fpki_depth_cache *cache, fpki_grid_sq
             fpki_depth_sample_cast(cache->context, corner.x, corner.y, INFINITY)};
         if (corner.side < FPKI_STEPS_PER_PIXEL) {
             cache->credit -= FPKI_WORK_PER_RAY;
-        } else if (cache->free_pixel_count > 0) {
-            cache->free_pixel_count--;
+        } else if (has_free_pixels(cache)) {
+            cache->free_pixel_count++;
         } else {
             cache->credit -= WORK_PER_PIXEL;
         }

@@ -41,7 +41,7 @@ typedef struct fpki_depth_cache {
     const fpki_select_context *context;
     /* The wasted work, less that of the rays. It starts negative, so an easy search casts none. */
     int64_t credit;
-    uint32_t free_pixel_count; /* pixel centres that can still be sampled without credit */
+    uint32_t free_pixel_count; /* pixel centres that have been sampled without credit */
     bool has_started;          /* nothing may be looked up before this is set */
     /* Where a radius holds too many pixels to cache, a block sums up all the cells of a square of
      * them. Its side is a power of two, in steps, or 0 for no blocks. */

@@ -219,7 +219,10 @@ uint32_t fpki_visibility_cull_aabbs(fpki_visibility *visibility, const fpki_aabb
         lanes = fpki_occluders_cull_aabbs(&visibility->occluders, instance, aabbs->node,
                                           aabbs->style, lanes);
     }
-    if (lanes == 0 || !visibility->depths.has_started) {
+    /* One large icon below a scene's node would have all the pixels within its reach sampled. */
+    const bool is_too_wide =
+        instance == NULL && aabbs->style.pixel_radius > FPKI_MEDIUM_PIXEL_RADIUS;
+    if (lanes == 0 || !visibility->depths.has_started || is_too_wide) {
         return lanes;
     }
     fpki_depth_cache_set_width(&visibility->depths,
