@@ -64,7 +64,7 @@ static void judged_scene_init(judged_scene *judged, uint64_t seed, bool has_extr
         }
         test->query.blocking_layers =
             rng_one_in(&test->random, 2) ? rng_below(&test->random, 15) : 0;
-        test->query.x_ray = rng_one_in(&test->random, 3);
+        test->query.x_ray = seed % 3 == 0;
     }
     for (size_t i = 0; i < test->world.count; i++) {
         judged->faceted[i] = tessellate(test, &test->world.objects[i]);
