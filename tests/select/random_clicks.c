@@ -24,8 +24,9 @@ static click random_click(scenario *test) {
     click made = {.cursor = scenario_cursor(test)};
     made.radius = rng_range(&test->random, 0.5F, 8);
     made.kinds = rng_one_in(&test->random, 3) ? 0 : 1 + rng_below(&test->random, 15);
-    if (test->query.blocking_layers != 0 && rng_one_in(&test->random, 6)) {
-        made.kinds = FPK_SNAP_SURFACE; /* which locks change the most, and other kinds outrank */
+    if ((test->query.blocking_layers != 0 || test->query.x_ray) && rng_one_in(&test->random, 4)) {
+        /* Locks and x_ray change these kinds the most, and the others would outrank them. */
+        made.kinds = rng_one_in(&test->random, 2) ? FPK_SNAP_SURFACE : FPK_SNAP_EDGE;
     }
     return perform(test, made);
 }
