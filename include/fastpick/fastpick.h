@@ -28,6 +28,7 @@
 #include "query.h"
 #include "scene.h"
 #include "select.h"
+#include "spatial.h"
 #include "types.h"
 
 #endif

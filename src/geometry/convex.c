@@ -1,7 +1,5 @@
 #include "geometry/convex.h"
 
-#include "geometry/chord.h"
-
 /* Narrows the chord to one slab. Returns false if the line is parallel to the slab and outside it.
  */
 FPKI_INLINE bool clip_to_slab(fpki_chord *line, uint32_t axis, double origin, double direction,
@@ -23,8 +21,7 @@ FPKI_INLINE bool clip_to_slab(fpki_chord *line, uint32_t axis, double origin, do
     return true;
 }
 
-uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
-                            fpki_intersection intersections[2]) {
+fpki_chord fpki_box_chord(const fpki_ray3d *ray, const fpk_box *box) {
     static const vec3d normals[6] = {{-1, 0, 0}, {1, 0, 0},  {0, -1, 0},
                                      {0, 1, 0},  {0, 0, -1}, {0, 0, 1}};
     fpki_chord line = {{.t = -INFINITY}, {.t = INFINITY}};
@@ -32,10 +29,16 @@ uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
         !clip_to_slab(&line, 0, ray->origin.x, ray->direction.x, box->min.x, box->max.x) ||
         !clip_to_slab(&line, 1, ray->origin.y, ray->direction.y, box->min.y, box->max.y) ||
         !clip_to_slab(&line, 2, ray->origin.z, ray->direction.z, box->min.z, box->max.z)) {
-        return 0;
+        return fpki_no_chord();
     }
     line.in.normal = normals[line.in.face];
     line.out.normal = normals[line.out.face];
+    return line;
+}
+
+uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
+                            fpki_intersection intersections[2]) {
+    const fpki_chord line = fpki_box_chord(ray, box);
     return fpki_chord_intersections(&line, intersections);
 }
 
@@ -86,8 +89,7 @@ static fpki_chord capsule_chord(vec3d origin, vec3d direction, vec3d axis, doubl
     return line;
 }
 
-uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsule,
-                                fpki_intersection intersections[2]) {
+fpki_chord fpki_capsule_chord(const fpki_ray3d *ray, const fpk_capsule *capsule) {
     const vec3d a = vec3d_from(capsule->a);
     const vec3d axis = vec3d_sub(vec3d_from(capsule->b), a);
     fpki_closest_approach start = {.point = vec3d_sub(ray->origin, a)};
@@ -100,6 +102,12 @@ uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsul
     fpki_chord line = capsule_chord(start.point, ray->direction, axis, capsule->radius);
     line.in.t += start.t;
     line.out.t += start.t;
+    return line;
+}
+
+uint32_t fpki_intersect_capsule(const fpki_ray3d *ray, const fpk_capsule *capsule,
+                                fpki_intersection intersections[2]) {
+    const fpki_chord line = fpki_capsule_chord(ray, capsule);
     return fpki_chord_intersections(&line, intersections);
 }
 

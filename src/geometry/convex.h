@@ -3,7 +3,11 @@
 #ifndef FPK_GEOMETRY_CONVEX_H
 #define FPK_GEOMETRY_CONVEX_H
 
-#include "geometry/intersection.h"
+#include "geometry/chord.h"
+
+/* These two return the part of the ray's endless line that is in the solid. */
+fpki_chord fpki_box_chord(const fpki_ray3d *ray, const fpk_box *box);
+fpki_chord fpki_capsule_chord(const fpki_ray3d *ray, const fpk_capsule *capsule);
 
 uint32_t fpki_intersect_box(const fpki_ray3d *ray, const fpk_box *box,
                             fpki_intersection intersections[2]);

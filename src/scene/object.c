@@ -2,9 +2,8 @@
  * so a failure changes nothing. */
 #include "bvh/dynamic_bvh.h"
 #include "core/reserved.h"
-#include "geometry/convex.h"
 #include "scene/mesh_use.h"
-#include "scene/object_bounds.h"
+#include "scene/object_desc.h"
 #include "scene/proxies.h"
 #include "scene/shape_class.h"
 #include "scene/slots.h"
@@ -18,60 +17,9 @@ typedef struct checked_desc {
     bool has_huge_shape;
 } checked_desc;
 
-/* Copies a shape that is not a mesh. */
-FPKI_INLINE void copy_shape(const fpk_object_desc *desc, fpki_object_details *details) {
-    if (desc->shape == FPK_SHAPE_BOX) {
-        details->box = desc->box;
-    } else if (desc->shape == FPK_SHAPE_SPHERE) {
-        details->sphere = desc->sphere;
-    } else if (desc->shape == FPK_SHAPE_CAPSULE) {
-        details->capsule = desc->capsule;
-    }
-}
-
-FPKI_INLINE bool shape_is_valid(const fpk_object_desc *desc) {
-    switch (desc->shape) {
-    case FPK_SHAPE_MESH:
-        return desc->mesh != NULL;
-    case FPK_SHAPE_BOX:
-        return fpki_box_is_valid(&desc->box);
-    case FPK_SHAPE_SPHERE:
-        return fpki_sphere_is_valid(desc->sphere.center, desc->sphere.radius);
-    case FPK_SHAPE_CAPSULE:
-        return fpki_sphere_is_valid(desc->capsule.a, desc->capsule.radius) &&
-               fpki_sphere_is_valid(desc->capsule.b, desc->capsule.radius);
-    }
-    return false;
-}
-
 FPKI_INLINE bool draw_style_is_valid(const fpk_object_desc *desc) {
     return desc->pixel_radius >= 0 && desc->pixel_radius < INFINITY && desc->depth_bias >= 0 &&
            desc->depth_bias < INFINITY;
-}
-
-FPKI_INLINE fpki_box_sphere local_bounds_of(const fpk_object_desc *desc) {
-    if (desc->shape == FPK_SHAPE_MESH) {
-        return desc->mesh->local_bounds;
-    }
-    fpki_object_details details = {0};
-    copy_shape(desc, &details);
-    return fpki_shape_bounds(desc->shape, &details);
-}
-
-/* A NULL desc->transform stands for `current`, or for the identity if that is NULL too. */
-static fpk_status check_transform(const fpk_object_desc *desc, const fpki_affine_f32 *current,
-                                  fpki_affine_f32 *matrix) {
-    if (desc->transform == NULL && current != NULL) {
-        *matrix = *current;
-    } else if (!fpki_affine_f32_read(desc->transform, matrix)) {
-        return FPK_ERROR_INVALID_TRANSFORM;
-    }
-    const fpki_box_sphere local_bounds = local_bounds_of(desc);
-    fpki_aabb bounds;
-    return local_bounds.max_abs_coord <= 1.001F * FPK_MAX_COORDINATE &&
-                   fpki_world_bounds(matrix, &local_bounds, &bounds)
-               ? FPK_OK
-               : FPK_ERROR_TOO_LARGE;
 }
 
 FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine_f32 *current,
@@ -82,11 +30,12 @@ FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine
     if (!fpki_is_zero(desc->reserved, sizeof desc->reserved / sizeof desc->reserved[0])) {
         return FPK_ERROR_UNSUPPORTED;
     }
-    if (desc->layer >= LAYER_COUNT || !shape_is_valid(desc) || !draw_style_is_valid(desc)) {
+    if (desc->layer >= LAYER_COUNT || !fpki_desc_shape_is_valid(desc) ||
+        !draw_style_is_valid(desc)) {
         return FPK_ERROR_INVALID_ARGUMENT;
     }
     checked->mesh = desc->shape == FPK_SHAPE_MESH ? desc->mesh : NULL;
-    checked->has_huge_shape = local_bounds_of(desc).max_abs_coord > FPKI_UNCHECKED_MAGNITUDE;
+    checked->has_huge_shape = fpki_desc_local_bounds(desc).max_abs_coord > FPKI_UNCHECKED_MAGNITUDE;
     if (desc->transform != NULL && !checked->has_huge_shape) {
         checked->matrix = fpki_load_matrix(desc->transform);
         if (fpki_is_plainly_valid_matrix(&checked->matrix)) {
@@ -94,7 +43,7 @@ FPKI_INLINE fpk_status check_desc(const fpk_object_desc *desc, const fpki_affine
         }
     }
     fpki_affine_f32 matrix = {0}; /* a copy, so that `checked` can stay in registers */
-    const fpk_status status = check_transform(desc, current, &matrix);
+    const fpk_status status = fpki_check_desc_transform(desc, current, &matrix);
     checked->matrix = matrix;
     return status;
 }
@@ -150,7 +99,7 @@ FPKI_INLINE void store_object(fpk_scene *scene, uint32_t slot, const fpk_object_
     fpki_object_set_transform(scene, slot, &checked->matrix);
     scene->details[slot].user_data = desc->user_data;
     if (checked->mesh == NULL) {
-        copy_shape(desc, &scene->details[slot]);
+        fpki_copy_desc_shape(desc, &scene->details[slot]);
         scene->has_had_shapes = true;
     } else {
         store_draw_style(scene, slot, desc);

@@ -1,30 +1,10 @@
 #include "select/point_hit.h"
 
+#include "geometry/barycentrics.h"
+
 /* A round shape's silhouette is found to within this angle, in radians, and all of it counts as
  * front-facing. */
 #define SILHOUETTE_ANGLE 0x1p-5
-
-static float clamped_ratio(double numerator, double denominator) {
-    return denominator > 0 ? (float)fpki_max(fpki_min(numerator / denominator, 1), 0) + 0.0F : 0;
-}
-
-static float fraction_along(vec3d a, vec3d b, vec3d point) {
-    const vec3d side = vec3d_sub(b, a);
-    return clamped_ratio(vec3d_dot(vec3d_sub(point, a), side), vec3d_dot(side, side));
-}
-
-/* At a corner u and v are exactly 0 or 1, since the numerator is then 0 or the same product as the
- * denominator. */
-static void set_barycentrics(const fpki_primitive *triangle, vec3d point, fpk_hit *hit) {
-    const vec3d *corners = triangle->corners;
-    const vec3d offset = vec3d_sub(point, corners[0]);
-    const vec3d normal = fpki_primitive_normal(triangle);
-    const double denominator = vec3d_dot(normal, normal);
-    hit->u = clamped_ratio(
-        vec3d_dot(vec3d_cross(offset, vec3d_sub(corners[2], corners[0])), normal), denominator);
-    hit->v = clamped_ratio(
-        vec3d_dot(vec3d_cross(vec3d_sub(corners[1], corners[0]), offset), normal), denominator);
-}
 
 /* Returns the normal of a sphere or capsule, and moves the point from its flat patch out to the
  * surface. */
@@ -51,9 +31,6 @@ static void set_surface_fields(const fpki_select_context *context, const fpki_in
     fpki_inverse inverse;
     (void)fpki_object_inverse(context->scene, instance->slot, &inverse);
     hit->normal = vec3d_round(vec3d_normalize(fpki_normal_to_world(&inverse, normal)));
-    if (instance->object->mesh != NULL) {
-        set_barycentrics(primitive, *point, hit);
-    }
 }
 
 void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance *instance,
@@ -61,8 +38,11 @@ void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance
     memset(hit, 0, sizeof *hit);
     if (instance->corner_count == 3) {
         set_surface_fields(context, instance, primitive, &point, hit);
-    } else if (instance->corner_count == 2) {
-        hit->u = fraction_along(primitive->corners[0], primitive->corners[1], point);
+    }
+    if (instance->object->mesh != NULL) {
+        const fpk_vec2 uv = fpki_barycentrics(primitive, point);
+        hit->u = uv.x;
+        hit->v = uv.y;
     }
     const vec3d position = fpki_point_to_world(&instance->transform, point);
     const double t = fpki_camera_frame_distance(&context->frame, position);

@@ -28,6 +28,7 @@ SIZE_IS(fpk_camera, 184);
 SIZE_IS(fpk_stats, 80);
 SIZE_IS(fpk_cost, 32);
 SIZE_IS(fpk_element, 8);
+SIZE_IS(fpk_segment, 40);
 
 /* Rays and hits travel in arrays, which callers may share with a GPU. */
 SIZE_IS(fpk_ray, 32);
