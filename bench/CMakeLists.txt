@@ -75,6 +75,23 @@ else()
   target_compile_definitions(bench_pick PRIVATE FASTPICK_EMBREE_MAJOR=0)
 endif()
 
+# The peers of the spatial queries. Without one, its rows are skipped and say so.
+find_package(Bullet MODULE QUIET)
+if(BULLET_FOUND)
+  target_include_directories(bench_pick SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(bench_pick PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+else()
+  message(STATUS "fastpick: leaving out bench_pick's rows beside Bullet (libbullet-dev)")
+endif()
+find_package(fcl 0.7 QUIET)
+if(fcl_FOUND)
+  target_link_libraries(bench_pick PRIVATE fcl)
+else()
+  message(STATUS "fastpick: leaving out bench_pick's rows beside FCL (libfcl-dev)")
+endif()
+target_compile_definitions(bench_pick PRIVATE
+  FASTPICK_HAS_BULLET=$<BOOL:${BULLET_FOUND}> FASTPICK_HAS_FCL=$<BOOL:${fcl_FOUND}>)
+
 if(FASTPICK_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND bench_pick --quick --large)
 

@@ -7,9 +7,10 @@ build=$(realpath -m "${FASTPICK_BUILD_DIR:-$root/build}")
 core_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libstb-dev libcglm-dev)
 model_packages=(g++ libassimp-dev zlib1g-dev glmark2-data assimp-testmodels)
 graphics_packages=(libgl1 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
+bench_packages=(libbenchmark-dev libbullet-dev libfcl-dev)
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=("${core_packages[@]}" "${model_packages[@]}" "${graphics_packages[@]}"
-    libcriterion-dev libbenchmark-dev libsdl2-dev jq xvfb xauth xdotool)
+    "${bench_packages[@]}" libcriterion-dev libsdl2-dev jq xvfb xauth xdotool)
 
 say() {
     echo "fastpick: $*" >&2
