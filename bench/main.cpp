@@ -93,6 +93,7 @@ bool run(Options options) {
         add_filter_rows(suite);
         add_section_rows(suite);
         add_region_rows(suite);
+        add_element_rows(suite);
         add_click_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);

@@ -39,7 +39,7 @@ fpk_vec3 on_ball(float u, float v) {
             std::sin(latitude) * std::sin(longitude)};
 }
 
-MeshHandle tessellated(fpk_vec3 (*surface)(float, float), size_t triangles) {
+Mesh tessellation(fpk_vec3 (*surface)(float, float), size_t triangles) {
     const auto side = static_cast<uint32_t>(std::sqrt(static_cast<double>(triangles) / 2));
     std::vector<fpk_vec3> positions;
     std::vector<uint32_t> indices;
@@ -53,7 +53,12 @@ MeshHandle tessellated(fpk_vec3 (*surface)(float, float), size_t triangles) {
             }
         }
     }
-    return mesh_of(positions, FPK_TRIANGLES, indices);
+    return {positions, indices};
+}
+
+MeshHandle tessellated(fpk_vec3 (*surface)(float, float), size_t triangles) {
+    const Mesh mesh = tessellation(surface, triangles);
+    return mesh_of(mesh.positions, FPK_TRIANGLES, mesh.indices);
 }
 
 MeshHandle scattered(fpk_topology topology, size_t count) {

@@ -17,6 +17,7 @@ MeshHandle mesh_of(const std::vector<fpk_vec3> &positions, fpk_topology topology
 // Surfaces within the unit cube, for u and v from 0 to 1.
 fpk_vec3 on_square(float u, float v);
 fpk_vec3 on_ball(float u, float v);
+Mesh tessellation(fpk_vec3 (*surface)(float, float), size_t triangles);
 MeshHandle tessellated(fpk_vec3 (*surface)(float, float), size_t triangles);
 
 // Points, or lines that are a tenth of the cube long and run along its axes.

@@ -13,6 +13,7 @@ void add_motion_rows(Suite &suite);
 void add_filter_rows(Suite &suite);
 void add_section_rows(Suite &suite);
 void add_region_rows(Suite &suite);
+void add_element_rows(Suite &suite);
 void add_click_rows(Suite &suite);
 void add_scaling_rows(Suite &suite);
 void add_worst_click_rows(Suite &suite);

@@ -41,6 +41,12 @@ FPKI_INLINE fpki_window fpki_window_grow(fpki_window window, double distance) {
                          {window.max.x + distance, window.max.y + distance}};
 }
 
+/* Returns the bounds of the pixel centres in a window. With none, a min is above its max. */
+FPKI_INLINE fpki_window fpki_window_pixel_centers(fpki_window window) {
+    return (fpki_window){{ceil(window.min.x - 0.5) + 0.5, ceil(window.min.y - 0.5) + 0.5},
+                         {floor(window.max.x - 0.5) + 0.5, floor(window.max.y - 0.5) + 0.5}};
+}
+
 FPKI_INLINE bool fpki_window_contains(const fpki_window *window, vec2d p) {
     return p.x >= window->min.x && p.x <= window->max.x && p.y >= window->min.y &&
            p.y <= window->max.y;

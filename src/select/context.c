@@ -1,6 +1,7 @@
 #include "select/context.h"
 
 #include "raycast/pick.h"
+#include "raycast/pick_batch.h"
 
 fpk_status fpki_select_context_make(const fpk_scene *scene, const fpk_camera *camera,
                                     const fpk_query *query, fpki_select_context *context) {
@@ -31,6 +32,21 @@ void fpki_select_clip_planes(const fpki_select_context *context, fpki_bvh_kind k
             fpki_clip_planes_add(clip, sides[i]);
         }
     }
+}
+
+static bool accept_as_ray_0(void *data, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    const fpk_query *query = *(const fpk_query **)data;
+    return query->accept(query->context, hit, 0);
+}
+
+void fpki_select_pick_packet(const fpki_select_context *context, const fpk_ray *rays,
+                             uint32_t row_count, fpk_hit *hits) {
+    const fpk_query *callers = context->query;
+    fpk_query query = *callers;
+    query.accept = query.accept != NULL ? accept_as_ray_0 : NULL;
+    query.context = (void *)&callers;
+    fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays}, row_count, hits);
 }
 
 bool fpki_select_ray_is_hidden(const fpki_select_context *context, const fpk_ray *ray, float t_max,

@@ -29,6 +29,11 @@ bool fpki_select_ray_is_hidden(const fpki_select_context *context, const fpk_ray
                                bool (*hides)(void *data, const fpk_hit *hit, size_t ray),
                                void *data);
 
+/* As fpki_pick_tile, but `accept` is told of ray 0, since a pixel's place would mean nothing to it.
+ */
+void fpki_select_pick_packet(const fpki_select_context *context, const fpk_ray *rays,
+                             uint32_t row_count, fpk_hit *hits);
+
 /* Asks the query's `accept` callback, if it has one and the object's layer is not opaque. */
 FPKI_INLINE bool fpki_select_accepts(const fpki_select_context *context, const fpk_hit *hit) {
     const fpk_query *query = context->query;

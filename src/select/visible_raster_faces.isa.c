@@ -228,17 +228,10 @@ bool fpki_draw_faces(fpki_depth_tile *tile, fpki_tile_surface *surface,
     raster.tile = tile;
     raster.surface = surface;
     raster.clip = clip;
-    raster.facing = 0;
+    raster.facing = fpki_front_area_sign(instance, &surface->projection);
     raster.nearest = INFINITY;
     raster.leaf_count = 0;
     fpki_raster_planes_make(tile, surface, &raster.planes);
-    if (instance->culls_back_faces) {
-        const plane3d *planes = surface->projection.screen.planes;
-        const vec3d forward =
-            vec3d_cross(planes[FPKI_SCREEN_X].normal, planes[FPKI_SCREEN_Y].normal);
-        raster.facing = vec3d_dot(forward, surface->projection.depth.normal) > 0 ? -1.0F : 1.0F;
-        raster.facing *= (float)fpki_instance_front_sign(instance);
-    }
     if (instance->object->mesh == NULL) {
         draw_box(&raster);
         return true;

@@ -27,33 +27,14 @@ static uint32_t count_pixels(fpki_depth_tile *tile, const fpki_tile_object *surf
     return count;
 }
 
-FPKI_INLINE bool is_moderate(double size) {
-    return size > 0x1p-30 && size < 0x1p30;
-}
-
-/* Returns whether the rasterisers' error bounds hold: no float overflows or underflows, and the
- * transform's inverse, through which rays see the shape, loses under 2^14 roundings. */
-static bool is_well_conditioned(const fpki_tile_surface *surface) {
-    const vec3d *axes = surface->instance.transform.axes;
-    const vec3d sizes = {vec3d_max_norm(axes[0]), vec3d_max_norm(axes[1]), vec3d_max_norm(axes[2])};
-    const double volume = fabs(vec3d_dot(vec3d_cross(axes[0], axes[1]), axes[2]));
-    const plane3d *planes = surface->projection.screen.planes;
-    return volume > 0x1p-10 * sizes.x * sizes.y * sizes.z &&
-           fpki_min(fpki_min(sizes.x, sizes.y), sizes.z) > 0x1p-20 * vec3d_max_norm(sizes) &&
-           is_moderate(vec3d_max_norm(sizes)) &&
-           is_moderate(surface->instance.local_bounds.max_abs_coord) &&
-           is_moderate(vec3d_max_norm(planes[FPKI_SCREEN_X].normal)) &&
-           is_moderate(vec3d_max_norm(planes[FPKI_SCREEN_Y].normal)) &&
-           surface->bounds.footprint.depth < 0x1p60F;
-}
-
 /* Returns false if the rasterisers cannot draw the surface. Its planes take much stack, so it is
  * not inlined into a caller of batches. */
 static FPKI_NOINLINE bool rasterize(fpki_depth_tile *tile, fpki_tile_surface *surface,
                                     bool *may_show) {
     const fpki_instance *instance = &surface->instance;
     fpki_clip_planes clip;
-    if (!is_well_conditioned(surface) ||
+    if (!fpki_is_well_conditioned(instance, &surface->projection) ||
+        !(surface->bounds.footprint.depth < 0x1p60F) ||
         !fpki_clip_planes_to_local(&tile->view->inner_planes, instance, &clip)) {
         return false;
     }

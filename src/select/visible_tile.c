@@ -1,6 +1,5 @@
 #include "select/visible_tile.h"
 
-#include "raycast/pick_batch.h"
 #include "scene/shape_class.h"
 
 /* Returns whether a square of pixels, or a point that they are around, may be in reach of the
@@ -63,14 +62,6 @@ void fpki_tile_record_hit(fpki_depth_tile *tile, fpki_tile_pixel pixel, const fp
                                                   : hit->t * fpki_depth_slope(tile->view, ray));
 }
 
-/* Passes ray number 0 to the caller's callback, to which a pixel's index in its cell would mean
- * nothing. */
-static bool accept_as_ray_0(void *data, const fpk_hit *hit, size_t ray) {
-    (void)ray;
-    const fpk_query *query = ((const fpki_depth_tile *)data)->view->context->query;
-    return query->accept(query->context, hit, 0);
-}
-
 static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     const fpki_select_context *context = tile->view->context;
     const fpki_footprint whole = fpki_whole_tile(tile);
@@ -88,13 +79,9 @@ static void pick_cell(fpki_depth_tile *tile, fpki_tile_pixel cell) {
     for (uint32_t i = count; i % FPKI_CELL_SIDE != 0; i++) { /* a packet has whole rows */
         rays[i] = rays[count - 1];
     }
-    fpk_query query = *context->query;
-    query.accept = query.accept != NULL ? accept_as_ray_0 : NULL;
-    query.context = tile;
     fpk_hit *hits = tile->cell_hits;
     /* A ray is invalid only if its origin overflows, and it then has no hit. */
-    fpki_pick_tile(&(fpki_ray_request){NULL, context->scene, &query, rays},
-                   (count + FPKI_CELL_SIDE - 1) / FPKI_CELL_SIDE, hits);
+    fpki_select_pick_packet(context, rays, (count + FPKI_CELL_SIDE - 1) / FPKI_CELL_SIDE, hits);
     for (uint32_t i = 0; i < count; i++, pixels &= pixels - 1) {
         fpki_tile_record_hit(tile, fpki_cell_pixel(cell, fpki_lowest_bit(pixels)), &rays[i],
                              &hits[i]);

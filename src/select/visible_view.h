@@ -46,6 +46,38 @@ FPKI_INLINE fpki_window fpki_select_window_in_reach(const fpki_select_context *c
                                  fpki_window_from_rect(context->viewport));
 }
 
+FPKI_INLINE bool fpki_is_moderate(double size) {
+    return size > 0x1p-30 && size < 0x1p30;
+}
+
+/* Returns whether the error bounds of drawing hold for a surface: no float overflows or underflows,
+ * and the transform's inverse, through which rays see the shape, loses under 2^14 roundings. */
+FPKI_INLINE bool fpki_is_well_conditioned(const fpki_instance *instance,
+                                          const fpki_depth_projection *projection) {
+    const vec3d *axes = instance->transform.axes;
+    const vec3d sizes = {vec3d_max_norm(axes[0]), vec3d_max_norm(axes[1]), vec3d_max_norm(axes[2])};
+    const double volume = fabs(vec3d_dot(vec3d_cross(axes[0], axes[1]), axes[2]));
+    const plane3d *planes = projection->screen.planes;
+    return volume > 0x1p-10 * sizes.x * sizes.y * sizes.z &&
+           fpki_min(fpki_min(sizes.x, sizes.y), sizes.z) > 0x1p-20 * vec3d_max_norm(sizes) &&
+           fpki_is_moderate(vec3d_max_norm(sizes)) &&
+           fpki_is_moderate(instance->local_bounds.max_abs_coord) &&
+           fpki_is_moderate(vec3d_max_norm(planes[FPKI_SCREEN_X].normal)) &&
+           fpki_is_moderate(vec3d_max_norm(planes[FPKI_SCREEN_Y].normal));
+}
+
+/* Returns the sign of a front face's area on the screen, or 0 if back faces are not culled. */
+FPKI_INLINE float fpki_front_area_sign(const fpki_instance *instance,
+                                       const fpki_depth_projection *projection) {
+    if (!instance->culls_back_faces) {
+        return 0;
+    }
+    const plane3d *planes = projection->screen.planes;
+    const vec3d forward = vec3d_cross(planes[FPKI_SCREEN_X].normal, planes[FPKI_SCREEN_Y].normal);
+    const float front_sign = (float)fpki_instance_front_sign(instance);
+    return vec3d_dot(forward, projection->depth.normal) > 0 ? -front_sign : front_sign;
+}
+
 /* Returns the depth that a camera ray gains for each unit of t. */
 FPKI_INLINE double fpki_depth_slope(const fpki_pixel_view *view, const fpk_ray *ray) {
     return view->context->frame.perspective

@@ -173,8 +173,8 @@ static void add_mesh(const scenario *test, faceted_object *shape) {
         for (size_t i = 0; i < count; i++) {
             c[i] = to_vec3l(geometry_corner(mesh, primitive, i));
         }
-        add_facet(test, shape, c, count, vec3l_cross(vec3l_sub(c[1], c[0]), vec3l_sub(c[2], c[0])),
-                  primitive);
+        const vec3l normal = vec3l_cross(vec3l_sub(c[1], c[0]), vec3l_sub(c[2], c[0]));
+        add_facet(test, shape, c, count, vec3l_scale(normal, mesh->clockwise ? -1 : 1), primitive);
     }
 }
 

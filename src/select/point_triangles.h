@@ -1,0 +1,93 @@
+/* Tests one point of a batch against eight triangles at a time, by its barycentric weights. */
+#ifndef FPK_SELECT_POINT_TRIANGLES_H
+#define FPK_SELECT_POINT_TRIANGLES_H
+
+#include "math/vec3x8.h"
+#include "select/point_view.h"
+
+/* The weights of corners 1 and 2, and the linear depth, as linear functions of the offset from
+ * corner 0. */
+typedef struct fpki_occluding_triangles {
+    f32x8 x, y;
+    f32x8 weights[2][2]; /* by corner, and then by axis */
+    f32x8 rises[2];      /* in linear depth, from corner 0 to the others */
+    /* A ray may hit only if no weight is under -margin, and does if all are over it. */
+    f32x8 margin;
+    /* With these as corner 0's depth, the plane may hide a point behind it, and certainly does. */
+    f32x8 may_hide, hides;
+    uint32_t lanes;
+} fpki_occluding_triangles;
+
+/* What the triangles of one leaf or polygon share. */
+typedef struct fpki_triangle_errors {
+    float pixels, depth; /* above the rounding of their corners, and of the points behind them */
+    float facing;        /* if not 0, the sign of a front face's area; back faces are culled */
+} fpki_triangle_errors;
+
+/* `corners` are in x, y and linear depth. */
+FPKI_INLINE void fpki_occluding_triangles_make(const fpki_point_view *view,
+                                               const fpki_triangle_errors *errors,
+                                               const vec3x8 corners[3], uint32_t lanes,
+                                               fpki_occluding_triangles *triangles) {
+    const vec3x8 a = vec3x8_sub(corners[1], corners[0]);
+    const vec3x8 b = vec3x8_sub(corners[2], corners[0]);
+    const float error = errors->pixels + view->ray_error;
+    const f32x8 area = f32x8_msub(a.x, b.y, f32x8_mul(a.y, b.x));
+    const f32x8 size =
+        f32x8_div(f32x8_splat(1), f32x8_max(f32x8_abs(area), f32x8_splat(0.25F * error * error)));
+    const f32x8 inverse = f32x8_or(size, f32x8_sign(area));
+    /* No weight changes by more than this over a pixel on each axis. */
+    const f32x8 gradient = f32x8_mul(f32x8_add(f32x8_add(f32x8_add(f32x8_abs(a.x), f32x8_abs(a.y)),
+                                                         f32x8_add(f32x8_abs(b.x), f32x8_abs(b.y))),
+                                               f32x8_splat(error)),
+                                     size);
+    const f32x8 slope = f32x8_mul(f32x8_add(f32x8_abs(a.z), f32x8_abs(b.z)), gradient);
+    const f32x8 margin = f32x8_mul(gradient, f32x8_splat(error));
+    /* This is negative where the margin swamps the triangle, whose plane and side are then unknown.
+     */
+    const f32x8 sharpness = f32x8_sub(f32x8_splat(0.25F), margin);
+    const f32x8 depth_error =
+        f32x8_madd(slope, f32x8_splat(2 * errors->pixels), f32x8_splat(errors->depth));
+    triangles->x = corners[0].x;
+    triangles->y = corners[0].y;
+    triangles->weights[0][0] = f32x8_mul(b.y, inverse);
+    triangles->weights[0][1] = f32x8_negate(f32x8_mul(b.x, inverse));
+    triangles->weights[1][0] = f32x8_negate(f32x8_mul(a.y, inverse));
+    triangles->weights[1][1] = f32x8_mul(a.x, inverse);
+    triangles->rises[0] = f32x8_select(sharpness, f32x8_splat(0), a.z);
+    triangles->rises[1] = f32x8_select(sharpness, f32x8_splat(0), b.z);
+    triangles->margin = margin;
+    triangles->may_hide =
+        f32x8_select(sharpness, f32x8_splat(-INFINITY), f32x8_sub(corners[0].z, depth_error));
+    triangles->hides = f32x8_select(sharpness, f32x8_splat(INFINITY),
+                                    f32x8_madd(slope, f32x8_splat(2 * view->hiding_pixels),
+                                               f32x8_add(f32x8_add(corners[0].z, depth_error),
+                                                         f32x8_splat(view->hiding_depth))));
+    const uint32_t back_faces = f32x8_negative_lanes(f32x8_mul(area, f32x8_splat(errors->facing)));
+    triangles->lanes = lanes & ~(back_faces & ~f32x8_signs(sharpness));
+}
+
+/* The lanes that may hide a point, and those that certainly do. */
+typedef struct fpki_occluding_lanes {
+    uint32_t possible, certain;
+} fpki_occluding_lanes;
+
+FPKI_INLINE fpki_occluding_lanes fpki_test_point(const fpki_occluding_triangles *triangles,
+                                                 vec3x8 point) {
+    const f32x8 x = f32x8_sub(point.x, triangles->x);
+    const f32x8 y = f32x8_sub(point.y, triangles->y);
+    const f32x8 u = f32x8_madd(x, triangles->weights[0][0], f32x8_mul(y, triangles->weights[0][1]));
+    const f32x8 v = f32x8_madd(x, triangles->weights[1][0], f32x8_mul(y, triangles->weights[1][1]));
+    const f32x8 least = f32x8_min3(u, v, f32x8_sub(f32x8_sub(f32x8_splat(1), u), v));
+    /* Corner 0's depth, if the plane were moved to the point. */
+    const f32x8 depth =
+        f32x8_sub(point.z, f32x8_madd(u, triangles->rises[0], f32x8_mul(v, triangles->rises[1])));
+    const f32x8 possible =
+        f32x8_andnot(f32x8_add(least, triangles->margin), f32x8_sub(triangles->may_hide, depth));
+    const f32x8 certain =
+        f32x8_and(f32x8_sub(triangles->margin, least), f32x8_sub(triangles->hides, depth));
+    return (fpki_occluding_lanes){f32x8_signs(possible) & triangles->lanes,
+                                  f32x8_signs(certain) & triangles->lanes};
+}
+
+#endif
