@@ -99,6 +99,7 @@ bool run(Options options) {
         add_worst_click_rows(suite);
         add_click_style_rows(suite);
         add_worst_region_rows(suite);
+        add_region_path_rows(suite);
         add_worst_deform_rows(suite);
         add_worst_growth_rows(suite);
     } else {

@@ -19,6 +19,7 @@ void add_scaling_rows(Suite &suite);
 void add_worst_click_rows(Suite &suite);
 void add_click_style_rows(Suite &suite);
 void add_worst_region_rows(Suite &suite);
+void add_region_path_rows(Suite &suite);
 void add_worst_deform_rows(Suite &suite);
 void add_worst_growth_rows(Suite &suite);
 

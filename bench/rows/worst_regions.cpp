@@ -3,118 +3,11 @@
 #include "inputs/region_scenes.h"
 #include "inputs/scene_parts.h"
 #include "inputs/scenes.h"
-#include "rows/pickers.h"
 #include "rows/rows.h"
-
-#include <algorithm>
+#include "rows/selector.h"
 
 namespace bench {
 namespace {
-
-using Objects = std::vector<fpk_object>;
-
-// A lasso or, with no points, a rectangle.
-struct Region {
-    fpk_rect rect{};
-    Lasso lasso{};
-};
-
-// The pixel centres of as many rows as a batch takes in one packet.
-using Strip = std::vector<fpk_vec2>;
-constexpr size_t strip_rows = 8;
-
-// The rectangle's height is a multiple of a strip's.
-std::vector<Strip> strips_of(fpk_rect rect, size_t step) {
-    const auto width = static_cast<size_t>(rect.width);
-    std::vector<Strip> strips;
-    for (size_t top = 0; top < static_cast<size_t>(rect.height); top += step * strip_rows) {
-        Strip &strip = strips.emplace_back();
-        for (size_t y = top; y < top + strip_rows; ++y) {
-            for (size_t x = 0; x < width; ++x) {
-                strip.push_back(
-                    {rect.x + static_cast<float>(x) + 0.5F, rect.y + static_cast<float>(y) + 0.5F});
-            }
-        }
-    }
-    return strips;
-}
-
-class Selector {
-  public:
-    Selector(const fpk_scene *scene, const fpk_camera &camera, size_t capacity)
-        : scene_(scene), camera_(camera), objects_(capacity) {
-    }
-
-    size_t run(const Region &region, fpk_select_mode mode) {
-        size_t count = 0;
-        require_ok(region.lasso.empty()
-                       ? fpk_scene_select_rect(scene_, &camera_, region.rect, mode, nullptr,
-                                               objects_.data(), objects_.size(), &count)
-                       : fpk_scene_select_lasso(scene_, &camera_, region.lasso.data(),
-                                                region.lasso.size(), mode, nullptr, objects_.data(),
-                                                objects_.size(), &count));
-        return count;
-    }
-
-    Objects selected(const Region &region, fpk_select_mode mode) {
-        const auto count = static_cast<ptrdiff_t>(run(region, mode));
-        return {objects_.begin(), objects_.begin() + count};
-    }
-
-    // The objects of those hits at a rectangle's pixel centres that pass a test.
-    template <typename Test> [[nodiscard]] Objects picked(fpk_rect rect, const Test &passes) {
-        Objects found;
-        for (const Strip &strip : strips_of(rect, 1)) {
-            pick(strip);
-            for (const fpk_hit &hit : hits_) {
-                if (hit.found && (found.empty() || found.back() != hit.object) && passes(hit)) {
-                    found.push_back(hit.object);
-                }
-            }
-        }
-        std::sort(found.begin(), found.end());
-        found.erase(std::unique(found.begin(), found.end()), found.end());
-        return found;
-    }
-
-    [[nodiscard]] Objects picked(fpk_rect rect) {
-        return picked(rect, [](const fpk_hit &) { return true; });
-    }
-
-    // One strip in four stands for the rest, and the hits are not even merged into a list.
-    [[nodiscard]] Contender pixel_picks(fpk_rect rect) {
-        const std::vector<Strip> strips = strips_of(rect, 4);
-        const Work round = [strips, this] {
-            for (const Strip &strip : strips) {
-                pick(strip);
-            }
-        };
-        return {"picking every pixel", round,
-                static_cast<double>(strips.size() * strip_rows) / rect.height};
-    }
-
-    [[nodiscard]] const fpk_camera &camera() const {
-        return camera_;
-    }
-
-  private:
-    void pick(const Strip &strip) {
-        rays_.resize(strip.size());
-        hits_.resize(strip.size());
-        require_ok(fpk_camera_rays(&camera_, strip.data(), strip.size(), rays_.data()));
-        require_ok(fpk_scene_pick_batch(scene_, rays_.data(), rays_.size(), nullptr, hits_.data()));
-    }
-
-    const fpk_scene *scene_;
-    fpk_camera camera_;
-    Objects objects_;
-    Rays rays_;
-    std::vector<fpk_hit> hits_;
-};
-
-bool includes(const Objects &whole, const Objects &part) {
-    return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
-}
 
 // No peer has lassos, so plain picks check one: what shows inside it touches it, and what shows
 // outside it is not enclosed.
@@ -131,29 +24,8 @@ void check_lasso(Selector &selector, const Lasso &lasso) {
     require(!inside.empty(), "nothing shows in the lasso, so the comparison proves nothing");
     require(includes(touching, inside) && includes(touching, enclosed),
             "an object in the lasso was left out");
-    require(std::none_of(outside.begin(), outside.end(),
-                         [&](fpk_object object) {
-                             return std::binary_search(enclosed.begin(), enclosed.end(), object);
-                         }),
+    require(!share_an_object(outside, enclosed),
             "an object that shows outside the lasso is enclosed");
-}
-
-// The peer is the cost that the query may have: some times that of a friendlier one.
-Result time_against_multiple(const Options &options, const Work &ours, int times,
-                             const std::string &name, const Work &friendly) {
-    Result result = time_interleaved(
-        options,
-        {{"fastpick", ours}, {std::to_string(times) + " times " + name, friendly, 1.0 / times}});
-    result.note = format_number(times / result.ratio()) + " times " + name;
-    return result;
-}
-
-// TOUCHING and ENCLOSED, one after the other.
-Work both_modes(Selector &selector, const Region &region) {
-    return [&selector, region] {
-        selector.run(region, FPK_SELECT_TOUCHING);
-        selector.run(region, FPK_SELECT_ENCLOSED);
-    };
 }
 
 Result capsule_lasso(const Options &options, size_t count) {
@@ -182,37 +54,12 @@ Result far_lasso(const Options &options, size_t count) {
                                  both_modes(friendly, region));
 }
 
-struct Field {
-    explicit Field(size_t count) : world(tumbled_field(count)), ours(world) {
-        ours.build();
-    }
-
-    [[nodiscard]] Selector selector(float width, float height) const {
-        return {ours.scene(), camera_on(world.focus, Viewpoint::Among, width, height),
-                world.size()};
-    }
-
-    World world;
-    Fastpick ours;
-};
-
 Result field_lasso(const Options &options, const Field &field, const Lasso &lasso, int times) {
     Selector selector = field.selector(1920, 1080);
     check_lasso(selector, lasso);
     return time_against_multiple(
         options, both_modes(selector, {.lasso = lasso}), times, "the rectangle",
         both_modes(selector, {central_window(selector.camera(), 960, 540)}));
-}
-
-Result visible_against_picks(const Options &options, Selector selector, fpk_rect rect) {
-    const Objects selected = selector.selected({rect}, FPK_SELECT_VISIBLE);
-    require(!selected.empty() && selected == selector.picked(rect),
-            "the selection is not what picking every pixel gives");
-    Result result =
-        time_interleaved(options, {{"fastpick", [&] { selector.run({rect}, FPK_SELECT_VISIBLE); }},
-                                   selector.pixel_picks(rect)});
-    result.note = std::to_string(selected.size()) + " objects selected";
-    return result;
 }
 
 Result visible_field(const Options &options, const Field &field) {
@@ -254,11 +101,7 @@ void add_rows(Suite &suite, size_t factor) {
         suite.add("worst/region/" + name + (factor > 1 ? "_10x" : ""),
                   factor > 1 ? Target{} : target, measure);
     };
-    const auto field = [&suite, factor]() -> const Field & {
-        return suite.shared("region field " + std::to_string(factor), [&] {
-            return std::make_shared<Field>(scaled(suite.options, factor * 100000));
-        });
-    };
+    const auto field = [&suite, factor]() -> const Field & { return shared_field(suite, factor); };
     const fpk_rect middle = {808, 388, 304, 304};
     const fpk_rect screen = options.quick ? middle : fixed_camera().viewport;
     add("lasso_over_capsules", {1}, [=, &options] { return capsule_lasso(options, factor * 100); });

@@ -1,5 +1,5 @@
-/* A marquee, a lasso, a forgiving click and a gizmo drag that snaps: see the pages in docs.
- * It fails if an answer is not the one that its comment gives. */
+/* A marquee, a lasso, a brush, a forgiving click and a gizmo drag that snaps: see the pages in
+ * docs. It fails if an answer is not the one that its comment gives. */
 #include <fastpick/fastpick.h>
 
 #include <stdio.h>
@@ -57,12 +57,26 @@ static bool marquee(const level *world) {
 /* The crate and the wire show in the lasso; the ball is hidden. */
 static bool lasso(const level *world) {
     const fpk_vec2 path[] = {{400, 340}, {460, 440}, {400, 420}, {340, 440}};
+    const fpk_region region = {.shape = FPK_REGION_LASSO, .points = path, .point_count = 4};
     fpk_object objects[16];
     size_t count = 0;
-    check(fpk_scene_select_lasso(world->scene, &camera, path, 4, FPK_SELECT_VISIBLE, NULL, objects,
-                                 16, &count));
+    check(fpk_scene_select(world->scene, &camera, &region, FPK_SELECT_VISIBLE, NULL, objects, 16,
+                           &count));
     printf("%zu objects show in the lasso.\n", count);
     return count == 2 && objects[0] == world->crate && objects[1] == world->wire;
+}
+
+/* The brush has moved from above the wire's end to 15 pixels from it, and touches nothing else. */
+static bool brush(const level *world) {
+    const fpk_vec2 path[] = {{540, 300}, {540, 385}};
+    const fpk_region region = {
+        .shape = FPK_REGION_BRUSH, .radius = 20, .points = path, .point_count = 2};
+    fpk_object objects[16];
+    size_t count = 0;
+    check(fpk_scene_select(world->scene, &camera, &region, FPK_SELECT_TOUCHING, NULL, objects, 16,
+                           &count));
+    printf("Objects under the brush: %zu.\n", count);
+    return count == 1 && objects[0] == world->wire;
 }
 
 /* The cursor is on the crate, 5 pixels below the wire, which wins. */
@@ -94,7 +108,7 @@ static float drag(const level *world, fpk_vec2 cursor) {
 
 int main(void) {
     const level world = make_level();
-    const bool selected = marquee(&world) && lasso(&world) && click(&world);
+    const bool selected = marquee(&world) && lasso(&world) && brush(&world) && click(&world);
 
     /* The first cursor is over x = 15 at the ball's depth; the second is by the crate's corner. */
     const float free_x = drag(&world, (fpk_vec2){700, 400});

@@ -1,4 +1,4 @@
-/* Screen-space queries: marquee, lasso, forgiving clicks and snapping. */
+/* Screen-space queries: marquee, lasso, brush, forgiving clicks and snapping. */
 #ifndef FASTPICK_SELECT_H
 #define FASTPICK_SELECT_H
 
@@ -51,7 +51,9 @@ typedef struct fpk_region {
     uint64_t reserved[4];
 } fpk_region;
 
-/* fpk_scene_select_rect, for any region. */
+/* fpk_scene_select_rect, for any region. A lasso's or a brush's outline has a tolerance, which is
+ * 1/16 of a pixel or less in ordinary use: see docs/selection.md. A negative radius or an unknown
+ * shape is FPK_ERROR_INVALID_ARGUMENT. ENCLOSED takes no account of an object's pixel_radius. */
 FPK_API fpk_status fpk_scene_select(const fpk_scene *scene, const fpk_camera *camera,
                                     const fpk_region *region, fpk_select_mode mode,
                                     const fpk_query *query, fpk_object *objects, size_t capacity,

@@ -47,7 +47,8 @@ static void finish_tree(fpki_lasso *lasso) {
 }
 
 /* Filling the grid takes time by its area, and the objects that it leaves undecided go by the
- * outline's length over its side. Their sum is least at a cube root. */
+ * outline's length over its side. Their sum is least at a cube root. A small lasso has few of the
+ * objects near it, so its cells are no narrower than half a pixel. */
 static uint32_t grid_side(const fpki_lasso *lasso, uint32_t object_count) {
     enum { MIN_SIDE = 16, MAX_SIDE = 384, MAX_CELLS_CROSSED = 1 << 21 };
     const fpki_window *bounds = &lasso->bounds;
@@ -60,7 +61,8 @@ static uint32_t grid_side(const fpki_lasso *lasso, uint32_t object_count) {
         }
     }
     const double side = fpki_min(2 * cbrt(object_count * length), MAX_CELLS_CROSSED / length);
-    return (uint32_t)fpki_min(fpki_max(side, MIN_SIDE), MAX_SIDE);
+    const double pixels = fpki_max(bounds->max.x - bounds->min.x, bounds->max.y - bounds->min.y);
+    return (uint32_t)fpki_min(fpki_max(fpki_min(side, 2 * pixels), MIN_SIDE), MAX_SIDE);
 }
 
 static void add_groups(uint32_t *groups, const uint32_t *added) {

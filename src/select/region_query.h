@@ -1,4 +1,4 @@
-/* The arguments of a rectangle's or a lasso's selection, and the bitsets for its answer. */
+/* The arguments of a region's selection, and the bitsets for its answer. */
 #ifndef FPK_SELECT_REGION_QUERY_H
 #define FPK_SELECT_REGION_QUERY_H
 

@@ -17,7 +17,7 @@ if(CRITERION_FOUND)
   fastpick_add_suite(test_select
     SOURCES
       bad_input.c clicks.c filters.c host_constraints.c pixel_occlusion.c pixel_scene.c regions.c scenario.c snaps.c
-      click_all.c draw_styles.c locks.c
+      click_all.c region_shapes.c draw_styles.c locks.c
       element_calls.c element_scenario.c elements.c
     LIBRARIES fastpick_test_support Threads::Threads)
   target_compile_definitions(test_select PRIVATE _DEFAULT_SOURCE)

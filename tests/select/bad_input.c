@@ -36,8 +36,29 @@ static bool rect_gives(call c, fpk_rect rect, fpk_status status) {
     return as_said;
 }
 
-static bool lasso_gives(call c, const fpk_vec2 *points, size_t point_count, fpk_status status) {
+static bool region_gives(call c, const fpk_region *area, fpk_status status) {
     bool as_said = true;
+    for (fpk_select_mode mode = 0; mode <= FPK_SELECT_VISIBLE; mode++) {
+        size_t count = 7;
+        as_said &=
+            fpk_scene_select(c.scene, c.camera, area, mode, c.query, NULL, 0, &count) == status &&
+            count == 0;
+    }
+    return as_said;
+}
+
+static bool brush_gives(call c, const fpk_vec2 *points, size_t point_count, float radius,
+                        fpk_status status) {
+    const fpk_region brush = {
+        .shape = FPK_REGION_BRUSH, .radius = radius, .points = points, .point_count = point_count};
+    return region_gives(c, &brush, status);
+}
+
+/* By both fill rules. */
+static bool lasso_gives(call c, const fpk_vec2 *points, size_t point_count, fpk_status status) {
+    const fpk_region lasso = {
+        .shape = FPK_REGION_LASSO, .points = points, .point_count = point_count};
+    bool as_said = region_gives(c, &lasso, status);
     for (fpk_select_mode mode = 0; mode <= FPK_SELECT_VISIBLE; mode++) {
         size_t count = 7;
         as_said &= fpk_scene_select_lasso(c.scene, c.camera, points, point_count, mode, c.query,
@@ -64,7 +85,7 @@ static bool clicks_give(call c, fpk_vec2 cursor, float radius, fpk_status status
 
 static bool all_give(call c, fpk_status status) {
     return rect_gives(c, middle, status) && lasso_gives(c, wedge, 3, status) &&
-           clicks_give(c, (fpk_vec2){50, 50}, 8, status);
+           brush_gives(c, wedge, 3, 40, status) && clicks_give(c, (fpk_vec2){50, 50}, 8, status);
 }
 
 Test(bad_input, an_empty_region_or_scene_selects_nothing) {
@@ -80,6 +101,8 @@ Test(bad_input, an_empty_region_or_scene_selects_nothing) {
             EXPECT(&scene, lasso_gives(c, straight, count, FPK_OK));
         }
         EXPECT(&scene, lasso_gives(c, still, 3, FPK_OK));
+        EXPECT(&scene, brush_gives(c, NULL, 0, 8, FPK_OK));
+        EXPECT(&scene, brush_gives(c, straight, 4, 0, FPK_OK));
     }
 }
 
@@ -93,6 +116,8 @@ Test(bad_input, a_number_that_is_not_finite_is_refused_wherever_it_is) {
             const fpk_vec2 points[] = {{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}};
             EXPECT(&scene, lasso_gives(c, points, 3, FPK_ERROR_INVALID_ARGUMENT));
             EXPECT(&scene, lasso_gives(c, points, place / 2 + 1, FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene, brush_gives(c, points, 3, 0, FPK_ERROR_INVALID_ARGUMENT));
+            EXPECT(&scene, brush_gives(c, wedge, place % 4, n[place], FPK_ERROR_INVALID_ARGUMENT));
             EXPECT(&scene, place >= 4 || rect_gives(c, (fpk_rect){n[0], n[1], n[2], n[3]},
                                                     FPK_ERROR_INVALID_ARGUMENT));
             EXPECT(&scene,
@@ -115,6 +140,13 @@ Test(bad_input, huge_regions_and_radii_still_get_the_right_answer) {
                 EXPECT_NAMES(&scene, in_rect(&scene, (fpk_rect){-s, -s, 2 * s, 2 * s}, mode),
                              "abc");
                 EXPECT_NAMES(&scene, in_lasso(&scene, lasso, 3, mode), "abc");
+                fpk_region area = {
+                    .shape = FPK_REGION_LASSO, .radius = 2 * s, .points = lasso, .point_count = 3};
+                EXPECT_NAMES(&scene, in_region(&scene, area, mode), "abc");
+                area.shape = FPK_REGION_BRUSH;
+                EXPECT_NAMES(&scene, in_region(&scene, area, mode), "abc");
+                area.radius = s / 4;
+                EXPECT_NAMES(&scene, in_region(&scene, area, mode), "");
             }
             EXPECT(&scene, rect_gives(c, (fpk_rect){s, s, s, s}, FPK_OK));
             EXPECT(&scene, is_at(clicked(&scene, 90, 90, s), point_at(&scene, 20, 10, 10)));
@@ -149,6 +181,28 @@ Test(bad_input, a_bad_scene_camera_or_query_gets_the_status_that_names_it) {
 
         require_ok(tracked_scene_set_transform(&scene.world, 0, matrix_translation(vec(1, 0, 0))));
         EXPECT(&scene, all_give(c, FPK_ERROR_NOT_COMMITTED));
+    }
+}
+
+Test(bad_input, a_region_is_checked_in_the_fields_that_its_shape_reads) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        const call c = valid_call(&scene);
+        EXPECT(&scene, region_gives(c, NULL, FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, region_gives(c, &(fpk_region){.shape = (fpk_region_shape)3, .rect = middle},
+                                    FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, region_gives(c, &(fpk_region){.rect = middle, .reserved[3] = 1},
+                                    FPK_ERROR_UNSUPPORTED));
+        EXPECT(&scene, brush_gives(c, wedge, 3, -1e-6F, FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, brush_gives(c, NULL, 1, 8, FPK_ERROR_INVALID_ARGUMENT));
+        EXPECT(&scene, brush_gives(c, wedge, FPK_MAX_LASSO_POINTS + 1, 8, FPK_ERROR_TOO_LARGE));
+        const fpk_region rect = {.radius = NAN, .rect = middle, .point_count = SIZE_MAX};
+        const fpk_region lasso = {.shape = FPK_REGION_LASSO,
+                                  .radius = -1,
+                                  .rect = {.x = NAN},
+                                  .points = wedge,
+                                  .point_count = 3};
+        EXPECT_NAMES(&scene, in_region(&scene, rect, FPK_SELECT_TOUCHING), "a");
+        EXPECT_NAMES(&scene, in_region(&scene, lasso, FPK_SELECT_TOUCHING), "a");
     }
 }
 

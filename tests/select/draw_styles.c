@@ -3,13 +3,6 @@
 
 #include <float.h>
 
-static void style_last(pixel_scene *scene, float pixel_radius, float depth_bias) {
-    tracked_object object = last_object(scene);
-    object.desc.pixel_radius = pixel_radius;
-    object.desc.depth_bias = depth_bias;
-    replace_object(scene, object);
-}
-
 Test(draw_styles, a_wide_point_or_line_reaches_that_much_further) {
     const float radii[] = {0.5F, 4, 4.5F, 20, 21, 300};
     for (size_t i = 0; i < 2 * COUNT_OF(radii); i++) {

@@ -40,9 +40,10 @@ Test(host_constraints, a_selection_that_runs_out_of_memory_leaks_nothing_and_can
     scenario test;
     scenario_init(&test, 1, 60, &(fpk_scene_desc){.allocator = counting_allocator(&memory)});
     size_t selected[3] = {0}; /* by mode */
-    for (int i = 0; i < 30; i++) {
+    for (int i = 0; i < 90; i++) {
         scenario_randomize_view(&test);
-        const region area = scenario_region(&test);
+        region area = scenario_region(&test);
+        area.path_shape = (fpk_region_shape)(i / 30);
         selected[i % 3] += fail_each_allocation(&test, &memory, &area, (fpk_select_mode)(i % 3));
     }
     cr_expect(selected[0] > 0 && selected[1] > 0 && selected[2] > 0);
@@ -75,18 +76,46 @@ Test(host_constraints, clicks_and_snaps_never_allocate) {
     scenario_free(&test);
 }
 
+/* Gives every other mesh of points or lines a radius and a bias. */
+static void style_some_objects(scenario *test) {
+    for (size_t i = 0; i < test->world.count; i += 2) {
+        tracked_object object = test->world.objects[i];
+        object.desc.pixel_radius = rng_range(&test->random, 0, 10);
+        object.desc.depth_bias = rng_range(&test->random, 0, 1);
+        require_ok(tracked_scene_replace(&test->world, i, object));
+    }
+    require_ok(fpk_scene_commit(test->world.scene));
+}
+
+/* A lasso and a brush in each mode, with caps and a locked layer. */
+static uint64_t digest_paths(uint64_t digest, scenario test) {
+    test.query.cap_sections = true;
+    test.query.blocking_layers = 2;
+    for (uint32_t i = 0; i < 6; i++) {
+        region area = scenario_region(&test);
+        area.path_shape = i < 3 ? FPK_REGION_LASSO : FPK_REGION_BRUSH;
+        selection result;
+        require_ok(scenario_select(&test, &area, (fpk_select_mode)(i % 3), &result));
+        for (size_t j = 0; j < result.count; j++) {
+            digest = digest_number(digest, result.objects[j]);
+        }
+    }
+    return digest;
+}
+
 Test(host_constraints, answers_depend_on_neither_the_jobs_nor_the_isa) {
     scenario test;
     scenario_init(&test, 3, MAX_SELECTED, NULL);
+    style_some_objects(&test);
     job_shuffler workers = {.random = {4}};
     for (uint64_t seed = 0; seed < 4; seed++) {
         scenario_randomize_view(&test);
-        const uint64_t alone =
-            digest_selection(0, test.world.scene, &test.camera, &test.query, seed, MUST_HIT);
+        const uint64_t alone = digest_selection(digest_paths(0, test), test.world.scene,
+                                                &test.camera, &test.query, seed, MUST_HIT);
         test.query.jobs = shuffled_jobs(&workers, 3);
         for (isa_cursor isa = {0}; isa_next(&isa);) {
-            cr_expect(digest_selection(0, test.world.scene, &test.camera, &test.query, seed,
-                                       MUST_HIT) == alone,
+            cr_expect(digest_selection(digest_paths(0, test), test.world.scene, &test.camera,
+                                       &test.query, seed, MUST_HIT) == alone,
                       "%s, seed %d", isa.name, (int)seed);
         }
     }
@@ -120,7 +149,7 @@ static void *run_query_task(void *context) {
     query_task *task = context;
     const scenario *test = task->test;
     task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5, MUST_HIT);
-    task->digest = digest_clicks_on_all(task->digest, test);
+    task->digest = digest_paths(digest_clicks_on_all(task->digest, test), *test);
     return NULL;
 }
 
@@ -133,6 +162,7 @@ Test(host_constraints, every_query_fits_in_64_kib_of_stack_with_the_most_section
     }
     scenario test;
     scenario_init(&test, 6, 200, NULL);
+    style_some_objects(&test);
     fpk_plane planes[FPK_MAX_CLIP_PLANES];
     for (size_t i = 0; i < FPK_MAX_CLIP_PLANES; i++) {
         planes[i] = (fpk_plane){rng_direction(&test.random), 3};

@@ -91,6 +91,13 @@ void replace_object(pixel_scene *scene, tracked_object object) {
     require_ok(fpk_scene_commit(scene->world.scene));
 }
 
+void style_last(pixel_scene *scene, float pixel_radius, float depth_bias) {
+    tracked_object object = last_object(scene);
+    object.desc.pixel_radius = pixel_radius;
+    object.desc.depth_bias = depth_bias;
+    replace_object(scene, object);
+}
+
 static const char *names_of(pixel_scene *scene, const fpk_object *objects, size_t count) {
     require(count <= scene->world.count, "more objects were selected than there are");
     for (size_t i = 0; i < count; i++) {
@@ -100,6 +107,14 @@ static const char *names_of(pixel_scene *scene, const fpk_object *objects, size_
     }
     scene->names[count] = '\0';
     return scene->names;
+}
+
+const char *in_region(pixel_scene *scene, fpk_region area, fpk_select_mode mode) {
+    fpk_object objects[PIXEL_SCENE_OBJECTS];
+    size_t count = 0;
+    require_ok(fpk_scene_select(scene->world.scene, &scene->camera, &area, mode, &scene->query,
+                                objects, PIXEL_SCENE_OBJECTS, &count));
+    return names_of(scene, objects, count);
 }
 
 const char *in_rect(pixel_scene *scene, fpk_rect rect, fpk_select_mode mode) {

@@ -52,7 +52,11 @@ fpk_object add_quad(pixel_scene *scene, fpk_rect pixels, float depth);
 tracked_object last_object(const pixel_scene *scene);
 void replace_object(pixel_scene *scene, tracked_object object);
 
+/* Gives the last object added a draw style. */
+void style_last(pixel_scene *scene, float pixel_radius, float depth_bias);
+
 /* The names of the objects selected, until the next call. */
+const char *in_region(pixel_scene *scene, fpk_region area, fpk_select_mode mode);
 const char *in_rect(pixel_scene *scene, fpk_rect rect, fpk_select_mode mode);
 const char *in_lasso(pixel_scene *scene, const fpk_vec2 *points, size_t count,
                      fpk_select_mode mode);

@@ -111,6 +111,14 @@ region scenario_region(scenario *test) {
 fpk_status scenario_select(const scenario *test, const region *area, fpk_select_mode mode,
                            selection *result) {
     const fpk_scene *scene = test->world.scene;
+    if (area->path_shape != FPK_REGION_RECT) {
+        const fpk_region path = {.shape = area->path_shape,
+                                 .radius = 6,
+                                 .points = area->points,
+                                 .point_count = area->count};
+        return fpk_scene_select(scene, &test->camera, &path, mode, &test->query, result->objects,
+                                MAX_SELECTED, &result->count);
+    }
     if (area->is_rect) {
         return fpk_scene_select_rect(scene, &test->camera, area->rect, mode, &test->query,
                                      result->objects, MAX_SELECTED, &result->count);

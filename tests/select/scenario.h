@@ -21,9 +21,11 @@ typedef struct scenario {
     fpk_object ignored[3];
 } scenario;
 
-/* A rectangle, with its corners as the points; or a lasso. */
+/* A rectangle, with its corners as the points; or an even-odd lasso. With a `path_shape`, the
+ * points are those of that fpk_region instead. */
 typedef struct region {
     bool is_rect;
+    fpk_region_shape path_shape;
     fpk_rect rect;
     fpk_vec2 points[MAX_LASSO_POINTS];
     size_t count;

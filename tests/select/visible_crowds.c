@@ -368,18 +368,18 @@ static void drawn_depths_hide_only_the_points_that_rays_would(void) {
 }
 
 static void caps_and_faces_in_section_planes(void) {
-    check_crowds((crowd_spec){.count = 102, .size = 1, .scale = 1, .has_caps = true}, 3);
+    check_crowds((crowd_spec){.count = 102, .size = 1, .scale = 1, .has_caps = true}, 2);
     check_crowds(
-        (crowd_spec){.count = 42, .size = 1, .scale = 1, .make = scenery, .has_caps = true}, 3);
+        (crowd_spec){.count = 42, .size = 1, .scale = 1, .make = scenery, .has_caps = true}, 2);
     check_crowds((crowd_spec){.count = 103, .size = 1, .scale = 1, .make = brick, .has_caps = true},
-                 3);
+                 2);
     check_crowds(
         (crowd_spec){
             .count = 104, .size = 1, .scale = 1, .offset = 1e4F, .make = brick, .has_caps = true},
         2);
     check_crowds(
         (crowd_spec){.count = 1002, .size = 0.3F, .scale = 1, .has_points = true, .has_caps = true},
-        3);
+        2);
 }
 
 int main(int argc, char **argv) {
