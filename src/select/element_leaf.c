@@ -16,45 +16,9 @@ uint32_t fpki_unculled_primitives(const fpki_element_query *query, fpki_leaf lea
     return lanes;
 }
 
-static uint32_t vertices_of(fpki_leaf leaf, uint32_t lanes) {
-    if (lanes == (1U << fpki_leaf_stored_count(leaf)) - 1) {
-        return (1U << leaf.vertex_count) - 1;
-    }
-    uint32_t vertices = 0;
-    for (; lanes != 0; lanes &= lanes - 1) {
-        vertices |= fpki_leaf_primitive_vertices(leaf, fpki_lowest_bit(lanes));
-    }
-    return vertices;
-}
-
-/* Returns the primitives whose side from this corner joins two vertices, and not one to itself. */
-static uint32_t with_edge_at(const fpk_mesh *mesh, fpki_leaf leaf, uint32_t corner) {
-    const uint32_t next = fpki_next_corner(corner, leaf.corner_count);
-    uint32_t lanes = 0;
-    for (uint32_t lane = 0; lane < leaf.count; lane++) {
-        lanes |= (uint32_t)(fpki_corner_number(mesh, leaf, lane, corner) !=
-                            fpki_corner_number(mesh, leaf, lane, next))
-                 << lane;
-    }
-    return lanes;
-}
-
 uint64_t fpki_leaf_elements(const fpki_element_query *query, fpki_leaf leaf) {
-    const uint32_t lanes = fpki_unculled_primitives(query, leaf);
-    if (query->kind == FPK_ELEMENT_PRIMITIVE) {
-        return lanes;
-    }
-    if (fpki_slots_are_leaf_vertices(query)) {
-        return vertices_of(leaf, lanes);
-    }
-    const bool is_edge = query->kind == FPK_ELEMENT_EDGE;
-    const uint32_t count = is_edge ? fpki_edge_count(leaf.corner_count) : leaf.corner_count;
-    uint64_t slots = 0;
-    for (uint32_t corner = 0; corner < count; corner++) {
-        const uint64_t kept = is_edge ? lanes & with_edge_at(query->mesh, leaf, corner) : lanes;
-        slots |= kept << FPKI_MAX_LEAF_PRIMITIVES * corner;
-    }
-    return slots;
+    return fpki_elements_of_primitives(&query->elements, leaf,
+                                       fpki_unculled_primitives(query, leaf));
 }
 
 /* A triangle with no area has no normal, so it is shown to the callback as a point would be. */
@@ -73,7 +37,7 @@ static bool is_accepted_on(const fpki_element_query *query, fpki_leaf leaf, uint
 
 bool fpki_element_is_accepted(const fpki_element_query *query, fpki_leaf leaf, uint32_t slot,
                               vec3d point) {
-    if (!fpki_slots_are_leaf_vertices(query)) {
+    if (!fpki_slots_are_leaf_vertices(&query->elements)) {
         return is_accepted_on(query, leaf, slot % FPKI_MAX_LEAF_PRIMITIVES, point);
     }
     for (uint32_t lanes = fpki_unculled_primitives(query, leaf); lanes != 0; lanes &= lanes - 1) {

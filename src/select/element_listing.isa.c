@@ -134,7 +134,7 @@ static bool list_leaves(fpki_element_query *query) {
     listing.drawn_max[0] = listing.drawn_max[1] = f32x8_splat(0);
 
     fpki_bvh_iterator it;
-    fpki_bvh_iterator_init(&it, &query->mesh->storage.bvh, query->mesh, 0);
+    fpki_bvh_iterator_init(&it, &query->elements.mesh->storage.bvh, query->elements.mesh, 0);
     fpki_node_ref unused = 0;
     (void)fpki_bvh_next_leaf(&it, FPKI_UNORDERED, INFINITY, test_node, &listing,
                              fpki_prefetch_mesh_leaf, &unused);

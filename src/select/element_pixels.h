@@ -3,7 +3,7 @@
 #define FPK_SELECT_ELEMENT_PIXELS_H
 
 #include "select/element_query.h"
-#include "select/element_set.h"
+#include "spatial/element_set.h"
 
 /* Returns a bound on the keys that fpki_add_picked_triangles adds. */
 uint64_t fpki_picked_pixel_count(const fpki_element_query *query);

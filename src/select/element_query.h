@@ -6,10 +6,11 @@
 #include "select/context.h"
 #include "select/region.h"
 #include "select/region_projection.h"
+#include "spatial/mesh_elements.h"
 
 typedef struct fpki_listed_leaf {
-    /* A bit for each selected element: see element_leaf.h. Until the leaf has been tested, they are
-     * all set if it is wholly in the region, and else clear. */
+    /* A bit for each selected element: see mesh_elements.h. Until the leaf has been tested, they
+     * are all set if it is wholly in the region, and else clear. */
     uint64_t selected;
     fpki_node_ref ref;
     uint16_t place[2]; /* roughly its pixel, from the corner of the region's window */
@@ -20,12 +21,10 @@ typedef struct fpki_listed_leaf {
 typedef struct fpki_element_query {
     const fpki_select_context *context;
     const fpki_region *region;
-    fpk_element_kind kind;
+    fpki_mesh_elements elements;
     fpk_select_mode mode;
     fpki_instance instance;
-    const fpk_mesh *mesh;
-    double reach;         /* the pixels by which a point or a line may miss the region */
-    uint32_t second_bits; /* as in fpki_element_set */
+    double reach; /* the pixels by which a point or a line may miss the region */
 
     /* These are in the instance's local space. The frustum is that of the region's window, grown by
      * the reach. The eye is set only if back faces are culled. */

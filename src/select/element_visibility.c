@@ -68,13 +68,13 @@ FPKI_INLINE void add_sample(const tiling *work, sampler *samples, uint32_t leaf,
  * are kept if `accept` is asked, since it may take an element on only one of its primitives. */
 static uint64_t new_elements(const fpki_element_query *query, sampler *samples, fpki_leaf leaf) {
     uint64_t slots = fpki_leaf_elements(query, leaf);
-    if (query->kind == FPK_ELEMENT_PRIMITIVE || !query->mesh->has_indices ||
+    if (query->elements.kind == FPK_ELEMENT_PRIMITIVE || !query->elements.mesh->has_indices ||
         fpki_element_query_asks(query)) {
         return slots;
     }
     for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
         const uint32_t slot = fpki_lowest_bit(rest);
-        const uint64_t key = fpki_element_key(query, leaf, slot);
+        const uint64_t key = fpki_element_key(&query->elements, leaf, slot);
         uint64_t *recent =
             &samples->recent_keys[key * 0x9E3779B97F4A7C15U >> (64 - RECENT_KEY_BITS)];
         slots ^= (uint64_t)(*recent == key) << slot;
@@ -91,7 +91,7 @@ static void sample_centers(const tiling *work, sampler *samples, uint32_t index)
     for (uint64_t rest = new_elements(query, samples, ref.leaf); rest != 0; rest &= rest - 1) {
         ref.slot = fpki_lowest_bit(rest);
         fpki_primitive element;
-        fpki_element_get(query, ref.leaf, ref.slot, &element);
+        fpki_element_get(&query->elements, ref.leaf, ref.slot, &element);
         const vec3d center = fpki_element_center(&element);
         if (fpki_sample_counts(query, &ref, center)) {
             add_sample(work, samples, index, ref.slot, center);
@@ -108,7 +108,7 @@ static void sample_lines(const tiling *work, sampler *samples, uint32_t index) {
          rest &= rest - 1) {
         ref.slot = fpki_lowest_bit(rest);
         fpki_primitive line;
-        fpki_element_get(query, ref.leaf, ref.slot, &line);
+        fpki_element_get(&query->elements, ref.leaf, ref.slot, &line);
         const fpki_line_samples along = fpki_line_samples_make(query, &line);
         for (uint32_t i = 0; i < along.count && (*selected >> ref.slot & 1) == 0; i++) {
             const vec3d point = fpki_line_sample(&along, i);
@@ -133,8 +133,9 @@ static void run_pass(const tiling *work, sampler *samples, uint32_t tile,
 static void sample_tiles(void *data, uint32_t worker) {
     tiling *work = data;
     const fpki_element_query *query = work->query;
-    const bool has_lines = query->kind == FPK_ELEMENT_EDGE ||
-                           (query->kind == FPK_ELEMENT_PRIMITIVE && query->mesh->corner_count == 2);
+    const bool has_lines =
+        query->elements.kind == FPK_ELEMENT_EDGE ||
+        (query->elements.kind == FPK_ELEMENT_PRIMITIVE && query->elements.mesh->corner_count == 2);
     for (uint32_t tile = fpki_atomic_add(&work->next, 1); tile < work->count;
          tile = fpki_atomic_add(&work->next, 1)) {
         if (work->starts[tile] == work->starts[tile + 1]) {
@@ -155,9 +156,9 @@ typedef struct tile_grid {
 } tile_grid;
 
 static tile_grid tile_grid_make(const fpki_element_query *query) {
-    const double samples_per_leaf = query->kind == FPK_ELEMENT_EDGE        ? 16
-                                    : query->kind == FPK_ELEMENT_PRIMITIVE ? 10
-                                                                           : 6;
+    const double samples_per_leaf = query->elements.kind == FPK_ELEMENT_EDGE        ? 16
+                                    : query->elements.kind == FPK_ELEMENT_PRIMITIVE ? 10
+                                                                                    : 6;
     const vec2d origin = vec2d_sub(query->drawn.min, query->region->window.min);
     const vec2d size = vec2d_sub(query->drawn.max, query->drawn.min);
     const double sides[2] = {fpki_max(size.x, 1), fpki_max(size.y, 1)};

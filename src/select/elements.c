@@ -16,7 +16,7 @@ enum {
 
 static bool is_selected_unhidden(const fpki_element_query *query, const fpki_element_ref *ref) {
     fpki_primitive element;
-    fpki_element_get(query, ref->leaf, ref->slot, &element);
+    fpki_element_get(&query->elements, ref->leaf, ref->slot, &element);
     switch (query->mode) {
     case FPK_SELECT_TOUCHING:
         return fpki_element_touches(query, &element);
@@ -49,15 +49,16 @@ static void mark_unhidden(void *data, uint32_t begin, uint32_t end) {
 /* Returns a bound on the marked elements. Counting them would only pay for edges, since the others
  * go in a bitset once they are many. */
 static uint64_t marked_bound(const fpki_element_query *query) {
-    if (query->kind != FPK_ELEMENT_EDGE) {
+    if (query->elements.kind != FPK_ELEMENT_EDGE) {
         return (uint64_t)query->leaf_count * FPKI_MAX_LEAF_PRIMITIVES *
-               (query->kind == FPK_ELEMENT_VERTEX ? query->mesh->corner_count : 1);
+               (query->elements.kind == FPK_ELEMENT_VERTEX ? query->elements.mesh->corner_count
+                                                           : 1);
     }
     uint64_t count = 0;
     for (uint32_t i = 0; i < query->leaf_count; i++) {
         const fpki_listed_leaf *listed = &query->leaves[i];
         count += listed->selected == FPKI_WHOLE_LEAF
-                     ? 3 * fpki_mesh_leaf(query->mesh, listed->ref).count
+                     ? 3 * fpki_mesh_leaf(query->elements.mesh, listed->ref).count
                      : fpki_count_bits(listed->selected);
     }
     return count;
@@ -71,7 +72,8 @@ static void add_marked(const fpki_element_query *query, fpki_element_set *set) {
             slots = fpki_leaf_elements(query, leaf);
         }
         for (; slots != 0; slots &= slots - 1) {
-            fpki_element_set_add(set, fpki_element_key(query, leaf, fpki_lowest_bit(slots)));
+            fpki_element_set_add(set,
+                                 fpki_element_key(&query->elements, leaf, fpki_lowest_bit(slots)));
         }
     }
 }
@@ -85,14 +87,11 @@ typedef struct element_output {
 /* This and the next return false if memory ran out. */
 static bool write_answer(const fpki_element_query *query, bool picks_pixels,
                          const element_output *output) {
-    const fpk_mesh *mesh = query->mesh;
-    const uint64_t numbers =
-        query->kind == FPK_ELEMENT_PRIMITIVE ? mesh->primitive_count : mesh->vertex_count;
     const uint64_t additions =
         marked_bound(query) + (picks_pixels ? fpki_picked_pixel_count(query) : 0);
     fpki_element_set set;
-    if (!fpki_element_set_make(&query->context->scene->allocator, numbers << query->second_bits,
-                               query->second_bits, additions, &set)) {
+    if (!fpki_mesh_elements_make_set(&query->elements, &query->context->scene->allocator, additions,
+                                     &set)) {
         return false;
     }
     add_marked(query, &set);
@@ -119,7 +118,7 @@ static bool run_query(fpki_element_query *query, const element_output *output) {
         return write_answer(query, false, output);
     }
     const bool wants_triangles =
-        query->kind == FPK_ELEMENT_PRIMITIVE && query->mesh->corner_count == 3;
+        query->elements.kind == FPK_ELEMENT_PRIMITIVE && query->elements.mesh->corner_count == 3;
     return fpki_mark_visible_elements(query) && write_answer(query, wants_triangles, output);
 }
 
@@ -151,17 +150,13 @@ static bool is_filtered_out(const fpki_select_context *context, uint32_t slot) {
            fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot));
 }
 
-/* The query has its context, region, kind and mode. */
+/* The query has its context, region, elements and mode. */
 static fpk_status select_in_object(fpki_element_query *query, uint32_t slot,
                                    const element_output *output) {
     const fpki_select_context *context = query->context;
     const fpk_scene *scene = context->scene;
-    query->mesh = scene->objects[slot].mesh;
     if (query->mode != FPK_SELECT_ENCLOSED) {
         query->reach = fpki_object_draw_style(scene, slot).pixel_radius;
-    }
-    if (query->kind == FPK_ELEMENT_EDGE) {
-        query->second_bits = fpki_bits_for_numbers(query->mesh->vertex_count);
     }
     if (!fpki_window_has_area(&query->region->window) || is_filtered_out(context, slot) ||
         !fpki_instance_make(scene, context->query, slot, &query->instance) ||
@@ -171,18 +166,6 @@ static fpk_status select_in_object(fpki_element_query *query, uint32_t slot,
     const bool succeeded = run_query(query, output);
     fpki_release(&scene->allocator, query->leaves, query->leaf_capacity, sizeof *query->leaves);
     return succeeded ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
-}
-
-static fpk_status check_object(const fpk_scene *scene, fpk_object object, fpk_element_kind kind) {
-    const fpk_status status = fpki_check_handle(scene, object);
-    if (status != FPK_OK) {
-        return status;
-    }
-    const fpk_mesh *mesh = scene->objects[fpki_slot_of(object)].mesh;
-    return mesh != NULL &&
-                   (kind == FPK_ELEMENT_PRIMITIVE || mesh->has_vertex_numbers || !mesh->has_indices)
-               ? FPK_OK
-               : FPK_ERROR_UNSUPPORTED;
 }
 
 fpk_status fpk_scene_select_elements(const fpk_scene *scene, fpk_object object,
@@ -200,8 +183,9 @@ fpk_status fpk_scene_select_elements(const fpk_scene *scene, fpk_object object,
     }
     fpki_select_context context;
     fpk_status status = fpki_select_context_make(scene, camera, query, &context);
+    fpki_mesh_elements of_mesh;
     if (status == FPK_OK) {
-        status = check_object(scene, object, kind);
+        status = fpki_mesh_elements_make(scene, object, kind, &of_mesh);
     }
     fpki_region made;
     if (status == FPK_OK) {
@@ -214,7 +198,7 @@ fpk_status fpk_scene_select_elements(const fpk_scene *scene, fpk_object object,
         made.window = fpki_window_intersect(made.window, fpki_window_from_rect(context.viewport));
     }
     fpki_element_query selection = {
-        .context = &context, .region = &made, .kind = kind, .mode = mode};
+        .context = &context, .region = &made, .elements = of_mesh, .mode = mode};
     status = select_in_object(&selection, fpki_slot_of(object),
                               &(element_output){elements, capacity, count});
     fpki_region_release(&scene->allocator, &made);

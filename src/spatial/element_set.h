@@ -1,7 +1,7 @@
 /* Collects elements in any order and with repeats, and lists them ascending, each once. Its cost
  * follows the number that it is given, and not the size of the mesh. */
-#ifndef FPK_SELECT_ELEMENT_SET_H
-#define FPK_SELECT_ELEMENT_SET_H
+#ifndef FPK_SPATIAL_ELEMENT_SET_H
+#define FPK_SPATIAL_ELEMENT_SET_H
 
 #include "spatial/object_bitset.h"
 

@@ -1,4 +1,4 @@
-#include "select/element_set.h"
+#include "spatial/element_set.h"
 
 #include "core/memory.h"
 
