@@ -15,9 +15,16 @@ static void start_hit(const fpki_found_point *point, vec3d normal, fpk_hit *hit)
     hit->front_face = true;
 }
 
-static bool is_mirroring(const fpki_affine_f64 *transform) {
+vec3d fpki_world_front_normal(const fpk_mesh *mesh, const fpki_affine_f64 *transform,
+                              const fpki_primitive *triangle) {
     const vec3d *axes = transform->axes;
-    return vec3d_dot(axes[0], vec3d_cross(axes[1], axes[2])) < 0;
+    const vec3d local = fpki_primitive_normal(triangle);
+    const vec3d across_x = vec3d_cross(axes[1], axes[2]);
+    const vec3d xy =
+        vec3d_add_scaled(vec3d_scale(across_x, local.x), vec3d_cross(axes[2], axes[0]), local.y);
+    const bool is_mirrored = vec3d_dot(axes[0], across_x) < 0;
+    return vec3d_scale(vec3d_add_scaled(xy, vec3d_cross(axes[0], axes[1]), local.z),
+                       mesh->clockwise != is_mirrored ? -1 : 1);
 }
 
 void fpki_hit_on_primitive(const fpk_mesh *mesh, const fpki_affine_f64 *transform,
@@ -27,9 +34,8 @@ void fpki_hit_on_primitive(const fpk_mesh *mesh, const fpki_affine_f64 *transfor
     for (uint32_t i = 0; i < primitive->count; i++) {
         world.corners[i] = fpki_point_to_world(transform, primitive->corners[i]);
     }
-    const double sign = mesh->clockwise != is_mirroring(transform) ? -1 : 1;
     const vec3d normal =
-        world.count == 3 ? vec3d_scale(fpki_primitive_normal(&world), sign) : point->outwards;
+        world.count == 3 ? fpki_world_front_normal(mesh, transform, primitive) : point->outwards;
     start_hit(point, normal, hit);
     hit->primitive = primitive->id;
     hit->front_face = vec3d_dot(normal, point->outwards) >= 0;

@@ -11,6 +11,11 @@ typedef struct fpki_found_point {
     float t;
 } fpki_found_point;
 
+/* Returns a local triangle's front normal in world space, of any length. A mirroring transform
+ * keeps fronts in front. */
+vec3d fpki_world_front_normal(const fpk_mesh *mesh, const fpki_affine_f64 *transform,
+                              const fpki_primitive *triangle);
+
 /* For a local primitive of a mesh, with no object. A triangle's normal is its front's, and
  * front_face says whether `outwards` is on that side. That of a line or a point is `outwards`. */
 void fpki_hit_on_primitive(const fpk_mesh *mesh, const fpki_affine_f64 *transform,
