@@ -32,7 +32,7 @@ add_executable(bench_pick
   inputs/region_scenes.cpp inputs/scene_parts.cpp inputs/scenes.cpp inputs/world.cpp
   rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/frames.cpp rows/input_rows.cpp
   rows/motion.cpp rows/pickers.cpp rows/race.cpp rows/regions.cpp rows/scaling.cpp
-  rows/sections.cpp
+  rows/sections.cpp rows/sweeps.cpp contenders/bullet.cpp
   rows/static_inputs.cpp rows/worst_clicks.cpp rows/worst_deform.cpp rows/worst_growth.cpp
   rows/click_styles.cpp rows/plain_picks.cpp
   inputs/element_meshes.cpp rows/elements.cpp

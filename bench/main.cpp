@@ -95,6 +95,7 @@ bool run(Options options) {
         add_region_rows(suite);
         add_element_rows(suite);
         add_click_rows(suite);
+        add_sweep_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
         add_click_style_rows(suite);

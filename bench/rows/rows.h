@@ -15,6 +15,7 @@ void add_section_rows(Suite &suite);
 void add_region_rows(Suite &suite);
 void add_element_rows(Suite &suite);
 void add_click_rows(Suite &suite);
+void add_sweep_rows(Suite &suite);
 void add_scaling_rows(Suite &suite);
 void add_worst_click_rows(Suite &suite);
 void add_click_style_rows(Suite &suite);

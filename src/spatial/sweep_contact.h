@@ -24,6 +24,7 @@ typedef struct fpki_moving_probe {
     /* The time that is reported is earlier than the true one by this, and by a part of itself, so
      * that the caller's rounding leaves the probe on the side that it came from. */
     double time_margin;
+    double t_max; /* 1 and that margin, so that short steps cannot use the margin up */
 } fpki_moving_probe;
 
 void fpki_moving_probe_make(const fpki_probe *probe, vec3d motion, fpki_moving_probe *moving);

@@ -12,6 +12,9 @@
 /* GJK gives a curved core's normal to about this angle, in radians. */
 #define NORMAL_ACCURACY 0x1p-13
 
+/* A step so much shorter than the resting depth moves no float. */
+#define MAX_TIME_MARGIN 0x1p20
+
 /* Returns the resting depth along a unit direction, where the probe is at time t. */
 static double resting_depth(const fpki_moving_probe *moving, vec3d direction, double t) {
     const vec3d coordinates =
@@ -50,9 +53,11 @@ void fpki_moving_probe_make(const fpki_probe *probe, vec3d motion, fpki_moving_p
     for (size_t axis = 0; axis < 3 && moving->speed > 0; axis++) {
         if (vec3d_sum_norm(nudge_along(moving, axis, 0)) == 0) {
             const vec3d direction = vec3d_scale(motion, 1 / moving->speed);
-            moving->time_margin = resting_depth(moving, direction, 0) / (4 * moving->speed);
+            moving->time_margin =
+                fpki_min(resting_depth(moving, direction, 0) / moving->speed, MAX_TIME_MARGIN);
         }
     }
+    moving->t_max = 1 + moving->time_margin;
 }
 
 /* How the probe starts out over the plane of one of the obstacle's faces. */
@@ -143,6 +148,18 @@ static bool nudged_probe_grazes(const fpki_moving_probe *moving, const fpki_obst
     return false;
 }
 
+/* An obstacle's corner may land exactly on a seam between two of a mesh probe's triangles, and each
+ * alone allows many normals there. A tiny step in no special direction leaves the seam. */
+static vec3d normal_off_seams(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
+                              const fpki_contact *touch) {
+    const vec3d step = vec3d_scale((vec3d){0.3183, 0.5772, 0.7071}, 0x1p-24 * moving->extent);
+    const fpki_linear_path path = extended_path(moving, touch->t, step, 0);
+    fpki_contact contact;
+    return fpki_cast_probe(moving->probe, &path, &obstacle->set, &contact) && contact.t > 0
+               ? contact.normal
+               : touch->normal;
+}
+
 /* A face's own normal is exact, so that a slide along it is. It also stands in at the rim of a face
  * that the probe rests on, where any direction would do. */
 static vec3d settle_normal(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
@@ -168,6 +185,9 @@ bool fpki_touch_stops_probe(const fpki_moving_probe *moving, const fpki_obstacle
     if (moving->probe->hull.radius > 0 ? round_probe_grazes(moving, obstacle, touch)
                                        : nudged_probe_grazes(moving, obstacle, touch->t, &nudged)) {
         return false;
+    }
+    if (moving->probe->mesh != NULL && touch->t > 0) {
+        touch->normal = normal_off_seams(moving, obstacle, touch);
     }
     touch->normal = settle_normal(moving, obstacle, touch->normal, nudged);
     return true;

@@ -52,10 +52,11 @@ static void set_own_axes(sweep_state *sweep) {
 static void enter_frame(const sweep_state *sweep, const fpki_affine_f64 *transform,
                         sweep_frame *frame) {
     const vec3d motion = sweep->moving.motion;
+    const double t_max = sweep->moving.t_max;
     frame->transform = transform;
-    fpki_swept_slabs_start(&frame->slabs, transform, &sweep->moving.probe->hull, motion, 1);
+    fpki_swept_slabs_start(&frame->slabs, transform, &sweep->moving.probe->hull, motion, t_max);
     for (size_t axis = 0; axis < 3; axis++) {
-        fpki_swept_slabs_add(&frame->slabs, transform, sweep->own_axes[axis], motion, 1);
+        fpki_swept_slabs_add(&frame->slabs, transform, sweep->own_axes[axis], motion, t_max);
     }
 }
 
@@ -135,7 +136,7 @@ static float offer_obstacle(sweep_state *sweep, const fpki_obstacle *obstacle,
                             const fpki_primitive *primitive, float limit) {
     const fpki_moving_probe *moving = &sweep->moving;
     fpki_contact touch;
-    if (!fpki_find_first_touch(moving, obstacle, fpki_min(limit, 1), &touch)) {
+    if (!fpki_find_first_touch(moving, obstacle, fpki_min(limit, moving->t_max), &touch)) {
         return limit;
     }
     const float t = fpki_reported_time(moving, touch.t);
@@ -144,7 +145,7 @@ static float offer_obstacle(sweep_state *sweep, const fpki_obstacle *obstacle,
         return limit;
     }
     record_hit(sweep, primitive, &touch, t);
-    return fpki_limit_after(fpki_min(t + moving->time_margin, 1));
+    return fpki_limit_after(t + moving->time_margin);
 }
 
 static float visit_primitive(void *data, const fpki_primitive *primitive, float limit) {
@@ -224,6 +225,7 @@ void FPKI_PER_ISA(fpki_sweep_scene)(const fpk_scene *scene, const fpk_query *que
     set_own_axes(&sweep);
     fpki_clip_planes_init(&sweep.planes, scene, query, FPKI_MAIN_BVH);
     enter_frame(&sweep, &world_frame, &sweep.world);
-    (void)fpki_scene_traverse(scene, FPKI_MAIN_BVH, query, FPKI_NEAREST_FIRST, fpki_limit_after(1),
-                              test_scene_node, visit_object, &sweep);
+    (void)fpki_scene_traverse(scene, FPKI_MAIN_BVH, query, FPKI_NEAREST_FIRST,
+                              fpki_limit_after(sweep.moving.t_max), test_scene_node, visit_object,
+                              &sweep);
 }

@@ -9,3 +9,5 @@ function(fastpick_add_spatial_suite name)
 endfunction()
 
 fastpick_add_spatial_suite(distance_judge judge_self_check.c)
+fastpick_add_spatial_suite(sweeps sweeps.c)
+fastpick_add_spatial_suite(sweep_cases sweep_cases.c)
