@@ -71,10 +71,7 @@ static void add_marked(const fpki_element_query *query, fpki_element_set *set) {
         if (slots == FPKI_WHOLE_LEAF) {
             slots = fpki_leaf_elements(query, leaf);
         }
-        for (; slots != 0; slots &= slots - 1) {
-            fpki_element_set_add(set,
-                                 fpki_element_key(&query->elements, leaf, fpki_lowest_bit(slots)));
-        }
+        fpki_add_leaf_elements(&query->elements, leaf, slots, set);
     }
 }
 

@@ -63,6 +63,13 @@ FPKI_INLINE uint64_t fpki_element_key(const fpki_mesh_elements *elements, fpki_l
     return (a < b ? a : b) << elements->second_bits | (a < b ? b : a);
 }
 
+FPKI_INLINE void fpki_add_leaf_elements(const fpki_mesh_elements *elements, fpki_leaf leaf,
+                                        uint64_t slots, fpki_element_set *set) {
+    for (; slots != 0; slots &= slots - 1) {
+        fpki_element_set_add(set, fpki_element_key(elements, leaf, fpki_lowest_bit(slots)));
+    }
+}
+
 /* Gets an element's one to three corners. An edge starts at its smaller vertex number, so that the
  * triangles around it all give the same bits. */
 FPKI_INLINE void fpki_element_get(const fpki_mesh_elements *elements, fpki_leaf leaf, uint32_t slot,
