@@ -31,7 +31,7 @@ add_executable(bench_pick
   inputs/hover_scenes.cpp inputs/models.cpp inputs/motion.cpp inputs/rays.cpp
   inputs/region_scenes.cpp inputs/scene_parts.cpp inputs/scenes.cpp inputs/world.cpp
   rows/clicks.cpp rows/filters.cpp rows/flat.cpp rows/frames.cpp rows/input_rows.cpp
-  rows/motion.cpp rows/pickers.cpp rows/race.cpp rows/regions.cpp rows/scaling.cpp
+  rows/motion.cpp rows/pickers.cpp rows/points.cpp rows/race.cpp rows/regions.cpp rows/scaling.cpp
   rows/sections.cpp rows/sweeps.cpp contenders/bullet.cpp
   rows/static_inputs.cpp rows/worst_clicks.cpp rows/worst_deform.cpp rows/worst_growth.cpp
   rows/click_styles.cpp rows/plain_picks.cpp
@@ -68,7 +68,7 @@ if(embree_FOUND)
   message(STATUS "fastpick: bench_pick runs beside Embree ${embree_VERSION}")
   target_sources(bench_pick PRIVATE
     contenders/embree.cpp contenders/embree_geometry.cpp contenders/embree_rays.cpp
-    contenders/embree_setups.cpp contenders/partition.cpp)
+    contenders/embree_closest.cpp contenders/embree_setups.cpp contenders/partition.cpp)
   link_embree(bench_pick)
   target_compile_definitions(bench_pick PRIVATE FASTPICK_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 else()

@@ -96,6 +96,7 @@ bool run(Options options) {
         add_element_rows(suite);
         add_click_rows(suite);
         add_sweep_rows(suite);
+        add_point_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
         add_click_style_rows(suite);

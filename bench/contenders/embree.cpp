@@ -6,18 +6,6 @@
 namespace bench {
 namespace {
 
-using Device = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
-
-Device create_device(const std::string &isa) {
-    std::string config = "threads=1";
-    if (!isa.empty() && isa != "neon") {
-        config += ",max_isa=" + (isa == "portable" ? "sse2" : isa);
-    }
-    Device device(rtcNewDevice(config.c_str()), rtcReleaseDevice);
-    require(device != nullptr, "Embree gave no device");
-    return device;
-}
-
 class Embree final : public Picker {
   public:
     Embree(const World &world, const Setup &setup, const std::string &isa)
@@ -75,6 +63,16 @@ class Embree final : public Picker {
 };
 
 } // namespace
+
+Device create_device(const std::string &isa) {
+    std::string config = "threads=1";
+    if (!isa.empty() && isa != "neon") {
+        config += ",max_isa=" + (isa == "portable" ? "sse2" : isa);
+    }
+    Device device(rtcNewDevice(config.c_str()), rtcReleaseDevice);
+    require(device != nullptr, "Embree gave no device");
+    return device;
+}
 
 std::string embree_version() {
     return "Embree " RTC_VERSION_STRING;

@@ -6,7 +6,11 @@
 
 namespace bench {
 
+using Device = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using EmbreeScene = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
+
+// On one thread, and on no ISA above `isa`, if that names one of fastpick's.
+Device create_device(const std::string &isa);
 
 // Owns the buffers that Embree reads in place. They are filled off the clock.
 class Geometries {

@@ -36,6 +36,9 @@ class Fastpick final : public Picker {
     // One call for each `length` rays.
     [[nodiscard]] Cast batches(const Rays &rays, size_t length) const;
 
+    [[nodiscard]] fpk_mesh *mesh() const {
+        return meshes_.front().get();
+    }
     [[nodiscard]] fpk_scene *scene() const {
         return scene_.get();
     }

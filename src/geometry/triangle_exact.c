@@ -101,8 +101,7 @@ static double corner_weight(const fpki_ray3d *ray, vec3d a, vec3d b) {
     return estimate(&sum);
 }
 
-/* Returns (origin - a) . ((b - a) x (c - a)). */
-static double orient3d(vec3d origin, vec3d a, vec3d b, vec3d c) {
+double fpki_orient3d(vec3d origin, vec3d a, vec3d b, vec3d c) {
     expansion sum;
     sum.count = 0;
     add_projected_area(&sum, origin, a, b, c);
@@ -110,9 +109,8 @@ static double orient3d(vec3d origin, vec3d a, vec3d b, vec3d c) {
     return estimate(&sum);
 }
 
-/* Returns twice the signed area of a 2D triangle. The inputs are floats, whose products are exact
- * in double. */
-static double orient2d(double ax, double ay, double bx, double by, double cx, double cy) {
+/* Products of floats are exact in double. */
+double fpki_orient2d(double ax, double ay, double bx, double by, double cx, double cy) {
     const double products[] = {ax * by, -ay * bx, bx * cy, -by * cx, cx * ay, -cy * ax};
     expansion sum;
     sum.count = 0;
@@ -130,9 +128,9 @@ bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corne
     if (!isfinite(vec3d_sum_norm(a) + vec3d_sum_norm(b) + vec3d_sum_norm(c))) {
         return false;
     }
-    const vec3d normal = {orient2d(a.y, a.z, b.y, b.z, c.y, c.z),
-                          orient2d(a.z, a.x, b.z, b.x, c.z, c.x),
-                          orient2d(a.x, a.y, b.x, b.y, c.x, c.y)};
+    const vec3d normal = {fpki_orient2d(a.y, a.z, b.y, b.z, c.y, c.z),
+                          fpki_orient2d(a.z, a.x, b.z, b.x, c.z, c.x),
+                          fpki_orient2d(a.x, a.y, b.x, b.y, c.x, c.y)};
     if (vec3d_sum_norm(normal) == 0) {
         return false;
     }
@@ -145,7 +143,7 @@ bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corne
         return false;
     }
     const double det = u + v + w;
-    const double t = orient3d(ray->origin, a, b, c) / det;
+    const double t = fpki_orient3d(ray->origin, a, b, c) / det;
     const f32x4 tuv = f32x4_abs(f64x4_round(f64x4_from((vec3d){t, u / det, v / det})));
     *intersection = (fpki_intersection){normal, t, tuv, 0, front, false};
     return t >= 0;

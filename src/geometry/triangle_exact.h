@@ -4,6 +4,11 @@
 
 #include "geometry/intersection.h"
 
+/* These two have the exact sign. The first takes floats, and returns twice the signed area of a 2D
+ * triangle. The second returns (origin - a) . ((b - a) x (c - a)). */
+double fpki_orient2d(double ax, double ay, double bx, double by, double cx, double cy);
+double fpki_orient3d(vec3d origin, vec3d a, vec3d b, vec3d c);
+
 /* Returns whether the ray hits, and then fills in all of *intersection but the primitive. */
 bool fpki_intersect_triangle_exactly(const fpki_ray3d *ray, const fpk_vec3 corners[3],
                                      fpki_intersection *intersection);

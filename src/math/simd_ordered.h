@@ -37,4 +37,11 @@ FPKI_INLINE f32x8 f32x8_reduce_max_bits(f32x8 v) {
 #endif
 }
 
+/* Returns the smallest lane, in every lane. */
+FPKI_INLINE f32x8 f32x8_reduce_min_bits(f32x8 v) {
+    v = f32x8_min_bits(v, f32x8_join(f32x8_high(v), f32x8_low(v)));
+    v = f32x8_min_bits(f32x8_unpacklo(v, v), f32x8_unpackhi(v, v));
+    return f32x8_min_bits(f32x8_unpacklo(v, v), f32x8_unpackhi(v, v));
+}
+
 #endif
