@@ -34,8 +34,9 @@ void fpki_hit_on_primitive(const fpk_mesh *mesh, const fpki_affine_f64 *transfor
     for (uint32_t i = 0; i < primitive->count; i++) {
         world.corners[i] = fpki_point_to_world(transform, primitive->corners[i]);
     }
-    const vec3d normal =
-        world.count == 3 && !fpki_triangle_is_a_line(&world) ? fpki_world_front_normal(mesh, transform, primitive) : point->outwards;
+    const vec3d normal = world.count == 3 && !fpki_triangle_is_a_line(&world)
+                             ? fpki_world_front_normal(mesh, transform, primitive)
+                             : point->outwards;
     start_hit(point, normal, hit);
     hit->primitive = primitive->id;
     hit->front_face = vec3d_dot(normal, point->outwards) >= 0;

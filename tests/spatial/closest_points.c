@@ -57,15 +57,17 @@ static void check_mesh_fields(const tracked_object *object, fpk_vec3 point, cons
     const vec3l position = to_vec3l(hit->position);
     ASSERT(hit->u >= 0 && hit->v >= 0 && hit->u + hit->v <= 1.000001F);
     ASSERT(vec3l_distance(matrix_point(&object->transform, at_uv), position) <= tolerance);
-    if (last < 2) {
-        return;
-    }
     const vec3l normal = to_vec3l(hit->normal);
     const vec3l world_ab = matrix_vector(&object->transform, ab);
     const vec3l world_ac = matrix_vector(&object->transform, ac);
+    const real length = vec3l_length(world_ab) + vec3l_length(world_ac);
+    if (vec3l_length(vec3l_cross(world_ab, world_ac)) <= 1e-9L * length * length) {
+        return; /* a line, a point, or a triangle that is flattened to one */
+    }
     ASSERT(fabsl(vec3l_dot(normal, world_ab)) + fabsl(vec3l_dot(normal, world_ac)) <= tolerance);
     const vec3l front = vec3l_scale(vec3l_cross(ab, ac), shape->clockwise ? -1 : 1);
-    ASSERT(vec3l_dot(normal, matrix_vector(&object->transform, vec3l_unit(front))) >= -1e-5L);
+    const vec3l out = matrix_vector(&object->transform, front);
+    ASSERT(vec3l_dot(normal, out) >= -1e-5L * vec3l_length(out));
     const real height = vec3l_dot(normal, vec3l_sub(to_vec3l(point), position));
     ASSERT(fabsl(height) <= tolerance || hit->front_face == (height > 0));
 }
@@ -360,7 +362,8 @@ static void bad_input_is_refused(void) {
     tracked_scene world = scene_with(object);
     const searched targets[] = {scene_target(&world, 1), {NULL, &object, 1, 1}};
     const fpk_vec3 point = {0, 0, 1};
-    const fpk_query bad_plane = {.clip_planes = &(fpk_plane){{NAN, 0, 0}, 0}, .clip_plane_count = 1};
+    const fpk_query bad_plane = {.clip_planes = &(fpk_plane){{NAN, 0, 0}, 0},
+                                 .clip_plane_count = 1};
     fpk_hit hit;
     for (const searched *target = targets; target < targets + 2; target++) {
         expect_refusal(target, NULL, 1, NULL, FPK_ERROR_INVALID_ARGUMENT);

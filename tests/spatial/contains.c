@@ -107,10 +107,12 @@ static void check_on_lattice(geometry shape, const cube_part *parts, size_t coun
 static const cube_part apart[] = {{1, {-1.5F, 0, -1}, false}, {1, {1, 0, 1.25F}, false}};
 
 static void overlaps_are_inside_and_cavities_are_not(void) {
-    const cube_part overlapping[] = {{1, {0, 0, 0}, false}, {1, {0.5F, 0, 1}, false},
-                                     {0.5F, {0.25F, 0, 0.5F}, false}, {1, {-2, 0, 0}, false}};
-    const cube_part hollow[] = {{2, {0, 0, 0}, false}, {1, {0.5F, 0, 0}, true},
-                                {0.25F, {0.5F, 0, 0}, false}};
+    const cube_part overlapping[] = {{1, {0, 0, 0}, false},
+                                     {1, {0.5F, 0, 1}, false},
+                                     {0.5F, {0.25F, 0, 0.5F}, false},
+                                     {1, {-2, 0, 0}, false}};
+    const cube_part hollow[] = {
+        {2, {0, 0, 0}, false}, {1, {0.5F, 0, 0}, true}, {0.25F, {0.5F, 0, 0}, false}};
     check_on_lattice(cubes(apart, 2), apart, 2);
     check_on_lattice(cubes(overlapping, 4), overlapping, 4);
     check_on_lattice(cubes(hollow, 3), hollow, 3);
@@ -144,8 +146,8 @@ static void closed_meshes_of_any_size_agree_with_the_winding_number(void) {
             const fpk_vec3 vertex = blob.vertices[rng_below(&random, blob.vertex_count)];
             ASSERT(contains(&blob, vertex, NULL));
             const float moved = rng_range(&random, -1, 1) * scales[round];
-            const fpk_vec3 in_line = vec_add(
-                vertex, vec_scale(vec(i % 3 == 0, i % 3 == 1, i % 3 == 2), moved));
+            const fpk_vec3 in_line =
+                vec_add(vertex, vec_scale(vec(i % 3 == 0, i % 3 == 1, i % 3 == 2), moved));
             const fpk_vec3 near = vec_add(vertex, rng_point(&random, 1e-4F * scales[round]));
             ASSERT(contains(&blob, in_line, NULL) == (winding_number(&blob, in_line) > 0.5));
             ASSERT(contains(&blob, near, NULL) == (winding_number(&blob, near) > 0.5));
