@@ -97,6 +97,7 @@ bool run(Options options) {
         add_click_rows(suite);
         add_sweep_rows(suite);
         add_point_rows(suite);
+        add_crease_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
         add_click_style_rows(suite);

@@ -25,6 +25,17 @@ fpk_allocator counting_allocator(ByteCounter &counter) {
 
 } // namespace
 
+fpk_mesh_desc desc_of(const Mesh &mesh) {
+    fpk_mesh_desc desc{};
+    desc.positions = mesh.positions.data();
+    desc.vertex_count = mesh.positions.size();
+    if (mesh.indexed) {
+        desc.indices = mesh.indices.data();
+        desc.index_count = mesh.indices.size();
+    }
+    return desc;
+}
+
 MeshHandle create_mesh(const fpk_mesh_desc &desc) {
     fpk_mesh *mesh = nullptr;
     require_ok(fpk_mesh_create(&desc, &mesh));
@@ -53,13 +64,7 @@ std::string Fastpick::name() const {
 
 void Fastpick::build_meshes() {
     for (const Mesh &mesh : world_.meshes) {
-        fpk_mesh_desc desc{};
-        desc.positions = mesh.positions.data();
-        desc.vertex_count = mesh.positions.size();
-        if (mesh.indexed) {
-            desc.indices = mesh.indices.data();
-            desc.index_count = mesh.indices.size();
-        }
+        fpk_mesh_desc desc = desc_of(mesh);
         desc.allocator = allocator_;
         desc.deformable = world_.kind == Kind::Mesh && usage_ == Usage::Dynamic;
         desc.jobs = jobs_;

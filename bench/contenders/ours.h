@@ -10,6 +10,7 @@ namespace bench {
 using MeshHandle = std::unique_ptr<fpk_mesh, decltype(&fpk_mesh_release)>;
 using SceneHandle = std::unique_ptr<fpk_scene, decltype(&fpk_scene_destroy)>;
 
+fpk_mesh_desc desc_of(const Mesh &mesh);
 MeshHandle create_mesh(const fpk_mesh_desc &desc);
 SceneHandle create_scene(fpk_jobs jobs = {}, fpk_allocator allocator = {});
 

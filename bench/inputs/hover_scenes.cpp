@@ -108,6 +108,9 @@ fpk_query HoverScene::query() const {
     query.ignore_objects = ignored.data();
     query.ignore_object_count = ignored.size();
     query.ignore_sorted = true;
+    query.clip_planes = planes.data();
+    query.clip_plane_count = planes.size();
+    query.cap_sections = true;
     return query;
 }
 

@@ -17,6 +17,7 @@ void add_element_rows(Suite &suite);
 void add_click_rows(Suite &suite);
 void add_sweep_rows(Suite &suite);
 void add_point_rows(Suite &suite);
+void add_crease_rows(Suite &suite);
 void add_scaling_rows(Suite &suite);
 void add_worst_click_rows(Suite &suite);
 void add_click_style_rows(Suite &suite);

@@ -17,8 +17,14 @@ constexpr float pixel_tolerance = 0.25; // pixels, for a hit's position being ro
 constexpr uint32_t click = 0;
 constexpr uint32_t all_kinds =
     FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE;
-constexpr std::array<uint32_t, 6> queries = {
-    click, all_kinds, FPK_SNAP_VERTEX, FPK_SNAP_MIDPOINT, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+
+std::vector<uint32_t> plain_queries() {
+    return {click, all_kinds, FPK_SNAP_VERTEX, FPK_SNAP_MIDPOINT, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+}
+
+std::vector<uint32_t> intersection_queries() {
+    return {FPK_SNAP_INTERSECTION, FPK_SNAP_INTERSECTION | all_kinds};
+}
 
 struct Case {
     const char *name;
@@ -76,12 +82,15 @@ void check(const HoverScene &hover, fpk_vec2 cursor, uint32_t kinds) {
 }
 
 // Each cursor's time is that of its slowest query.
-std::vector<double> time_cursors(const Options &options, const HoverScene &hover) {
+std::vector<double> time_cursors(const Options &options, const HoverScene &hover,
+                                 const std::vector<uint32_t> &queries) {
     Random random(9);
     std::vector<double> times(options.quick ? 4 : 100);
     for (double &seconds : times) {
-        const fpk_vec2 cursor = {960 + random.between(-hover.cursor_range, hover.cursor_range),
-                                 540 + random.between(-hover.cursor_range, hover.cursor_range)};
+        const fpk_vec2 aim =
+            hover.aims.empty() ? fpk_vec2{960, 540} : hover.aims[random.below(hover.aims.size())];
+        const fpk_vec2 cursor = {aim.x + random.between(-hover.cursor_range, hover.cursor_range),
+                                 aim.y + random.between(-hover.cursor_range, hover.cursor_range)};
         for (const uint32_t kinds : queries) {
             check(hover, cursor, kinds);
             seconds = std::max(seconds, shortest_of_three([&] { perform(hover, cursor, kinds); }));
@@ -93,7 +102,33 @@ std::vector<double> time_cursors(const Options &options, const HoverScene &hover
 Result time_case(const Options &options, const Case &chosen, size_t factor,
                  const PlainPicks &picks) {
     const HoverScene hover(chosen.detail, scaled(options, factor * chosen.count), chosen.obstacle);
-    return picks.compare(time_cursors(options, hover));
+    return picks.compare(time_cursors(options, hover, plain_queries()));
+}
+
+struct CadCase {
+    const char *name;
+    CadOptions options;
+    bool seeks_intersections;
+};
+
+constexpr std::array<CadCase, 6> cad_cases = {
+    {{"creases", {usual_crease_angle, false}, false},
+     {"creases_caps", {usual_crease_angle, true}, false},
+     {"creases_intersections", {usual_crease_angle, false}, true},
+     {"creases_caps_intersections", {usual_crease_angle, true}, true},
+     {"caps", {0, true}, false},
+     {"intersections", {0, false}, true}}};
+
+void add_cad_rows(Suite &suite, const std::string &name, CadModel model, size_t count,
+                  Target target) {
+    for (const CadCase &chosen : cad_cases) {
+        suite.add("worst/snap/" + name + "/" + chosen.name, target, [=, &suite] {
+            const HoverScene hover(model, scaled(suite.options, count), chosen.options);
+            return plain_picks(suite).compare(time_cursors(
+                suite.options, hover,
+                chosen.seeks_intersections ? intersection_queries() : plain_queries()));
+        });
+    }
 }
 
 } // namespace
@@ -108,6 +143,12 @@ void add_worst_click_rows(Suite &suite) {
                 return time_case(suite.options, chosen, 10, plain_picks(suite));
             });
         }
+    }
+    add_cad_rows(suite, "house", CadModel::House, 0, hover_target);
+    add_cad_rows(suite, "fan", CadModel::Fan, 10000, hover_target);
+    add_cad_rows(suite, "cone", CadModel::Cone, 10000, hover_target);
+    if (suite.options.large) {
+        add_cad_rows(suite, "fan_10x", CadModel::Fan, 100000, {});
     }
 }
 

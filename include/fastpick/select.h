@@ -110,9 +110,10 @@ typedef enum fpk_snap_kind {
     FPK_SNAP_INTERSECTION = 16
 } fpk_snap_kind;
 
-/* The visible feature within `radius` of the cursor: of the first kind above that `kinds` allows
+/* The visible feature within `radius` of the cursor: of the first kind in rank that `kinds` allows
  * and that is in reach, the nearest on screen. Edges are lines, box edges, and triangle edges
- * that are not the diagonal of a flat face. hit->position is the snapped point; at a vertex,
+ * that are not the diagonal of a flat face, or with a crease_angle only feature edges; and the
+ * outlines of caps. hit->position is the snapped point; at a primitive's corner,
  * u and v are exactly 0 or 1. `kind` may be NULL; on a miss, *kind is 0.
  *
  * No kinds is a miss. An unknown kind, or a cursor or radius that fpk_scene_pick_near refuses, is

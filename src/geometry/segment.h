@@ -14,6 +14,12 @@ FPKI_INLINE fpki_segment fpki_primitive_edge(const fpki_primitive *primitive, ui
                           primitive->corners[fpki_next_corner(corner, primitive->count)]};
 }
 
+/* Gives a segment one direction, so that the faces that share it compute the same bits. */
+FPKI_INLINE fpki_segment fpki_segment_sorted(fpki_segment segment) {
+    return vec3d_sorts_before(segment.b, segment.a) ? (fpki_segment){segment.b, segment.a}
+                                                    : segment;
+}
+
 FPKI_INLINE vec3d fpki_segment_vector(fpki_segment segment) {
     return vec3d_sub(segment.b, segment.a);
 }

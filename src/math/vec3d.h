@@ -34,6 +34,14 @@ FPKI_INLINE bool vec3d_equal(vec3d a, vec3d b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/* Orders by x, then y, then z. */
+FPKI_INLINE bool vec3d_sorts_before(vec3d a, vec3d b) {
+    if (a.x != b.x) {
+        return a.x < b.x;
+    }
+    return a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
 FPKI_INLINE vec3d vec3d_add(vec3d a, vec3d b) {
     return (vec3d){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -55,6 +63,11 @@ FPKI_INLINE double vec3d_dot(vec3d a, vec3d b) {
 
 FPKI_INLINE vec3d vec3d_cross(vec3d a, vec3d b) {
     return (vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Returns some vector at right angles to v, and of about its length. */
+FPKI_INLINE vec3d vec3d_perpendicular(vec3d v) {
+    return vec3d_cross(v, fabs(v.x) < fabs(v.y) ? (vec3d){1, 0, 0} : (vec3d){0, 1, 0});
 }
 
 FPKI_INLINE vec3d vec3d_abs(vec3d v) {

@@ -2,9 +2,6 @@
 
 #include "mesh/lookup.h"
 
-/* Faces that meet at less than this angle, in radians, are coplanar. The decimals of a text file
- * bend a flat face by as much. */
-#define FLAT_ANGLE 1e-3
 /* A triangle is a sliver if half of an edge is this many times its height. */
 #define SLIVER_ASPECT 8
 
@@ -59,7 +56,8 @@ static bool continues_face(const fpki_primitive *other, void *context) {
                                  fpki_min(a.x, b.x) <= edge->tolerance &&
                                  fpki_max(a.x, b.x) >= -edge->tolerance;
         if (shares_edge && apex.y > fpki_max(fabs(a.y), fabs(b.y))) {
-            const double max_angle = FLAT_ANGLE + edge->tolerance * (1 / apex.y + 1 / edge->height);
+            const double max_angle =
+                FPKI_FLAT_ANGLE + edge->tolerance * (1 / apex.y + 1 / edge->height);
             if (fabs(apex.z) <= fpki_min(max_angle, FPKI_MAX_ROUNDING_ANGLE) * apex.y) {
                 return true;
             }

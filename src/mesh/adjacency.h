@@ -6,6 +6,9 @@
 #include "geometry/primitive.h"
 #include "mesh/mesh.h"
 
+/* Faces that meet at less than this angle, in radians, are coplanar. The decimals of a text file
+ * bend a flat face by as much. */
+#define FPKI_FLAT_ANGLE 1e-3
 /* A vertex's rounding error, as a fraction of its largest coordinate. */
 #define FPKI_VERTEX_ROUNDING 0x1p-22
 /* Rounding can tilt a thin triangle far, but never excuses a fold of more radians than this. */

@@ -8,7 +8,8 @@
 #ifndef FPK_MESH_EDGE_MARKS_H
 #define FPK_MESH_EDGE_MARKS_H
 
-#include "mesh/traverse.h"
+#include "geometry/primitive.h"
+#include "mesh/mesh.h"
 
 /* A triangle is a sliver if it is thinner than this fraction of its largest coordinate. Its normal
  * is then mostly rounding, so it has no feature edges, and is no triangle's neighbour. */
@@ -33,9 +34,9 @@ FPKI_INLINE bool fpki_crease_normal(const fpki_primitive *triangle, fpk_vec3 *no
     return true;
 }
 
-FPKI_INLINE bool fpki_normals_are_smooth(const fpk_mesh *mesh, fpk_vec3 a, fpk_vec3 b) {
+FPKI_INLINE bool fpki_normals_are_smooth(float chord, fpk_vec3 a, fpk_vec3 b) {
     const fpk_vec3 gap = {a.x - b.x, a.y - b.y, a.z - b.z};
-    return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z <= mesh->crease_chord * mesh->crease_chord;
+    return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z <= chord * chord;
 }
 
 /* Returns the distance between two unit vectors at an angle from 0 to pi. It is 0 only for 0. */
@@ -53,10 +54,5 @@ bool fpki_flag_marked_nodes(fpk_mesh *mesh, uint32_t index);
 
 /* Changes the marks of one triangle of a deformable mesh, and the flags above it. */
 void fpki_set_edge_marks(fpk_mesh *mesh, uint32_t id, uint32_t marks);
-
-/* fpki_mesh_traverse_primitives, but in a mesh with marks it visits only the triangles with one. */
-float fpki_mesh_traverse_marked(const fpk_mesh *mesh, fpki_primitive_filter filter,
-                                fpki_order order, float limit, fpki_node_test *test,
-                                fpki_primitive_visitor *visit, void *query);
 
 #endif

@@ -52,7 +52,7 @@ static uint64_t hash_position(fpk_vec3 position) {
 /* Twins that fold keep their marks, and need wait no longer. A triangle that lies on its twin, as
  * in a double-sided sheet, may have a smooth one too, so this returns false for those. */
 static bool settle_twins(const fpk_mesh *mesh, open_edge a, open_edge b) {
-    if (!fpki_normals_are_smooth(mesh, a.normal, b.normal)) {
+    if (!fpki_normals_are_smooth(mesh->crease_chord, a.normal, b.normal)) {
         return vec3d_dot(vec3d_from(a.normal), vec3d_from(b.normal)) > -0.999;
     }
     mesh->edge_marks[a.place / 4] &= (uint8_t) ~(1U << a.place % 4);
@@ -86,6 +86,7 @@ typedef struct leaf_faces {
     fpk_vec3 normals[FPKI_MAX_LEAF_PRIMITIVES];
     uint8_t vertices[FPKI_MAX_LEAF_PRIMITIVES][4]; /* the first is repeated */
     uint32_t ids[FPKI_MAX_LEAF_PRIMITIVES];
+    uint8_t places[FPKI_MAX_LEAF_PRIMITIVES]; /* in the leaf */
     uint32_t count;
 } leaf_faces;
 
@@ -100,13 +101,14 @@ static void read_faces(fpki_leaf leaf, leaf_faces *faces) {
         }
         vertices[3] = vertices[0];
         faces->ids[faces->count] = fpki_leaf_primitive_id(leaf, i);
+        faces->places[faces->count] = (uint8_t)i;
         faces->count += fpki_crease_normal(&triangle, &faces->normals[faces->count]);
     }
 }
 
 /* Returns four bits for each face, with one set for each edge that has no smooth twin in the leaf.
  */
-static uint64_t pair_within_leaf(const fpk_mesh *mesh, fpki_leaf leaf, const leaf_faces *faces) {
+static uint64_t pair_within_leaf(float chord, fpki_leaf leaf, const leaf_faces *faces) {
     uint64_t open = faces->count > 0 ? 0x7777777777777777U >> (64 - 4 * faces->count) : 0;
     if (!fpki_leaf_is_indexed(leaf)) {
         return open;
@@ -120,7 +122,7 @@ static uint64_t pair_within_leaf(const fpk_mesh *mesh, fpki_leaf leaf, const lea
             const uint32_t twin = (stored - 1) % 64;
             const uint64_t is_paired =
                 (uint64_t)(stored != 0) &
-                fpki_normals_are_smooth(mesh, faces->normals[face],
+                fpki_normals_are_smooth(chord, faces->normals[face],
                                         faces->normals[stored != 0 ? twin / 4 : face]);
             open &= ~(is_paired << twin | is_paired << (4 * face + corner));
             edges[ends[0]][ends[1]] = (uint8_t)(4 * face + corner + 1);
@@ -129,10 +131,20 @@ static uint64_t pair_within_leaf(const fpk_mesh *mesh, fpki_leaf leaf, const lea
     return open;
 }
 
+void fpki_mark_leaf_edges(fpki_leaf leaf, float chord, uint8_t marks[FPKI_MAX_LEAF_PRIMITIVES]) {
+    leaf_faces faces;
+    read_faces(leaf, &faces);
+    const uint64_t open = pair_within_leaf(chord, leaf, &faces);
+    memset(marks, 7, leaf.count);
+    for (uint32_t face = 0; face < faces.count; face++) {
+        marks[faces.places[face]] = open >> 4 * face & 7;
+    }
+}
+
 static void mark_leaf(const edge_cache *cache, fpki_leaf leaf) {
     leaf_faces faces;
     read_faces(leaf, &faces);
-    const uint64_t open = pair_within_leaf(cache->mesh, leaf, &faces);
+    const uint64_t open = pair_within_leaf(cache->mesh->crease_chord, leaf, &faces);
     uint64_t hashes[FPKI_MAX_LEAF_VERTICES];
     for (uint32_t i = 0; i < leaf.vertex_count; i++) {
         hashes[i] = hash_position(fpki_leaf_vertex(leaf, i));

@@ -5,6 +5,7 @@
 #include "mesh/deformation.h"
 #include "mesh/edge_marks.h"
 #include "mesh/lookup.h"
+#include "mesh/traverse.h"
 
 enum { ALL_EDGES = 7 };
 
@@ -36,7 +37,7 @@ static uint32_t smooth_twin_bit(const moved_edge *moved, const fpki_primitive *o
     const uint32_t corner = fpki_find_corner_of_edge(other, edge.b, edge.a);
     fpk_vec3 normal;
     return corner < 3 && fpki_crease_normal(other, &normal) &&
-                   fpki_normals_are_smooth(moved->mesh, moved->normal, normal)
+                   fpki_normals_are_smooth(moved->mesh->crease_chord, moved->normal, normal)
                ? 1U << corner
                : 0;
 }

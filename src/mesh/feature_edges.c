@@ -5,6 +5,7 @@
 #include "mesh/adjacency.h"
 #include "mesh/edge_marks.h"
 #include "mesh/lookup.h"
+#include "mesh/traverse.h"
 
 /* Edges this close, as a fraction of their largest coordinate, coincide. It spans a sliver. */
 #define GAP_TOLERANCE (2 * FPKI_SLIVER_HEIGHT)
@@ -108,7 +109,7 @@ static void search_from(edge_search *search, double from) {
 
 /* Returns the fractions of the next part that no neighbour continues, which are equal if there is
  * none. */
-static fpki_interval next_uncovered(edge_search *search, double from) {
+static FPKI_NOINLINE fpki_interval next_uncovered(edge_search *search, double from) {
     search->tolerance = GAP_TOLERANCE * fpki_segment_max_abs_coord(search->edge);
     search->fraction_tolerance =
         fpki_min(search->tolerance / vec3d_length(fpki_segment_vector(search->edge)), 0.25);
@@ -145,4 +146,20 @@ bool fpki_next_feature_piece(const fpk_mesh *mesh, const fpki_primitive *primiti
     *piece = (fpki_segment){fpki_segment_point(search.edge, part.low),
                             fpki_segment_point(search.edge, part.high)};
     return part.low < part.high;
+}
+
+bool fpki_edge_counts_at(const fpk_mesh *mesh, const fpki_primitive *primitive, uint32_t corner,
+                         vec3d point) {
+    if (!fpki_mesh_has_creases(mesh)) {
+        return primitive->count != 3 || !fpki_edge_is_flat(mesh, primitive, corner);
+    }
+    const double tolerance =
+        GAP_TOLERANCE * fpki_segment_max_abs_coord(fpki_primitive_edge(primitive, corner));
+    fpki_segment piece;
+    for (double done = 0; fpki_next_feature_piece(mesh, primitive, corner, &done, &piece);) {
+        if (fpki_segment_is_within(piece, point, tolerance)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -21,4 +21,9 @@ FPKI_INLINE bool fpki_edge_may_be_feature(const fpk_mesh *mesh, const fpki_primi
 bool fpki_next_feature_piece(const fpk_mesh *mesh, const fpki_primitive *primitive, uint32_t corner,
                              double *done, fpki_segment *piece);
 
+/* Returns whether a snap sees the edge at one of its points. Without a crease angle it does unless
+ * the edge is in a flat face. `mesh` is NULL for a box. */
+bool fpki_edge_counts_at(const fpk_mesh *mesh, const fpki_primitive *primitive, uint32_t corner,
+                         vec3d point);
+
 #endif

@@ -49,6 +49,11 @@ FPKI_INLINE bool fpki_mesh_has_surface(const fpk_mesh *mesh) {
     return mesh->corner_count == 3 && mesh->storage.bvh.root != FPKI_EMPTY_REF;
 }
 
+/* Returns whether snaps see only the mesh's feature edges. It may be NULL, as a box's is. */
+FPKI_INLINE bool fpki_mesh_has_creases(const fpk_mesh *mesh) {
+    return mesh != NULL && mesh->crease_chord > 0 && mesh->corner_count > 1;
+}
+
 FPKI_INLINE size_t fpki_mesh_index_count(const fpk_mesh *mesh) {
     return (size_t)mesh->primitive_count * mesh->corner_count;
 }

@@ -1,7 +1,7 @@
 #include "mesh/straight_run.h"
 
 #include "bvh/segment_probe.h"
-#include "mesh/edge_marks.h"
+#include "mesh/edge_traversal.h"
 #include "mesh/feature_edges.h"
 
 /* A joint that bends by more radians than this is a corner, however short its pieces. */
@@ -48,12 +48,13 @@ static void try_piece(run_walk *walk, fpki_segment piece) {
     }
 }
 
-static float try_feature_edges(void *data, const fpki_primitive *primitive, float limit) {
+static float try_feature_edges(void *data, const fpki_primitive *primitive, uint32_t edges,
+                               float limit) {
     run_walk *walk = data;
-    for (uint32_t corner = 0; corner < fpki_edge_count(primitive->count); corner++) {
+    for (; edges != 0; edges &= edges - 1) {
+        const uint32_t corner = fpki_lowest_bit(edges);
         fpki_segment piece = fpki_primitive_edge(primitive, corner);
-        if (fpki_edge_may_be_feature(walk->mesh, primitive, corner) &&
-            advance_of(walk, &piece) > walk->advance) {
+        if (advance_of(walk, &piece) > walk->advance) {
             double done = 0;
             while (fpki_next_feature_piece(walk->mesh, primitive, corner, &done, &piece)) {
                 try_piece(walk, piece);
@@ -81,8 +82,8 @@ static bool find_next_piece(run_walk *walk) {
         (void)fpki_mesh_traverse_primitives(walk->mesh, all, FPKI_UNORDERED, INFINITY,
                                             fpki_segment_probe_test, try_cut, walk);
     } else {
-        (void)fpki_mesh_traverse_marked(walk->mesh, all, FPKI_UNORDERED, INFINITY,
-                                        fpki_segment_probe_test, try_feature_edges, walk);
+        (void)fpki_mesh_traverse_edges(walk->mesh, all, FPKI_UNORDERED, INFINITY,
+                                       fpki_segment_probe_test, try_feature_edges, walk);
     }
     return walk->advance > walk->tolerance;
 }

@@ -176,7 +176,7 @@ static bool is_unmarked_smooth_twin(const fpki_primitive *other, void *context) 
     fpk_vec3 normal;
     return corner < 3 && (edge->mesh->edge_marks[other->id] >> corner & 1) == 0 &&
            fpki_crease_normal(other, &normal) &&
-           fpki_normals_are_smooth(edge->mesh, edge->normal, normal);
+           fpki_normals_are_smooth(edge->mesh->crease_chord, edge->normal, normal);
 }
 
 static bool has_wrong_marks(const fpki_primitive *triangle, void *context) {

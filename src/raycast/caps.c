@@ -48,8 +48,7 @@ static line_crossings count_crossings(const fpki_ray_request *request,
  * no underside, and not a lone sheet. */
 static bool is_surrounded_in_plane(const fpki_ray_request *request,
                                    const fpki_ray_instance *instance, vec3d point, vec3d normal) {
-    const vec3d axis = fabs(normal.x) < fabs(normal.y) ? (vec3d){1, 0, 0} : (vec3d){0, 1, 0};
-    const vec3d across = vec3d_cross(normal, axis);
+    const vec3d across = vec3d_perpendicular(normal);
     const vec3d directions[2] = {across, vec3d_cross(normal, across)};
     for (size_t i = 0; i < 2; i++) {
         const fpk_ray ray =

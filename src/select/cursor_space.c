@@ -123,17 +123,10 @@ void fpki_cursor_project_aabbs(const fpki_cursor_space *space, const fpki_bvh_no
     }
 }
 
-static bool sorts_before(vec3d a, vec3d b) {
-    if (a.x != b.x) {
-        return a.x < b.x;
-    }
-    return a.y != b.y ? a.y < b.y : a.z < b.z;
-}
-
 fpki_screen_segment fpki_screen_segment_make(const fpki_cursor_space *space, vec3d a, vec3d b) {
     /* The end in front comes first, since it is all that shows of a segment seen end on. */
     const double depth_change = vec3d_dot(space->depth.normal, vec3d_sub(b, a));
-    const bool in_order = depth_change != 0 ? depth_change > 0 : sorts_before(a, b);
+    const bool in_order = depth_change != 0 ? depth_change > 0 : vec3d_sorts_before(a, b);
     fpki_screen_segment segment = {.ends = {in_order ? a : b, in_order ? b : a}};
     for (size_t i = 0; i < 2; i++) {
         segment.w[i] = plane3d_eval(space->w, segment.ends[i]);

@@ -6,6 +6,7 @@
 #include "bvh/cull_plane.h"
 #include "camera/frame.h"
 #include "geometry/polygon.h"
+#include "geometry/segment.h"
 #include "scene/instance.h"
 
 typedef struct fpki_cursor_space {
@@ -57,6 +58,30 @@ FPKI_INLINE vec2d fpki_cursor_offset(const fpki_cursor_space *space, vec3d point
 
 FPKI_INLINE fpki_screen_point fpki_screen_point_make(const fpki_cursor_space *space, vec3d point) {
     return (fpki_screen_point){point, vec2d_length(fpki_cursor_offset(space, point))};
+}
+
+/* This one takes any two points, and returns false if either is behind the eye. */
+FPKI_INLINE bool fpki_is_under_a_pixel_long(const fpki_cursor_space *space, vec3d a, vec3d b) {
+    const vec2d from = fpki_cursor_offset(space, a);
+    const vec2d to = fpki_cursor_offset(space, b);
+    return fabs(to.x - from.x) < 1 && fabs(to.y - from.y) < 1 && plane3d_eval(space->w, a) > 0 &&
+           plane3d_eval(space->w, b) > 0;
+}
+
+/* A quick test, which returns true only if all of a segment is over `reach` pixels away. */
+FPKI_INLINE bool fpki_segment_is_beyond(const fpki_cursor_space *space, fpki_segment segment,
+                                        double reach) {
+    const double w_a = plane3d_eval(space->w, segment.a);
+    const double w_b = plane3d_eval(space->w, segment.b);
+    const vec3d from = {plane3d_eval(space->x, segment.a) * w_b,
+                        plane3d_eval(space->y, segment.a) * w_b, 0};
+    const vec3d to = {plane3d_eval(space->x, segment.b) * w_a,
+                      plane3d_eval(space->y, segment.b) * w_a, 0};
+    const vec3d nearest = fpki_segment_nearest((fpki_segment){from, to}, (vec3d){0, 0, 0});
+    const double bound =
+        (reach + 0x1p-10) * w_a * w_b + 0x1p-30 * (vec3d_sum_norm(from) + vec3d_sum_norm(to));
+    return w_a > 0 && w_b > 0 && bound > 0x1p-400 && bound < 0x1p400 &&
+           vec3d_dot(nearest, nearest) > bound * bound;
 }
 
 /* A segment in space, with its measures on the screen. */

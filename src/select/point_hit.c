@@ -33,6 +33,26 @@ static void set_surface_fields(const fpki_select_context *context, const fpki_in
     hit->normal = vec3d_round(vec3d_normalize(fpki_normal_to_world(&inverse, normal)));
 }
 
+static void set_place(const fpki_select_context *context, const fpki_instance *instance,
+                      vec3d position, uint32_t primitive, fpk_hit *hit) {
+    hit->object = fpki_handle_of(context->scene, instance->slot);
+    hit->user_data = instance->details->user_data;
+    hit->position = vec3d_round(position);
+    hit->t = (float)fpki_camera_frame_distance(&context->frame, position);
+    hit->primitive = primitive;
+    hit->found = true;
+}
+
+void fpki_hit_on_cap(const fpki_select_context *context, const fpki_instance *instance,
+                     uint32_t plane, vec3d point, fpk_hit *hit) {
+    memset(hit, 0, sizeof *hit);
+    const vec3d normal = vec3d_from(context->query->clip_planes[plane].normal);
+    hit->normal = vec3d_round(vec3d_normalize(vec3d_scale(normal, -1)));
+    hit->front_face = fpki_cap_faces_eye(context, plane);
+    hit->on_cap = true;
+    set_place(context, instance, point, plane, hit);
+}
+
 void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance *instance,
                          const fpki_primitive *primitive, vec3d point, fpk_hit *hit) {
     memset(hit, 0, sizeof *hit);
@@ -45,7 +65,6 @@ void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance
         hit->v = uv.y;
     }
     const vec3d position = fpki_point_to_world(&instance->transform, point);
-    const double t = fpki_camera_frame_distance(&context->frame, position);
     if (instance->corner_count < 3) {
         const vec3d to_eye = context->frame.perspective
                                  ? vec3d_normalize(vec3d_sub(context->frame.origin, position))
@@ -53,10 +72,5 @@ void fpki_hit_from_point(const fpki_select_context *context, const fpki_instance
         hit->normal = vec3d_round(to_eye);
         hit->front_face = true;
     }
-    hit->object = fpki_handle_of(context->scene, instance->slot);
-    hit->user_data = instance->details->user_data;
-    hit->position = vec3d_round(position);
-    hit->t = (float)t;
-    hit->primitive = primitive->id;
-    hit->found = true;
+    set_place(context, instance, position, primitive->id, hit);
 }

@@ -2,7 +2,10 @@
 #include "select/snap_all.h"
 #include "select/snap_search.h"
 
-enum { ALL_KINDS = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE };
+enum {
+    ALL_KINDS = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE |
+                FPK_SNAP_INTERSECTION
+};
 
 typedef struct cursor_query {
     fpki_select_context context;

@@ -5,7 +5,11 @@
 
 #include "select/snap_state.h"
 
-/* Offers the search those of the kind that the current instance offers. */
-void fpki_snap_offer_features(fpki_snap_state *state, const fpki_primitive *primitive);
+enum { FPKI_ALL_EDGES = 15 };
+
+/* Offers the search those of the kind that the current instance offers. `edges` has a bit for each
+ * edge that may count. */
+void fpki_snap_offer_features(fpki_snap_state *state, const fpki_primitive *primitive,
+                              uint32_t edges);
 
 #endif

@@ -105,7 +105,9 @@ void fpki_snap_start(fpki_snap_state *state, const fpki_select_context *context,
     state->cursor = cursor;
     state->radius = radius;
     state->orders_by_depth = scene->largest_draw_style.pixel_radius > 0;
-    state->only_slot = FPKI_NONE;
+    state->only_slot = state->cap_plane = FPKI_NONE;
+    state->runs.added_count = state->flat_edge_count = 0;
+    state->cut.face = NULL;
     state->max_t = INFINITY;
     state->tests_pixels = state->has_met_shape = state->samples.has_started = false;
     state->tests_surfaces = state->samples_surfaces = context->query->blocking_layers != 0;
@@ -144,10 +146,14 @@ static fpki_snap_candidate answer_under_cursor(const fpki_snap_state *state) {
 void fpki_snap_search(fpki_snap_state *state, uint32_t kinds) {
     state->is_click = kinds == 0;
     const fpki_snap_candidate pick = answer_under_cursor(state);
-    uint32_t rest = state->is_click ? FPK_SNAP_SURFACE : kinds;
-    do {
-        search_kind(state, (fpk_snap_kind)(1U << fpki_lowest_bit(rest)), &pick);
-        rest &= rest - 1;
-    } while (rest != 0 && !state->best.hit.found);
+    static const fpk_snap_kind by_rank[] = {FPK_SNAP_VERTEX, FPK_SNAP_INTERSECTION,
+                                            FPK_SNAP_MIDPOINT, FPK_SNAP_EDGE, FPK_SNAP_SURFACE};
+    const uint32_t sought = state->is_click ? FPK_SNAP_SURFACE : kinds;
+    state->best.hit.found = false;
+    for (size_t i = 0; i < sizeof by_rank / sizeof by_rank[0] && !state->best.hit.found; i++) {
+        if ((sought & by_rank[i]) != 0) {
+            search_kind(state, by_rank[i], &pick);
+        }
+    }
     search_in_front_of_best(state);
 }

@@ -32,7 +32,15 @@ bool fpki_snap_beats_best(const fpki_snap_state *state, const fpki_snap_candidat
     if (candidate->hit.front_face != best->hit.front_face) {
         return candidate->hit.front_face;
     }
-    return candidate->hit.primitive < best->hit.primitive;
+    if (candidate->hit.on_cap != best->hit.on_cap) {
+        return candidate->hit.on_cap;
+    }
+    if (candidate->hit.primitive != best->hit.primitive) {
+        return candidate->hit.primitive < best->hit.primitive;
+    }
+    /* Other points of one primitive are offered in a fixed order, and these are not. */
+    return (candidate->hit.on_cap || candidate->kind == FPK_SNAP_INTERSECTION) &&
+           vec3d_sorts_before(candidate->point.position, best->point.position);
 }
 
 /* Returns whether a wide point or line at that place shows under the cursor, as it does even if a
@@ -73,17 +81,23 @@ bool fpki_snap_offer(fpki_snap_state *state, const fpki_primitive *primitive,
     if (!(distance <= state->range)) {
         return true;
     }
+    const bool is_on_cap = state->cap_plane != FPKI_NONE;
     const bool covers_cursor = distance == 0 && state->style.pixel_radius > 0;
     const bool is_drawn_at_cursor = covers_cursor && is_in_front_of_pick(state, point.position);
     if (!is_drawn_at_cursor && fpki_snap_tests_visibility(state, state->kind) &&
-        fpki_visibility_rules_out(&state->visibility, instance, point.position)) {
+        fpki_visibility_rules_out(&state->visibility, instance, point.position, is_on_cap)) {
         return refuse(state);
     }
     fpki_snap_candidate candidate = {.point = fpki_snap_feature_point(state, point.position),
                                      .kind = state->kind,
                                      .is_drawn_at_cursor = is_drawn_at_cursor,
                                      .distance = distance};
-    fpki_hit_from_point(state->context, instance, primitive, point.position, &candidate.hit);
+    if (is_on_cap) {
+        fpki_hit_on_cap(state->context, instance, state->cap_plane, candidate.point.position,
+                        &candidate.hit);
+    } else {
+        fpki_hit_from_point(state->context, instance, primitive, point.position, &candidate.hit);
+    }
     /* A point further along a wide line may cover the cursor too, and be nearer. Whether it is
      * tried must not depend on the best so far, so this one takes every test even if it loses. */
     const bool is_tested_first = covers_cursor && state->kind == FPK_SNAP_EDGE;
@@ -91,6 +105,10 @@ bool fpki_snap_offer(fpki_snap_state *state, const fpki_primitive *primitive,
         return false;
     }
     if (!(candidate.hit.t < state->max_t) || !fpki_snap_beats_best(state, &candidate)) {
+        return true;
+    }
+    if (state->cut.face != NULL &&
+        !fpki_cut_borders_cap(state->context, instance, state->cap_plane, state->cut)) {
         return true;
     }
     if (!is_tested_first && !passes_late_tests(state, &candidate, state->tests_pixels)) {

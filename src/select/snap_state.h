@@ -2,7 +2,9 @@
 #ifndef FPK_SELECT_SNAP_STATE_H
 #define FPK_SELECT_SNAP_STATE_H
 
+#include "select/cap_probe.h"
 #include "select/depth_order.h"
+#include "select/run_cache.h"
 #include "select/surface_samples.h"
 #include "select/visibility.h"
 
@@ -62,6 +64,8 @@ typedef struct fpki_snap_state {
     bool has_met_shape;
     uint32_t absent_classes; /* in the main BVH */
 
+    uint32_t flat_edge_count; /* that were in range, and each cost a lookup */
+
     fpki_snap_pass pass;
     fpki_bvh_kind bvh_kind;
     uint32_t classes;     /* of the shapes that the traversal looks for */
@@ -71,10 +75,13 @@ typedef struct fpki_snap_state {
     fpk_snap_kind kind;            /* the kind of feature that the instance offers */
     bool is_short_edge; /* whether the point on offer is on a triangle's edge under a pixel long */
     uint32_t priority;  /* the instance's, or else the highest that any object may have */
+    uint32_t cap_plane; /* whose cap's outline is on offer, or FPKI_NONE */
+    fpki_face_cut cut;  /* that the point on offer is on, if its face is not NULL; it needs a cap */
     fpki_draw_style style; /* the instance's */
     double range; /* in pixels, within which the instance, or else any object, can still win */
     fpki_visibility visibility;
     fpki_surface_samples samples;
+    fpki_run_cache runs;
 } fpki_snap_state;
 
 /* Returns a positive number if features of this priority and kind beat the best at any distance, a
@@ -88,7 +95,8 @@ FPKI_INLINE int fpki_snap_compare(const fpki_snap_state *state, uint32_t priorit
     if (state->is_click && priority != best->point.priority) {
         return priority > best->point.priority ? 1 : -1;
     }
-    return (int)best->kind - (int)kind; /* fpk_snap_kind lists the better kinds first */
+    /* fpk_snap_kind lists a click's better kinds first, and a snap seeks one kind at a time. */
+    return (int)best->kind - (int)kind;
 }
 
 /* Returns how many pixels from the cursor such features can still win, or -1 if they cannot. */
@@ -142,7 +150,8 @@ FPKI_INLINE fpki_feature_point fpki_snap_feature_point(const fpki_snap_state *st
 }
 
 /* Makes a point of the current instance the best, if it wins. Returns false if it is in range, but
- * hidden or refused by the callback, so that a point further along its edge may be worth trying. */
+ * hidden or refused by the callback, so that a point further along its edge may be worth trying.
+ * A point on a cap needs no primitive. */
 bool fpki_snap_offer(fpki_snap_state *state, const fpki_primitive *primitive,
                      fpki_screen_point point);
 

@@ -1,25 +1,30 @@
 #include "select/snap_traversal.h"
 
+#include "mesh/edge_traversal.h"
 #include "raycast/pick.h"
 #include "scene/shape_class.h"
 #include "scene/traverse.h"
+#include "select/cap_probe.h"
 #include "select/nearest_on_capsule.h"
 #include "select/occluder_patch.h"
+#include "select/snap_caps.h"
+#include "select/snap_creases.h"
 #include "select/snap_features.h"
 #include "spatial/instance_traverse.h"
 
-enum { ABOVE_ANY_PRIORITY = 256, ALL_CLASSES = 15 };
+enum { ABOVE_ANY_PRIORITY = 256, ALL_CLASSES = 15, MAX_FLAT_EDGES = 32 };
 
 /* Returns the classes of shape that offer a kind of feature. */
 static uint32_t classes_offering(const fpki_snap_state *state, fpk_snap_kind kind) {
-    const uint32_t faceted = state->is_click ? 0 : FPKI_CLASS_FACETED;
+    const uint32_t capped = fpki_query_has_caps(state->context->query) ? FPKI_CLASS_ROUND : 0;
+    const uint32_t solids = state->is_click ? 0 : FPKI_CLASS_FACETED | capped;
     switch (kind) {
     case FPK_SNAP_VERTEX:
-        return FPKI_CLASS_POINTS | (state->is_click ? 0 : FPKI_CLASS_LINES) | faceted;
+        return FPKI_CLASS_POINTS | (state->is_click ? 0 : FPKI_CLASS_LINES) | solids;
     case FPK_SNAP_SURFACE:
         return FPKI_SURFACE_CLASSES;
     default:
-        return FPKI_CLASS_LINES | faceted;
+        return FPKI_CLASS_LINES | solids;
     }
 }
 
@@ -81,7 +86,7 @@ static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance 
     state->kind = kind;
     state->instance = instance;
     state->is_short_edge = false;
-    state->has_met_shape |= fpki_object_is_round(object);
+    state->has_met_shape |= fpki_object_is_round(object) || fpki_mesh_has_creases(object->mesh);
     state->range = range;
     return true;
 }
@@ -125,6 +130,14 @@ static uint32_t lanes_drawn_at_cursor(const fpki_snap_state *state,
     return lanes & ~f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_plane, aabbs->node));
 }
 
+/* Returns whether the pixels' rule for short edges applies to all that is sought in the instance.
+ */
+static bool seeks_triangle_edges(const fpki_snap_state *state) {
+    return (state->kind & (FPK_SNAP_VERTEX | FPK_SNAP_SURFACE)) == 0 &&
+           state->instance->corner_count == 3 && state->cap_plane == FPKI_NONE &&
+           !fpki_snap_follows_creases(state);
+}
+
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                           float keys[FPKI_BVH_WIDTH]) {
     fpki_snap_state *state = query;
@@ -150,11 +163,13 @@ static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes
         !fpki_snap_tests_visibility(state, state->kind)) {
         return lanes;
     }
-    const bool seeks_triangle_edges = !in_scene &&
-                                      (state->kind & (FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE)) != 0 &&
-                                      fpki_object_corner_count(state->instance->object) == 3;
-    const fpki_aabbs_in_reach aabbs = {node,  state->instance, &here->cursor,       state->cursor,
-                                       reach, style,           seeks_triangle_edges};
+    const fpki_aabbs_in_reach aabbs = {node,
+                                       state->instance,
+                                       &here->cursor,
+                                       state->cursor,
+                                       reach,
+                                       style,
+                                       !in_scene && seeks_triangle_edges(state)};
     const uint32_t drawn = lanes_drawn_at_cursor(state, &aabbs, lanes, keys);
     return drawn | fpki_visibility_cull_aabbs(&state->visibility, &aabbs, lanes & ~drawn);
 }
@@ -169,20 +184,32 @@ static FPKI_NOINLINE void offer_last_occluder(fpki_snap_state *state) {
     if (fpki_slot_of(hit->object) == instance->slot &&
         fpki_instance_find_face(instance, hit, &face) &&
         !fpki_primitive_is_culled(&face, instance->culls_back_faces ? &eye : NULL)) {
-        fpki_snap_offer_features(state, &face);
+        fpki_snap_offer_features(state, &face, FPKI_ALL_EDGES);
     }
 }
 
-static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
+static float visit_edges(void *query, const fpki_primitive *primitive, uint32_t edges,
+                         float limit) {
     (void)limit;
     fpki_snap_state *state = query;
     const uint32_t occluded_ray_count = state->visibility.occluded_ray_count;
-    fpki_snap_offer_features(state, primitive);
+    fpki_snap_offer_features(state, primitive, edges);
     if (state->visibility.occluded_ray_count != occluded_ray_count &&
         state->visibility.depths.has_started) {
         offer_last_occluder(state);
     }
     return current_limit(state);
+}
+
+/* Returns whether the search has wasted so many lookups that it pays to pair each leaf's edges. */
+static bool skips_flat_edges(const fpki_snap_state *state) {
+    return state->flat_edge_count > MAX_FLAT_EDGES && state->instance->object->mesh != NULL &&
+           seeks_triangle_edges(state);
+}
+
+static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
+    limit = visit_edges(query, primitive, FPKI_ALL_EDGES, limit);
+    return skips_flat_edges(query) ? FPKI_STOP : limit;
 }
 
 /* A ray tells that far sooner than the search for a round shape's point under the cursor. */
@@ -194,6 +221,44 @@ static bool is_behind_pick(const fpki_snap_state *state, uint32_t slot) {
     return hit.found && hit.object != state->pick.hit.object;
 }
 
+static void search_round_surface(fpki_snap_state *state) {
+    fpki_screen_point point;
+    if (state->samples_surfaces && is_behind_pick(state, state->instance->slot)) {
+        fpki_snap_note_hidden_surface(state);
+    } else if (fpki_nearest_on_capsule(state->context, state->instance, &state->local.cursor,
+                                       &state->local.clip, state->radius, state->range, &point)) {
+        (void)fpki_snap_offer(state, &(fpki_primitive){.id = 0}, point);
+    }
+}
+
+/* These two are not inlined, so that the search of caps does not stack up on their traversals. */
+static FPKI_NOINLINE void search_primitives(fpki_snap_state *state) {
+    (void)fpki_instance_traverse(state->instance, &state->context->eye, NULL, FPKI_NEAREST_FIRST,
+                                 current_limit(state), test_node, visit_primitive, state);
+}
+
+static FPKI_NOINLINE void search_edges(fpki_snap_state *state) {
+    const fpki_instance *instance = state->instance;
+    fpki_eye eye;
+    fpki_primitive_filter filter = {0};
+    if (instance->culls_back_faces) {
+        eye = fpki_instance_culling_eye(instance, state->context->eye);
+        filter.eye = &eye;
+    }
+    (void)fpki_mesh_traverse_edges(instance->object->mesh, filter, FPKI_NEAREST_FIRST,
+                                   current_limit(state), test_node, visit_edges, state);
+}
+
+static void search_flat_shape(fpki_snap_state *state) {
+    if (!fpki_snap_follows_creases(state) && !skips_flat_edges(state)) {
+        search_primitives(state);
+    }
+    /* That search stops when this becomes true. */
+    if (fpki_snap_follows_creases(state) || skips_flat_edges(state)) {
+        search_edges(state);
+    }
+}
+
 static float visit_object(void *query, uint32_t slot, float limit) {
     fpki_snap_state *state = query;
     const fpki_select_context *context = state->context;
@@ -201,15 +266,13 @@ static float visit_object(void *query, uint32_t slot, float limit) {
     if (!enter_instance(state, slot, &instance)) {
         return limit;
     }
-    fpki_screen_point point;
+    if (fpki_instance_has_caps(&instance, context->query)) {
+        fpki_snap_offer_caps(state, test_node);
+    }
     if (!fpki_object_is_round(instance.object)) {
-        (void)fpki_instance_traverse(&instance, &context->eye, NULL, FPKI_NEAREST_FIRST,
-                                     current_limit(state), test_node, visit_primitive, state);
-    } else if (state->samples_surfaces && is_behind_pick(state, slot)) {
-        fpki_snap_note_hidden_surface(state);
-    } else if (fpki_nearest_on_capsule(context, &instance, &state->local.cursor, &state->local.clip,
-                                       state->radius, state->range, &point)) {
-        (void)fpki_snap_offer(state, &(fpki_primitive){.id = 0}, point);
+        search_flat_shape(state);
+    } else if (state->kind == FPK_SNAP_SURFACE) {
+        search_round_surface(state);
     }
     leave_instance(state);
     return current_limit(state);
@@ -234,7 +297,7 @@ static FPKI_NOINLINE void start_under_cursor(fpki_snap_state *state, const fpk_h
     fpki_primitive face;
     for (bool more = fpki_occluder_patch_start(&patch, pick, &face); more;
          more = fpki_occluder_patch_grow(&patch, &face)) {
-        fpki_snap_offer_features(state, &face);
+        fpki_snap_offer_features(state, &face, FPKI_ALL_EDGES);
         if (fpki_occluder_patch_radius(&patch) > state->range + 2 * FPKI_SAME_PIXEL) {
             fpki_occluder_cache_pin_plane(&state->visibility.occluders,
                                           fpki_occluder_patch_back_plane(&patch));

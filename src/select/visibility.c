@@ -167,12 +167,13 @@ static bool cast_and_cache_occluder(fpki_visibility *visibility, occlusion_test 
 }
 
 bool fpki_visibility_rules_out(fpki_visibility *visibility, const fpki_instance *instance,
-                               vec3d point) {
+                               vec3d point, bool is_on_cap) {
     fpki_cached_visibility *cached = cache_entry(visibility, point);
     if (cached->slot == instance->slot && vec3d_equal(cached->point, point)) {
         return cached->hidden;
     }
     occlusion_test test = make_test(visibility->occluders.context, instance, point);
+    test.round_slot = is_on_cap ? FPKI_NONE : test.round_slot;
     const bool hidden = is_behind_cached_face(visibility, instance, &test) ||
                         fpki_visibility_culls_point(
                             visibility, &(fpki_feature_point){test.point, test.priority, FPKI_NONE,

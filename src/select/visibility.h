@@ -55,9 +55,10 @@ bool fpki_is_occluded_by_pixels(const fpki_select_context *context,
 bool fpki_visibility_culls_point(fpki_visibility *visibility, const fpki_feature_point *point);
 
 /* Returns true if the point's own ray finds it hidden, and may if the pixels around it occlude it.
- * So a point that passes is visible only once fpki_is_occluded_by_pixels has passed it too. */
+ * So a point that passes is visible only once fpki_is_occluded_by_pixels has passed it too. A
+ * sphere or a capsule hides a point of its own only if that is on a cap. */
 bool fpki_visibility_rules_out(fpki_visibility *visibility, const fpki_instance *instance,
-                               vec3d point);
+                               vec3d point, bool is_on_cap);
 
 /* The AABBs of a node, as a search around the cursor meets them. */
 typedef struct fpki_aabbs_in_reach {

@@ -6,6 +6,9 @@ fastpick_add_oracle_suite(clicks
 set_tests_properties(oracle_clicks PROPERTIES COST 60)
 fastpick_add_oracle_suite(elements
   element_scenario.c facets.c oracle_elements.c oracle_visibility.c outline.c random_elements.c scenario.c)
+fastpick_add_oracle_suite(snaps
+  facets.c oracle_pixels.c oracle_visibility.c random_snaps.c scenario.c snap_features.c
+  snap_features_caps.c snap_features_meetings.c)
 fastpick_add_oracle_suite(visible_crowds visible_crowds.c)
 set_tests_properties(oracle_visible_crowds PROPERTIES COST 90)
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize") # all its views would take minutes there
@@ -19,6 +22,7 @@ if(CRITERION_FOUND)
       bad_input.c clicks.c filters.c host_constraints.c pixel_occlusion.c pixel_scene.c regions.c scenario.c snaps.c
       click_all.c region_shapes.c draw_styles.c locks.c
       element_calls.c element_scenario.c elements.c
+      snap_caps.c snap_creases.c snap_intersections.c
     LIBRARIES fastpick_test_support Threads::Threads)
   target_compile_definitions(test_select PRIVATE _DEFAULT_SOURCE)
 endif()

@@ -223,7 +223,7 @@ Test(bad_input, missing_arrays_and_unknown_values_are_refused) {
             fpk_scene_pick_near_all(c.scene, c.camera, cursor, 8, NULL, &hit, 1, NULL),
             fpk_scene_pick_near_all(c.scene, c.camera, cursor, 8, NULL, NULL, 1, &count),
             fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP, NULL, NULL, NULL),
-            fpk_scene_snap(c.scene, c.camera, cursor, 8, ANY_SNAP + 1, NULL, &hit, NULL)};
+            fpk_scene_snap(c.scene, c.camera, cursor, 8, 32, NULL, &hit, NULL)};
         for (size_t i = 0; i < COUNT_OF(refused); i++) {
             EXPECT(&scene, refused[i] == FPK_ERROR_INVALID_ARGUMENT);
         }

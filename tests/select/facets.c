@@ -115,6 +115,21 @@ bool clip_to_view(const scenario *test, const tracked_object *object, facet *par
     return clip_facet(part, planes, 2 + section_half_spaces(test, object, planes + 2), margin);
 }
 
+void find_surfaces(const scenario *test, const tracked_object *object, const fpk_ray *ray,
+                   void (*report)(void *context, const intersection *found), void *context) {
+    find_intersections(object, ray, report, context);
+    const bool has_caps = test->query.cap_sections && object->desc.priority == 0;
+    for (uint32_t i = 0; has_caps && i < test->query.clip_plane_count; i++) {
+        find_cap(object, ray, test->query.clip_planes, i, report, context);
+    }
+}
+
+facet place_of(const fpk_ray *ray, const intersection *found) {
+    const vec3l point = vec3l_along(to_vec3l(ray->origin), to_vec3l(ray->direction), found->t_low);
+    return (facet){.corners = {found->on_cap ? vec3l_along(point, found->normal, -2e-4L) : point},
+                   .count = 1};
+}
+
 /* ---- Facets. */
 
 size_t corners_of(const tracked_object *object) {

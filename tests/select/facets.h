@@ -5,6 +5,8 @@
 
 #include "scenario.h"
 
+#include "support/oracle_intersect.h"
+
 typedef enum tristate { NO, MAYBE, YES } tristate;
 
 enum { MAX_FACET_CORNERS = 20 };
@@ -65,5 +67,13 @@ bool clip_facet(facet *part, const half_space *planes, size_t count, real margin
 
 /* clip_facet with the near, far and clip planes. */
 bool clip_to_view(const scenario *test, const tracked_object *object, facet *part, real margin);
+
+/* find_intersections, and then the object's caps if the query has them. */
+void find_surfaces(const scenario *test, const tracked_object *object, const fpk_ray *ray,
+                   void (*report)(void *context, const intersection *found), void *context);
+
+/* The place of one of those, as a facet. A cap's is moved a little in, so that its plane keeps it.
+ */
+facet place_of(const fpk_ray *ray, const intersection *found);
 
 #endif

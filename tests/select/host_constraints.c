@@ -64,7 +64,8 @@ Test(host_constraints, clicks_and_snaps_never_allocate) {
         fpk_hit hit;
         require_ok(
             fpk_scene_pick_near(test.world.scene, &test.camera, cursor, 8, &test.query, &hit));
-        require_ok(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 16, &test.query,
+        test.query.cap_sections = i % 3 == 0;
+        require_ok(fpk_scene_snap(test.world.scene, &test.camera, cursor, 8, i % 32, &test.query,
                                   &hit, NULL));
         found += hit.found;
         size_t count = 0;
@@ -145,11 +146,27 @@ static uint64_t digest_clicks_on_all(uint64_t digest, const scenario *test) {
     return digest;
 }
 
+static uint64_t digest_snaps_to_caps(uint64_t digest, const scenario *test) {
+    const fpk_rect screen = test->camera.viewport;
+    fpk_query query = test->query;
+    query.cap_sections = true;
+    for (uint32_t i = 0; i < 10; i++) {
+        const fpk_vec2 cursor = {screen.x + screen.width * (float)i / 10,
+                                 screen.y + screen.height / 2};
+        fpk_hit hit;
+        require_ok(fpk_scene_snap(test->world.scene, &test->camera, cursor, 8, 1U << i % 5, &query,
+                                  &hit, NULL));
+        digest = digest_number(digest, hit.object);
+    }
+    return digest;
+}
+
 static void *run_query_task(void *context) {
     query_task *task = context;
     const scenario *test = task->test;
     task->digest = digest_selection(0, test->world.scene, &test->camera, &test->query, 5, MUST_HIT);
     task->digest = digest_paths(digest_clicks_on_all(task->digest, test), *test);
+    task->digest = digest_snaps_to_caps(task->digest, test);
     return NULL;
 }
 

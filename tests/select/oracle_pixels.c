@@ -19,7 +19,7 @@ static void note_intersection(void *context, const intersection *found) {
     const bool culled = seen->test->query.cull_back_faces && !other->two_sided;
     const vec3l position =
         vec3l_along(to_vec3l(seen->ray.origin), to_vec3l(seen->ray.direction), found->t_low);
-    facet point = {.corners = {position}, .count = 1};
+    facet point = place_of(&seen->ray, found);
     if ((culled && found->side == SIDE_BACK) ||
         !scenario_accepts(seen->test, seen->other, found->primitive) ||
         !clip_to_view(seen->test, seen->other, &point, -1e-4L)) {
@@ -44,7 +44,7 @@ static sample cast_sample(const scenario *test, const tracked_object *object, ve
         seen.other = &test->world.objects[i];
         if (!scenario_filters_out(test, seen.other) && corners_of(seen.other) == 3 &&
             seen.other->desc.priority >= object->desc.priority) {
-            find_intersections(seen.other, &seen.ray, note_intersection, &seen);
+            find_surfaces(test, seen.other, &seen.ray, note_intersection, &seen);
         }
     }
     return seen;

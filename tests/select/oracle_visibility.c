@@ -25,11 +25,7 @@ static void test_occluder(void *context, const intersection *found) {
     const fpk_object_desc *other = &line->other->desc;
     const bool culled = line->test->query.cull_back_faces && !other->two_sided;
     const vec3l direction = to_vec3l(line->ray.direction);
-    facet point = {.corners = {vec3l_along(to_vec3l(line->ray.origin), direction, found->t_low)},
-                   .count = 1};
-    if (found->on_cap) { /* it is tested a little inside its own plane */
-        point.corners[0] = vec3l_along(point.corners[0], found->normal, -1.5e-4L);
-    }
+    facet point = place_of(&line->ray, found);
     if ((culled && found->side == SIDE_BACK) ||
         !scenario_accepts(line->test, line->other, found->primitive) ||
         !clip_to_view(line->test, line->other, &point, -1e-4L)) {
@@ -61,11 +57,7 @@ tristate point_visibility(const scenario *test, const tracked_object *object, ve
         line.other = &test->world.objects[i];
         if (!scenario_filters_out(test, line.other) && corners_of(line.other) == 3 &&
             line.other->desc.priority >= object->desc.priority) {
-            find_intersections(line.other, &line.ray, test_occluder, &line);
-            const bool has_caps = test->query.cap_sections && line.other->desc.priority == 0;
-            for (uint32_t j = 0; has_caps && j < test->query.clip_plane_count; j++) {
-                find_cap(line.other, &line.ray, test->query.clip_planes, j, test_occluder, &line);
-            }
+            find_surfaces(test, line.other, &line.ray, test_occluder, &line);
         }
     }
     return line.seen;

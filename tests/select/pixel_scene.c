@@ -54,7 +54,7 @@ fpk_object add_mesh(pixel_scene *scene, geometry shape, matrix transform) {
     require(scene->shape_count < PIXEL_SCENE_OBJECTS, "the scene is full");
     geometry *kept = &scene->shapes[scene->shape_count++];
     *kept = shape;
-    require_ok(geometry_build(kept, NULL));
+    require_ok(geometry_build(kept, &scene->mesh_options));
     return add_object(scene, object_under(mesh_object(kept), transform));
 }
 
@@ -146,6 +146,13 @@ snapped snap(const pixel_scene *scene, float x, float y, float radius, uint32_t 
     require_ok(fpk_scene_snap(scene->world.scene, &scene->camera, (fpk_vec2){x, y}, radius, kinds,
                               &scene->query, &result.hit, &result.kind));
     return result;
+}
+
+snapped snap_beside(const pixel_scene *scene, fpk_vec3 point, float radius, uint32_t kinds) {
+    fpk_vec2 place;
+    bool in_front = false;
+    require_ok(fpk_camera_project(&scene->camera, point, &place, &in_front));
+    return snap(scene, place.x + 2, place.y + 1, radius, kinds);
 }
 
 bool is_at(fpk_hit hit, fpk_vec3 point) {

@@ -26,6 +26,7 @@ typedef struct pixel_scene {
     tracked_scene world;
     geometry shapes[PIXEL_SCENE_OBJECTS];
     size_t shape_count;
+    fpk_mesh_desc mesh_options; /* for the meshes that are added from then on */
     char names[PIXEL_SCENE_OBJECTS + 1];
 } pixel_scene;
 
@@ -74,6 +75,13 @@ snapped snap(const pixel_scene *scene, float x, float y, float radius, uint32_t 
 
 /* Whether it is a hit at that point, to a few roundings. */
 bool is_at(fpk_hit hit, fpk_vec3 point);
+
+static inline bool is_snap(snapped result, fpk_snap_kind kind, fpk_vec3 point) {
+    return result.kind == kind && is_at(result.hit, point);
+}
+
+/* A snap with the cursor 2 pixels to the right of a point, and 1 below it. */
+snapped snap_beside(const pixel_scene *scene, fpk_vec3 point, float radius, uint32_t kinds);
 
 #define EXPECT(scene, condition) expect_on((scene), (condition), #condition, __FILE__, __LINE__)
 #define EXPECT_NAMES(scene, given, expected)                                                       \

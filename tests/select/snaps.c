@@ -5,10 +5,6 @@ enum { ON_EDGES = FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE };
 
 static const fpk_rect quad = {20, 20, 60, 60};
 
-static bool is_snap(snapped result, fpk_snap_kind kind, fpk_vec3 point) {
-    return result.kind == kind && is_at(result.hit, point);
-}
-
 Test(snaps, the_first_kind_that_is_allowed_and_within_the_radius_wins) {
     for (int is_box = 0; is_box < 2; is_box++) {
         for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
