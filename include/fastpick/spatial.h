@@ -56,13 +56,18 @@ FPK_API fpk_status fpk_scene_distance(const fpk_scene *scene, fpk_object a, fpk_
 typedef struct fpk_segment {
     fpk_object object;
     fpk_vec3 a, b;
-    uint32_t primitive;
-    uint32_t contour; /* from 0, in each object */
+    uint32_t primitive; /* as in fpk_hit; UINT32_MAX where a clip plane closes a solid's contour */
+    uint32_t contour;   /* from 0, in each object */
 } fpk_segment;
 
 /* Where the plane cuts meshes and boxes, by object and contour. Each segment starts at the very
  * bits where the last ended, and a closed mesh gives closed contours, also when the plane runs
- * through its vertices. Spheres and capsules give a polygon within 0.1% of their radius. */
+ * through its vertices. Spheres and capsules give a polygon within 0.1% of their radius; lines and
+ * points give nothing. Seen from the plane's positive side, outer contours run counter-clockwise.
+ *
+ * Where faces lie in the plane, an object is cut just on the positive side of them, or if that
+ * gives nothing, just on the other. *count is how many segments there are, even past `capacity`. A
+ * plane with no normal is FPK_ERROR_INVALID_ARGUMENT. It allocates from the scene's allocator. */
 FPK_API fpk_status fpk_scene_section(const fpk_scene *scene, fpk_plane plane,
                                      const fpk_query *query, fpk_segment *segments, size_t capacity,
                                      size_t *count);

@@ -68,6 +68,11 @@ FPKI_INLINE vec3d fpki_point_to_world(const fpki_affine_f64 *transform, vec3d lo
     return vec3d_add_scaled(xy, transform->axes[2], local.z);
 }
 
+FPKI_INLINE bool fpki_affine_is_mirroring(const fpki_affine_f64 *transform) {
+    const vec3d *axes = transform->axes;
+    return vec3d_dot(axes[0], vec3d_cross(axes[1], axes[2])) < 0;
+}
+
 /* Returns the plane that has, at each local point, the world plane's value at that point's image.
  * This needs no inverse, so it holds for a singular transform too. */
 FPKI_INLINE plane3d fpki_plane_to_local(const fpki_affine_f64 *transform, plane3d world) {

@@ -156,6 +156,11 @@ static void *run_query_task(void *context) {
     ASSERT_OK(fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count));
     ASSERT(count > 0);
     task->digest = digest_number(task->digest, count);
+    fpk_segment segments[8];
+    ASSERT_OK(fpk_scene_section(task->world->scene, (fpk_plane){{1, 2, 3}, 0}, rays.query, segments,
+                                COUNT_OF(segments), &count));
+    ASSERT(count > 0);
+    task->digest = digest_number(task->digest, count);
     return NULL;
 }
 

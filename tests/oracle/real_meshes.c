@@ -1,9 +1,10 @@
-/* Rays through the vertices and edges of closed models that people made. */
+/* Rays and planes through the vertices and edges of closed models that people made. */
+#include "../spatial/contour_list.h"
 #include "model/model.h"
 #include "support/expect.h"
 #include "support/runner.h"
 
-enum { RAYS_PER_MESH = 3000, MAX_HITS = 256 };
+enum { RAYS_PER_MESH = 3000, PLANES_PER_MESH = 40, MAX_HITS = 256 };
 
 typedef struct directed_edge {
     fpk_vec3 from, to;
@@ -72,7 +73,34 @@ static void assert_exits_match_entries(rng *random, const model_mesh *source) {
     fpk_mesh_release(mesh);
 }
 
-static void closed_meshes_have_as_many_exits_as_entries(void) {
+/* Half of the planes hold a whole triangle, and the others a vertex, square to an axis. */
+static fpk_plane plane_at_seam(rng *random, const model_mesh *mesh) {
+    const size_t first = 3 * (size_t)rng_below(random, mesh->index_count / 3);
+    const vec3l corner = to_vec3l(edge_at(mesh, first).from);
+    const vec3l normal = vec3l_cross(vec3l_sub(to_vec3l(edge_at(mesh, first + 1).from), corner),
+                                     vec3l_sub(to_vec3l(edge_at(mesh, first + 2).from), corner));
+    const uint32_t kind = rng_below(random, vec3l_length(normal) > 0 ? 6 : 3);
+    return plane_through(corner, kind < 3 ? vec(kind == 0, kind == 1, kind == 2)
+                                          : to_vec3(vec3l_unit(normal)));
+}
+
+static void assert_contours_close(rng *random, const model_mesh *source) {
+    const fpk_mesh_desc desc = model_mesh_desc(source);
+    geometry shape = {0};
+    ASSERT_OK(fpk_mesh_create(&desc, &shape.mesh));
+    size_t closed_count = 0;
+    for (size_t i = 0; i < PLANES_PER_MESH; i++) {
+        const fpk_plane plane = plane_at_seam(random, source);
+        const fpk_query viewer = {.clip_planes = &plane, .clip_plane_count = i % 2};
+        const contour_list list = section_summary(mesh_object(&shape), plane, &viewer);
+        ASSERT(list.open_count == 0);
+        closed_count += list.closed_count;
+    }
+    ASSERT(closed_count > PLANES_PER_MESH / 2);
+    fpk_mesh_release(shape.mesh);
+}
+
+static void closed_meshes_have_as_many_exits_as_entries_and_closed_contours(void) {
     static const char *const paths[] = {
         "/usr/share/glmark2/models/bunny.obj",
         "/usr/share/assimp/models/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"};
@@ -85,6 +113,7 @@ static void closed_meshes_have_as_many_exits_as_entries(void) {
         for (size_t k = 0; k < loaded.mesh_count; k++) {
             if (loaded.meshes[k].topology == FPK_TRIANGLES && is_closed(&loaded.meshes[k])) {
                 assert_exits_match_entries(&random, &loaded.meshes[k]);
+                assert_contours_close(&random, &loaded.meshes[k]);
                 closed_triangles += loaded.meshes[k].index_count / 3;
             }
         }
@@ -94,6 +123,7 @@ static void closed_meshes_have_as_many_exits_as_entries(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case cases[] = {TEST_CASE(closed_meshes_have_as_many_exits_as_entries)};
+    static const test_case cases[] = {
+        TEST_CASE(closed_meshes_have_as_many_exits_as_entries_and_closed_contours)};
     return run_cases(cases, COUNT_OF(cases), argc, argv);
 }
