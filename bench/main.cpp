@@ -92,6 +92,7 @@ bool run(Options options) {
         add_motion_rows(suite);
         add_filter_rows(suite);
         add_section_rows(suite);
+        add_contour_rows(suite);
         add_region_rows(suite);
         add_element_rows(suite);
         add_click_rows(suite);

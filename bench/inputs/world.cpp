@@ -51,6 +51,13 @@ World world_of(Mesh mesh) {
     return world;
 }
 
+World as_instance(World world) {
+    world.kind = Kind::Instances;
+    world.mesh_of = {0};
+    world.transforms = {glms_mat4_identity()};
+    return world;
+}
+
 World flattened(const World &instances) {
     Mesh whole;
     for (size_t i = 0; i < instances.size(); ++i) {

@@ -66,6 +66,9 @@ std::vector<fpk_box> object_bounds(const World &world);
 void append(Mesh &whole, const Mesh &part, const mat4s &transform);
 World world_of(Mesh mesh);
 
+// A world of one mesh, as a scene that holds it once.
+World as_instance(World world);
+
 // All the instances as one mesh.
 World flattened(const World &instances);
 

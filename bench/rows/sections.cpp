@@ -8,13 +8,6 @@
 namespace bench {
 namespace {
 
-World as_instance(World world) {
-    world.kind = Kind::Instances;
-    world.mesh_of = {0};
-    world.transforms = {glms_mat4_identity()};
-    return world;
-}
-
 // A camera's view of a world that a plane through its middle cuts open towards the eye.
 class Section {
   public:

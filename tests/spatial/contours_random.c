@@ -334,7 +334,7 @@ static void slender_capsules_keep_their_tolerance(void) {
             const float slope = i == 0 ? 0 : rng_range(&random, -4, 4) / length;
             const fpk_plane plane = {{slope, 0, 1}, rng_range(&random, -0.95F, 0.95F)};
             const contour_list list = checked_section(world.scene, plane, NULL);
-ASSERT(list.closed_count == 1 && list.area > 0 && list.count < 220);
+            ASSERT(list.closed_count == 1 && list.area > 0 && list.count < 220);
             const judged_cut cut = {world.objects, plane, &(fpk_query){0}, NULL, 0, 2e-5L};
             for (size_t k = 0; k < list.count; k++) {
                 if (fmaxf(list.segments[k].a.x, list.segments[k].b.x) < 0.999F * length ||
