@@ -2,17 +2,25 @@
 
 #include "scene/shape_class.h"
 
-/* Returns whether a square of pixels, or a point that they are around, may be in reach of the
- * region. */
-static bool is_near_region(const fpki_depth_tile *tile, fpki_tile_pixel corner, int32_t side) {
+/* Classifies all that a square of pixels, or a point that they are around, may reach. */
+static fpki_overlap overlap_of_square(const fpki_depth_tile *tile, fpki_tile_pixel corner,
+                                      int32_t side) {
     const vec2d first = fpki_tile_pixel_center(tile, corner);
     const fpki_window window = {{first.x - 1, first.y - 1}, {first.x + side, first.y + side}};
-    return fpki_region_overlap_window(tile->region, fpki_window_grow(window, tile->reach)) !=
-           FPKI_OUTSIDE;
+    return fpki_region_overlap_window(tile->region, fpki_window_grow(window, tile->reach));
+}
+
+/* Unless some pixel radius has spread them further, the tiles fit a rectangle. */
+static fpki_overlap overlap_of_tile(const fpki_depth_tile *tile) {
+    return tile->region->lasso == NULL &&
+                   tile->view->context->scene->largest_draw_style.pixel_radius == 0
+               ? FPKI_INSIDE
+               : overlap_of_square(tile, (fpki_tile_pixel){0, 0}, FPKI_DEPTH_TILE_SIDE);
 }
 
 bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
-    if (!is_near_region(tile, (fpki_tile_pixel){0, 0}, FPKI_DEPTH_TILE_SIDE)) {
+    const fpki_overlap overlap = overlap_of_tile(tile);
+    if (overlap == FPKI_OUTSIDE) {
         return false;
     }
     tile->priority = priority;
@@ -24,7 +32,8 @@ bool fpki_tile_clear(fpki_depth_tile *tile, uint32_t priority) {
     fpki_tile_pixel cell = fpki_first_cell(&whole);
     do {
         const fpki_tile_pixel corner = fpki_cell_pixel(cell, 0);
-        const bool is_used = is_near_region(tile, corner, FPKI_CELL_SIDE);
+        const bool is_used = overlap == FPKI_INSIDE ||
+                             overlap_of_square(tile, corner, FPKI_CELL_SIDE) != FPKI_OUTSIDE;
         const float depth = is_used ? INFINITY : -INFINITY;
         for (int32_t row = 0; row < FPKI_CELL_SIDE; row++) {
             f32x8_store(&tile->depths[corner.y + row][corner.x], f32x8_splat(depth));
