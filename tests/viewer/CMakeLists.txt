@@ -13,7 +13,8 @@ if(NOT (X11_FOUND AND FASTPICK_XVFB_RUN AND FASTPICK_XDOTOOL AND FASTPICK_TEST_M
   return()
 endif()
 
-add_executable(test_viewer card.c driver.c errors.c flags.c hud.c mouse.c self_check.c textures.c)
+add_executable(test_viewer
+  card.c driver.c edit_mode.c errors.c flags.c hud.c mouse.c pointer.c self_check.c textures.c tools.c)
 fastpick_strict(test_viewer)
 target_compile_definitions(test_viewer PRIVATE _GNU_SOURCE
   OWN_VIEWER="$<TARGET_FILE:fastpick_viewer>" MODELS="${FASTPICK_TEST_MODELS}")

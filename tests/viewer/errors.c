@@ -24,6 +24,7 @@ Test(errors, in_the_arguments_are_named) {
     expect_refusal(WORDS("--orbit", "0,91"), 2, "a pitch from -90 to 90");
     expect_refusal(WORDS("--log=1"), 2, "--log takes no value");
     expect_refusal(WORDS("--objects", "0"), 2, "from 1 to");
+    expect_refusal(WORDS("--keys", "c1"), 2, "--keys needs letters");
     expect_refusal(WORDS("--screenshot"), 2, "--screenshot needs the name");
     expect_refusal(WORDS("a.obj", "b.obj"), 2, "one model");
     const struct outcome help = viewer_run(WORDS("--help"));

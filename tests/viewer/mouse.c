@@ -1,79 +1,11 @@
-#include "card.h"
-
-#include "support/clock.h"
+#include "pointer.h"
 
 #include <math.h>
-#include <string.h>
 
 VIEWER_SUITE(mouse);
 
-#define FRONT_VIEW "--orbit", "0,0", "--ortho", "--no-hud", "--size", "480x320"
-
-/* A frame reaches the screen a little after the viewer reports it. */
-static struct card wait_for_card(double least_unit) {
-    const double deadline = clock_seconds() + 30;
-    struct card card = {0};
-    while (card.unit < least_unit) {
-        cr_assert(clock_seconds() < deadline, "the window shows no card");
-        image picture = window_picture();
-        card = find_card(&picture);
-        image_free(&picture);
-    }
-    return card;
-}
-
-static void wait_for_color(struct spot spot, const uint8_t rgb[3]) {
-    const double deadline = clock_seconds() + 30;
-    for (bool found = false; !found;) {
-        cr_assert(clock_seconds() < deadline, "no mark at %d,%d", spot.x, spot.y);
-        image picture = window_picture();
-        found = memcmp(pixel_at(&picture, spot), rgb, 3) == 0;
-        image_free(&picture);
-    }
-}
-
-/* With one object, the card's centre is (0, 1, 0). With four it is (-1.7, 1, -1.7), and a ball of
- * radius 1 stands 3.4 in front of it. */
-static struct card start(const char *objects) {
-    viewer_start(WORDS("--objects", objects, FRONT_VIEW));
-    return wait_for_card(20);
-}
-
-static void move_to(struct spot spot) {
-    xdotool("mousemove --window $W %d %d", spot.x, spot.y);
-}
-
-static const char *click(struct spot spot) {
-    move_to(spot);
-    xdotool("click --delay 0 1");
-    return viewer_expect("click ");
-}
-
-static void begin_drag(int button, struct spot from, struct spot to) {
-    move_to(from);
-    xdotool("mousedown %d", button);
-    move_to(to);
-}
-
-static void drag(int button, struct spot from, struct spot to) {
-    begin_drag(button, from, to);
-    xdotool("mouseup %d", button);
-}
-
-static void expect_point(const char *line, const char *after, double x, double y, double z,
-                         double tolerance) {
-    double point[3];
-    read_numbers(line, after, point, 3);
-    cr_expect(hypot(hypot(point[0] - x, point[1] - y), point[2] - z) <= tolerance,
-              "%s is not %g %g %g", line, x, y, z);
-}
-
-static void expect_name(const char *line, const char *name) {
-    cr_expect_not_null(strstr(line, name), "%s is not %s", line, name);
-}
-
 Test(mouse, clicks_land_under_the_cursor_also_after_a_resize) {
-    struct card card = start("1");
+    struct card card = start_in_front("1");
     const char *line = click(card_spot(card, 0.7, -0.4));
     expect_name(line, "\"card 1\" primitive 0");
     expect_point(line, " at ", 0.7, 0.6, 0, 1.5 / card.unit);
@@ -96,7 +28,7 @@ Test(mouse, clicks_land_under_the_cursor_also_after_a_resize) {
 Test(mouse, the_hit_and_a_frozen_ray_stay_on_the_object) {
     static const uint8_t hit_color[] = {0x5E, 0xF0, 0xE0};
     static const uint8_t ray_color[] = {0xFF, 0x8A, 0xD0};
-    const struct card card = start("1");
+    const struct card card = start_in_front("1");
     const struct spot hit = card_spot(card, -0.7, -0.3);
     const struct spot ray = card_spot(card, -0.3, 0.6);
     click(hit);
@@ -162,7 +94,7 @@ Test(mouse, hover_highlights_and_uploads_little) {
 }
 
 Test(mouse, the_gizmo_drags_along_its_axis) {
-    const struct card card = start("1");
+    const struct card card = start_in_front("1");
     click(card_spot(card, -0.5, -0.5));
     const struct spot arrow = card_spot(card, 60 / card.unit, 0);
     move_to(arrow);
@@ -187,7 +119,7 @@ Test(mouse, the_gizmo_drags_along_its_axis) {
 }
 
 Test(mouse, losing_the_focus_takes_a_drag_back) {
-    const struct card card = start("1");
+    const struct card card = start_in_front("1");
     click(card_spot(card, -0.5, -0.5));
     begin_drag(1, card_spot(card, 60 / card.unit, 0), card_spot(card, 1, 0));
     viewer_expect("grab \"gizmo x\"");
@@ -199,7 +131,7 @@ Test(mouse, losing_the_focus_takes_a_drag_back) {
 }
 
 Test(mouse, clicks_cycle_and_the_gizmo_snaps) {
-    const struct card card = start("4");
+    const struct card card = start_in_front("4");
     const struct spot middle = card_spot(card, 0, 0);
     expect_name(click(middle), "ball 3");
     expect_name(click(middle), "card 1");
@@ -222,7 +154,7 @@ static void expect_marquee(struct card card, double half_side, const char *count
 }
 
 Test(mouse, regions_select_by_the_mode) {
-    const struct card card = start("4");
+    const struct card card = start_in_front("4");
     expect_marquee(card, 0.3, "2");
     xdotool("key m"); /* enclosed */
     expect_marquee(card, 0.3, "0");
@@ -248,7 +180,7 @@ Test(mouse, regions_select_by_the_mode) {
 }
 
 Test(mouse, the_camera_pans_zooms_frames_and_orbits) {
-    const struct card card = start("1");
+    const struct card card = start_in_front("1");
     const double tolerance = 3 / card.unit;
     const struct spot from = card_spot(card, 0.5, 0.5);
     const struct spot to = {from.x - 90, from.y + 40};

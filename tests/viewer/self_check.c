@@ -42,6 +42,19 @@ Test(self_check, agrees_on_the_gizmo) {
     expect_agreement(arguments);
 }
 
+Test(self_check, agrees_on_a_section_and_its_caps) {
+    expect_agreement(WORDS("--self-check", "--size", "640x400", "--keys", "c"));
+    expect_agreement(WORDS("--self-check", "--size", "480x360", "--objects", "9", "--orbit",
+                           "-60,20", "--keys", "cc"));
+}
+
+Test(self_check, agrees_on_a_hidden_object_and_on_a_locked_one) {
+    for (int i = 0; i < 2; i++) {
+        expect_agreement(WORDS("--self-check", "--size", "400x300", "--objects", "4", "--orbit",
+                               "0,0", "--click", "90,150", "--keys", i == 0 ? "v" : "n"));
+    }
+}
+
 Test(self_check, agrees_on_thousands_of_objects_from_below) {
     expect_agreement(
         WORDS("--self-check", "--size", "401x333", "--objects", "2000", "--orbit", "-110,-35"));

@@ -27,7 +27,9 @@ void app_start(struct app *app, struct screen screen) {
 }
 
 void app_free(struct app *app) {
+    edit_mode_free(&app->edit);
     gizmo_free(&app->gizmo);
+    region_free(&app->region);
     selection_free(&app->selection);
     viewer_scene_free(&app->scene);
 }
@@ -71,8 +73,45 @@ void app_animate(struct app *app, double seconds) {
 static fpk_box visible_bounds(const struct app *app) {
     fpk_stats stats = {0};
     require(fpk_scene_get_stats(app->scene.pick_scene, &stats), "measure the scene");
-    const fpk_box aabb = aabb_grow(aabb_grow(app_ground(app), stats.bounds.min), stats.bounds.max);
+    fpk_box aabb = app_ground(app);
+    if (app->scene.hidden_count < app->scene.content_count) {
+        aabb = aabb_grow(aabb_grow(aabb, stats.bounds.min), stats.bounds.max);
+    }
+    if (app->scene.is_cut) {
+        aabb = aabb_grow(aabb, to_fpk(section_handle(&app->section)));
+    }
     return app->ray_frozen ? aabb_grow(aabb, app->frozen_ray.origin) : aabb;
+}
+
+static void preview_region(struct app *app) {
+    const fpk_region region = region_for_query(&app->region, app->orbit.screen.scale);
+    if (app->edit.object != 0) {
+        edit_mode_preview(&app->edit, &app->selection, &app->scene, &app->orbit.camera, &region);
+        journal(app, "region %zu points %zu elements", app->region.count,
+                app->edit.in_region.count);
+    } else {
+        selection_preview(&app->selection, &app->scene, &app->orbit.camera, &region);
+        journal(app, "region %zu points %zu objects", app->region.count,
+                app->selection.in_region.count);
+    }
+}
+
+/* The measure tool hovers over snaps, and edit mode over nothing. */
+static void update_hover(struct app *app) {
+    struct selection *selection = &app->selection;
+    const bool pointing = app->cursor_inside && app->gesture == GESTURE_NONE;
+    const bool wants_objects = !app->measure.on && app->edit.object == 0;
+    const fpk_object before = selection->hover.object;
+    selection_hover(selection, &app->scene, &app->orbit,
+                    pointing && wants_objects ? &app->cursor : NULL);
+    if (selection->hover.object != before) {
+        journal_hit(app, "hover", &selection->hover);
+    }
+    app->measure.hover.hit.found = false;
+    if (pointing && app->measure.on) {
+        const fpk_query query = selection_query(selection, &app->scene);
+        app->measure.hover = snap_at(&app->scene, &app->orbit, app->cursor, &query);
+    }
 }
 
 void app_update(struct app *app) {
@@ -80,6 +119,8 @@ void app_update(struct app *app) {
     struct selection *selection = &app->selection;
     if (app->gesture == GESTURE_GIZMO) {
         gizmo_drag(&app->gizmo, scene, selection, &app->orbit, app->cursor);
+    } else if (app->gesture == GESTURE_SECTION) {
+        section_drag(&app->section, scene, &app->orbit, app->cursor);
     }
     double seconds =
         viewer_scene_commit(scene); /* placing the gizmo needs the objects' new AABBs */
@@ -89,17 +130,10 @@ void app_update(struct app *app) {
     orbit_update(&app->orbit, visible_bounds(app));
 
     if (app->gesture == GESTURE_REGION) {
-        region_preview(selection, scene, &app->orbit);
-        journal(app, "region %zu points %zu objects", selection->outline_count,
-                selection->in_region.count);
+        preview_region(app);
     }
     /* A press keeps the hover that it began with, so that a dragged handle stays lit. */
     if (app->gesture != GESTURE_CLICK && app->gesture != GESTURE_GIZMO) {
-        const fpk_object before = selection->hover.object;
-        const bool pointing = app->cursor_inside && app->gesture == GESTURE_NONE;
-        selection_hover(selection, scene, &app->orbit, pointing ? &app->cursor : NULL);
-        if (selection->hover.object != before) {
-            journal_hit(app, "hover", &selection->hover);
-        }
+        update_hover(app);
     }
 }

@@ -2,14 +2,19 @@
 #ifndef FASTPICK_VIEWER_APP_H
 #define FASTPICK_VIEWER_APP_H
 
+#include "edit_mode.h"
 #include "gizmo.h"
+#include "measure.h"
 #include "options.h"
+#include "region.h"
+#include "section.h"
 
 enum gesture {
     GESTURE_NONE,
     GESTURE_CLICK, /* a press that has not yet moved far enough to be a drag */
     GESTURE_REGION,
     GESTURE_GIZMO,
+    GESTURE_SECTION,
     GESTURE_ORBIT,
     GESTURE_PAN
 };
@@ -21,7 +26,11 @@ struct app {
     struct viewer_scene scene;
     struct orbit orbit;
     struct selection selection;
+    struct region region;
     struct gizmo gizmo;
+    struct edit_mode edit;
+    struct section section;
+    struct measure measure;
     fpk_box initial_bounds; /* the scene's bounds at the start */
     double commit_seconds;  /* of the last update that edited the scene */
 

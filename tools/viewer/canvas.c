@@ -1,10 +1,6 @@
 #include "canvas.h"
 
-#include "failure.h"
-#include "palette.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 /* In physical pixels. The first two corners have the first colour. */
 static void add_quad(const struct canvas *canvas, const fpk_vec2 points[4], rgba first, rgba last) {
@@ -65,35 +61,11 @@ static void add_line(const struct canvas *canvas, fpk_vec2 a, fpk_vec2 b, rgba c
              color, color);
 }
 
-static int compare_floats(const void *left, const void *right) {
-    const float a = *(const float *)left;
-    const float b = *(const float *)right;
-    return (a > b) - (a < b);
+void canvas_span(const struct canvas *canvas, float left, float right, float top, rgba color) {
+    add_band(canvas, left, top, right, top + 1, color, color);
 }
 
-static void fill_row(const struct canvas *canvas, const fpk_vec2 *points, size_t count, float top,
-                     float *intersections, rgba color) {
-    const float y = top + 0.5F;
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        const fpk_vec2 a = points[i];
-        const fpk_vec2 b = points[(i + 1) % count];
-        if ((a.y > y) != (b.y > y)) {
-            intersections[found++] = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
-        }
-    }
-    qsort(intersections, found, sizeof *intersections, compare_floats);
-    for (size_t i = 0; i + 1 < found; i += 2) {
-        add_band(canvas, intersections[i], top, intersections[i + 1], top + 1, color, color);
-    }
-}
-
-void canvas_polygon(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color) {
-    float *intersections = allocate(count, sizeof *intersections);
-    for (int row = 0; (float)row < canvas->size.y * canvas->scale; row++) {
-        fill_row(canvas, points, count, (float)row, intersections, WITH_ALPHA(color, 0x1CU));
-    }
-    free(intersections);
+void canvas_outline(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color) {
     for (size_t i = 0; i < count; i++) {
         add_line(canvas, points[i], points[(i + 1) % count], color);
     }

@@ -15,8 +15,9 @@ struct canvas {
 void canvas_rect(const struct canvas *canvas, fpk_rect rect, rgba top, rgba bottom);
 /* With round corners. */
 void canvas_panel(const struct canvas *canvas, fpk_rect rect, rgba color);
-/* Outlined, and filled faintly by the even-odd rule. The points are in physical pixels. */
-void canvas_polygon(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color);
+/* These two are in physical pixels. A span is part of one row of them, and an outline is closed. */
+void canvas_span(const struct canvas *canvas, float left, float right, float top, rgba color);
+void canvas_outline(const struct canvas *canvas, const fpk_vec2 *points, size_t count, rgba color);
 
 /* Both return its width. What is wider than `room` ends in dots. */
 float canvas_text(const struct canvas *canvas, fpk_vec2 at, const char *text, rgba color,

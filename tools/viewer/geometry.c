@@ -33,12 +33,16 @@ static void index_quad(struct geometry *geometry, const size_t corners[4]) {
     }
 }
 
+static float lift_of(struct pen pen) {
+    return pen.on_top ? 0.9999F : 0;
+}
+
 void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen,
                                 rgba end_color) {
     const vec3s direction = vec3_normalize(glms_vec3_sub(to, from));
     const float half = pen.width / 2;
     const float cap = vec3_length(direction) > 0 ? 0 : half;
-    const float lift = pen.on_top ? 0.9999F : 0;
+    const float lift = lift_of(pen);
     const fpk_vec3 along = to_fpk(direction);
     const struct vertex corners[] = {{to_fpk(from), along, {-half, -cap}, pen.color, lift},
                                      {to_fpk(to), along, {-half, cap}, end_color, lift},
@@ -49,6 +53,15 @@ void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to,
 
 void geometry_add_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen) {
     geometry_add_fading_stroke(geometry, from, to, pen, pen.color);
+}
+
+void geometry_add_filled_triangle(struct geometry *geometry, const vec3s corners[3],
+                                  struct pen pen) {
+    for (size_t i = 0; i < 3; i++) {
+        geometry_add_vertex(geometry, (struct vertex){.position = to_fpk(corners[i]),
+                                                      .color = pen.color,
+                                                      .lift = lift_of(pen)});
+    }
 }
 
 void geometry_add_square(struct geometry *geometry, mat4s transform) {

@@ -33,6 +33,10 @@ void geometry_add_stroke(struct geometry *geometry, vec3s from, vec3s to, struct
 void geometry_add_fading_stroke(struct geometry *geometry, vec3s from, vec3s to, struct pen pen,
                                 rgba end_color);
 
+/* A triangle among the strokes, which like them is drawn over a face that it lies on. */
+void geometry_add_filled_triangle(struct geometry *geometry, const vec3s corners[3],
+                                  struct pen pen);
+
 /* From -1 to 1 on x and y, facing +z, then transformed. It shows a texture once, upright. */
 void geometry_add_square(struct geometry *geometry, mat4s transform);
 /* From -1 to 1. */

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define ARROW_PIXELS 90.0F
-#define SNAP_PIXELS 12.0F
 /* The limit of a drag, in pixels at the pivot. Near the horizon, moving the cursor by one pixel
  * would otherwise move the objects arbitrarily far. */
 #define LONGEST_DRAG 50000.0F
@@ -16,19 +15,6 @@
 enum { FIRST_ARROW = 0, FIRST_SQUARE = 3, CENTER = 6, HANDLES };
 
 static const vec3s axes[] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
-
-const char *snap_kind_name(fpk_snap_kind kind) {
-    switch (kind) {
-    case FPK_SNAP_VERTEX:
-        return "vertex";
-    case FPK_SNAP_MIDPOINT:
-        return "midpoint";
-    case FPK_SNAP_EDGE:
-        return "edge";
-    default:
-        return "surface";
-    }
-}
 
 static uint32_t add_arrow(struct viewer_scene *scene) {
     static const fpk_vec2 profile[] = {{0, 0.14F},      {0.018F, 0.14F}, {0.018F, 0.14F},
@@ -79,16 +65,6 @@ static mat4s handle_transform(size_t handle) {
     return glms_mat4_mul(y_to_axis, square);
 }
 
-static void set_hidden(struct viewer_scene *scene, size_t index, bool hidden) {
-    fpk_object_desc desc;
-    require(fpk_scene_get_object(scene->pick_scene, scene->handles[index], &desc),
-            "find the gizmo");
-    desc.hidden = hidden;
-    require(fpk_scene_set_object(scene->pick_scene, scene->handles[index], &desc),
-            "show the gizmo");
-    scene->edited = true;
-}
-
 void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct selection *selection,
                  const struct orbit *orbit) {
     const struct object_list *selected = &selection->objects;
@@ -116,7 +92,7 @@ void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct s
             viewer_scene_update_transforms(scene, index, 1);
         }
         if (shown != gizmo->shown) {
-            set_hidden(scene, index, !shown);
+            viewer_scene_set_state(scene, index, shown ? STATE_NORMAL : STATE_HIDDEN);
         }
     }
     gizmo->shown = shown;
@@ -125,25 +101,17 @@ void gizmo_place(struct gizmo *gizmo, struct viewer_scene *scene, const struct s
 /* Where the cursor is on the drag's axis or plane. */
 static bool project_cursor(const struct gizmo *gizmo, const struct orbit *orbit, fpk_vec2 cursor,
                            vec3s *point) {
-    fpk_ray ray;
-    if (!succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "drag")) {
-        return false;
-    }
-    ray = fpk_ray_make(
-        ray.origin, ray.direction); /* unclipped: the near and far planes move with the objects */
     bool found = false;
     if (gizmo->freedom == ALONG_AXIS) {
         float along = 0;
-        succeeded(fpk_ray_nearest_on_axis(&ray, to_fpk(gizmo->start), to_fpk(gizmo->direction),
-                                          &along, &found),
+        succeeded(fpk_camera_nearest_on_axis(&orbit->camera, cursor, to_fpk(gizmo->start),
+                                             to_fpk(gizmo->direction), &along, &found),
                   "drag");
         *point = glms_vec3_add(gizmo->start, glms_vec3_scale(gizmo->direction, along));
     } else {
         const fpk_plane plane = {to_fpk(gizmo->direction),
                                  -glms_vec3_dot(gizmo->direction, gizmo->start)};
-        fpk_vec3 on_plane = {0};
-        succeeded(fpk_ray_meet_plane(&ray, plane, &on_plane, &found), "drag");
-        *point = to_cglm(on_plane);
+        found = orbit_meet_plane(orbit, cursor, plane, point);
     }
     return found && vec3_length(glms_vec3_sub(*point, gizmo->start)) <
                         LONGEST_DRAG * orbit_pixel_size(orbit, gizmo->start);
@@ -198,16 +166,12 @@ static void move_selection(struct gizmo *gizmo, struct viewer_scene *scene,
 static bool find_snap(struct gizmo *gizmo, const struct viewer_scene *scene,
                       const struct selection *selection, const struct orbit *orbit,
                       fpk_vec2 cursor) {
-    fpk_query query = content_query(scene);
+    fpk_query query = selection_query(selection, scene);
     query.ignore_objects = selection->objects.handles;
     query.ignore_object_count = selection->objects.count;
     query.ignore_sorted = true;
-    const uint32_t kinds = FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT | FPK_SNAP_EDGE | FPK_SNAP_SURFACE;
-    succeeded(fpk_scene_snap(scene->pick_scene, &orbit->camera, cursor,
-                             SNAP_PIXELS * orbit->screen.scale, kinds, &query, &gizmo->snap,
-                             &gizmo->snap_kind),
-              "snap");
-    return gizmo->snap.found;
+    gizmo->snap = snap_at(scene, orbit, cursor, &query);
+    return gizmo->snap.hit.found;
 }
 
 /* The part of an offset that the handle allows. */
@@ -221,11 +185,11 @@ static vec3s constrain(const struct gizmo *gizmo, vec3s offset) {
 
 void gizmo_drag(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                 const struct orbit *orbit, fpk_vec2 cursor) {
-    gizmo->snap.found = false;
+    gizmo->snap.hit.found = false;
     vec3s point;
     vec3s offset;
     if (gizmo->snapping && find_snap(gizmo, scene, selection, orbit, cursor)) {
-        offset = glms_vec3_sub(to_cglm(gizmo->snap.position), gizmo->start);
+        offset = glms_vec3_sub(to_cglm(gizmo->snap.hit.position), gizmo->start);
     } else if (project_cursor(gizmo, orbit, cursor, &point)) {
         offset = glms_vec3_sub(point, gizmo->grip);
     } else {
@@ -240,5 +204,5 @@ void gizmo_release(struct gizmo *gizmo, struct viewer_scene *scene, struct selec
         move_selection(gizmo, scene, selection, (vec3s){{0, 0, 0}});
     }
     gizmo->dragging = false;
-    gizmo->snap.found = false;
+    gizmo->snap.hit.found = false;
 }

@@ -3,6 +3,7 @@
 #define FASTPICK_VIEWER_GIZMO_H
 
 #include "selection.h"
+#include "snap.h"
 
 struct gizmo {
     bool shown, snapping;
@@ -16,8 +17,7 @@ struct gizmo {
     vec3s grip;      /* the cursor's point on the axis or plane when the drag began */
     vec3s offset;    /* the translation so far */
     vec3s *origins;  /* the selected objects' translations when the drag began */
-    fpk_hit snap;
-    fpk_snap_kind snap_kind;
+    struct snap snap;
 };
 
 /* Adds the gizmo's handles, after every other prototype and before viewer_scene_finish. */
@@ -36,7 +36,5 @@ void gizmo_drag(struct gizmo *gizmo, struct viewer_scene *scene, struct selectio
 /* Ends the drag. Without `keep`, the objects return to where they were. */
 void gizmo_release(struct gizmo *gizmo, struct viewer_scene *scene, struct selection *selection,
                    bool keep);
-
-const char *snap_kind_name(fpk_snap_kind kind);
 
 #endif

@@ -25,7 +25,7 @@ struct vertex {
 
 struct instance {
     mat4s transform;
-    rgba color;
+    rgba color;     /* with an alpha of 0, it is not drawn */
     rgba highlight; /* laid over the surface, by its alpha */
     uint32_t id;
 };
@@ -34,13 +34,14 @@ struct instance {
 struct uniforms {
     mat4s view_projection; /* to a clip-space depth of 0 to 1, either way round */
     vec3s eye;             /* of an orthographic camera: from its target to its eye */
-    float perspective;     /* 1 or 0, as are the last three */
+    float perspective;     /* 1 or 0, as are cut, lit, stroke and ids */
     vec3s light;           /* the direction towards the light */
     float near_depth;
     fpk_vec2 half_screen; /* physical pixels */
     float scale;
-    float unused[2];
-    float lit, stroke, ids;
+    float unused;
+    float cut, lit, stroke, ids;
+    fpk_plane section; /* with `cut`, what is on its negative side is not drawn */
 };
 
 enum gpu_buffer_kind {

@@ -63,6 +63,9 @@ static void add_primitive(const struct viewer_scene *scene, const fpk_hit *hit,
                           struct geometry *strokes, struct pen pen) {
     const struct prototype *prototype = viewer_scene_prototype(scene, (size_t)hit->user_data);
     const mat4s *transform = &scene->instances[hit->user_data].transform;
+    if (hit->on_cap) {
+        return;
+    }
     if (prototype->shape.shape == FPK_SHAPE_BOX) {
         fpk_box face = prototype->shape.box;
         float *const bounds[] = {&face.max.x, &face.min.x, &face.max.y,
@@ -160,9 +163,44 @@ static void add_drag(const struct gizmo *gizmo, struct geometry *strokes) {
     const struct pen pen = {WITH_ALPHA(COLOR_TEXT, 0xB0U), 1.25F, true};
     geometry_add_stroke(strokes, gizmo->start, gizmo->pivot, pen);
     add_dot(strokes, gizmo->start, COLOR_TEXT, 4);
-    if (gizmo->snap.found) {
-        geometry_add_stroke(strokes, to_cglm(gizmo->snap.position), gizmo->pivot, pen);
-        add_dot(strokes, to_cglm(gizmo->snap.position), COLOR_REGION, 14);
+    if (gizmo->snap.hit.found) {
+        geometry_add_stroke(strokes, to_cglm(gizmo->snap.hit.position), gizmo->pivot, pen);
+        add_dot(strokes, to_cglm(gizmo->snap.hit.position), COLOR_REGION, 14);
+    }
+}
+
+/* The plane's outline around the content, and its handle on a piece of the axis. */
+static void add_section(const struct app *app, struct geometry *strokes) {
+    const struct section *section = &app->section;
+    const vec3s handle = section_handle(section);
+    mat4s flatten = glms_mat4_identity();
+    for (size_t i = 0; i < 3; i++) {
+        const bool is_axis = section->axis.raw[i] != 0;
+        flatten.raw[i][i] = is_axis ? 0 : 1;
+        flatten.raw[3][i] = is_axis ? handle.raw[i] : 0;
+    }
+    add_aabb_edges(strokes, section->bounds, &flatten,
+                   (struct pen){WITH_ALPHA(COLOR_SECTION, 0x70U), 1.25F, false});
+    const vec3s reach = glms_vec3_scale(section->axis, 28 * app->orbit.screen.scale *
+                                                           orbit_pixel_size(&app->orbit, handle));
+    geometry_add_stroke(strokes, glms_vec3_sub(handle, reach), glms_vec3_add(handle, reach),
+                        (struct pen){COLOR_SECTION, 2, true});
+    add_dot(strokes, handle, COLOR_SECTION, 10);
+}
+
+static void add_measure(const struct measure *measure, struct geometry *strokes) {
+    const struct snap *far_end = measure_far_end(measure);
+    if (far_end != NULL) {
+        const vec3s from = to_cglm(measure->ends[0].hit.position);
+        const vec3s to = to_cglm(far_end->hit.position);
+        geometry_add_stroke(strokes, from, to, (struct pen){COLOR_PANEL, 4, true});
+        geometry_add_stroke(strokes, from, to, (struct pen){COLOR_HIT, 2, true});
+    }
+    if (measure->hover.hit.found) {
+        add_dot(strokes, to_cglm(measure->hover.hit.position), COLOR_REGION, 10);
+    }
+    for (size_t i = 0; i < measure->end_count; i++) {
+        add_dot(strokes, to_cglm(measure->ends[i].hit.position), COLOR_HIT, 7);
     }
 }
 
@@ -180,5 +218,9 @@ size_t guides_build(const struct app *app, struct geometry *strokes) {
     if (app->gizmo.dragging) {
         add_drag(&app->gizmo, strokes);
     }
+    if (app->scene.is_cut) {
+        add_section(app, strokes);
+    }
+    add_measure(&app->measure, strokes);
     return bvh_aabb_count;
 }

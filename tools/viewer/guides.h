@@ -1,4 +1,5 @@
-/* The lines that are not objects: the grid, bounds, the hit, the frozen ray and the BVH. */
+/* The lines that are not objects: the grid, bounds, the hit, the frozen ray, the BVH, the section
+ * plane and a measurement. */
 #ifndef FASTPICK_VIEWER_GUIDES_H
 #define FASTPICK_VIEWER_GUIDES_H
 

@@ -3,6 +3,7 @@
 #include "failure.h"
 #include "guides.h"
 #include "palette.h"
+#include "region_canvas.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -25,7 +26,7 @@ struct row {
 };
 
 struct table {
-    struct row rows[32];
+    struct row rows[48];
     size_t count;
 };
 
@@ -81,7 +82,10 @@ static void add_hit(struct table *table, const struct viewer_scene *scene, const
                     const char *label, rgba color) {
     const struct prototype *prototype = viewer_scene_prototype(scene, (size_t)hit->user_data);
     add_row(table, label, color, "%s", scene->objects[hit->user_data].name);
-    if (prototype->shape.shape == FPK_SHAPE_SPHERE || prototype->shape.shape == FPK_SHAPE_CAPSULE) {
+    if (hit->on_cap) {
+        add_row(table, "Cap", COLOR_TEXT, "of plane %u", (unsigned)hit->primitive);
+    } else if (prototype->shape.shape == FPK_SHAPE_SPHERE ||
+               prototype->shape.shape == FPK_SHAPE_CAPSULE) {
         add_row(table, "Shape", COLOR_TEXT, "exact %s",
                 prototype->shape.shape == FPK_SHAPE_SPHERE ? "sphere" : "capsule");
     } else {
@@ -101,6 +105,38 @@ static void add_vector(struct table *table, const char *label, vec3s v) {
         add_row(table, "", COLOR_TEXT, "y  %.7g", v.y);
         add_row(table, "", COLOR_TEXT, "z  %.7g", v.z);
     }
+}
+
+static void add_snap(struct table *table, const struct viewer_scene *scene, const char *label,
+                     const struct snap *snap) {
+    add_row(table, label, COLOR_REGION, "%s of %s", snap_kind_name(snap->kind),
+            scene->objects[snap->hit.user_data].name);
+}
+
+static void add_measure(struct table *table, const struct app *app) {
+    const struct measure *measure = &app->measure;
+    const struct snap *first = measure->end_count > 0 ? &measure->ends[0] : &measure->hover;
+    if (!first->hit.found) {
+        add_row(table, "From", COLOR_LABEL, "nothing");
+        return;
+    }
+    add_snap(table, &app->scene, "From", first);
+    if (measure_far_end(measure) != NULL) {
+        add_snap(table, &app->scene, "To", measure_far_end(measure));
+        add_vector(table, "Span", measure_span(measure));
+        add_row(table, "Length", COLOR_HIT, "%.5g", vec3_length(measure_span(measure)));
+    }
+}
+
+static void add_elements(struct table *table, const struct app *app) {
+    const struct edit_mode *edit = &app->edit;
+    const bool is_dragging = app->gesture == GESTURE_REGION;
+    add_row(table, "Editing", COLOR_TEXT, "%s",
+            app->scene.objects[viewer_scene_index(&app->scene, edit->object)].name);
+    add_row(table, is_dragging ? "In region" : "Selected", COLOR_SELECTED, "%zu %s",
+            is_dragging ? edit->in_region.count : edit->selected.count,
+            edit_mode_kind_name(edit, &app->scene));
+    add_time(table, "Select", edit->region_seconds);
 }
 
 static void add_selection(struct table *table, const struct app *app) {
@@ -123,9 +159,8 @@ static void add_selection(struct table *table, const struct app *app) {
     if (app->gizmo.dragging) {
         add_vector(table, "Moved", app->gizmo.offset);
     }
-    if (app->gizmo.snap.found) {
-        add_row(table, "Snapped", COLOR_REGION, "%s of %s", snap_kind_name(app->gizmo.snap_kind),
-                app->scene.objects[app->gizmo.snap.user_data].name);
+    if (app->gizmo.snap.hit.found) {
+        add_snap(table, &app->scene, "Snapped", &app->gizmo.snap);
     }
 }
 
@@ -147,7 +182,19 @@ static void draw_readout(const struct app *app, const struct frame_stats *stats,
     add_row(&table, "ISA", COLOR_TEXT, "%s", fpk_isa_name());
     add_row(&table, "Draws", COLOR_TEXT, "%u, in %s", (unsigned)stats->draws, gpu_name);
     add_gap(&table);
-    add_selection(&table, app);
+    if (app->measure.on) {
+        add_measure(&table, app);
+    } else {
+        (app->edit.object != 0 ? add_elements : add_selection)(&table, app);
+    }
+    if (app->scene.hidden_count + app->scene.locked_count > 0) {
+        add_row(&table, "Hidden", COLOR_TEXT, "%zu", app->scene.hidden_count);
+        add_row(&table, "Locked", COLOR_TEXT, "%zu", app->scene.locked_count);
+    }
+    if (app->scene.is_cut) {
+        add_row(&table, "Section", COLOR_SECTION, "%s = %.5g", section_axis_name(&app->section),
+                section_coordinate(&app->section));
+    }
     if (app->bvh_level != NO_BVH_LEVEL) {
         add_gap(&table);
         add_row(&table, "BVH", COLOR_BVH, "%s, level %d",
@@ -166,6 +213,8 @@ static void draw_keys(const struct canvas *canvas) {
                                           {"Middle drag", "pan"},
                                           {"Wheel", "zoom"},
                                           {"F", "frame the selection"},
+                                          {"V, N", "hide, lock it"},
+                                          {"Shift V, N", "show, unlock all"},
                                           {"Esc", "cancel, deselect"},
                                           {"P", "save a picture"},
                                           {"K, H", "hide keys, HUD"}};
@@ -200,9 +249,15 @@ static void draw_switch(const struct canvas *canvas, const struct bar_switch *it
 /* The switches, in as many rows as the window's width calls for. Returns the bar's top. */
 static float draw_bar(const struct app *app, const struct canvas *canvas) {
     const struct selection *selection = &app->selection;
+    const bool is_editing = app->edit.object != 0;
+    const fpk_select_mode mode = is_editing ? edit_mode_select_mode(selection) : selection->mode;
     const struct bar_switch switches[] = {
-        {"M", select_mode_name(selection->mode), selection->mode != FPK_SELECT_TOUCHING},
-        {"L", "lasso", selection->lasso},
+        {"M", select_mode_name(mode), mode != FPK_SELECT_TOUCHING},
+        {"L", region_shape_name(app->region.shape), app->region.shape != FPK_REGION_RECT},
+        {"E", is_editing ? edit_mode_kind_name(&app->edit, &app->scene) : "edit", is_editing},
+        {"X", "x-ray", selection->x_ray},
+        {"C", "section", app->scene.is_cut},
+        {"D", "measure", app->measure.on},
         {"S", "snap", app->gizmo.snapping},
         {"R", "freeze ray", app->ray_frozen},
         {"B", "BVH level", app->bvh_level != NO_BVH_LEVEL},
@@ -239,19 +294,40 @@ static void draw_notice(const char *notice, const struct canvas *canvas, float b
     canvas_text(canvas, at, notice, COLOR_TEXT, room);
 }
 
-static void draw_region(const struct selection *selection, const struct canvas *canvas) {
-    const fpk_vec2 from = selection->outline[0];
-    const fpk_vec2 to = selection->outline[selection->outline_count - 1];
-    const fpk_vec2 rectangle[] = {from, {to.x, from.y}, to, {from.x, to.y}};
-    canvas_polygon(canvas, selection->lasso ? selection->outline : rectangle,
-                   selection->lasso ? selection->outline_count : 4, COLOR_REGION);
+/* The length, beside the middle of the line. */
+static void draw_length(const struct app *app, const struct canvas *canvas) {
+    const vec3s span = measure_span(&app->measure);
+    const vec3s middle =
+        glms_vec3_add(to_cglm(app->measure.ends[0].hit.position), glms_vec3_scale(span, 0.5F));
+    fpk_vec2 at;
+    if (orbit_project(&app->orbit, middle, &at)) {
+        char text[32];
+        snprintf(text, sizeof text, "%.5g", vec3_length(span));
+        at = (fpk_vec2){at.x / canvas->scale + 14, at.y / canvas->scale - 14 - FONT_HEIGHT};
+        canvas_panel(
+            canvas,
+            (fpk_rect){at.x - 6, at.y - 4, canvas_text_width(canvas, text) + 12, FONT_HEIGHT + 8},
+            COLOR_PANEL);
+        canvas_text(canvas, at, text, COLOR_HIT, INFINITY);
+    }
+}
+
+static void draw_tools(const struct app *app, const struct canvas *canvas) {
+    if (app->gesture == GESTURE_REGION) {
+        const fpk_region region = region_for_query(&app->region, canvas->scale);
+        canvas_region(canvas, &region, COLOR_REGION);
+    }
+    if (app->region.shape == FPK_REGION_BRUSH && app->cursor_inside && !app->measure.on) {
+        canvas_circle(canvas, app->cursor, BRUSH_RADIUS * canvas->scale, COLOR_REGION);
+    }
+    if (measure_far_end(&app->measure) != NULL) {
+        draw_length(app, canvas);
+    }
 }
 
 void hud_build(const struct app *app, const struct frame_stats *stats,
                const struct canvas *canvas) {
-    if (app->gesture == GESTURE_REGION) {
-        draw_region(&app->selection, canvas);
-    }
+    draw_tools(app, canvas);
     float bar_top = canvas->size.y - BAR_HEIGHT;
     if (app->hud_shown) {
         draw_readout(app, stats, canvas);

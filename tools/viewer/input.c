@@ -1,10 +1,9 @@
 #include "input.h"
 
-#include "guides.h"
 #include "journal.h"
+#include "keys.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define DRAG_THRESHOLD 4.0F /* logical pixels */
 
@@ -20,14 +19,18 @@ static void on_press(struct app *app, const struct event *event) {
     }
 }
 
-/* The gizmo is grabbed only once the cursor moves, so that a click selects what is behind it. */
+/* A handle is grabbed only once the cursor moves, so that a click selects what is behind it. */
 static void start_drag(struct app *app) {
     if (gizmo_grab(&app->gizmo, &app->scene, &app->selection, &app->orbit, app->press.cursor)) {
         app->gesture = GESTURE_GIZMO;
         journal_hit(app, "grab", &app->selection.hover);
-    } else {
+    } else if (section_grab(&app->section, &app->orbit, app->press.cursor)) {
+        app->gesture = GESTURE_SECTION;
+        journal(app, "grab section");
+    } else if (!app->measure.on) {
         app->gesture = GESTURE_REGION;
-        region_extend(&app->selection, app->press.cursor);
+        app->region.count = 0;
+        region_extend(&app->region, app->press.cursor);
     }
 }
 
@@ -40,7 +43,7 @@ static void on_move(struct app *app, fpk_vec2 cursor) {
         start_drag(app);
     }
     if (app->gesture == GESTURE_REGION) {
-        region_extend(&app->selection, cursor);
+        region_extend(&app->region, cursor);
     } else if (app->gesture == GESTURE_ORBIT) {
         orbit_turn(&app->orbit, movement);
     } else if (app->gesture == GESTURE_PAN) {
@@ -50,28 +53,61 @@ static void on_move(struct app *app, fpk_vec2 cursor) {
 
 static void end_gizmo_drag(struct app *app, bool keep) {
     const char *snapped =
-        keep && app->gizmo.snap.found ? snap_kind_name(app->gizmo.snap_kind) : NULL;
+        keep && app->gizmo.snap.hit.found ? snap_kind_name(app->gizmo.snap.kind) : NULL;
     gizmo_release(&app->gizmo, &app->scene, &app->selection, keep);
     const vec3s offset = app->gizmo.offset;
     journal(app, "moved %g %g %g%s%s", offset.x, offset.y, offset.z, snapped != NULL ? " to " : "",
             snapped != NULL ? snapped : "");
 }
 
-static void on_release(struct app *app, const struct event *event) {
-    if (event->button != app->press.button) {
-        return;
+/* In edit mode, a click is a dab of a small brush. */
+static void click_elements(struct app *app) {
+    const float radius = app->region.shape == FPK_REGION_BRUSH ? BRUSH_RADIUS : PICK_RADIUS;
+    const fpk_region dab = {FPK_REGION_BRUSH, radius * app->orbit.screen.scale,
+                            .points = &app->press.cursor, .point_count = 1};
+    edit_mode_preview(&app->edit, &app->selection, &app->scene, &app->orbit.camera, &dab);
+}
+
+static void end_elements(struct app *app) {
+    if (app->gesture == GESTURE_CLICK) {
+        click_elements(app);
     }
+    edit_mode_accept(&app->edit, app->press.shift);
+    journal(app, "selected %zu %s", app->edit.selected.count,
+            edit_mode_kind_name(&app->edit, &app->scene));
+}
+
+static void end_objects(struct app *app) {
     struct selection *selection = &app->selection;
     if (app->gesture == GESTURE_CLICK) {
         selection_click(selection, &app->scene, &app->orbit, app->press.cursor, app->press.shift);
         journal_hit(app, "click", &selection->hit);
-    } else if (app->gesture == GESTURE_REGION) {
-        region_accept(selection, &app->scene, app->press.shift);
-    } else if (app->gesture == GESTURE_GIZMO) {
-        end_gizmo_drag(app, true);
+    } else {
+        selection_accept_preview(selection, &app->scene, app->press.shift);
     }
-    if (app->gesture == GESTURE_CLICK || app->gesture == GESTURE_REGION) {
-        journal(app, "selected %zu", selection->objects.count);
+    journal(app, "selected %zu", selection->objects.count);
+}
+
+static void end_measure_click(struct app *app) {
+    const struct measure *measure = &app->measure;
+    if (measure_click(&app->measure) && measure->end_count == 2) {
+        journal(app, "measured %g from %s to %s", vec3_length(measure_span(measure)),
+                snap_kind_name(measure->ends[0].kind), snap_kind_name(measure->ends[1].kind));
+    }
+}
+
+static void on_release(struct app *app, const struct event *event) {
+    if (event->button != app->press.button) {
+        return;
+    }
+    if (app->gesture == GESTURE_GIZMO) {
+        end_gizmo_drag(app, true);
+    } else if (app->gesture == GESTURE_SECTION) {
+        journal_section(app);
+    } else if (app->gesture == GESTURE_CLICK && app->measure.on) {
+        end_measure_click(app);
+    } else if (app->gesture == GESTURE_CLICK || app->gesture == GESTURE_REGION) {
+        (app->edit.object != 0 ? end_elements : end_objects)(app);
     }
     app->gesture = GESTURE_NONE;
 }
@@ -79,8 +115,12 @@ static void on_release(struct app *app, const struct event *event) {
 static void cancel_gesture(struct app *app) {
     if (app->gesture == GESTURE_GIZMO) {
         end_gizmo_drag(app, false);
+    } else if (app->gesture == GESTURE_SECTION) {
+        section_cancel_drag(&app->section, &app->scene);
+        journal_section(app);
     } else if (app->gesture == GESTURE_REGION) {
-        region_cancel(&app->selection, &app->scene);
+        selection_cancel_preview(&app->selection, &app->scene);
+        app->edit.in_region.count = 0;
     }
     app->gesture = GESTURE_NONE;
 }
@@ -88,88 +128,10 @@ static void cancel_gesture(struct app *app) {
 static void on_escape(struct app *app) {
     if (app->gesture == GESTURE_NONE) {
         selection_clear(&app->selection, &app->scene);
+        app->edit.selected.count = app->measure.end_count = 0;
         journal(app, "selected 0");
     }
     cancel_gesture(app);
-}
-
-static void frame_selection(struct app *app) {
-    const struct viewer_scene *scene = &app->scene;
-    const struct object_list *selected = &app->selection.objects;
-    orbit_frame(&app->orbit,
-                selected->count > 0
-                    ? viewer_scene_bounds(scene, selected->handles, selected->count)
-                    : viewer_scene_bounds(scene, scene->handles, scene->content_count));
-}
-
-static void toggle_frozen_ray(struct app *app) {
-    app->ray_frozen =
-        !app->ray_frozen &&
-        succeeded(fpk_camera_ray(&app->orbit.camera, app->cursor, &app->frozen_ray), "freeze");
-}
-
-static void toggle_motion(struct app *app) {
-    if (app->options.model_path == NULL) {
-        app->moving = !app->moving;
-    } else {
-        snprintf(app->notice, sizeof app->notice, "Only the built-in scene moves");
-    }
-}
-
-static size_t aabb_count_at(const struct app *app, int level) {
-    return level >= 0 ? guides_bvh_level(app, level, NULL, 0) : 0;
-}
-
-/* Stepping past the root or the deepest level hides the BVH. The deepest level is the last that has
- * more AABBs than the one above. */
-static void step_bvh_level(struct app *app, bool back) {
-    const int level = app->bvh_level + (back ? -1 : 1);
-    const bool inside =
-        back ? level >= 0 : aabb_count_at(app, level) > aabb_count_at(app, level - 1);
-    app->bvh_level = inside ? level : NO_BVH_LEVEL;
-    journal(app, "tree %zu boxes", aabb_count_at(app, app->bvh_level));
-}
-
-static bool *switch_of(struct app *app, char key) {
-    switch (key) {
-    case 'o':
-        return &app->orbit.orthographic;
-    case 'z':
-        return &app->orbit.reversed_z;
-    case 's':
-        return &app->gizmo.snapping;
-    case 'l': /* an outline cannot change its kind half way */
-        return app->gesture == GESTURE_REGION ? NULL : &app->selection.lasso;
-    case 'h':
-        return &app->hud_shown;
-    case 'k':
-        return &app->keys_shown;
-    case 'p':
-        return &app->screenshot_wanted;
-    case 'q':
-        return &app->quit;
-    default:
-        return NULL;
-    }
-}
-
-static void on_key(struct app *app, const struct event *event) {
-    bool *on = switch_of(app, event->key);
-    if (on != NULL) {
-        *on = !*on;
-    } else if (event->key == 'm') {
-        app->selection.mode = (app->selection.mode + 1) % (FPK_SELECT_VISIBLE + 1);
-    } else if (event->key == 'f' && app->gesture == GESTURE_NONE) {
-        frame_selection(app);
-    } else if (event->key == 'r') {
-        toggle_frozen_ray(app);
-    } else if (event->key == 'b') {
-        step_bvh_level(app, event->shift);
-    } else if (event->key == ' ') {
-        toggle_motion(app);
-    } else if (event->key == KEY_ESCAPE) {
-        on_escape(app);
-    }
 }
 
 /* Cursor moves are merged until the next frame. Other events may act on the hover, so they need it
@@ -203,7 +165,11 @@ void input_handle(struct app *app, const struct event *event) {
     case EVENT_KEY:
         app->notice[0] = '\0';
         app_update(app);
-        on_key(app, event);
+        if (event->key == KEY_ESCAPE) {
+            on_escape(app);
+        } else {
+            keys_handle(app, event);
+        }
         break;
     }
 }

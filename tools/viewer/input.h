@@ -1,4 +1,4 @@
-/* What the mouse and the keys do. */
+/* Turns events into gestures, and says what the mouse does. */
 #ifndef FASTPICK_VIEWER_INPUT_H
 #define FASTPICK_VIEWER_INPUT_H
 

@@ -15,13 +15,22 @@ void journal(const struct app *app, const char *format, ...) {
     }
 }
 
+void journal_section(const struct app *app) {
+    if (app->scene.is_cut) {
+        journal(app, "section %s %g", section_axis_name(&app->section),
+                section_coordinate(&app->section));
+    } else {
+        journal(app, "section off");
+    }
+}
+
 void journal_hit(const struct app *app, const char *event, const fpk_hit *hit) {
     if (!hit->found) {
         journal(app, "%s nothing", event);
     } else if (app->options.log) {
         printf("%s ", event);
         text_print_json(stdout, app->scene.objects[hit->user_data].name);
-        journal(app, " primitive %u at %g %g %g", (unsigned)hit->primitive, hit->position.x,
-                hit->position.y, hit->position.z);
+        journal(app, " %s %u at %g %g %g", hit->on_cap ? "cap" : "primitive",
+                (unsigned)hit->primitive, hit->position.x, hit->position.y, hit->position.z);
     }
 }

@@ -7,5 +7,6 @@
 
 PRINTF_LIKE(2) void journal(const struct app *app, const char *format, ...);
 void journal_hit(const struct app *app, const char *event, const fpk_hit *hit);
+void journal_section(const struct app *app);
 
 #endif

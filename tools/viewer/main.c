@@ -83,6 +83,16 @@ static void click_at(struct app *app, const uint32_t pixel[2]) {
     app_update(app);
 }
 
+static void press_keys(struct app *app, const char *letters) {
+    for (; *letters != '\0'; letters++) {
+        const bool shift = *letters < 'a';
+        input_handle(app, &(struct event){EVENT_KEY,
+                                          .key = (char)(shift ? *letters - 'A' + 'a' : *letters),
+                                          .shift = shift});
+    }
+    app_update(app);
+}
+
 /* Returns the exit status. */
 static int run_once(struct app *app, struct painter *painter) {
     const char *path = app->options.screenshot_path;
@@ -128,6 +138,9 @@ int main(int count, char **arguments) {
     app_start(&app, interactive ? window_screen(window) : picture);
     if (options->clicks) {
         click_at(&app, options->click);
+    }
+    if (options->keys != NULL) {
+        press_keys(&app, options->keys);
     }
 
     int status = EXIT_SUCCESS;

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum flag {
     FLAG_OBJECTS,
@@ -16,6 +17,7 @@ enum flag {
     FLAG_ORTHO,
     FLAG_REVERSED_Z,
     FLAG_CLICK,
+    FLAG_KEYS,
     FLAG_SCALE,
     FLAG_FONT,
     FLAG_NO_HUD,
@@ -38,6 +40,9 @@ static const flag_spec flags[] = {
     [FLAG_REVERSED_Z] = {"--reversed-z", .help = "start with a depth of 1 at the near plane"},
     [FLAG_CLICK] = {"--click", .value = "X,Y", .help = "start with a click on that pixel",
                     .wanted = PIXEL_WANTED},
+    [FLAG_KEYS] = {"--keys", .value = "LETTERS",
+                   .help = "then press these keys; a capital is with Shift",
+                   .wanted = "letters from a to z, small or capital"},
     [FLAG_SCALE] = {"--scale", .value = "PERCENT",
                     .help = "the size of text, lines and the gizmo (the display's)",
                     .wanted = "a whole number from 50 to 400"},
@@ -84,6 +89,9 @@ static bool take_flag(size_t which, const char *value, void *context) {
         return parse_orbit(value, &set->yaw, &set->pitch);
     case FLAG_CLICK:
         return parse_pixel(value, &set->click[0], &set->click[1]);
+    case FLAG_KEYS:
+        set->keys = value;
+        return value[strspn(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")] == '\0';
     case FLAG_SCALE:
         return parse_whole(value, 50, 400, &set->scale);
     case FLAG_PICK_OFFSET:

@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 struct options {
-    const char *model_path, *screenshot_path, *font_path; /* or NULL */
-    int32_t objects;                                      /* 0 if not given */
+    const char *model_path, *screenshot_path, *font_path, *keys; /* or NULL */
+    int32_t objects;                                             /* 0 if not given */
     uint32_t size[2];
     float yaw, pitch;  /* degrees */
     uint32_t click[2]; /* if `clicks` */

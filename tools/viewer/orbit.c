@@ -1,5 +1,7 @@
 #include "orbit.h"
 
+#include <fastpick/gizmo.h>
+
 #include <math.h>
 
 #define FIELD_OF_VIEW (35 * RADIANS_PER_DEGREE)
@@ -71,6 +73,24 @@ void orbit_zoom(struct orbit *orbit, fpk_vec2 cursor, float notches, float scene
     orbit_pan(orbit, (fpk_vec2){((float)orbit->screen.width / 2 - cursor.x) * shrink,
                                 ((float)orbit->screen.height / 2 - cursor.y) * shrink});
     orbit->distance = distance;
+}
+
+bool orbit_project(const struct orbit *orbit, vec3s point, fpk_vec2 *pixel) {
+    bool in_front = false;
+    return fpk_camera_project(&orbit->camera, to_fpk(point), pixel, &in_front) == FPK_OK &&
+           in_front;
+}
+
+bool orbit_meet_plane(const struct orbit *orbit, fpk_vec2 pixel, fpk_plane plane, vec3s *point) {
+    fpk_ray ray;
+    fpk_vec3 met = {0};
+    bool found = false;
+    if (fpk_camera_ray(&orbit->camera, pixel, &ray) == FPK_OK) {
+        ray = fpk_ray_make(ray.origin, ray.direction);
+        (void)fpk_ray_meet_plane(&ray, plane, &met, &found);
+    }
+    *point = to_cglm(met);
+    return found;
 }
 
 float orbit_pixel_size(const struct orbit *orbit, vec3s point) {

@@ -30,6 +30,11 @@ vec3s orbit_right(const struct orbit *orbit);
 vec3s orbit_up(const struct orbit *orbit);
 vec3s orbit_back(const struct orbit *orbit);
 
+/* Where a point is drawn, in physical pixels. False if it is behind the eye. */
+bool orbit_project(const struct orbit *orbit, vec3s point, fpk_vec2 *pixel);
+/* Where the ray through a pixel meets a plane, even outside the near and far planes. */
+bool orbit_meet_plane(const struct orbit *orbit, fpk_vec2 pixel, fpk_plane plane, vec3s *point);
+
 /* The world size of a physical pixel at that point; 0 behind the eye. */
 float orbit_pixel_size(const struct orbit *orbit, vec3s point);
 

@@ -1,9 +1,12 @@
 #include "painter.h"
 
+#include "caps.h"
+#include "element_strokes.h"
 #include "failure.h"
 #include "guides.h"
 #include "palette.h"
 
+#include <math.h>
 #include <string.h>
 
 void painter_init(struct painter *painter, struct gpu *gpu, const char *font_path) {
@@ -15,7 +18,8 @@ void painter_init(struct painter *painter, struct gpu *gpu, const char *font_pat
 }
 
 void painter_free(struct painter *painter) {
-    struct stream *const streams[] = {&painter->backdrop, &painter->guides, &painter->overlay};
+    struct stream *const streams[] = {&painter->backdrop, &painter->caps, &painter->elements,
+                                      &painter->guides, &painter->overlay};
     for (size_t i = 0; i < COUNT_OF(streams); i++) {
         geometry_free(&streams[i]->next);
         geometry_free(&streams[i]->uploaded);
@@ -98,6 +102,14 @@ static struct uniforms world_uniforms(const struct orbit *orbit) {
         .scale = orbit->screen.scale};
 }
 
+/* The plane moves out a little, so that a face that lies in it is drawn whole, as it is picked. */
+static struct uniforms with_section(struct uniforms uniforms, const struct app *app) {
+    uniforms.cut = app->scene.is_cut ? 1 : 0;
+    uniforms.section = app->scene.section;
+    uniforms.section.offset += ldexpf(fabsf(uniforms.section.offset) + app_scene_size(app), -20);
+    return uniforms;
+}
+
 static void use_pixels(struct gpu *gpu, struct screen screen) {
     const vec3s per_pixel = {{2 / (float)screen.width, -2 / (float)screen.height, 1}};
     const struct uniforms uniforms = {
@@ -122,12 +134,27 @@ static struct uniforms begin(struct painter *painter, struct app *app, bool anti
     return uniforms;
 }
 
-static void draw_guides(struct painter *painter, const struct app *app, struct uniforms uniforms) {
-    painter->stats.bvh_aabb_count = guides_build(app, &painter->guides.next);
-    painter->stats.uploaded += upload(painter->gpu, &painter->guides);
+static void draw_caps(struct painter *painter, const struct app *app, struct uniforms uniforms) {
+    caps_build(&app->scene, &app->orbit, uniforms.ids > 0, &painter->caps.next);
+    painter->stats.uploaded += upload(painter->gpu, &painter->caps);
+    uniforms.ids = 0; /* their IDs are in their colours */
+    gpu_use(painter->gpu, &uniforms, GPU_SOLID);
+    draw_stream(painter, &painter->caps, app->scene.textures[PLAIN_TEXTURE]);
+}
+
+static void draw_strokes(struct painter *painter, const struct app *app, struct stream *strokes,
+                         struct uniforms uniforms) {
+    painter->stats.uploaded += upload(painter->gpu, strokes);
     uniforms.stroke = 1;
     gpu_use(painter->gpu, &uniforms, GPU_TRANSLUCENT);
-    draw_stream(painter, &painter->guides, app->scene.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, strokes, app->scene.textures[PLAIN_TEXTURE]);
+}
+
+static void draw_guides(struct painter *painter, const struct app *app, struct uniforms uniforms) {
+    element_strokes_build(app, &painter->elements.next);
+    draw_strokes(painter, app, &painter->elements, with_section(uniforms, app));
+    painter->stats.bvh_aabb_count = guides_build(app, &painter->guides.next);
+    draw_strokes(painter, app, &painter->guides, uniforms);
 }
 
 void paint_frame(struct painter *painter, struct app *app) {
@@ -142,8 +169,9 @@ void paint_frame(struct painter *painter, struct app *app) {
     use_pixels(painter->gpu, screen);
     draw_stream(painter, &painter->backdrop, app->scene.textures[PLAIN_TEXTURE]);
 
-    draw_pass(painter, &app->scene, PASS_SURFACES, uniforms);
-    draw_pass(painter, &app->scene, PASS_STROKES, uniforms);
+    draw_pass(painter, &app->scene, PASS_SURFACES, with_section(uniforms, app));
+    draw_caps(painter, app, uniforms);
+    draw_pass(painter, &app->scene, PASS_STROKES, with_section(uniforms, app));
     draw_guides(painter, app, uniforms);
     draw_gizmo(painter, app, uniforms);
 
@@ -159,6 +187,7 @@ void paint_frame(struct painter *painter, struct app *app) {
 void paint_ids(struct painter *painter, struct app *app) {
     struct uniforms uniforms = begin(painter, app, false);
     uniforms.ids = 1;
-    draw_pass(painter, &app->scene, PASS_SURFACES, uniforms);
+    draw_pass(painter, &app->scene, PASS_SURFACES, with_section(uniforms, app));
+    draw_caps(painter, app, uniforms);
     draw_gizmo(painter, app, uniforms);
 }

@@ -15,7 +15,7 @@ struct painter {
     struct gpu *gpu;
     struct font *font;
     struct gpu_buffer *plain_instance;
-    struct stream backdrop, guides, overlay;
+    struct stream backdrop, caps, elements, guides, overlay;
     struct frame_stats stats; /* of the last frame */
 };
 

@@ -13,11 +13,12 @@ enum { MAX_CLICK_HITS = 256 };
 void selection_free(struct selection *selection) {
     free(selection->objects.handles);
     free(selection->in_region.handles);
-    free(selection->outline);
 }
 
-fpk_query content_query(const struct viewer_scene *scene) {
-    return (fpk_query){.ignore_layers = 1U << GIZMO_LAYER, .jobs = scene->jobs};
+fpk_query selection_query(const struct selection *selection, const struct viewer_scene *scene) {
+    fpk_query query = content_query(scene);
+    query.x_ray = selection->x_ray;
+    return query;
 }
 
 const char *select_mode_name(fpk_select_mode mode) {
@@ -37,14 +38,14 @@ static fpk_hit pick_near(const struct viewer_scene *scene, const struct orbit *o
 }
 
 static double time_plain_pick(const struct viewer_scene *scene, const struct orbit *orbit,
-                              fpk_vec2 cursor) {
+                              fpk_vec2 cursor, const fpk_query *query) {
     fpk_ray ray;
     fpk_hit hit;
     if (!succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "pick")) {
         return 0;
     }
     const double start = clock_seconds();
-    succeeded(fpk_scene_pick(scene->pick_scene, &ray, NULL, &hit), "pick");
+    succeeded(fpk_scene_pick(scene->pick_scene, &ray, query, &hit), "pick");
     return clock_seconds() - start;
 }
 
@@ -52,9 +53,11 @@ void selection_hover(struct selection *selection, struct viewer_scene *scene,
                      const struct orbit *orbit, const fpk_vec2 *cursor) {
     fpk_hit hit = {0};
     if (cursor != NULL) {
-        selection->pick_seconds = time_plain_pick(scene, orbit, *cursor);
+        fpk_query query = selection_query(selection, scene);
+        query.ignore_layers = 0;
+        selection->pick_seconds = time_plain_pick(scene, orbit, *cursor, &query);
         const double start = clock_seconds();
-        hit = pick_near(scene, orbit, *cursor, NULL);
+        hit = pick_near(scene, orbit, *cursor, &query);
         selection->near_seconds = clock_seconds() - start;
     }
     if (hit.object != selection->hover.object) {
@@ -81,8 +84,7 @@ void selection_clear(struct selection *selection, struct viewer_scene *scene) {
     selection->hit = (fpk_hit){0};
 }
 
-/* False if it was selected already. */
-static bool add_object(struct selection *selection, struct viewer_scene *scene, fpk_object handle) {
+bool selection_add(struct selection *selection, struct viewer_scene *scene, fpk_object handle) {
     if ((scene->objects[viewer_scene_index(scene, handle)].highlight_flags & HIGHLIGHT_SELECTED) !=
         0) {
         return false;
@@ -105,24 +107,23 @@ static void remove_object(struct selection *selection, struct viewer_scene *scen
     viewer_scene_set_highlight(scene, handle, HIGHLIGHT_SELECTED, false);
 }
 
-/* The hit of fpk_scene_pick_near, then the other objects along the cursor's ray. */
-static size_t hits_under(const struct viewer_scene *scene, const struct orbit *orbit,
-                         fpk_vec2 cursor, fpk_hit hits[MAX_CLICK_HITS]) {
-    fpk_query query = content_query(scene);
+/* The hit of fpk_scene_pick_near, then the other objects in reach, hidden or not. */
+static size_t hits_under(const struct selection *selection, const struct viewer_scene *scene,
+                         const struct orbit *orbit, fpk_vec2 cursor, fpk_hit hits[MAX_CLICK_HITS]) {
+    fpk_query query = selection_query(selection, scene);
     hits[0] = pick_near(scene, orbit, cursor, &query);
     if (!hits[0].found) {
         return 0;
     }
     query.ignore_objects = &hits[0].object;
     query.ignore_object_count = 1;
-    fpk_ray ray;
-    size_t behind = 0;
-    if (succeeded(fpk_camera_ray(&orbit->camera, cursor, &ray), "pick")) {
-        succeeded(fpk_scene_pick_all(scene->pick_scene, &ray, &query, hits + 1, MAX_CLICK_HITS - 1,
-                                     &behind),
-                  "pick");
-    }
-    return behind < MAX_CLICK_HITS ? behind + 1 : MAX_CLICK_HITS;
+    query.x_ray = true;
+    size_t others = 0;
+    succeeded(fpk_scene_pick_near_all(scene->pick_scene, &orbit->camera, cursor,
+                                      PICK_RADIUS * orbit->screen.scale, &query, hits + 1,
+                                      MAX_CLICK_HITS - 1, &others),
+              "pick");
+    return others < MAX_CLICK_HITS ? others + 1 : MAX_CLICK_HITS;
 }
 
 static float distance_between(fpk_vec2 a, fpk_vec2 b) {
@@ -132,7 +133,7 @@ static float distance_between(fpk_vec2 a, fpk_vec2 b) {
 void selection_click(struct selection *selection, struct viewer_scene *scene,
                      const struct orbit *orbit, fpk_vec2 cursor, bool extend) {
     fpk_hit hits[MAX_CLICK_HITS];
-    const size_t count = hits_under(scene, orbit, cursor, hits);
+    const size_t count = hits_under(selection, scene, orbit, cursor, hits);
     size_t depth = 0;
     if (!extend) {
         const bool again = distance_between(cursor, selection->click) <= 3 * orbit->screen.scale;
@@ -145,7 +146,7 @@ void selection_click(struct selection *selection, struct viewer_scene *scene,
     selection->depth = depth;
     selection->depth_count = count;
     selection->hit = hits[depth];
-    if (count > 0 && !add_object(selection, scene, hits[depth].object)) {
+    if (count > 0 && !selection_add(selection, scene, hits[depth].object)) {
         remove_object(selection, scene, hits[depth].object);
         selection->hit = (fpk_hit){0};
     }
@@ -170,61 +171,33 @@ void selection_carry_hit(struct selection *selection, const mat4s *motion) {
     hit->normal = to_fpk(glms_mat4_mulv3(*motion, to_cglm(hit->normal), 0));
 }
 
-void region_extend(struct selection *selection, fpk_vec2 cursor) {
-    const size_t most = selection->lasso ? FPK_MAX_LASSO_POINTS : 2;
-    size_t count = selection->outline_count;
-    /* The last point follows the cursor until it is far enough from the one before to stay. */
-    if (count >= most || (count >= 2 && distance_between(selection->outline[count - 1],
-                                                         selection->outline[count - 2]) < 3)) {
-        count--;
-    }
-    selection->outline =
-        reserve(selection->outline, &selection->outline_capacity, count + 1, sizeof cursor);
-    selection->outline[count] = cursor;
-    selection->outline_count = count + 1;
-}
-
-static fpk_status select_in_region(struct selection *selection, const struct viewer_scene *scene,
-                                   const fpk_camera *camera) {
+void selection_preview(struct selection *selection, struct viewer_scene *scene,
+                       const fpk_camera *camera, const fpk_region *region) {
     const fpk_query query = content_query(scene);
     struct object_list *found = &selection->in_region;
+    set_highlight_of_all(scene, found, HIGHLIGHT_IN_REGION, false);
     found->handles =
         reserve(found->handles, &found->capacity, scene->content_count, sizeof(fpk_object));
-    if (selection->lasso) {
-        return fpk_scene_select_lasso(scene->pick_scene, camera, selection->outline,
-                                      selection->outline_count, selection->mode, &query,
-                                      found->handles, found->capacity, &found->count);
-    }
-    const fpk_vec2 from = selection->outline[0];
-    const fpk_vec2 to = selection->outline[selection->outline_count - 1];
-    const fpk_rect rect = {from.x, from.y, to.x - from.x, to.y - from.y};
-    return fpk_scene_select_rect(scene->pick_scene, camera, rect, selection->mode, &query,
-                                 found->handles, found->capacity, &found->count);
-}
-
-void region_preview(struct selection *selection, struct viewer_scene *scene,
-                    const struct orbit *orbit) {
-    set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, false);
     const double start = clock_seconds();
-    if (!succeeded(select_in_region(selection, scene, &orbit->camera), "select")) {
-        selection->in_region.count = 0;
-    }
+    succeeded(fpk_scene_select(scene->pick_scene, camera, region, selection->mode, &query,
+                               found->handles, found->capacity, &found->count),
+              "select");
     selection->region_seconds = clock_seconds() - start;
-    set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, true);
+    set_highlight_of_all(scene, found, HIGHLIGHT_IN_REGION, true);
 }
 
-void region_accept(struct selection *selection, struct viewer_scene *scene, bool extend) {
+void selection_accept_preview(struct selection *selection, struct viewer_scene *scene,
+                              bool extend) {
     if (!extend) {
         selection_clear(selection, scene);
     }
     for (size_t i = 0; i < selection->in_region.count; i++) {
-        add_object(selection, scene, selection->in_region.handles[i]);
+        selection_add(selection, scene, selection->in_region.handles[i]);
     }
-    region_cancel(selection, scene);
+    selection_cancel_preview(selection, scene);
 }
 
-void region_cancel(struct selection *selection, struct viewer_scene *scene) {
+void selection_cancel_preview(struct selection *selection, struct viewer_scene *scene) {
     set_highlight_of_all(scene, &selection->in_region, HIGHLIGHT_IN_REGION, false);
     selection->in_region.count = 0;
-    selection->outline_count = 0;
 }

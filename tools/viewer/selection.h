@@ -1,4 +1,4 @@
-/* What is hovered and selected: by a click, a rectangle or a lasso. */
+/* The objects that are hovered and selected, by a click or a region. */
 #ifndef FASTPICK_VIEWER_SELECTION_H
 #define FASTPICK_VIEWER_SELECTION_H
 
@@ -23,9 +23,7 @@ struct selection {
     size_t depth, depth_count; /* the hit's place among the objects under the click */
 
     fpk_select_mode mode;
-    bool lasso;
-    fpk_vec2 *outline; /* of the region being dragged; a rectangle has two corners */
-    size_t outline_count, outline_capacity;
+    bool x_ray;
     struct object_list in_region;
     double region_seconds;
 };
@@ -37,6 +35,8 @@ void selection_hover(struct selection *selection, struct viewer_scene *scene,
                      const struct orbit *orbit, const fpk_vec2 *cursor);
 
 void selection_clear(struct selection *selection, struct viewer_scene *scene);
+/* False if it was selected already. */
+bool selection_add(struct selection *selection, struct viewer_scene *scene, fpk_object handle);
 /* Selects what is at the cursor, or what lies behind it if it was just clicked. With `extend`,
  * it adds that object to the selection or takes it out. */
 void selection_click(struct selection *selection, struct viewer_scene *scene,
@@ -46,16 +46,15 @@ void selection_sort(struct selection *selection);
 /* Moves the clicked point and its normal by a rigid motion of its object. */
 void selection_carry_hit(struct selection *selection, const mat4s *motion);
 
-void region_extend(struct selection *selection, fpk_vec2 cursor);
 /* Highlights what the region would select now. */
-void region_preview(struct selection *selection, struct viewer_scene *scene,
-                    const struct orbit *orbit);
+void selection_preview(struct selection *selection, struct viewer_scene *scene,
+                       const fpk_camera *camera, const fpk_region *region);
 /* Selects what the last preview highlighted. */
-void region_accept(struct selection *selection, struct viewer_scene *scene, bool extend);
-void region_cancel(struct selection *selection, struct viewer_scene *scene);
+void selection_accept_preview(struct selection *selection, struct viewer_scene *scene, bool extend);
+void selection_cancel_preview(struct selection *selection, struct viewer_scene *scene);
 
-/* A query that ignores the gizmo's layer. */
-fpk_query content_query(const struct viewer_scene *scene);
+/* content_query, with x-ray if that is on. */
+fpk_query selection_query(const struct selection *selection, const struct viewer_scene *scene);
 
 const char *select_mode_name(fpk_select_mode mode);
 

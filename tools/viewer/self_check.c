@@ -19,6 +19,13 @@ static uint32_t id_of(const fpk_hit *hit) {
     return hit->found ? (uint32_t)hit->user_data + 1 : 0;
 }
 
+/* Every object that is drawn counts: the gizmo, and those that are locked. */
+static fpk_query drawn_query(const struct app *app) {
+    fpk_query query = content_query(&app->scene);
+    query.ignore_layers = query.blocking_layers = 0;
+    return query;
+}
+
 static fpk_ray ray_at(const struct app *app, fpk_vec2 cursor) {
     fpk_ray ray;
     require(fpk_camera_ray(&app->orbit.camera, cursor, &ray), "make a ray");
@@ -40,6 +47,7 @@ static float outline_error_pixels(const struct app *app, const fpk_hit *hit) {
 /* Whether some ray very near the cursor's hits another object. */
 static bool on_silhouette(const struct app *app, fpk_vec2 cursor, const fpk_hit *hit) {
     enum { DIRECTIONS = 8 };
+    const fpk_query query = drawn_query(app);
     float radius = SILHOUETTE_WIDTH + fminf(1.1F * outline_error_pixels(app, hit), 64);
     while (radius >= FINEST_PROBE) {
         for (int i = 0; i < DIRECTIONS; i++) {
@@ -47,7 +55,7 @@ static bool on_silhouette(const struct app *app, fpk_vec2 cursor, const fpk_hit 
             const fpk_ray ray = ray_at(
                 app, (fpk_vec2){cursor.x + radius * cosf(angle), cursor.y + radius * sinf(angle)});
             fpk_hit probe;
-            require(fpk_scene_pick(app->scene.pick_scene, &ray, NULL, &probe), "pick");
+            require(fpk_scene_pick(app->scene.pick_scene, &ray, &query, &probe), "pick");
             if (probe.object != hit->object) {
                 return true;
             }
@@ -66,9 +74,10 @@ static bool tied(const struct app *app, const fpk_ray *ray, const fpk_hit *hit, 
     const float tolerance =
         ldexpf(depth_range, -21) +
         SILHOUETTE_WIDTH * orbit_pixel_size(&app->orbit, to_cglm(hit->position));
+    const fpk_query query = drawn_query(app);
     fpk_hit hits[16];
     size_t count = 0;
-    require(fpk_scene_pick_all(app->scene.pick_scene, ray, NULL, hits, COUNT_OF(hits), &count),
+    require(fpk_scene_pick_all(app->scene.pick_scene, ray, &query, hits, COUNT_OF(hits), &count),
             "pick");
     for (size_t i = 0; i < count && i < COUNT_OF(hits); i++) {
         if (id_of(&hits[i]) == drawn) {
@@ -90,8 +99,9 @@ static void check_row(const struct app *app, const image *ids, uint32_t y, const
         row->cursors[x] =
             (fpk_vec2){(float)x + 0.5F + (float)app->options.pick_offset, (float)y + 0.5F};
     }
+    const fpk_query query = drawn_query(app);
     require(fpk_camera_rays(&app->orbit.camera, row->cursors, ids->width, row->rays), "make rays");
-    require(fpk_scene_pick_batch(app->scene.pick_scene, row->rays, ids->width, NULL, row->hits),
+    require(fpk_scene_pick_batch(app->scene.pick_scene, row->rays, ids->width, &query, row->hits),
             "pick");
     for (uint32_t x = 0; x < ids->width; x++) {
         const uint8_t *bytes = ids->pixels + 4 * ((size_t)y * ids->width + x);

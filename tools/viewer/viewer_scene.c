@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Snaps pass over gentler folds, such as those of the built-in scene's coarsest round shapes. */
+#define CREASE_ANGLE (35 * FULL_TURN / 360)
+
 static void *duplicate(const void *items, size_t count, size_t size) {
     void *copy = allocate(count, size);
     return count > 0 ? memcpy(copy, items, count * size) : copy;
@@ -79,7 +82,11 @@ static void build_mesh(const struct viewer_scene *scene, struct prototype *proto
                                 .indices = prototype->corners,
                                 .index_count = index_count,
                                 .topology = prototype->topology,
-                                .jobs = scene->jobs};
+                                .jobs = scene->jobs,
+                                .crease_angle =
+                                    prototype->topology != FPK_POINTS ? CREASE_ANGLE : 0,
+                                .selectable = true};
+    prototype->index_count = index_count;
     require(fpk_mesh_create(&desc, &prototype->shape.mesh), "build a mesh");
 }
 
@@ -105,6 +112,7 @@ uint32_t viewer_scene_add_strokes(struct viewer_scene *scene, fpk_topology topol
 
     const size_t ends = topology == FPK_LINES ? 2 : 1;
     const struct pen pen = {WHITE, topology == FPK_LINES ? 1.6F : 2.5F, false};
+    prototype.shape.pixel_radius = pen.width / 2;
     struct geometry strokes = {0};
     for (size_t i = 0; i < index_count; i += ends) {
         geometry_add_stroke(&strokes, to_cglm(positions[indices[i]]),
@@ -252,13 +260,39 @@ static rgba highlight_of(unsigned flags) {
     return WITH_ALPHA(COLOR_HOVERED, hovered ? 0x78U : 0U);
 }
 
+static void update_highlight(struct viewer_scene *scene, size_t index) {
+    const struct object *object = &scene->objects[index];
+    scene->instances[index].highlight =
+        object->state == STATE_LOCKED ? COLOR_LOCKED : highlight_of(object->highlight_flags);
+    scene->dirty_blocks[index / INSTANCES_PER_BLOCK] = true;
+}
+
 void viewer_scene_set_highlight(struct viewer_scene *scene, fpk_object handle,
                                 enum highlight_flag flag, bool on) {
     const size_t index = viewer_scene_index(scene, handle);
     unsigned *flags = &scene->objects[index].highlight_flags;
     *flags = on ? *flags | (unsigned)flag : *flags & ~(unsigned)flag;
-    scene->instances[index].highlight = highlight_of(*flags);
-    scene->dirty_blocks[index / INSTANCES_PER_BLOCK] = true;
+    update_highlight(scene, index);
+}
+
+void viewer_scene_set_state(struct viewer_scene *scene, size_t index, enum object_state state) {
+    struct object *object = &scene->objects[index];
+    fpk_object_desc desc;
+    require(fpk_scene_get_object(scene->pick_scene, scene->handles[index], &desc),
+            "look up an object");
+    desc.hidden = state == STATE_HIDDEN;
+    if (object->pass != PASS_GIZMO) {
+        desc.layer = state == STATE_LOCKED ? LOCKED_LAYER : 0;
+        scene->hidden_count += (size_t)(desc.hidden - (object->state == STATE_HIDDEN));
+        scene->locked_count += (size_t)((state == STATE_LOCKED) - (object->state == STATE_LOCKED));
+    }
+    require(fpk_scene_set_object(scene->pick_scene, scene->handles[index], &desc),
+            "change an object");
+    object->state = state;
+    scene->instances[index].color =
+        WITH_ALPHA(scene->instances[index].color, desc.hidden ? 0U : 0xFFU);
+    update_highlight(scene, index);
+    scene->edited = true;
 }
 
 void viewer_scene_update_transforms(struct viewer_scene *scene, size_t first, size_t count) {
@@ -281,6 +315,15 @@ double viewer_scene_commit(struct viewer_scene *scene) {
     const double start = clock_seconds();
     require(fpk_scene_commit(scene->pick_scene), "commit the scene");
     return clock_seconds() - start;
+}
+
+fpk_query content_query(const struct viewer_scene *scene) {
+    return (fpk_query){.ignore_layers = 1U << GIZMO_LAYER,
+                       .clip_planes = &scene->section,
+                       .clip_plane_count = scene->is_cut ? 1 : 0,
+                       .jobs = scene->jobs,
+                       .blocking_layers = scene->locked_count > 0 ? 1U << LOCKED_LAYER : 0,
+                       .cap_sections = scene->is_cut};
 }
 
 size_t viewer_scene_upload(struct viewer_scene *scene) {

@@ -10,6 +10,7 @@
 
 #define PLAIN_TEXTURE 0U /* white */
 #define GIZMO_LAYER 1U
+#define LOCKED_LAYER 2U
 #define INSTANCES_PER_BLOCK 64U
 
 /* A mesh or an analytic shape that objects share, with its GPU buffers. */
@@ -18,6 +19,7 @@ struct prototype {
     fpk_topology topology;
     fpk_vec3 *positions; /* a mesh's vertices, kept to outline the picked primitive */
     uint32_t *corners;
+    size_t index_count; /* of the corners */
     /* How far inside a sphere or capsule its drawn triangles lie, as a fraction of its radius. */
     float tessellation_error;
     struct gpu_buffer *vertices, *indices;
@@ -29,10 +31,14 @@ enum highlight_flag { HIGHLIGHT_HOVERED = 1, HIGHLIGHT_SELECTED = 2, HIGHLIGHT_I
 /* In the order of drawing. */
 enum pass { PASS_SURFACES, PASS_STROKES, PASS_GIZMO };
 
+/* A locked object is drawn and hides others, but cannot be selected. */
+enum object_state { STATE_NORMAL, STATE_HIDDEN, STATE_LOCKED };
+
 struct object {
     char *name;
     uint32_t prototype, texture;
     enum pass pass;
+    enum object_state state;
     unsigned highlight_flags;
 };
 
@@ -57,7 +63,11 @@ struct viewer_scene {
     struct instance *instances;
     fpk_object *handles;
     size_t count, object_capacity, instance_capacity;
-    size_t content_count; /* the gizmo's parts come after these */
+    size_t content_count;              /* the gizmo's parts come after these */
+    size_t hidden_count, locked_count; /* of the content */
+
+    bool is_cut;
+    fpk_plane section; /* with a unit normal; it cuts the picture and every query alike */
 
     struct gpu_buffer *instance_buffer;
     bool *dirty_blocks; /* blocks of instances that changed since the last upload */
@@ -95,11 +105,15 @@ fpk_box viewer_scene_bounds(const struct viewer_scene *scene, const fpk_object *
 
 void viewer_scene_set_highlight(struct viewer_scene *scene, fpk_object handle,
                                 enum highlight_flag flag, bool on);
+void viewer_scene_set_state(struct viewer_scene *scene, size_t index, enum object_state state);
 /* Tells the fpk_scene and the GPU of new transforms in scene->instances. */
 void viewer_scene_update_transforms(struct viewer_scene *scene, size_t first, size_t count);
 /* Commits the fpk_scene, and returns the time in seconds; 0 if nothing was edited. */
 double viewer_scene_commit(struct viewer_scene *scene);
 /* Sends the GPU the instances that have changed, and returns their size in bytes. */
 size_t viewer_scene_upload(struct viewer_scene *scene);
+
+/* A query that ignores the gizmo, and heeds the locks and the section. It points into the scene. */
+fpk_query content_query(const struct viewer_scene *scene);
 
 #endif

@@ -14,12 +14,13 @@
 #define COLOR_FORMAT DXGI_FORMAT_R8G8B8A8_UNORM
 enum { LAYERS = GPU_FLAT + 1 };
 
-/* The context holds the shaders, the layout and the states that never change. */
+/* The context holds the vertex shader, the layout and the states that never change. */
 struct gpu {
     ID3D11Device *device;
     ID3D11DeviceContext *context;
     IDXGISwapChain *swap_chain;
     struct gpu_buffer *uniforms;
+    ID3D11PixelShader *pixel_shaders[2]; /* [cut], since to write depth turns the early test off */
     ID3D11BlendState *blend;
     ID3D11DepthStencilState *depth_states[2][LAYERS]; /* [reversed Z][layer] */
     UINT width, height, samples;
@@ -83,10 +84,10 @@ static void stay_windowed(const struct gpu *gpu, HWND window) {
     release(factory);
 }
 
-static ID3DBlob *compile(const char *entry, const char *profile) {
+static ID3DBlob *compile(const char *entry, const char *profile, const D3D_SHADER_MACRO *macros) {
     ID3DBlob *code = NULL;
     ID3DBlob *messages = NULL;
-    if (FAILED(D3DCompile(shader_source, sizeof shader_source - 1, "shader", NULL, NULL, entry,
+    if (FAILED(D3DCompile(shader_source, sizeof shader_source - 1, "shader", macros, NULL, entry,
                           profile, 0, 0, &code, &messages))) {
         fail("cannot compile the shader: %s",
              messages != NULL ? (const char *)ID3D10Blob_GetBufferPointer(messages) : entry);
@@ -114,7 +115,7 @@ static const D3D11_INPUT_ELEMENT_DESC elements[] = {
 };
 
 static void bind_vertex_shader(const struct gpu *gpu) {
-    ID3DBlob *code = compile("vertex_main", "vs_4_0");
+    ID3DBlob *code = compile("vertex_main", "vs_4_0", NULL);
     const void *bytes = ID3D10Blob_GetBufferPointer(code);
     const SIZE_T size = ID3D10Blob_GetBufferSize(code);
     ID3D11VertexShader *shader = NULL;
@@ -133,12 +134,21 @@ static void bind_vertex_shader(const struct gpu *gpu) {
     release(code);
 }
 
-static void bind_pixel_shader(const struct gpu *gpu) {
-    ID3DBlob *code = compile("pixel_main", "ps_4_0");
+static ID3D11PixelShader *create_pixel_shader(const struct gpu *gpu,
+                                              const D3D_SHADER_MACRO *macros) {
+    ID3DBlob *code = compile("pixel_main", "ps_4_0", macros);
     ID3D11PixelShader *shader = NULL;
     check(ID3D11Device_CreatePixelShader(gpu->device, ID3D10Blob_GetBufferPointer(code),
                                          ID3D10Blob_GetBufferSize(code), NULL, &shader),
           "load the pixel shader");
+    release(code);
+    return shader;
+}
+
+static void set_up_pixel_shaders(struct gpu *gpu) {
+    static const D3D_SHADER_MACRO cut[] = {{"CUT", "1"}, {NULL, NULL}};
+    gpu->pixel_shaders[0] = create_pixel_shader(gpu, NULL);
+    gpu->pixel_shaders[1] = create_pixel_shader(gpu, cut);
     const D3D11_SAMPLER_DESC trilinear = {.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
                                           .AddressU = D3D11_TEXTURE_ADDRESS_WRAP,
                                           .AddressV = D3D11_TEXTURE_ADDRESS_WRAP,
@@ -147,12 +157,9 @@ static void bind_pixel_shader(const struct gpu *gpu) {
                                           .MaxLOD = D3D11_FLOAT32_MAX};
     ID3D11SamplerState *sampler = NULL;
     check(ID3D11Device_CreateSamplerState(gpu->device, &trilinear, &sampler), "make a sampler");
-    ID3D11DeviceContext_PSSetShader(gpu->context, shader, NULL, 0);
     ID3D11DeviceContext_PSSetConstantBuffers(gpu->context, 0, 1, &gpu->uniforms->buffer);
     ID3D11DeviceContext_PSSetSamplers(gpu->context, 0, 1, &sampler);
     release(sampler);
-    release(shader);
-    release(code);
 }
 
 static void create_states(struct gpu *gpu) {
@@ -177,8 +184,7 @@ static void create_states(struct gpu *gpu) {
                 .DepthEnable = layer != GPU_FLAT,
                 .DepthWriteMask =
                     layer == GPU_SOLID ? D3D11_DEPTH_WRITE_MASK_ALL : D3D11_DEPTH_WRITE_MASK_ZERO,
-                .DepthFunc =
-                    reversed ? D3D11_COMPARISON_GREATER_EQUAL : D3D11_COMPARISON_LESS_EQUAL};
+                .DepthFunc = reversed ? D3D11_COMPARISON_GREATER : D3D11_COMPARISON_LESS};
             check(ID3D11Device_CreateDepthStencilState(gpu->device, &depth,
                                                        &gpu->depth_states[reversed][layer]),
                   "test depth");
@@ -210,7 +216,7 @@ struct gpu *gpu_create(struct window *window) {
     gpu->uniforms =
         create_buffer(gpu, D3D11_BIND_CONSTANT_BUFFER, true, NULL, sizeof(struct uniforms));
     bind_vertex_shader(gpu);
-    bind_pixel_shader(gpu);
+    set_up_pixel_shaders(gpu);
     create_states(gpu);
     return gpu;
 }
@@ -228,6 +234,8 @@ void gpu_destroy(struct gpu *gpu) {
         release(gpu->depth_states[0][layer]);
         release(gpu->depth_states[1][layer]);
     }
+    release(gpu->pixel_shaders[0]);
+    release(gpu->pixel_shaders[1]);
     release(gpu->blend);
     gpu_buffer_destroy(gpu->uniforms);
     release(gpu->swap_chain);
@@ -348,6 +356,7 @@ void gpu_clear_depth(struct gpu *gpu, float far_depth) {
 
 void gpu_use(struct gpu *gpu, const struct uniforms *uniforms, enum gpu_layer layer) {
     gpu_buffer_write(gpu, gpu->uniforms, 0, uniforms, sizeof *uniforms);
+    ID3D11DeviceContext_PSSetShader(gpu->context, gpu->pixel_shaders[uniforms->cut > 0], NULL, 0);
     ID3D11DeviceContext_OMSetBlendState(gpu->context, layer == GPU_SOLID ? NULL : gpu->blend, NULL,
                                         UINT_MAX);
     ID3D11DeviceContext_OMSetDepthStencilState(

@@ -1,6 +1,8 @@
 /* The viewer's one shader, in HLSL. opengl/shader.h says the same in GLSL, with the reasons.
  *
- * It keeps to what Wine 8's compiler gets right: no loops, early returns, functions or `?:`. */
+ * It keeps to what Wine 8's compiler gets right: no loops, early returns, functions or `?:`. That
+ * has no `discard` either, so with CUT defined a pixel that is cut away takes the far depth, and
+ * fails the depth test. */
 #ifndef FASTPICK_VIEWER_D3D11_SHADER_H
 #define FASTPICK_VIEWER_D3D11_SHADER_H
 
@@ -9,8 +11,9 @@ static const char shader_source[] =
     "    float4x4 view_projection;\n"
     "    float3 eye; float perspective;\n"
     "    float3 light; float near_depth;\n"
-    "    float2 half_screen; float scale; float unused0;\n"
-    "    float unused1; float lit; float stroke; float ids;\n"
+    "    float2 half_screen; float scale; float unused;\n"
+    "    float cut; float lit; float stroke; float ids;\n"
+    "    float4 section;\n"
     "};\n"
     "Texture2D picture : register(t0);\n"
     "SamplerState trilinear : register(s0);\n"
@@ -24,8 +27,15 @@ static const char shader_source[] =
     "    float4 clip : SV_Position;\n"
     "    float3 normal : NORMAL; float3 to_eye : EYE; float2 uv : TEXCOORD;\n"
     "    float4 color : COLOR;\n"
+    "    float3 kept_z_w : SECTION;\n"
     "    nointerpolation float4 highlight : HIGHLIGHT;\n"
     "    nointerpolation float4 id : ID;\n"
+    "};\n"
+    "struct pixel {\n"
+    "    float4 color : SV_Target;\n"
+    "#ifdef CUT\n"
+    "    float depth : SV_Depth;\n"
+    "#endif\n"
     "};\n"
     "fragment vertex_main(corner v) {\n"
     "    fragment f;\n"
@@ -41,7 +51,9 @@ static const char shader_source[] =
     "        p = float4(p.xy + spread * scale / half_screen * p.w,\n"
     "                   lerp(p.z, near_depth * p.w, v.lift), p.w);\n"
     "    }\n"
+    "    if (v.tint.r < 0.5) { p = float4(2.0, 2.0, 2.0, 1.0); }\n"
     "    f.clip = p;\n"
+    "    f.kept_z_w = float3(dot(section.xyz, world) + section.w, p.z, p.w);\n"
     "    float3 n = cross(v.y, v.z) * v.normal.x + cross(v.z, v.x) * v.normal.y +\n"
     "               cross(v.x, v.y) * v.normal.z;\n"
     "    if (dot(v.x, cross(v.y, v.z)) < 0.0) { n = -n; }\n"
@@ -52,7 +64,7 @@ static const char shader_source[] =
     "    f.id = v.id;\n"
     "    return f;\n"
     "}\n"
-    "float4 pixel_main(fragment f) : SV_Target {\n"
+    "pixel pixel_main(fragment f) {\n"
     "    float4 base = picture.Sample(trilinear, f.uv) * f.color;\n"
     "    float3 rgb = base.rgb;\n"
     "    float rim = 0.0;\n"
@@ -70,7 +82,14 @@ static const char shader_source[] =
     "    rgb = lerp(rgb, f.highlight.rgb * glow, f.highlight.a);\n"
     "    float4 result = float4(rgb, base.a);\n"
     "    if (ids > 0.5) { result = f.id; }\n"
-    "    return result;\n"
+    "    pixel written;\n"
+    "    written.color = result;\n"
+    "#ifdef CUT\n"
+    "    float depth = f.kept_z_w.y / f.kept_z_w.z;\n"
+    "    if (f.kept_z_w.x < 0.0) { depth = 1.0 - near_depth; }\n"
+    "    written.depth = depth;\n"
+    "#endif\n"
+    "    return written;\n"
     "}\n";
 
 #endif

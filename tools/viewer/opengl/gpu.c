@@ -222,7 +222,7 @@ void gpu_use(struct gpu *gpu, const struct uniforms *uniforms, enum gpu_layer la
     (layer == GPU_FLAT ? glDisable : glEnable)(GL_DEPTH_TEST);
     (layer == GPU_SOLID ? glDisable : glEnable)(GL_BLEND);
     glDepthMask(layer == GPU_SOLID);
-    glDepthFunc(uniforms->near_depth > 0 ? GL_GEQUAL : GL_LEQUAL);
+    glDepthFunc(uniforms->near_depth > 0 ? GL_GREATER : GL_LESS);
 }
 
 static void point_attributes(GLuint first, GLuint end, const struct gpu_buffer *buffer,

@@ -7,8 +7,9 @@ static const char shader_header[] = "#version 330 core\n"
                                     "    mat4 view_projection;\n"
                                     "    vec3 eye; float perspective;\n"
                                     "    vec3 light; float near_depth;\n"
-                                    "    vec2 half_screen; float scale, unused0;\n"
-                                    "    float unused1, lit, stroke, ids;\n"
+                                    "    vec2 half_screen; float scale, unused;\n"
+                                    "    float cut, lit, stroke, ids;\n"
+                                    "    vec4 section;\n"
                                     "};\n";
 
 static const char vertex_shader[] =
@@ -24,6 +25,7 @@ static const char vertex_shader[] =
     "out vec3 v_normal, v_to_eye;\n"
     "out vec2 v_uv;\n"
     "out vec4 v_color;\n"
+    "out float v_kept;\n"
     "flat out vec4 v_highlight, v_id;\n"
     "void main() {\n"
     "    vec3 world = (transform * vec4(position, 1.0)).xyz;\n"
@@ -38,6 +40,8 @@ static const char vertex_shader[] =
     "        clip.xy += spread * scale / half_screen * clip.w;\n"
     "        clip.z = mix(clip.z, near_depth * clip.w, lift);\n"
     "    }\n"
+    "    if (tint.abgr.a < 0.5) { clip = vec4(2.0, 2.0, 2.0, 1.0); }\n"
+    "    v_kept = cut * (dot(section.xyz, world) + section.w);\n"
     "    gl_Position = vec4(clip.xy, 2.0 * clip.z - clip.w, clip.w);\n"
     /* The cofactor matrix transforms normals under any scale, but negates them if it mirrors. */
     "    vec3 x = transform[0].xyz, y = transform[1].xyz, z = transform[2].xyz;\n"
@@ -54,6 +58,7 @@ static const char fragment_shader[] =
     "in vec3 v_normal, v_to_eye;\n"
     "in vec2 v_uv;\n"
     "in vec4 v_color;\n"
+    "in float v_kept;\n"
     "flat in vec4 v_highlight, v_id;\n"
     "out vec4 result;\n"
     "void main() {\n"
@@ -73,6 +78,7 @@ static const char fragment_shader[] =
     "    float glow = 0.35 + dot(result.rgb, vec3(0.27, 0.53, 0.1)) + 0.3 * rim;\n"
     "    result.rgb = mix(result.rgb, v_highlight.rgb * glow, v_highlight.a);\n"
     "    if (ids > 0.5) { result = v_id; }\n"
+    "    if (v_kept < 0.0) { discard; }\n"
     "}\n";
 
 #endif
