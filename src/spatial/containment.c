@@ -63,6 +63,28 @@ static bool box_holds(const fpk_box *box, fpk_vec3 point) {
            point.x <= box->max.x && point.y <= box->max.y && point.z <= box->max.z;
 }
 
+/* A line's two rays settle it if both give 0, or on the first line if both give the same
+ * odd number. A first line that meets nothing may have passed through two holes that face each
+ * other. */
+static bool is_conclusive(const fpki_axis_crossings *line, const ray_votes *earlier) {
+    const int32_t winding = line->windings[0];
+    if (winding != line->windings[1]) {
+        return false;
+    }
+    if (earlier->total == 0) {
+        return winding == 0 ? line->count > 0 : winding % 2 != 0;
+    }
+    return winding == 0 && earlier->odd + earlier->even[0] + earlier->even[1] == 0;
+}
+
+/* One ray that differs from the others has met a hole. An even number that is not unanimous may be
+ * an overlap or a flipped triangle. */
+static bool is_in_doubt(const ray_votes *votes) {
+    const bool is_outside = votes->odd <= 1 && votes->even[0] + votes->even[1] == 0;
+    const bool is_inside = votes->odd + 1 >= votes->total || votes_for_inside(votes) == votes->total;
+    return !is_outside && !is_inside;
+}
+
 bool fpki_mesh_encloses(const fpk_mesh *mesh, fpk_vec3 point) {
     if (!box_holds(&mesh->storage.bounds, point)) {
         return false;
@@ -72,22 +94,13 @@ bool fpki_mesh_encloses(const fpk_mesh *mesh, fpk_vec3 point) {
     for (uint32_t i = 0; i < 3; i++) {
         const fpki_axis_crossings line =
             fpki_point_kernels_in_use()->cross_on_axis(mesh, point, (first_axis + i) % 3);
-        if (line.on_surface) {
-            return true;
-        }
-        /* A first line that meets nothing may have passed through two holes that face each other.
-         */
-        const int32_t winding = line.windings[0];
-        if (winding == line.windings[1] && votes.odd + votes.even[0] + votes.even[1] == 0 &&
-            (winding == 0 ? line.count > 0 || i > 0 : winding % 2 != 0 && i == 0)) {
-            return winding != 0;
+        if (line.on_surface || is_conclusive(&line, &votes)) {
+            return line.on_surface || line.windings[0] != 0;
         }
         add_vote(&votes, line.windings[0]);
         add_vote(&votes, line.windings[1]);
     }
-    const uint32_t inside = votes_for_inside(&votes);
-    const bool has_even = votes.even[0] + votes.even[1] > 0;
-    if (inside < votes.total && (inside > 1 || has_even) && votes.odd + 1 < votes.total) {
+    if (is_in_doubt(&votes)) {
         add_oblique_votes(mesh, point, &votes);
     }
     return 2 * votes_for_inside(&votes) > votes.total;

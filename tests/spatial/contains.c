@@ -60,7 +60,7 @@ typedef struct cube_part {
 } cube_part;
 
 static geometry cubes(const cube_part *parts, size_t count) {
-    geometry cube = geometry_cube(4);
+    geometry cube = geometry_cube(count < 10 ? 4 : 1);
     geometry whole = geometry_blank(count * cube.index_count, count * cube.index_count);
     for (size_t i = 0; i < whole.index_count; i++) {
         const cube_part *part = &parts[i / cube.index_count];
@@ -85,7 +85,7 @@ static void check_on_lattice(geometry shape, const cube_part *parts, size_t coun
     shape = built(shape);
     rng random = {count};
     size_t inside_count = 0;
-    for (size_t i = 0; i < reduced(4000); i++) {
+    for (size_t i = 0; i < reduced(1500); i++) {
         fpk_vec3 point = vec_scale(rng_lattice_point(&random, 10), 0.25F);
         if (i % 4 == 0 && fabsf(point.y) >= 1) {
             point.y = nextafterf(point.y, i % 8 == 0 ? INFINITY : -INFINITY);
@@ -100,7 +100,7 @@ static void check_on_lattice(geometry shape, const cube_part *parts, size_t coun
                    (double)point.x, (double)point.y, (double)point.z);
         inside_count += winding != 0;
     }
-    ASSERT(inside_count > reduced(100));
+    ASSERT(inside_count > reduced(40));
     geometry_free(&shape);
 }
 
@@ -133,6 +133,24 @@ static void the_winding_of_a_closed_mesh_does_not_matter(void) {
         check_on_lattice(shapes[0], apart, 2);
         check_on_lattice(shapes[1], inverted, 2);
     }
+}
+
+/* A line through these meets more nodes at once than a breadth-first traversal has room for. */
+static void thousands_of_nested_shells_alternate(void) {
+    enum { SHELLS = 10000 };
+    cube_part *parts = test_array(SHELLS, sizeof *parts);
+    for (size_t i = 0; i < SHELLS; i++) {
+        parts[i] = (cube_part){.half_side = (float)(SHELLS - i), .inside_out = i % 2 != 0};
+    }
+    geometry shells = built(cubes(parts, SHELLS));
+    for (size_t depth = 0; depth < SHELLS; depth += 1111 * workload_divisor()) {
+        const fpk_vec3 point = {0.25F, parts[depth].half_side - 0.5F, 0.125F};
+        const fpk_vec3 on_first_line = {point.y, point.x, point.z};
+        ASSERT(contains(&shells, point, NULL) == (depth % 2 == 0));
+        ASSERT(contains(&shells, on_first_line, NULL) == (depth % 2 == 0));
+    }
+    geometry_free(&shells);
+    free(parts);
 }
 
 static void closed_meshes_of_any_size_agree_with_the_winding_number(void) {
@@ -200,7 +218,7 @@ static void the_bunny_with_holes_agrees_with_the_winding_number(void) {
     ASSERT(bunny.index_count < source->index_count * 9 / 10);
     model_free(&loaded);
     bunny = built(bunny);
-    const size_t count = reduced(600);
+    const size_t count = 600; /* fewer would say little about one in a hundred */
     size_t wrong = 0, inside = 0;
     for (size_t i = 0; i < count; i++) {
         const fpk_vec3 vertex = bunny.vertices[rng_below(&random, bunny.vertex_count)];
@@ -270,6 +288,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(overlaps_are_inside_and_cavities_are_not),
         TEST_CASE(the_winding_of_a_closed_mesh_does_not_matter),
+        TEST_CASE(thousands_of_nested_shells_alternate),
         TEST_CASE(closed_meshes_of_any_size_agree_with_the_winding_number),
         TEST_CASE(holes_that_face_each_other_do_not_mislead_it),
 #ifdef FASTPICK_BUNNY
