@@ -1,11 +1,13 @@
-/* A line meets every layer of the mesh, in no order that matters. So this traversal is breadth-first
- * and keeps the leaves for last: cache misses overlap, and few branches depend on a test. */
+/* A line meets every layer of the mesh, in no order that matters. So this traversal is
+ * breadth-first and keeps the leaves for last: cache misses overlap, and few branches depend on a
+ * test. */
 #include "spatial/axis_crossings.h"
 
 #include "bvh/traverse.h"
 #include "raycast/leaf_test.h"
 
-/* Past this many waiting nodes the newest goes first, so that a stack's bound holds for the rest. */
+/* Past this many waiting nodes the newest goes first, so that a stack's bound holds for the rest.
+ */
 enum { MAX_BREADTH = 64, RING_SIZE = 256, LEAVES_PER_BATCH = 32 };
 _Static_assert(MAX_BREADTH + 2 * FPKI_WIDE_BVH_WIDTH + FPKI_BVH_STACK_SIZE <= RING_SIZE,
                "the ring must hold every waiting node");
@@ -48,8 +50,8 @@ FPKI_INLINE void append_children(ref_ring *ring, const fpki_bvh_node halves[2], 
 
 FPKI_INLINE void visit_node(const axis_line *line, const fpki_bvh_node halves[2], ref_ring *nodes,
                             ref_ring *leaves) {
-    const uint32_t lanes =
-        children_on_line(line, &halves[0]) | children_on_line(line, &halves[1]) << FPKI_BVH_WIDTH;
+    const uint32_t lanes = children_on_line(line, &halves[0]) | children_on_line(line, &halves[1])
+                                                                    << FPKI_BVH_WIDTH;
     const uint32_t leaf_lanes = f32x8_signs(f32x8_load(halves[0].children)) |
                                 f32x8_signs(f32x8_load(halves[1].children)) << FPKI_BVH_WIDTH;
     append_children(nodes, halves, lanes & ~leaf_lanes);

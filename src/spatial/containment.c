@@ -81,7 +81,8 @@ static bool is_conclusive(const fpki_axis_crossings *line, const ray_votes *earl
  * an overlap or a flipped triangle. */
 static bool is_in_doubt(const ray_votes *votes) {
     const bool is_outside = votes->odd <= 1 && votes->even[0] + votes->even[1] == 0;
-    const bool is_inside = votes->odd + 1 >= votes->total || votes_for_inside(votes) == votes->total;
+    const bool is_inside =
+        votes->odd + 1 >= votes->total || votes_for_inside(votes) == votes->total;
     return !is_outside && !is_inside;
 }
 
