@@ -130,8 +130,7 @@ class Elements {
         std::vector<Contender> peers;
         for (const Peer &peer : pickers_.ray_peers()) {
             for (const Cast &cast : peer.picker->casts(Job::AnyHit, rays)) {
-                peers.push_back({peer.picker->name() + ", " + cast.name, cast.run,
-                                 1 / static_cast<double>(cast.stride)});
+                peers.push_back({cast.name, cast.run, 1 / static_cast<double>(cast.stride)});
             }
         }
         return race(region, kind, false, peers);

@@ -1,6 +1,7 @@
 #include "core/radix_sort.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 enum { DIGITS = 256 };
 
@@ -22,16 +23,21 @@ static bool try_insertion_sort(uint64_t *items, uint32_t count) {
     return true;
 }
 
-static void sort_by_digit(const uint64_t *items, uint32_t count, uint32_t shift, uint64_t *sorted) {
-    uint32_t next[DIGITS + 1] = {0};
+void fpki_sort_by_digit(const uint64_t *items, uint32_t count, uint32_t shift, uint32_t bits,
+                        uint64_t *sorted) {
+    const uint32_t mask = (1U << bits) - 1;
+    uint32_t places[1 << FPKI_MAX_DIGIT_BITS];
+    memset(places, 0, (mask + 1) * sizeof *places);
     for (uint32_t i = 0; i < count; i++) {
-        next[(items[i] >> shift) % DIGITS + 1]++;
+        places[items[i] >> shift & mask]++;
     }
-    for (uint32_t digit = 1; digit < DIGITS; digit++) {
-        next[digit] += next[digit - 1];
+    for (uint32_t digit = 0, place = 0; digit <= mask; digit++) {
+        const uint32_t length = places[digit];
+        places[digit] = place;
+        place += length;
     }
     for (uint32_t i = 0; i < count; i++) {
-        sorted[next[(items[i] >> shift) % DIGITS]++] = items[i];
+        sorted[places[items[i] >> shift & mask]++] = items[i];
     }
 }
 
@@ -40,7 +46,7 @@ void fpki_sort_by_upper_half(uint64_t *items, uint32_t count, uint64_t *scratch)
         return;
     }
     for (uint32_t shift = 32; shift < 64; shift += 16) {
-        sort_by_digit(items, count, shift, scratch);
-        sort_by_digit(scratch, count, shift + 8, items);
+        fpki_sort_by_digit(items, count, shift, 8, scratch);
+        fpki_sort_by_digit(scratch, count, shift + 8, 8, items);
     }
 }

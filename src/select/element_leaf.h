@@ -16,6 +16,12 @@ FPKI_INLINE fpki_leaf fpki_read_listed_leaf(const fpki_element_query *query, uin
     return fpki_mesh_leaf(query->elements.mesh, query->leaves[i].ref);
 }
 
+/* Returns whether the leaf's elements are just its vertices, with none culled or in a hole. */
+FPKI_INLINE bool fpki_elements_are_all_vertices(const fpki_element_query *query, fpki_leaf leaf) {
+    return fpki_slots_are_leaf_vertices(&query->elements) && !query->instance.culls_back_faces &&
+           leaf.count == fpki_leaf_stored_count(leaf);
+}
+
 /* These two return a bit for each primitive that is not culled, and for each of their elements. */
 uint32_t fpki_unculled_primitives(const fpki_element_query *query, fpki_leaf leaf);
 uint64_t fpki_leaf_elements(const fpki_element_query *query, fpki_leaf leaf);

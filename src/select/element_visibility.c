@@ -10,7 +10,7 @@
 
 enum {
     MAX_TILES_ACROSS = 32,
-    SAMPLES_PER_TILE = FPKI_POINT_BATCH_SIZE / 2, /* on average, since tiles differ */
+    SAMPLES_PER_TILE = FPKI_POINT_BATCH_SIZE / 8 * 5, /* on average, since tiles differ */
     RECENT_KEY_BITS = 11
 };
 
@@ -58,10 +58,18 @@ FPKI_INLINE void add_sample(const tiling *work, sampler *samples, uint32_t leaf,
                             vec3d point) {
     samples->leaves[samples->batch.count] = leaf;
     samples->slots[samples->batch.count] = (uint8_t)slot;
-    fpki_batch_add(&samples->batch, point);
+    fpki_batch_set(&samples->batch, samples->batch.count++, point);
     if (samples->batch.count == FPKI_POINT_BATCH_SIZE) {
         test_batch(work, samples);
     }
+}
+
+/* Returns whether the key was among the recent ones, and adds it to them. */
+FPKI_INLINE bool repeats(sampler *samples, uint64_t key) {
+    uint64_t *recent = &samples->recent_keys[key * 0x9E3779B97F4A7C15U >> (64 - RECENT_KEY_BITS)];
+    const bool is_repeat = *recent == key;
+    *recent = key;
+    return is_repeat;
 }
 
 /* Returns the leaf's elements, less those that were lately returned for another leaf or slot. All
@@ -74,13 +82,31 @@ static uint64_t new_elements(const fpki_element_query *query, sampler *samples, 
     }
     for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
         const uint32_t slot = fpki_lowest_bit(rest);
-        const uint64_t key = fpki_element_key(&query->elements, leaf, slot);
-        uint64_t *recent =
-            &samples->recent_keys[key * 0x9E3779B97F4A7C15U >> (64 - RECENT_KEY_BITS)];
-        slots ^= (uint64_t)(*recent == key) << slot;
-        *recent = key;
+        slots ^= (uint64_t)repeats(samples, fpki_element_key(&query->elements, leaf, slot)) << slot;
     }
     return slots;
+}
+
+/* The commonest case of sample_centers: all of a leaf's vertices count. */
+static void sample_all_vertices(const tiling *work, sampler *samples, uint32_t index,
+                                fpki_leaf leaf) {
+    fpki_point_batch *batch = &samples->batch;
+    if (batch->count + leaf.vertex_count >= FPKI_POINT_BATCH_SIZE) {
+        test_batch(work, samples);
+    }
+    const size_t numbers = fpki_leaf_vertex_numbers_offset(leaf);
+    uint32_t vertices = 0;
+    for (uint32_t vertex = leaf.vertex_count; vertex-- > 0;) {
+        vertices = 2 * vertices + !repeats(samples, fpki_leaf_number_at(leaf, numbers + vertex));
+    }
+    uint32_t count = batch->count;
+    for (; vertices != 0; vertices &= vertices - 1, count++) {
+        const uint32_t vertex = fpki_lowest_bit(vertices);
+        samples->leaves[count] = index;
+        samples->slots[count] = (uint8_t)vertex;
+        fpki_batch_set(batch, count, vec3d_from(fpki_leaf_vertex(leaf, vertex)));
+    }
+    batch->count = count;
 }
 
 static void sample_centers(const tiling *work, sampler *samples, uint32_t index) {
@@ -88,6 +114,11 @@ static void sample_centers(const tiling *work, sampler *samples, uint32_t index)
     fpki_element_ref ref = {fpki_read_listed_leaf(query, index), 0,
                             query->leaves[index].selected == FPKI_WHOLE_LEAF};
     query->leaves[index].selected = 0;
+    if (ref.is_in_region && fpki_elements_are_all_vertices(query, ref.leaf) &&
+        !fpki_element_query_asks(query)) {
+        sample_all_vertices(work, samples, index, ref.leaf);
+        return;
+    }
     for (uint64_t rest = new_elements(query, samples, ref.leaf); rest != 0; rest &= rest - 1) {
         ref.slot = fpki_lowest_bit(rest);
         fpki_primitive element;

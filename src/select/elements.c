@@ -64,15 +64,39 @@ static uint64_t marked_bound(const fpki_element_query *query) {
     return count;
 }
 
+/* The commonest case of add_marked. */
+FPKI_INLINE void add_all_vertices(fpki_leaf leaf, uint64_t *bits) {
+    const size_t first = fpki_leaf_vertex_numbers_offset(leaf);
+    for (uint32_t vertex = 0; vertex < leaf.vertex_count; vertex++) {
+        fpki_bitset_set(bits, fpki_leaf_number_at(leaf, first + vertex));
+    }
+}
+
 static void add_marked(const fpki_element_query *query, fpki_element_set *set) {
     for (uint32_t i = 0; i < query->leaf_count; i++) {
         uint64_t slots = query->leaves[i].selected;
         const fpki_leaf leaf = fpki_read_listed_leaf(query, i);
+        if (slots == FPKI_WHOLE_LEAF && set->is_dense &&
+            fpki_elements_are_all_vertices(query, leaf)) {
+            add_all_vertices(leaf, set->words);
+            continue;
+        }
         if (slots == FPKI_WHOLE_LEAF) {
             slots = fpki_leaf_elements(query, leaf);
         }
         fpki_add_leaf_elements(&query->elements, leaf, slots, set);
     }
+}
+
+/* This spares reading them again. */
+static void drop_unmarked_leaves(fpki_element_query *query) {
+    fpki_listed_leaf *leaves = query->leaves;
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = query->leaf_count; i < count; i++) {
+        leaves[kept] = leaves[i];
+        kept += leaves[i].selected != 0;
+    }
+    query->leaf_count = kept;
 }
 
 typedef struct element_output {
@@ -116,7 +140,11 @@ static bool run_query(fpki_element_query *query, const element_output *output) {
     }
     const bool wants_triangles =
         query->elements.kind == FPK_ELEMENT_PRIMITIVE && query->elements.mesh->corner_count == 3;
-    return fpki_mark_visible_elements(query) && write_answer(query, wants_triangles, output);
+    if (!fpki_mark_visible_elements(query)) {
+        return false;
+    }
+    drop_unmarked_leaves(query);
+    return write_answer(query, wants_triangles, output);
 }
 
 /* Takes the view to the instance's local space. Returns false if none of it is in the frustum. */

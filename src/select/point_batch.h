@@ -7,9 +7,9 @@
 #include "math/vec3d.h"
 
 enum {
-    FPKI_POINT_BATCH_SIZE = 4096,
+    FPKI_POINT_BATCH_SIZE = 8192,
     FPKI_PADDED_BATCH_SIZE = FPKI_POINT_BATCH_SIZE + 2 * FPKI_LANES, /* for SIMD loads */
-    FPKI_MAX_POINT_CELLS = FPKI_POINT_BATCH_SIZE
+    FPKI_MAX_POINT_CELLS = FPKI_POINT_BATCH_SIZE / 2
 };
 
 typedef enum fpki_point_verdict {
@@ -40,12 +40,12 @@ typedef struct fpki_point_batch {
     fpki_screen_points projected;
     int32_t cells[FPKI_PADDED_BATCH_SIZE];
     fpki_point_grid grid;
+    uint32_t places[FPKI_PADDED_BATCH_SIZE]; /* in the grid, of the points behind one occluder */
     uint8_t verdicts[FPKI_POINT_BATCH_SIZE]; /* each an fpki_point_verdict */
     uint32_t count;
 } fpki_point_batch;
 
-FPKI_INLINE void fpki_batch_add(fpki_point_batch *batch, vec3d point) {
-    const uint32_t i = batch->count++;
+FPKI_INLINE void fpki_batch_set(fpki_point_batch *batch, uint32_t i, vec3d point) {
     batch->local[0][i] = point.x;
     batch->local[1][i] = point.y;
     batch->local[2][i] = point.z;

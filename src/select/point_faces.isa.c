@@ -50,7 +50,7 @@ FPKI_INLINE bool find_shadow(const fpki_point_occluder *occluder, const screen_c
     const float reach = f32x4_x(f32x4_max(f32x4_max3(window), F32X4_BROADCAST(window, 3)));
     const float nearest = -f32x4_x(depths);
     const float farthest = f32x4_x(F32X4_BROADCAST(depths, 1));
-    *errors = (fpki_triangle_errors){0x1p-20F * reach + 0x1p-15F,
+    *errors = (fpki_triangle_errors){0x1p-22F * reach + 0x1p-15F,
                                      0x1p-21F * f32x4_x(f32x4_max3(depths)), occluder->facing};
     float sides[4];
     f32x4_store(sides, f32x4_add(window, f32x4_splat(errors->pixels + occluder->view->ray_error)));
@@ -62,28 +62,39 @@ FPKI_INLINE bool find_shadow(const fpki_point_occluder *occluder, const screen_c
            farthest < (occluder->view->perspective ? 0 : FPKI_MAX_LINEAR_DEPTH);
 }
 
-/* Tests the open points in a shadow against one or two sets of triangles. */
-FPKI_INLINE void occlude_points(fpki_point_batch *batch, const fpki_shadow *shadow,
+FPKI_INLINE fpki_occluding_lanes test_place(const fpki_screen_points *points, uint32_t place,
+                                            const fpki_occluding_triangles *triangles,
+                                            size_t set_count) {
+    const vec3x8 point =
+        vec3x8_splat((fpk_vec3){points->x[place], points->y[place], points->depths[place]});
+    fpki_occluding_lanes all = {0, 0};
+    for (size_t set = 0; set < set_count; set++) {
+        const fpki_occluding_lanes lanes = fpki_test_point(&triangles[set], point);
+        all.possible |= lanes.possible;
+        all.certain |= lanes.certain;
+    }
+    return all;
+}
+
+/* Tests the points at the batch's first `count` places against one or two sets of triangles. The
+ * results gather in masks, since a branch or a store that depends on one would stall the next. */
+FPKI_INLINE void occlude_points(fpki_point_batch *batch, uint32_t count,
                                 const fpki_occluding_triangles *triangles, size_t set_count,
                                 bool can_hide) {
-    const fpki_screen_points *points = &batch->grid.points;
-    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, shadow);
-    for (uint32_t first = 0, found = 0; fpki_read_shadow(&reader, &first, &found);) {
-        for (; found != 0; found &= found - 1) {
-            const uint32_t place = first + fpki_lowest_bit(found);
-            const vec3x8 point =
-                vec3x8_splat((fpk_vec3){points->x[place], points->y[place], points->depths[place]});
-            fpki_occluding_lanes all = {0, 0};
-            for (size_t i = 0; i < set_count; i++) {
-                const fpki_occluding_lanes lanes = fpki_test_point(&triangles[i], point);
-                all = (fpki_occluding_lanes){all.possible | lanes.possible,
-                                             all.certain | lanes.certain};
-            }
-            if (all.possible != 0) {
-                fpki_close_point(batch, place,
-                                 can_hide && all.certain != 0 ? FPKI_POINT_HIDDEN
-                                                              : FPKI_POINT_UNDECIDED);
-            }
+    for (uint32_t first = 0; first < count; first += 64) {
+        const uint32_t *places = batch->places + first;
+        uint64_t possible = 0;
+        uint64_t certain = 0;
+        for (uint32_t i = count - first < 64 ? count - first : 64; i-- > 0;) {
+            const fpki_occluding_lanes lanes =
+                test_place(&batch->grid.points, places[i], triangles, set_count);
+            possible = 2 * possible + (lanes.possible != 0);
+            certain = 2 * certain + (lanes.certain != 0);
+        }
+        for (certain = can_hide ? certain : 0; possible != 0; possible &= possible - 1) {
+            const uint32_t i = fpki_lowest_bit(possible);
+            fpki_close_point(batch, places[i],
+                             (certain >> i & 1) != 0 ? FPKI_POINT_HIDDEN : FPKI_POINT_UNDECIDED);
         }
     }
 }
@@ -136,7 +147,8 @@ static void occlude_by_fan(const fpki_point_occluder *occluder, const fpki_polyg
     fpki_occluding_triangles triangles;
     fpki_occluding_triangles_make(occluder->view, &errors, fan,
                                   (1U << (left < FAN_LENGTH ? left : FAN_LENGTH)) - 1, &triangles);
-    occlude_points(occluder->batch, &shadow, &triangles, 1, can_hide);
+    occlude_points(occluder->batch, fpki_list_shadow(occluder->batch, &shadow), &triangles, 1,
+                   can_hide);
 }
 
 static void occlude_by_polygon(const fpki_point_occluder *occluder, const fpki_polygon *polygon,
@@ -235,12 +247,16 @@ void fpki_occlude_by_leaf(const fpki_point_occluder *occluder, fpki_leaf leaf) {
         occlude_by_each_face(occluder, leaf);
         return;
     }
+    const uint32_t count = fpki_list_shadow(occluder->batch, &shadow);
+    if (count == 0) {
+        return;
+    }
     fpki_occluding_triangles triangles[2];
     set_up_triangles(occluder, leaf, &corners, &errors, 0, &triangles[0]);
     if (leaf.count > FPKI_LANES) {
         set_up_triangles(occluder, leaf, &corners, &errors, FPKI_LANES, &triangles[1]);
-        occlude_points(occluder->batch, &shadow, triangles, 2, occluder->is_opaque);
+        occlude_points(occluder->batch, count, triangles, 2, occluder->is_opaque);
     } else {
-        occlude_points(occluder->batch, &shadow, triangles, 1, occluder->is_opaque);
+        occlude_points(occluder->batch, count, triangles, 1, occluder->is_opaque);
     }
 }

@@ -147,13 +147,34 @@ FPKI_INLINE bool fpki_shadow_has_point(const fpki_point_grid *grid, const fpki_s
     return found != 0;
 }
 
+/* Writes `first` plus each set bit of four, then junk up to four, and returns their number. */
+FPKI_INLINE uint32_t fpki_list_four(uint32_t first, uint32_t bits, uint32_t *places) {
+    static const uint32_t lanes[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    const simde__m128i offsets = simde_mm_castps_si128(f32x4_load(lanes[bits]));
+    f32x4_store(places, simde_mm_castsi128_ps(
+                            simde_mm_add_epi32(offsets, simde_mm_set1_epi32((int32_t)first))));
+    return (uint32_t)(0x4332322132212110U >> 4 * bits) & 7; /* a digit for each value of `bits` */
+}
+
+/* Sets the batch's places to those of the open points in a shadow, and returns their number. */
+FPKI_INLINE uint32_t fpki_list_shadow(fpki_point_batch *batch, const fpki_shadow *shadow) {
+    const fpki_shadow copy = *shadow; /* which no store below can alias */
+    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, &copy);
+    uint32_t count = 0;
+    for (uint32_t first = 0, found = 0; fpki_read_shadow(&reader, &first, &found);) {
+        for (uint32_t i = 0; i < 2 * FPKI_LANES; i += 4) {
+            count += fpki_list_four(first + i, found >> i & 0xF, batch->places + count);
+        }
+    }
+    return count;
+}
+
 /* Leaves all the points in a shadow to their rays. */
 FPKI_INLINE void fpki_shadow_leave_undecided(fpki_point_batch *batch, const fpki_shadow *shadow) {
-    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, shadow);
-    for (uint32_t first = 0, found = 0; fpki_read_shadow(&reader, &first, &found);) {
-        for (; found != 0; found &= found - 1) {
-            fpki_close_point(batch, first + fpki_lowest_bit(found), FPKI_POINT_UNDECIDED);
-        }
+    for (uint32_t i = fpki_list_shadow(batch, shadow); i-- > 0;) {
+        fpki_close_point(batch, batch->places[i], FPKI_POINT_UNDECIDED);
     }
 }
 

@@ -120,7 +120,7 @@ static bool set_rounding(const fpki_instance *instance, fpki_point_occluder *loc
     const double rounding =
         0x1p-40 * (fpki_instance_max_abs_coord(instance) + vec3d_max_norm(view->pixels->origin));
     local->least_depth = view->perspective
-                             ? (float)fpki_max(-0x1p-23 / rounding, -FPKI_MAX_LINEAR_DEPTH)
+                             ? (float)fpki_max(-0x1p-27 / rounding, -FPKI_MAX_LINEAR_DEPTH)
                              : -FPKI_MAX_LINEAR_DEPTH;
     return fpki_is_well_conditioned(instance, &local->projection) &&
            (view->perspective || rounding < view->max_rounding);

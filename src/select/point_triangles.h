@@ -10,7 +10,7 @@
 typedef struct fpki_occluding_triangles {
     f32x8 x, y;
     f32x8 weights[2][2]; /* by corner, and then by axis */
-    f32x8 rises[2];      /* in linear depth, from corner 0 to the others */
+    f32x8 slopes[2];     /* of the linear depth, by axis */
     /* A ray may hit only if no weight is under -margin, and does if all are over it. */
     f32x8 margin;
     /* With these as corner 0's depth, the plane may hide a point behind it, and certainly does. */
@@ -24,6 +24,34 @@ typedef struct fpki_triangle_errors {
     float facing;        /* if not 0, the sign of a front face's area; back faces are culled */
 } fpki_triangle_errors;
 
+FPKI_INLINE f32x8 fpki_sum_of_sizes(f32x8 a, f32x8 b) {
+    return f32x8_add(f32x8_abs(a), f32x8_abs(b));
+}
+
+/* Sets the slopes and the two depths. The rises are from corner 0 to the others, and `rounding` is
+ * above the error that arithmetic adds to a weight. A lane with a negative `sharpness` has no
+ * trusted plane, so it may hide any point and certainly hides none. */
+FPKI_INLINE void fpki_set_occluding_planes(const fpki_point_view *view,
+                                           const fpki_triangle_errors *errors, f32x8 depth,
+                                           const f32x8 rises[2], f32x8 rounding, f32x8 sharpness,
+                                           fpki_occluding_triangles *triangles) {
+    const f32x8 is_blurred = f32x8_sign_mask(sharpness);
+    for (size_t axis = 0; axis < 2; axis++) {
+        triangles->slopes[axis] =
+            f32x8_andnot(is_blurred, f32x8_madd(rises[0], triangles->weights[0][axis],
+                                                f32x8_mul(rises[1], triangles->weights[1][axis])));
+    }
+    const f32x8 slope = fpki_sum_of_sizes(triangles->slopes[0], triangles->slopes[1]);
+    const f32x8 error = f32x8_madd(
+        slope, f32x8_splat(2 * errors->pixels),
+        f32x8_madd(fpki_sum_of_sizes(rises[0], rises[1]), rounding, f32x8_splat(errors->depth)));
+    const f32x8 clearance =
+        f32x8_madd(slope, f32x8_splat(2 * view->hiding_pixels), f32x8_splat(view->hiding_depth));
+    triangles->may_hide = f32x8_select(is_blurred, f32x8_splat(-INFINITY), f32x8_sub(depth, error));
+    triangles->hides = f32x8_select(is_blurred, f32x8_splat(INFINITY),
+                                    f32x8_add(f32x8_add(depth, error), clearance));
+}
+
 /* `corners` are in x, y and linear depth. */
 FPKI_INLINE void fpki_occluding_triangles_make(const fpki_point_view *view,
                                                const fpki_triangle_errors *errors,
@@ -36,33 +64,22 @@ FPKI_INLINE void fpki_occluding_triangles_make(const fpki_point_view *view,
     const f32x8 size =
         f32x8_div(f32x8_splat(1), f32x8_max(f32x8_abs(area), f32x8_splat(0.25F * error * error)));
     const f32x8 inverse = f32x8_or(size, f32x8_sign(area));
+    const f32x8 longest_side =
+        f32x8_max3(fpki_sum_of_sizes(a.x, a.y), fpki_sum_of_sizes(b.x, b.y),
+                   fpki_sum_of_sizes(f32x8_sub(a.x, b.x), f32x8_sub(a.y, b.y)));
     /* No weight changes by more than this over a pixel on each axis. */
-    const f32x8 gradient = f32x8_mul(f32x8_add(f32x8_add(f32x8_add(f32x8_abs(a.x), f32x8_abs(a.y)),
-                                                         f32x8_add(f32x8_abs(b.x), f32x8_abs(b.y))),
-                                               f32x8_splat(error)),
-                                     size);
-    const f32x8 slope = f32x8_mul(f32x8_add(f32x8_abs(a.z), f32x8_abs(b.z)), gradient);
-    const f32x8 margin = f32x8_mul(gradient, f32x8_splat(error));
-    /* This is negative where the margin swamps the triangle, whose plane and side are then unknown.
-     */
-    const f32x8 sharpness = f32x8_sub(f32x8_splat(0.25F), margin);
-    const f32x8 depth_error =
-        f32x8_madd(slope, f32x8_splat(2 * errors->pixels), f32x8_splat(errors->depth));
+    const f32x8 gradient = f32x8_mul(f32x8_add(longest_side, f32x8_splat(error)), size);
+    const f32x8 rounding = f32x8_mul(f32x8_mul(longest_side, gradient), f32x8_splat(0x1p-20F));
     triangles->x = corners[0].x;
     triangles->y = corners[0].y;
     triangles->weights[0][0] = f32x8_mul(b.y, inverse);
     triangles->weights[0][1] = f32x8_negate(f32x8_mul(b.x, inverse));
     triangles->weights[1][0] = f32x8_negate(f32x8_mul(a.y, inverse));
     triangles->weights[1][1] = f32x8_mul(a.x, inverse);
-    triangles->rises[0] = f32x8_select(sharpness, f32x8_splat(0), a.z);
-    triangles->rises[1] = f32x8_select(sharpness, f32x8_splat(0), b.z);
-    triangles->margin = margin;
-    triangles->may_hide =
-        f32x8_select(sharpness, f32x8_splat(-INFINITY), f32x8_sub(corners[0].z, depth_error));
-    triangles->hides = f32x8_select(sharpness, f32x8_splat(INFINITY),
-                                    f32x8_madd(slope, f32x8_splat(2 * view->hiding_pixels),
-                                               f32x8_add(f32x8_add(corners[0].z, depth_error),
-                                                         f32x8_splat(view->hiding_depth))));
+    triangles->margin = f32x8_madd(gradient, f32x8_splat(error), rounding);
+    const f32x8 sharpness = f32x8_sub(f32x8_splat(0.25F), triangles->margin);
+    fpki_set_occluding_planes(view, errors, corners[0].z, (const f32x8[2]){a.z, b.z}, rounding,
+                              sharpness, triangles);
     const uint32_t back_faces = f32x8_negative_lanes(f32x8_mul(area, f32x8_splat(errors->facing)));
     triangles->lanes = lanes & ~(back_faces & ~f32x8_signs(sharpness));
 }
@@ -81,7 +98,7 @@ FPKI_INLINE fpki_occluding_lanes fpki_test_point(const fpki_occluding_triangles 
     const f32x8 least = f32x8_min3(u, v, f32x8_sub(f32x8_sub(f32x8_splat(1), u), v));
     /* Corner 0's depth, if the plane were moved to the point. */
     const f32x8 depth =
-        f32x8_sub(point.z, f32x8_madd(u, triangles->rises[0], f32x8_mul(v, triangles->rises[1])));
+        f32x8_sub(point.z, f32x8_madd(x, triangles->slopes[0], f32x8_mul(y, triangles->slopes[1])));
     const f32x8 possible =
         f32x8_andnot(f32x8_add(least, triangles->margin), f32x8_sub(triangles->may_hide, depth));
     const f32x8 certain =

@@ -81,9 +81,16 @@ static double pixels_per_unit(const fpki_pixel_view *pixels) {
 /* Returns a bound on a point's distance from the eye, over its depth. */
 static double distance_per_depth(const fpki_pixel_view *pixels) {
     const fpk_rect viewport = pixels->context->viewport;
-    const double spread = (0.5 * viewport.width + 2) * vec3d_length(pixels->step_x) +
-                          (0.5 * viewport.height + 2) * vec3d_length(pixels->step_y);
-    return vec3d_length(pixels->direction) + (pixels->context->frame.perspective ? spread : 0);
+    const vec2d half = {0.5 * viewport.width + 2, 0.5 * viewport.height + 2};
+    const fpki_window around = {{-half.x, -half.y}, half};
+    double longest = vec3d_length(pixels->direction);
+    for (uint32_t i = 0; i < 4 && pixels->context->frame.perspective; i++) {
+        const vec2d corner = fpki_window_corner(&around, i);
+        const vec3d across = vec3d_add_scaled(pixels->direction, pixels->step_x, corner.x);
+        longest =
+            fpki_max(vec3d_length(vec3d_add_scaled(across, pixels->step_y, corner.y)), longest);
+    }
+    return longest;
 }
 
 /* `depths` are those of the points. Returns false if a point is too near the eye for the margins.
@@ -105,7 +112,12 @@ static bool set_margins(const fpki_instance *instance, fpki_interval depths,
         view->perspective
             ? vec3d_length(vec3d_sub(pixels->origin, frame->origin))
             : vec3d_length(vec3d_sub(pixels->direction, frame->direction)) * depths.high;
-    view->ray_error = (float)(1.25 * pixels->pixel_error + miss * scale);
+    /* Rounding turns a unit vector by under 2^-24, and an occluder's own rounding adds 2^-27. */
+    const double stray = view->perspective
+                             ? 0x1.4p-24 * distance_per_depth(pixels) * pixels_per_unit(pixels) +
+                                   0x1p-48 * vec2d_length(frame->center)
+                             : 1.25 * pixels->pixel_error;
+    view->ray_error = (float)(stray + miss * scale);
     view->hiding_pixels = (float)(radius * scale);
     view->hiding_depth = (float)(in_depth / (nearest * nearest));
     return nearest > 0x1p-40 && view->ray_error < 1 && view->hiding_pixels < 0x1p20F &&

@@ -1,11 +1,11 @@
 #include "spatial/element_set.h"
 
 #include "core/memory.h"
+#include "core/radix_sort.h"
 
 enum {
     /* Sorting one key takes about as long as clearing and scanning this many words of bits. */
-    WORDS_PER_SORTED_KEY = 4,
-    MAX_DIGIT_BITS = 11
+    WORDS_PER_SORTED_KEY = 4
 };
 
 bool fpki_element_set_make(const fpk_allocator *allocator, uint64_t key_end, uint32_t second_bits,
@@ -44,31 +44,13 @@ static size_t list_bits(const fpki_element_set *set, fpk_element *elements, size
     return count;
 }
 
-/* One pass of a radix sort, which keeps the order of keys with equal digits. */
-static void sort_by_digit(const uint64_t *keys, size_t count, uint32_t shift, uint32_t bits,
-                          uint64_t *sorted) {
-    const uint32_t mask = (1U << bits) - 1;
-    uint32_t places[1 << MAX_DIGIT_BITS];
-    memset(places, 0, (mask + 1) * sizeof *places);
-    for (size_t i = 0; i < count; i++) {
-        places[keys[i] >> shift & mask]++;
-    }
-    for (uint32_t digit = 0, place = 0; digit <= mask; digit++) {
-        const uint32_t length = places[digit];
-        places[digit] = place;
-        place += length;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sorted[places[keys[i] >> shift & mask]++] = keys[i];
-    }
-}
-
 static const uint64_t *sort_keys(fpki_element_set *set) {
-    const uint32_t passes = (set->key_bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
+    const uint32_t passes = (set->key_bits + FPKI_MAX_DIGIT_BITS - 1) / FPKI_MAX_DIGIT_BITS;
     const uint32_t bits = (set->key_bits + passes - 1) / passes;
     uint64_t *const halves[2] = {set->words, set->words + set->key_count};
     for (uint32_t pass = 0; pass < passes; pass++) {
-        sort_by_digit(halves[pass % 2], set->key_count, pass * bits, bits, halves[1 - pass % 2]);
+        fpki_sort_by_digit(halves[pass % 2], (uint32_t)set->key_count, pass * bits, bits,
+                           halves[1 - pass % 2]);
     }
     return halves[passes % 2];
 }
