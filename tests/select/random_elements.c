@@ -16,7 +16,9 @@ static void elements_agree_with_the_oracle(void) {
     for (uint64_t seed = 0; seed < scenario_count(200); seed++) {
         element_scenario test;
         element_scenario_init(&test, seed, 1 + (uint32_t)seed % 5, NULL);
-        for (int look = 0; look < 6; look++) {
+        for (int look = 0; look < 9; look++) {
+            test.kind = (fpk_element_kind)(look / 3);
+            test.mode = (fpk_select_mode)(look % 3);
             const element_list answer = selected_elements(&test);
             const char *fault = oracle_check_elements(&test, answer);
             if (fault != NULL) {
