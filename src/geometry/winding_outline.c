@@ -213,7 +213,8 @@ static bool run_sweep(sweep *state, double step) {
     state->started_count = state->active_count = state->last.count = state->outline->count = 0;
     const bool may_overrun = step * WORK_BUDGET < state->summed_heights;
     uint64_t work = 0;
-    for (float y = state->edges[0].top;; y = advance(state, y, step)) {
+    float y = state->edges[0].top;
+    for (;;) {
         update_active_edges(state, y);
         find_boundaries(state, y);
         join_rows(state);
@@ -225,6 +226,7 @@ static bool run_sweep(sweep *state, double step) {
             (state->outline->count > MAX_OUTLINE_EDGES && step < state->height)) {
             return false;
         }
+        y = advance(state, y, step);
     }
 }
 
