@@ -10,7 +10,7 @@
 #include "support/audit.h"
 #include "support/cameras.h"
 #include "support/check.h"
-#include "support/digest.h"
+#include "support/digest_editor.h"
 #include "support/isa.h"
 #include "support/random_scene.h"
 #include "support/vec.h"
@@ -117,9 +117,13 @@ static void validate_mesh(const geometry *shape) {
     require_no_fault(fpki_mesh_validate(shape->mesh, &(fpk_allocator){0}));
 }
 
+/* The mesh's size chooses its options. */
 static fpk_status build(fuzz_state *run, geometry *shape) {
-    const fpk_status status = geometry_build(
-        shape, &(fpk_mesh_desc){.deformable = true, .allocator = counting_allocator(&run->memory)});
+    const fpk_mesh_desc options = {.deformable = true,
+                                   .allocator = counting_allocator(&run->memory),
+                                   .crease_angle = 0.4F * (float)(shape->vertex_count % 5 % 3),
+                                   .clockwise = shape->vertex_count % 4 == 1};
+    const fpk_status status = geometry_build(shape, &options);
     if (status == FPK_OK) {
         validate_mesh(shape);
     }
@@ -348,7 +352,7 @@ static void query(fuzz_state *run) {
         flat_free(&set);
     } else {
         commit(run);
-        require_no_fault(audit_scene(&run->world, all));
+        require_no_fault((form % 8 == 3 ? audit_crossings : audit_scene)(&run->world, all));
     }
 }
 
@@ -395,6 +399,13 @@ static void compare_visible_with_picks(fuzz_state *run, const fpk_camera *camera
     free(selected);
 }
 
+static uint64_t digest_screen(const fuzz_state *run, const fpk_camera *camera,
+                              const fpk_query *query, uint32_t form) {
+    return form / 8 % 2 == 0 || run->world.count == 0
+               ? digest_selection(0, run->world.scene, camera, query, form, MAY_MISS)
+               : digest_editor(0, &run->world, camera, query, form, MAY_MISS);
+}
+
 static void select_on_screen(fuzz_state *run) {
     const uint32_t form = take_byte(&run->bytes);
     rng random = {form};
@@ -416,6 +427,7 @@ static void select_on_screen(fuzz_state *run) {
     }
     filter some;
     random_filter(&random, &run->world, run->bytes.scale, &some);
+    some.query.cap_sections = form % 3 == 0;
     const fpk_query *query = form < 128 ? NULL : &some.query;
     commit(run);
     compare_visible_with_picks(run, &camera, query);
@@ -424,12 +436,31 @@ static void select_on_screen(fuzz_state *run) {
         return;
     }
     run->memory.fail_at = 0;
-    const uint64_t expected = digest_selection(0, run->world.scene, &camera, query, form, MAY_MISS);
+    const uint64_t expected = digest_screen(run, &camera, query, form);
     isa_cursor isa = {0};
     for (size_t i = 0; isa_next(&isa); i++) {
-        require(i != form / 2 % 3 || digest_selection(0, run->world.scene, &camera, query, form,
-                                                      MAY_MISS) == expected,
+        require(i != form / 2 % 3 || digest_screen(run, &camera, query, form) == expected,
                 "a selection differs between ISAs");
+    }
+}
+
+static void query_space(fuzz_state *run) {
+    const uint32_t form = take_byte(&run->bytes);
+    const float extent = 2 * run->bytes.scale;
+    filter some;
+    commit(run);
+    random_filter(&(rng){form}, &run->world, extent, &some);
+    const fpk_query *query = form < 128 ? NULL : &some.query;
+    if (run->world.count == 0 || run->world.count > MAX_TO_SNAP) {
+        return;
+    }
+    run->memory.fail_at = 0;
+    const uint64_t expected = digest_spatial(0, &run->world, extent, query, form, MAY_MISS);
+    isa_cursor isa = {0};
+    for (size_t i = 0; isa_next(&isa); i++) {
+        require(i != form % 3 ||
+                    digest_spatial(0, &run->world, extent, query, form, MAY_MISS) == expected,
+                "a spatial query differs between ISAs");
     }
 }
 
@@ -449,8 +480,9 @@ static void step(fuzz_state *run) {
                                                    fail_an_allocation,
                                                    reserve,
                                                    switch_isa};
-    static void (*const on_objects[])(fuzz_state *) = {
-        remove_objects, replace_object, set_transform, shift_objects, select_on_screen};
+    static void (*const on_objects[])(fuzz_state *) = {remove_objects,   replace_object,
+                                                       set_transform,    shift_objects,
+                                                       select_on_screen, query_space};
     const size_t code = take_byte(&run->bytes) % (COUNT_OF(always) + COUNT_OF(on_objects));
     if (code < COUNT_OF(always)) {
         always[code](run);

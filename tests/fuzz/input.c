@@ -115,7 +115,10 @@ static tracked_object take_shape(input *bytes, const geometry *shapes, size_t sh
 tracked_object take_object(input *bytes, const geometry *shapes, size_t shape_count) {
     tracked_object object = take_shape(bytes, shapes, shape_count);
     object.transform = take_transform(bytes);
-    randomize_attributes(&(rng){take_byte(bytes)}, &object);
+    const uint32_t style = take_byte(bytes);
+    randomize_attributes(&(rng){style}, &object);
+    object.desc.pixel_radius = 0.75F * (float)(style % 3);
+    object.desc.depth_bias = style % 4 == 1 ? 0.25F * bytes->scale : 0;
     return object;
 }
 

@@ -6,7 +6,7 @@
  * suites in tests/oracle say whether the new answers are right. */
 #include "support/cameras.h"
 #include "support/check.h"
-#include "support/digest.h"
+#include "support/digest_editor.h"
 #include "support/isa.h"
 #include "support/jobs.h"
 #include "support/random_scene.h"
@@ -125,16 +125,21 @@ static uint64_t hash_cameras_and_gizmos(rng *random) {
     return hash;
 }
 
-static uint64_t hash_selection(rng *random) {
-    random_scene *fixture = random_scene_create(2, 150, NULL);
-    geometry sketches[2];
-    for (size_t i = 0; i < COUNT_OF(sketches); i++) {
+/* Adds a mesh of lines and one of points, which fill the scene, and commits it. */
+static void add_sketches(rng *random, random_scene *fixture, geometry sketches[2]) {
+    for (size_t i = 0; i < 2; i++) {
         sketches[i] = geometry_soup(random, i == 0 ? FPK_LINES : FPK_POINTS, 60, 0.3F);
         geometry_move(&sketches[i], fixture->extent, vec(0, 0, 0));
         require_ok(geometry_build(&sketches[i], NULL));
         require_ok(tracked_scene_add(&fixture->world, mesh_object(&sketches[i])));
     }
     require_ok(fpk_scene_commit(fixture->world.scene));
+}
+
+static uint64_t hash_selection(rng *random) {
+    random_scene *fixture = random_scene_create(2, 150, NULL);
+    geometry sketches[2];
+    add_sketches(random, fixture, sketches);
     uint64_t hash = 0;
     for (size_t i = 0; i < 8; i++) {
         const fpk_camera camera = random_camera(random, fixture->extent);
@@ -150,15 +155,65 @@ static uint64_t hash_selection(rng *random) {
     return hash;
 }
 
+/* Adds parts as a CAD viewer has them: with creases, clockwise, and with wide, biased lines. */
+static void add_styled_parts(rng *random, random_scene *fixture, geometry parts[2]) {
+    parts[0] = geometry_rewound(geometry_blob(random, 3, 0.2F));
+    parts[1] = geometry_soup(random, FPK_LINES, 20, 0.5F);
+    for (size_t i = 0; i < 2; i++) {
+        require_ok(
+            geometry_build(&parts[i], &(fpk_mesh_desc){.crease_angle = 0.5F, .selectable = true}));
+    }
+    for (size_t i = 0; i < 24; i++) {
+        tracked_object part = mesh_object(&parts[i % 2]);
+        part.transform = random_transform(random, (transform_kind)(i % 5), fixture->extent);
+        part.desc.pixel_radius = rng_range(random, 0, 2);
+        part.desc.depth_bias = rng_range(random, 0, 0.2F);
+        require_ok(tracked_scene_add(&fixture->world, part));
+    }
+}
+
+static uint64_t hash_editor_scene(rng *random, bool is_spatial) {
+    random_scene *fixture = random_scene_create(3, 60, NULL);
+    geometry extras[4];
+    add_styled_parts(random, fixture, extras);
+    add_sketches(random, fixture, extras + 2);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < 16; i++) {
+        camera_spec spec = random_camera_spec(random, fixture->extent, viewport);
+        spec.depth_range = (fpk_depth_range)(i % 4);
+        const fpk_camera camera = camera_from_spec(&spec);
+        filter some;
+        random_filter(random, &fixture->world, fixture->extent, &some);
+        const uint64_t seed = rng_next(random);
+        const fpk_query *query = i > 0 ? &some.query : NULL;
+        const hit_rule rule = i > 0 ? MAY_MISS : MUST_HIT;
+        hash = is_spatial
+                   ? digest_spatial(hash, &fixture->world, fixture->extent, query, seed, rule)
+                   : digest_editor(hash, &fixture->world, &camera, query, seed, rule);
+    }
+    random_scene_free(fixture);
+    for (size_t i = 0; i < COUNT_OF(extras); i++) {
+        geometry_free(&extras[i]);
+    }
+    return hash;
+}
+
+static uint64_t hash_editor(rng *random) {
+    return hash_editor_scene(random, false);
+}
+
+static uint64_t hash_spatial(rng *random) {
+    return hash_editor_scene(random, true);
+}
+
 int main(void) {
     static const struct {
         const char *name;
         uint64_t (*hash)(rng *random);
-    } parts[] = {{"flat", hash_flat_kernels},
-                 {"meshes", hash_meshes},
-                 {"scenes", hash_scenes},
-                 {"cameras", hash_cameras_and_gizmos},
-                 {"selection", hash_selection}};
+    } parts[] = {{"flat", hash_flat_kernels},   {"meshes", hash_meshes},
+                 {"scenes", hash_scenes},       {"cameras", hash_cameras_and_gizmos},
+                 {"selection", hash_selection}, {"editor", hash_editor},
+                 {"spatial", hash_spatial}};
     unsigned passed = 0;
     unsigned failed = 0;
     for (isa_cursor isa = {0}; isa_next(&isa);) {

@@ -1,6 +1,6 @@
 /* What an engine imposes: flush-to-zero, a fiber's small stack, and its own allocator. */
 #include "support/cameras.h"
-#include "support/digest.h"
+#include "support/digest_editor.h"
 #include "support/expect.h"
 #include "support/jobs.h"
 #include "support/sanitizer.h"
@@ -153,6 +153,8 @@ static void *run_query_task(void *context) {
                                                               .viewport = {0, 0, 8, 8}});
     task->digest =
         digest_selection(task->digest, task->world->scene, &camera, rays.query, 1, MUST_HIT);
+    task->digest = digest_editor(task->digest, task->world, &camera, rays.query, 1, MUST_HIT);
+    task->digest = digest_spatial(task->digest, task->world, 1, rays.query, 1, MUST_HIT);
     ASSERT_OK(fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count));
     ASSERT(count > 0);
     task->digest = digest_number(task->digest, count);

@@ -1,6 +1,7 @@
 # Inputs and the oracle. Free of Criterion, so that the fuzzer and cross builds can link it.
 add_library(fastpick_test_support STATIC
-  allocator.c audit.c cameras.c check.c digest.c exact.c expect.c flat.c geometry.c isa.c jobs.c
+  allocator.c audit.c cameras.c check.c digest.c digest_editor.c
+  exact.c expect.c flat.c geometry.c isa.c jobs.c
   oracle.c oracle_caps.c oracle_capsules.c oracle_intersect.c oracle_polygons.c random_scene.c
   rng.c runner.c tracked_scene.c transforms.c workload.c)
 fastpick_strict(fastpick_test_support)
