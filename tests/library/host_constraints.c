@@ -41,11 +41,13 @@ typedef struct workload {
     flat_set flats[FLAT_KIND_COUNT];
     fpk_ray rays[300];
     fpk_camera camera;
+    float scale;
     bool selects; /* which costs more than all the rest */
 } workload;
 
 static void fill_workload(workload *work, float scale) {
     rng random = {1};
+    work->scale = scale;
     work->blob = geometry_blob(&random, 4, 0.3F);
     geometry_move(&work->blob, scale, vec(0, 0, 0));
     const matrix scaling = matrix_scaling(vec(scale, scale, scale));
@@ -84,6 +86,8 @@ static uint64_t run_workload(workload *work) {
     digest = digest_scene(digest, world.scene, work->rays, count, NULL, MUST_HIT);
     if (work->selects) {
         digest = digest_selection(digest, world.scene, &work->camera, NULL, 1, MUST_HIT);
+        digest = digest_editor(digest, &world, &work->camera, NULL, 1, MUST_HIT);
+        digest = digest_spatial(digest, &world, 4 * work->scale, NULL, 1, MUST_HIT);
     }
     for (flat_kind kind = 0; kind < FLAT_KIND_COUNT; kind++) {
         digest = digest_flat(digest, &work->flats[kind], work->rays, count, MUST_HIT);

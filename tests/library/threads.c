@@ -3,7 +3,7 @@
 #include "support/allocator.h"
 #include "support/cameras.h"
 #include "support/check.h"
-#include "support/digest.h"
+#include "support/digest_editor.h"
 #include "support/isa.h"
 #include "support/random_scene.h"
 #include "support/vec.h"
@@ -71,6 +71,8 @@ static uint64_t read_everything(random_scene *shared, size_t index) {
     const camera_spec spec = random_camera_spec(&random, shared->extent, (fpk_rect){0, 0, 32, 24});
     const fpk_camera camera = camera_from_spec(&spec);
     digest = digest_selection(digest, scene, &camera, NULL, index, MUST_HIT);
+    digest = digest_editor(digest, &shared->world, &camera, NULL, index, MUST_HIT);
+    digest = digest_spatial(digest, &shared->world, shared->extent, NULL, index, MUST_HIT);
 
     fpk_stats stats;
     fpk_box bounds;
@@ -179,6 +181,8 @@ static uint64_t digest_of_large_work(fpk_jobs jobs) {
         random_camera_spec(&random, fixture->extent, (fpk_rect){0, 0, 200, 150});
     const fpk_camera camera = camera_from_spec(&spec);
     digest = digest_selection(digest, fixture->world.scene, &camera, &query, 1, MUST_HIT);
+    digest = digest_editor(digest, &fixture->world, &camera, &query, 1, MUST_HIT);
+    digest = digest_spatial(digest, &fixture->world, fixture->extent, &query, 1, MUST_HIT);
     free(rays);
     random_scene_free(fixture);
     geometry_free(&blob);
