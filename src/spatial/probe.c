@@ -26,8 +26,9 @@ fpk_status fpki_probe_make(const fpk_object_desc *desc, fpki_probe *probe) {
         return status;
     }
     probe->mesh = desc->shape == FPK_SHAPE_MESH ? desc->mesh : NULL;
-    fpki_affine_f32_store(&matrix, &probe->stored_transform);
-    probe->transform = fpki_affine_f64_load(&probe->stored_transform);
+    fpki_affine packed;
+    fpki_affine_f32_store(&matrix, &packed);
+    probe->transform = fpki_affine_f64_load(&packed);
     const fpki_solid hull = hull_of(desc);
     /* A mesh's exact bounds do not depend on its BVH, as its padded ones do. */
     probe->local_bounds =

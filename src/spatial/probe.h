@@ -7,7 +7,6 @@
 
 typedef struct fpki_probe {
     const fpk_mesh *mesh; /* NULL for a solid */
-    fpki_affine stored_transform;
     fpki_affine_f64 transform;
     fpki_box_sphere local_bounds;
     fpki_convex_set hull; /* the solid itself, or the mesh's transformed AABB */

@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECTED_HASH UINT64_C(0xC027CFDDD11751CF)
+#define EXPECTED_HASH UINT64_C(0xD6704BFCEAB4EA9E)
 
 enum { RAYS = 200 };
 

@@ -157,7 +157,11 @@ static void *run_query_task(void *context) {
                                                               .viewport = {0, 0, 8, 8}});
     task->digest =
         digest_selection(task->digest, task->world->scene, &camera, rays.query, 1, MUST_HIT);
-    task->digest = digest_editor(task->digest, task->world, &camera, rays.query, 1, MUST_HIT);
+    /* These triangles all cross, so a search for an intersection that shows would try every pair.
+     */
+    fpk_query x_ray = rays.query != NULL ? *rays.query : (fpk_query){0};
+    x_ray.x_ray = true;
+    task->digest = digest_editor(task->digest, task->world, &camera, &x_ray, 1, MUST_HIT);
     task->digest = digest_spatial(task->digest, task->world, 1, rays.query, 1, MUST_HIT);
     ASSERT_OK(fpk_scene_get_tree_level(task->world->scene, UINT32_MAX, NULL, 0, &count));
     ASSERT(count > 0);

@@ -101,14 +101,15 @@ static void add_region(digest_run *run, const fpk_camera *camera, const fpk_regi
 }
 
 static void add_cursor(digest_run *run, const fpk_camera *camera, fpk_vec2 cursor) {
+    const float radius = camera->viewport.width / 20;
     const fpk_scene *scene = run->world->scene;
     const fpk_query *query = &run->query;
-    add_list(
-        run,
-        fpk_scene_pick_near_all(scene, camera, cursor, 2, query, run->hits, CAPACITY, &run->count),
-        sizeof(fpk_hit));
+    add_list(run,
+             fpk_scene_pick_near_all(scene, camera, cursor, radius, query, run->hits, CAPACITY,
+                                     &run->count),
+             sizeof(fpk_hit));
     const uint32_t kinds = FPK_SNAP_INTERSECTION | rng_below(&run->random, 16);
-    add_hits(run, fpk_scene_snap(scene, camera, cursor, 2, kinds, query, run->hits, NULL), 1);
+    add_hits(run, fpk_scene_snap(scene, camera, cursor, radius, kinds, query, run->hits, NULL), 1);
     fpk_ray ray;
     require_ok(fpk_camera_ray(camera, cursor, &ray));
     add_list(run, fpk_scene_pick_crossings(scene, &ray, query, run->hits, CAPACITY, &run->count),
@@ -131,7 +132,7 @@ uint64_t digest_editor(uint64_t digest, const tracked_scene *world, const fpk_ca
                        const fpk_query *query, uint64_t seed, hit_rule rule) {
     digest_run *run = start_run(digest, world, query, seed);
     run->query.blocking_layers = rng_one_in(&run->random, 3) ? 2 : 0;
-    run->query.x_ray = rng_one_in(&run->random, 3);
+    run->query.x_ray |= rng_one_in(&run->random, 3);
     run->query.cap_sections = !rng_one_in(&run->random, 4);
     fpk_vec2 points[POINT_COUNT];
     for (size_t i = 0; i < POINT_COUNT; i++) {
