@@ -64,7 +64,35 @@ static void offer_edges(fpki_snap_state *state, const fpki_primitive *primitive,
     }
 }
 
+/* Returns true only if the line of one edge has the face on one side, and all that is in range on
+ * the other. That spares most of the thin triangles whose AABBs hold the cursor. */
+static bool is_out_of_range(const fpki_snap_state *state, const fpki_primitive *face) {
+    vec2d offsets[3];
+    double size = 0;
+    for (size_t i = 0; i < 3; i++) {
+        if (face->count != 3 || !(plane3d_eval(state->local.cursor.w, face->corners[i]) > 0)) {
+            return false;
+        }
+        offsets[i] = fpki_cursor_offset(&state->local.cursor, face->corners[i]);
+        size += fabs(offsets[i].x) + fabs(offsets[i].y);
+    }
+    const double reach = state->range + 0x1p-10 + 0x1p-30 * size;
+    const double area = vec2d_orient(offsets[0], offsets[1], offsets[2]);
+    bool is_out = false;
+    for (size_t i = 0; i < 3; i++) {
+        const vec2d a = offsets[i];
+        const vec2d b = offsets[(i + 1) % 3];
+        const double side = vec2d_orient(a, b, (vec2d){0, 0});
+        const double length_squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
+        is_out |= side * area < 0 && side * side > reach * reach * length_squared;
+    }
+    return is_out && fabs(area) > 0x1p-40 * size * size;
+}
+
 static void offer_face(fpki_snap_state *state, const fpki_primitive *primitive) {
+    if (is_out_of_range(state, primitive)) {
+        return;
+    }
     fpki_polygon kept;
     fpki_polygon_set(&kept, primitive);
     if (!fpki_polygon_clip(&kept, state->local.clip.planes, state->local.clip.count, NULL)) {

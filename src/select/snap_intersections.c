@@ -36,8 +36,8 @@ typedef struct edge_query {
     const fpki_snap_state *state;
     point_batch *batch;
     fpki_segment local, world; /* the whole edge */
-    fpki_segment in_range;     /* in world space */
-    double max_abs_coord;      /* of the edge's object */
+    const fpki_tube_axis *in_range;
+    double max_abs_coord; /* of the edge's object */
     const fpki_instance *other;
     fpki_tube tube; /* in the space of the BVH that is being traversed */
 } edge_query;
@@ -162,7 +162,8 @@ static void try_edge(const edge_query *query, const fpki_primitive *local, uint3
 
 static float visit_primitive(void *data, const fpki_primitive *local, float limit) {
     const edge_query *query = data;
-    fpki_primitive world = {.count = local->count};
+    fpki_primitive world;
+    world.count = local->count;
     double max_abs_coord = 0;
     for (uint32_t i = 0; i < local->count; i++) {
         world.corners[i] = fpki_point_to_world(&query->other->transform, local->corners[i]);
@@ -279,11 +280,13 @@ static FPKI_NOINLINE void find_batch(const fpki_snap_state *state, const fpki_ed
                                      point_batch *batch) {
     const fpki_select_context *context = state->context;
     const fpki_segment local = fpki_segment_sorted(edge->whole);
+    const fpki_tube_axis in_range =
+        fpki_tube_axis_make(to_world(state->instance, part_in_range(state, &edge->kept)));
     edge_query query = {.state = state,
                         .batch = batch,
                         .local = local,
                         .world = to_world(state->instance, local),
-                        .in_range = to_world(state->instance, part_in_range(state, &edge->kept)),
+                        .in_range = &in_range,
                         .max_abs_coord = fpki_instance_max_abs_coord(state->instance)};
     const fpk_query filter = {.ignore_layers =
                                   context->query->ignore_layers | context->query->blocking_layers};

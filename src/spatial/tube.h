@@ -12,9 +12,17 @@ typedef struct fpki_tube {
     fpki_cull_plane planes[FPKI_TUBE_PLANES];
 } fpki_tube;
 
-/* Bounds all within `radius` of a world-space segment, which may be a point. The tube is in the
- * space that `transform` takes to the world, unless that is NULL. */
-void fpki_tube_make(fpki_segment segment, double radius, const fpki_affine_f64 *transform,
+/* The planes of a tube with no radius, in world space and with unit normals. */
+typedef struct fpki_tube_axis {
+    plane3d planes[FPKI_TUBE_PLANES];
+} fpki_tube_axis;
+
+/* The segment may be a point. */
+fpki_tube_axis fpki_tube_axis_make(fpki_segment segment);
+
+/* Bounds all within `radius` of the axis. The tube is in the space that `transform` takes to the
+ * world, unless that is NULL. */
+void fpki_tube_make(const fpki_tube_axis *axis, double radius, const fpki_affine_f64 *transform,
                     fpki_tube *tube);
 
 /* Returns the lanes whose AABBs may reach into the tube. */
