@@ -47,7 +47,9 @@ static FPKI_NOINLINE arc make_arc(const round_outline *outline, vec3d a, vec3d b
     fpki_polygon hull;
     fpki_polygon_set(&hull,
                      &(fpki_primitive){{a, b, vec3d_add(b, rise), vec3d_add(a, rise)}, 4, 0});
-    if (fpki_polygon_clip(&hull, space->clip.planes, space->clip.count, NULL)) {
+    /* The hull leaves the shape, and so may cross a near plane that the clip planes leave out. */
+    if (fpki_polygon_clip(&hull, &space->cursor.depth, 1, NULL) &&
+        fpki_polygon_clip(&hull, space->clip.planes, space->clip.count, NULL)) {
         made.distance = fpki_nearest_on_polygon(&space->cursor, &hull).distance;
     }
     return made;

@@ -110,6 +110,19 @@ static bool find_common_line(const fpki_box_sphere *bounds, plane3d a, plane3d b
     return fpki_points_are_within(nearest, center, reach);
 }
 
+/* The instance's clip planes leave out a near plane that misses it, but the line is longer. */
+static FPKI_NOINLINE bool may_reach_line(const fpki_snap_state *state,
+                                         const fpki_cutting_planes *planes, fpki_segment line) {
+    fpki_polygon seen;
+    fpki_polygon_set(&seen, &(fpki_primitive){.corners = {line.a, line.b}, .count = 2});
+    if (!fpki_polygon_clip(&seen, &state->local.cursor.depth, 1, NULL)) {
+        return false;
+    }
+    fpki_segment kept = {seen.corners[0], seen.corners[seen.count - 1]};
+    fpki_edge_in_reach side;
+    return fpki_clip_by_cutting_planes(planes, &kept) && fpki_snap_reach_edge(state, kept, &side);
+}
+
 void fpki_snap_offer_seams(fpki_snap_state *state, const fpki_cutting_planes *planes,
                            uint32_t first, uint32_t second) {
     fpki_segment line;
@@ -117,9 +130,7 @@ void fpki_snap_offer_seams(fpki_snap_state *state, const fpki_cutting_planes *pl
                           fpki_cutting_section(planes, second).plane, &line)) {
         return;
     }
-    fpki_segment kept = line;
-    fpki_edge_in_reach side;
-    if (fpki_clip_by_cutting_planes(planes, &kept) && fpki_snap_reach_edge(state, kept, &side)) {
+    if (may_reach_line(state, planes, line)) {
         const bool prefers_second = !fpki_cap_faces_eye(state->context, first) &&
                                     fpki_cap_faces_eye(state->context, second);
         state->cap_plane = prefers_second ? second : first;

@@ -101,6 +101,17 @@ Test(snap_caps, two_planes_meet_in_an_edge) {
     }
 }
 
+Test(snap_caps, an_edge_between_caps_is_found_though_its_line_runs_behind_the_eye) {
+    static const fpk_plane sides[] = {{{1, 0, 0}, -1}, {{0, 1, 0}, -1}};
+    for (pixel_scene scene = {0}; next_scene(&scene);) {
+        scene.query.clip_planes = sides;
+        scene.query.clip_plane_count = 2;
+        scene.query.x_ray = true;
+        add_object(&scene, box_object(vec(-6, -6, -15), vec(6, 6, -5)));
+        EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_VERTEX, vec(1, 1, -5)));
+    }
+}
+
 Test(snap_caps, a_sphere_and_a_capsule_have_an_outline_with_no_corners) {
     for (pixel_scene scene = {0}; next_scene(&scene);) {
         add_object(&scene, sphere_object(vec(0, 0, -14), 5));
