@@ -280,6 +280,7 @@ static click random_snap(scenario *test, const feature_list *list) {
             const fpk_vec3 offset = rng_point(random, 6);
             made.cursor = (fpk_vec2){(float)place.x + offset.x, (float)place.y + offset.y};
             made.kinds = rng_one_in(random, 2) ? (uint32_t)aim->kind : made.kinds;
+            made.kinds = wants_cap && rng_one_in(random, 5) ? FPK_SNAP_SURFACE : made.kinds;
             break;
         }
     }
