@@ -38,7 +38,7 @@ typedef struct fpk_query {
      * it: in any order, maybe twice, and on any worker. `ray` is the place in a batch, else 0. */
     bool (*accept)(void *context, const fpk_hit *hit, size_t ray);
     void *context;
-    fpk_jobs jobs; /* spreads a batch or a selection */
+    fpk_jobs jobs; /* spreads a batch, a selection or an overlap */
     uint64_t reserved_1[3];
     uint32_t opaque_layers; /* bit n set: `accept` is not asked about the objects on layer n */
     /* Bit n set: the objects on layer n are locked. They hide what is behind them, but no pick,
