@@ -169,7 +169,7 @@ static bool has_better_visible_face(const click_check *state, const tracked_obje
         const pixel from = pixel_of(state->test, a), to = pixel_of(state->test, b);
         left_count += (to.x - from.x) * (cursor.y - from.y) > (to.y - from.y) * (cursor.x - from.x);
     }
-    return left_count % part->count != 0 && pixels_to(state, nearest) < distance &&
+    return left_count > 0 && left_count < part->count && pixels_to(state, nearest) < distance &&
            clip_to_view(state->test, object, &(facet){.corners = {nearest}, .count = 1}, 1e-3L) &&
            is_surely_visible(state, object, nearest, false);
 }

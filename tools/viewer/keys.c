@@ -132,6 +132,9 @@ static void on_key_at_rest(struct app *app, const struct event *event) {
 }
 
 void keys_handle(struct app *app, const struct event *event) {
+    if (app->gesture == GESTURE_NONE) {
+        on_key_at_rest(app, event);
+    }
     bool *on = switch_of(app, event->key);
     if (on != NULL) {
         *on = !*on;
@@ -143,7 +146,5 @@ void keys_handle(struct app *app, const struct event *event) {
         step_bvh_level(app, event->shift);
     } else if (event->key == ' ') {
         toggle_motion(app);
-    } else if (app->gesture == GESTURE_NONE) {
-        on_key_at_rest(app, event);
     }
 }
