@@ -20,16 +20,17 @@ void cut_each_triangle(const Mesh &mesh, const mat4s &transform, fpk_object obje
                        Segments &segments) {
     const vec4s local = glms_mat4_mulv(glms_mat4_transpose(transform),
                                        glms_vec4(to_cglm(plane.normal), plane.offset));
-    for (size_t i = 0; i < mesh.triangle_count(); ++i) {
-        const Triangle corners = mesh.triangle(i);
-        std::array<float, 3> heights{};
-        for (size_t k = 0; k < 3; ++k) {
-            heights[k] =
-                local.x * corners[k].x + local.y * corners[k].y + local.z * corners[k].z + local.w;
-        }
+    const auto height = [local, positions = mesh.positions.data()](uint32_t vertex) {
+        const fpk_vec3 &p = positions[vertex];
+        return local.x * p.x + local.y * p.y + local.z * p.z + local.w;
+    };
+    const uint32_t *indices = mesh.indices.data();
+    for (size_t i = 0, count = mesh.triangle_count(); i < count; ++i, indices += 3) {
+        const std::array heights = {height(indices[0]), height(indices[1]), height(indices[2])};
         if ((heights[0] > 0) == (heights[1] > 0) && (heights[0] > 0) == (heights[2] > 0)) {
             continue;
         }
+        const Triangle corners = mesh.triangle(i);
         std::array<fpk_vec3, 2> ends{};
         for (size_t k = 0, last = 2; k < 3; last = k++) {
             if ((heights[last] > 0) != (heights[k] > 0)) {

@@ -25,7 +25,7 @@ typedef struct chains {
 } chains;
 
 /* Most positions have two ends, so the table is an eighth full, and few probes collide. */
-enum { SLOTS_PER_END = 4, SPARE_ENDS = 2 };
+enum { SLOTS_PER_END = 4, SPARE_ENDS = 2, PREFETCH_DISTANCE = 32 };
 enum {
     BYTES_PER_END = 2 * sizeof(uint64_t) + sizeof(contour) / 2 +
                     (SLOTS_PER_END + 2) * sizeof(uint32_t) + sizeof(uint32_t) / 2 + sizeof(bool)
@@ -61,10 +61,16 @@ static bool match_ends(const chains *all) {
     uint32_t *table = all->table;
     memset(table, 0xFF, all->table_size * sizeof *table);
     all->earlier[none] = none;
+    /* Until an end's turn comes, its entry of `earlier` holds its first slot, to prefetch. */
+    for (uint32_t end = 0; end < none; end++) {
+        all->earlier[end] = first_slot(&all->ends[end].position, all->table_size);
+    }
     bool has_junctions = false;
     for (uint32_t end = 0; end < none; end++) {
+        fpki_prefetch(
+            &table[all->earlier[end + PREFETCH_DISTANCE < none ? end + PREFETCH_DISTANCE : none]]);
         const fpk_vec3 *position = &all->ends[end].position;
-        uint32_t slot = first_slot(position, all->table_size);
+        uint32_t slot = all->earlier[end];
         /* An empty slot gives the end itself, which spares a branch that cannot be predicted. */
         while (!fpki_same_position(&all->ends[table[slot] < end ? table[slot] : end].position,
                                    position)) {

@@ -164,16 +164,15 @@ static FPKI_NOINLINE bool make_room(fpki_contour_ends *list) {
     return ends != NULL;
 }
 
-FPKI_INLINE float visit_leaf(void *data, fpki_leaf leaf, float limit) {
+FPKI_INLINE bool cut_leaf(const mesh_cutter *cutter, fpki_leaf leaf) {
     /* By the set of corners that are above: the edge at which the outline goes down, and the one at
      * which it comes up. Each is its corner below, then its corner above. */
     static const uint8_t edges[8][2][2] = {
         [1] = {{1, 0}, {2, 0}}, [2] = {{2, 1}, {0, 1}}, [3] = {{2, 1}, {2, 0}},
         [4] = {{0, 2}, {1, 2}}, [5] = {{1, 0}, {1, 2}}, [6] = {{0, 2}, {0, 1}}};
-    const mesh_cutter *cutter = data;
     fpki_contour_ends *list = cutter->list;
     if (list->capacity - list->count < 2 * FPKI_MAX_LEAF_PRIMITIVES && !make_room(list)) {
-        return FPKI_STOP;
+        return false;
     }
     leaf_values values;
     uint32_t above[3];
@@ -191,7 +190,26 @@ FPKI_INLINE float visit_leaf(void *data, fpki_leaf leaf, float limit) {
         }
     }
     list->count = (uint32_t)(out - list->ends);
-    return limit;
+    return true;
+}
+
+/* Most of a section's time goes to loading leaves. They wait in a queue while they load, so that
+ * their cache misses overlap the work on others. Returns false if memory ran out. */
+FPKI_INLINE bool cut_leaves(const fpk_mesh *mesh, mesh_cutter *cutter) {
+    enum { QUEUE_SIZE = 32 };
+    fpki_node_ref queue[QUEUE_SIZE];
+    fpki_bvh_iterator it;
+    fpki_bvh_iterator_init(&it, &mesh->storage.bvh, mesh, 0);
+    for (uint32_t head = 0, tail = 0;; head++) {
+        while (tail - head < QUEUE_SIZE &&
+               fpki_bvh_next_leaf(&it, FPKI_UNORDERED, INFINITY, test_node, cutter,
+                                  fpki_prefetch_mesh_leaf, &queue[tail % QUEUE_SIZE])) {
+            tail++;
+        }
+        if (head == tail || !cut_leaf(cutter, fpki_triangle_leaf(mesh, queue[head % QUEUE_SIZE]))) {
+            return head == tail;
+        }
+    }
 }
 
 static bool cut_mesh(const fpki_contour_plane *plane, fpki_contour_ends *list) {
@@ -204,8 +222,7 @@ static bool cut_mesh(const fpki_contour_plane *plane, fpki_contour_ends *list) {
                            f64x4_from(transform->axes[2])},
                           f64x4_from(transform->translation),
                           list};
-    return fpki_mesh_traverse(mesh, FPKI_UNORDERED, INFINITY, test_node, visit_leaf, &cutter) !=
-           FPKI_STOP;
+    return cut_leaves(mesh, &cutter);
 }
 
 const fpki_contour_kernels FPKI_PER_ISA(fpki_contour_kernels) = {each_object, cut_mesh};
