@@ -1,7 +1,8 @@
-/* The brush on objects, hide and lock, the section plane and the measure tool. */
+/* The brush on objects, hide and lock, the section plane, dropping and the measure tool. */
 #include "pointer.h"
 
 #include <math.h>
+#include <stdio.h>
 
 VIEWER_SUITE(tools);
 
@@ -90,6 +91,54 @@ Test(tools, a_cut_ball_has_a_cap_that_is_drawn_and_clicked) {
     double point[3];
     read_numbers(line, " at ", point, 3);
     cr_expect_float_eq(point[1], height, 1e-4);
+    viewer_quit();
+}
+
+Test(tools, the_section_is_outlined_where_it_cuts) {
+    static const uint8_t contour_color[] = {0xFF, 0xE9, 0xE0};
+    const struct card card = start_in_front("1");
+    xdotool("key c");
+    expect_section_at(1, 1e-3);
+    wait_for_color(card_spot(card, -0.6, 0), contour_color);
+    wait_for_color(card_spot(card, 0.9, 0), contour_color);
+    viewer_quit();
+}
+
+static double drop(void) {
+    double fall = 0;
+    xdotool("key g");
+    read_numbers(viewer_expect("dropped"), "", &fall, 1);
+    return fall;
+}
+
+/* The card alone stands on the floor. */
+Test(tools, a_lifted_object_drops_back_to_the_floor_and_stays) {
+    const struct card card = start_in_front("1");
+    cr_expect_eq(drop(), 0);
+    expect_name(click(card_spot(card, -0.6, -0.6)), "card 1");
+    drag(1, card_spot(card, 0, 0), card_spot(card, 0, 0.5));
+    cr_expect_float_eq(drop(), 0.5, 2 / card.unit);
+    cr_expect_float_eq(drop(), 0, 1e-4);
+    viewer_quit();
+}
+
+/* Two slanted quads float 1 and 3 above a third, and the upper is first in the file. */
+Test(tools, dropped_objects_land_on_each_other_from_the_lowest_up) {
+    need_models();
+    FILE *file = fopen("stack.obj", "w");
+    cr_assert_not_null(file);
+    const int heights[] = {3, 1, 0};
+    for (size_t i = 0; i < 3; i++) {
+        const int y = heights[i];
+        fprintf(file, "o part%d\nv 0 %d 0\nv 2 %d 0\nv 2 %d.5 1\nv 0 %d.5 1\nf -4 -3 -2 -1\n", y, y,
+                y, y, y);
+    }
+    fclose(file);
+    viewer_start(WORDS("stack.obj", "--orbit", "0,0", "--no-hud", "--size", "400x400"));
+    drag(1, (struct spot){2, 2}, (struct spot){397, 397});
+    cr_expect_str_eq(viewer_expect("selected "), "3");
+    cr_expect_float_eq(drop(), 3, 1e-3);
+    cr_expect_float_eq(drop(), 0, 1e-3);
     viewer_quit();
 }
 

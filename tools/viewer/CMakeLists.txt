@@ -5,9 +5,9 @@ endif()
 # One app, over the back end in the folder `back_end`.
 function(fastpick_add_viewer target program back_end)
   add_executable(${target}
-    app.c canvas.c caps.c demo.c edit_mode.c element_strokes.c failure.c font.c geometry.c gizmo.c
-    guides.c hud.c import.c input.c journal.c keys.c main.c measure.c options.c orbit.c painter.c
-    patterns.c region.c region_canvas.c section.c selection.c self_check.c snap.c
+    app.c canvas.c caps.c demo.c drop.c edit_mode.c element_strokes.c failure.c font.c geometry.c
+    gizmo.c guides.c hud.c import.c input.c journal.c keys.c main.c measure.c options.c orbit.c
+    painter.c patterns.c region.c region_canvas.c section.c selection.c self_check.c snap.c
     stb_font.c viewer_scene.c ${back_end}/gpu.c ${back_end}/window.c)
   fastpick_strict(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${program})

@@ -169,7 +169,25 @@ static void add_drag(const struct gizmo *gizmo, struct geometry *strokes) {
     }
 }
 
-/* The plane's outline around the content, and its handle on a piece of the axis. */
+/* From the side that is cut away nothing can hide the contours, so there they are drawn on top, and
+ * do not fight the caps for depth. */
+static void add_contours(const struct app *app, struct geometry *strokes) {
+    const vec3s to_eye = app->orbit.orthographic
+                             ? orbit_back(&app->orbit)
+                             : glms_vec3_sub(app->orbit.pose.eye, section_handle(&app->section));
+    const struct pen pen = {COLOR_CONTOUR, 2, glms_vec3_dot(to_eye, app->section.axis) >= 0};
+    fpk_segment *segments = reserve(NULL, &(size_t){0}, MAX_DRAWN_SEGMENTS, sizeof *segments);
+    size_t count = 0;
+    succeeded(fpk_scene_section(app->scene.pick_scene, app->scene.section, NULL, segments,
+                                MAX_DRAWN_SEGMENTS, &count),
+              "outline the section");
+    for (size_t i = 0; i < count && i < MAX_DRAWN_SEGMENTS; i++) {
+        geometry_add_stroke(strokes, to_cglm(segments[i].a), to_cglm(segments[i].b), pen);
+    }
+    free(segments);
+}
+
+/* The plane's frame around the content, its contours, and its handle on a piece of the axis. */
 static void add_section(const struct app *app, struct geometry *strokes) {
     const struct section *section = &app->section;
     const vec3s handle = section_handle(section);
@@ -181,6 +199,7 @@ static void add_section(const struct app *app, struct geometry *strokes) {
     }
     add_aabb_edges(strokes, section->bounds, &flatten,
                    (struct pen){WITH_ALPHA(COLOR_SECTION, 0x70U), 1.25F, false});
+    add_contours(app, strokes);
     const vec3s reach = glms_vec3_scale(section->axis, 28 * app->orbit.screen.scale *
                                                            orbit_pixel_size(&app->orbit, handle));
     geometry_add_stroke(strokes, glms_vec3_sub(handle, reach), glms_vec3_add(handle, reach),

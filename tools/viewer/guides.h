@@ -1,11 +1,12 @@
 /* The lines that are not objects: the grid, bounds, the hit, the frozen ray, the BVH, the section
- * plane and a measurement. */
+ * plane with its contours, and a measurement. */
 #ifndef FASTPICK_VIEWER_GUIDES_H
 #define FASTPICK_VIEWER_GUIDES_H
 
 #include "app.h"
 
-#define MAX_DRAWN_AABBS 4096U /* for one BVH level, and for the selection */
+#define MAX_DRAWN_AABBS 4096U     /* for one BVH level, and for the selection */
+#define MAX_DRAWN_SEGMENTS 50000U /* of a section's contours */
 
 /* Adds the guides as strokes, in world space. Returns the number of AABBs in the BVH level shown.
  */

@@ -213,6 +213,7 @@ static void draw_keys(const struct canvas *canvas) {
                                           {"Middle drag", "pan"},
                                           {"Wheel", "zoom"},
                                           {"F", "frame the selection"},
+                                          {"G", "drop it to the floor"},
                                           {"V, N", "hide, lock it"},
                                           {"Shift V, N", "show, unlock all"},
                                           {"Esc", "cancel, deselect"},

@@ -1,5 +1,6 @@
 #include "keys.h"
 
+#include "drop.h"
 #include "guides.h"
 #include "journal.h"
 
@@ -121,6 +122,10 @@ static void on_key_at_rest(struct app *app, const struct event *event) {
         break;
     case 'd':
         toggle_measure(app);
+        break;
+    case 'g':
+        journal(app, "dropped %g",
+                drop_selection(&app->selection, &app->scene, app_ground(app).min.y));
         break;
     case 'v':
     case 'n':

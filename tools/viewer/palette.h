@@ -16,6 +16,7 @@
 #define COLOR_LOCKED 0x5A626ED8U /* these two are laid over an object's colour */
 #define COLOR_CAP 0xC8403CB0U
 #define COLOR_SECTION 0xFF7A70FFU
+#define COLOR_CONTOUR 0xFFE9E0FFU
 #define COLOR_HIT 0x5EF0E0FFU
 #define COLOR_REGION 0x7DB8FFFFU
 #define COLOR_RAY 0xFF8AD0FFU
