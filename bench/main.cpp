@@ -99,6 +99,8 @@ bool run(Options options) {
         add_sweep_rows(suite);
         add_point_rows(suite);
         add_crease_rows(suite);
+        add_distance_rows(suite);
+        add_overlap_rows(suite);
         add_scaling_rows(suite);
         add_worst_click_rows(suite);
         add_click_style_rows(suite);

@@ -110,6 +110,14 @@ bool touches(const Frustum &frustum, const Mesh &mesh, std::vector<unsigned> &ou
 
 } // namespace
 
+std::array<fpk_plane, 6> frustum_planes(const fpk_camera &camera, fpk_rect rect) {
+    std::array<fpk_plane, 6> planes{};
+    std::ranges::transform(frustum_of(camera, rect), planes.begin(), [](const Plane &plane) {
+        return fpk_plane{{plane.normal.x, plane.normal.y, plane.normal.z}, plane.offset};
+    });
+    return planes;
+}
+
 MarqueeLoop::MarqueeLoop(const World &world) : world_(world), boxes_(object_bounds(world)) {
 }
 

@@ -9,6 +9,9 @@ namespace bench {
 
 using Selection = std::vector<uint32_t>; // object indices, in ascending order
 
+// The planes face inwards. The camera is as for MarqueeLoop.
+std::array<fpk_plane, 6> frustum_planes(const fpk_camera &camera, fpk_rect rect);
+
 // Tests each instance's AABB against the rectangle's frustum, and then the triangles of those on
 // its border. The AABBs are computed beforehand.
 class MarqueeLoop {

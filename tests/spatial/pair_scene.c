@@ -1,6 +1,7 @@
 #include "pair_scene.h"
 
 #include "support/check.h"
+#include "support/digest.h"
 #include "support/vec.h"
 
 #include <math.h>
@@ -66,6 +67,38 @@ judged_body pair_scene_body(const pair_scene *test, const tracked_object *object
     judged_body body = body_of(object, object->desc.priority == 0 ? &test->filter.query : NULL);
     body.plane_margin = margin * (real)PAIR_TOLERANCE;
     return body;
+}
+
+uint64_t pair_scene_digest(pair_scene test) {
+    const fpk_scene *scene = test.world.scene;
+    const fpk_query *query = &test.filter.query;
+    uint64_t digest = 0;
+    size_t found[2] = {0};
+    for (size_t i = 0; i < 24; i++) {
+        const tracked_object probe = pair_scene_probe(&test);
+        const fpk_object_desc desc = object_desc(&probe);
+        const fpk_object_desc *shape = i % 4 == 0 ? NULL : &desc;
+        const tracked_object *object = &test.world.objects[i];
+        fpk_hit hits[2];
+        fpk_object objects[16] = {0};
+        fpk_element elements[16] = {{0}};
+        size_t counts[2] = {0};
+        require_ok(fpk_scene_distance(scene, object->handle, i % 2 ? object[1].handle : 0, INFINITY,
+                                      query, &hits[0], &hits[1]));
+        require_ok(fpk_scene_overlap(scene, shape, query, objects, 16, &counts[0]));
+        if (object->geometry != NULL) {
+            require_ok(fpk_scene_overlap_elements(scene, object->handle, shape,
+                                                  (fpk_element_kind)(i % 3), query, elements, 16,
+                                                  &counts[1]));
+        }
+        digest = digest_bytes(digest_bytes(digest, hits, sizeof hits), counts, sizeof counts);
+        digest = digest_bytes(digest, objects, sizeof objects);
+        digest = digest_bytes(digest, elements, sizeof elements);
+        found[0] += hits[0].found;
+        found[1] += counts[0] + counts[1];
+    }
+    ASSERT(found[0] > 0 && found[1] > 0);
+    return digest;
 }
 
 fpk_object add_committed(tracked_scene *world, tracked_object object) {

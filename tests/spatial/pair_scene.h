@@ -36,6 +36,10 @@ bool pair_scene_allows(const pair_scene *test, const tracked_object *object);
 /* Under the filter's planes. They keep a little more if `margin` is 1, and less if it is -1. */
 judged_body pair_scene_body(const pair_scene *test, const tracked_object *object, int margin);
 
+/* Hashes the answers to some queries of each kind. A copy of the scene's state draws them, so
+ * another call asks the same. Some distance and some overlap must find something. */
+uint64_t pair_scene_digest(pair_scene test);
+
 /* Adds to a scene that is then committed, and returns the handle. */
 fpk_object add_committed(tracked_scene *world, tracked_object object);
 
