@@ -11,6 +11,9 @@
 /* The directions are the axes of the first operand's frame, and then those of the second's. */
 enum { FPKI_GAP_DIRECTIONS = 6 };
 
+/* Added to a squared length, it keeps a direction no longer than 1 where the squares underflow. */
+#define FPKI_LEAST_SQUARED_LENGTH 0x1p-100F
+
 typedef struct fpki_gap_side {
     /* A local point is at offsets[d] + the sum of point[i] * axes[i][d] along direction d. */
     float axes[3][FPKI_LANES];
@@ -101,10 +104,9 @@ FPKI_INLINE f32x8 fpki_box_gaps(const fpki_gap_test *test, const fpki_projected_
     }
     const f32x8 in_frames = f32x8_sqrt(f32x8_max(squares[0], squares[1]));
 
-    /* The addend keeps the direction no longer than 1 where the squares underflow. */
     const vec3x8 between = {offsets[0], offsets[1], offsets[2]};
     const f32x8 length =
-        f32x8_sqrt(f32x8_add(vec3x8_dot(between, between), f32x8_splat(0x1p-100F)));
+        f32x8_sqrt(f32x8_add(vec3x8_dot(between, between), f32x8_splat(FPKI_LEAST_SQUARED_LENGTH)));
     const f32x8 inverse = f32x8_div(f32x8_splat(1), length);
     const vec3x8 direction = vec3x8_mul(between, (vec3x8){inverse, inverse, inverse});
     f32x8 reach = zero;

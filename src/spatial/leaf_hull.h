@@ -19,6 +19,12 @@ FPKI_INLINE uint32_t fpki_leaf_live_vertices(fpki_leaf leaf) {
     return vertices;
 }
 
+/* Loads the eight vertices from `first` on. Lanes past the last hold junk. */
+FPKI_INLINE vec3x8 fpki_leaf_vertices(fpki_leaf leaf, uint32_t first) {
+    return (vec3x8){fpki_leaf_vertex_row(leaf, 0, first), fpki_leaf_vertex_row(leaf, 1, first),
+                    fpki_leaf_vertex_row(leaf, 2, first)};
+}
+
 /* GJK reads a set's polygon only through its support function, so the corners need no order. */
 FPKI_INLINE void fpki_leaf_hull(fpki_leaf leaf, const fpki_affine_f64 *transform,
                                 fpki_convex_set *hull) {

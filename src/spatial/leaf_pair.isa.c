@@ -28,15 +28,9 @@ FPKI_INLINE void start_side(const fpki_operand *operand, fpki_node_ref ref, leaf
         side->vertices = side->first_id = 0;
         return;
     }
-    const fpki_leaf leaf = fpki_mesh_leaf(operand->mesh, ref);
-    uint32_t first_id = UINT32_MAX;
-    for (uint32_t lane = 0; lane < leaf.count; lane++) {
-        const uint32_t id = fpki_leaf_primitive_id(leaf, lane);
-        first_id = id < first_id ? id : first_id;
-    }
-    side->leaf = leaf;
-    side->vertices = fpki_leaf_live_vertices(leaf);
-    side->first_id = first_id;
+    side->leaf = fpki_mesh_leaf(operand->mesh, ref);
+    side->vertices = fpki_leaf_live_vertices(side->leaf);
+    side->first_id = fpki_leaf_first_id(side->leaf);
 }
 
 /* Returns whether primitives with at least this gap and these numbers could be the best. */
@@ -72,16 +66,6 @@ static bool can_win_along(const fpki_pair_search *search, leaf_side sides[2], ve
     measure_depths(&sides[1], vec3d_scale(normal, -1));
     return can_win(search, sides[0].least_depth + sides[1].least_depth, sides[0].first_id,
                    sides[1].first_id);
-}
-
-static vec3d between_centers(const fpki_pair_search *search, const fpki_operand_part parts[2]) {
-    vec3d centers[2];
-    for (size_t i = 0; i < 2; i++) {
-        const vec3d sum = vec3d_add(vec3d_from(parts[i].box.min), vec3d_from(parts[i].box.max));
-        centers[i] = fpki_point_to_world(&search->operands[i]->transform, vec3d_scale(sum, 0.5));
-    }
-    const vec3d between = vec3d_sub(centers[0], centers[1]);
-    return vec3d_dot(between, between) > DBL_MIN ? vec3d_normalize(between) : (vec3d){0, 0, 0};
 }
 
 /* Leaves the sides' depths measured along the direction that best separates their hulls. */
@@ -238,7 +222,6 @@ void fpki_search_leaf_pair(fpki_pair_search *search, const fpki_operand_part par
     }
     const bool has_normal = best->is_found && best->rank.t > 0;
     if ((!has_normal || can_win_along(search, sides, best->separation.normal)) &&
-        can_win_along(search, sides, between_centers(search, parts)) &&
         hulls_can_win(search, sides)) {
         search_primitives(search, sides);
     }

@@ -3,6 +3,7 @@
 #include "spatial/pair_traversal.h"
 
 #include "mesh/traverse.h"
+#include "spatial/leaf_gap.h"
 #include "spatial/leaf_pair.h"
 
 typedef struct child_list {
@@ -46,6 +47,14 @@ FPKI_INLINE float size_to_open(const fpki_gap_side *side, const fpki_operand_par
                                    : -1;
 }
 
+/* After a contact the first operand's leaves are sought sooner, since their numbers prune. */
+FPKI_INLINE uint32_t side_to_open(const fpki_pair_search *search,
+                                  const fpki_operand_part parts[2]) {
+    const float weight = search->best->is_found && search->best->rank.t == 0 ? 4 : 1;
+    return size_to_open(&search->gaps.sides[1], &parts[1]) >
+           weight * size_to_open(&search->gaps.sides[0], &parts[0]);
+}
+
 /* A solid that is stretched, sheared or cut may fill little of its box, so GJK has a say too. */
 static FPKI_NOINLINE bool solid_reaches(const fpki_pair_search *search, uint32_t side,
                                         const fpk_box *box) {
@@ -57,13 +66,27 @@ static FPKI_NOINLINE bool solid_reaches(const fpki_pair_search *search, uint32_t
                              &separation);
 }
 
+/* Once a contact is found, only smaller numbers can win. */
+FPKI_INLINE bool loses_every_tie(const fpki_pair_search *search, fpki_node_ref first) {
+    const fpk_mesh *mesh = search->operands[0]->mesh;
+    return search->best->rank.t == 0 && mesh != NULL && !fpki_is_node(first) &&
+           !fpki_pair_rank_wins(
+               search->best, (fpki_pair_rank){0,
+                                              search->slot,
+                                              {fpki_leaf_first_id(fpki_mesh_leaf(mesh, first))}});
+}
+
 static void descend(fpki_pair_search *search, const fpki_operand_part parts[2]) {
-    if (!fpki_is_node(parts[0].ref) && !fpki_is_node(parts[1].ref)) {
-        fpki_search_leaf_pair(search, parts);
+    if (loses_every_tie(search, parts[0].ref)) {
         return;
     }
-    const uint32_t side = size_to_open(&search->gaps.sides[1], &parts[1]) >
-                          size_to_open(&search->gaps.sides[0], &parts[0]);
+    if (!fpki_is_node(parts[0].ref) && !fpki_is_node(parts[1].ref)) {
+        if (!fpki_leaves_are_beyond(search, parts)) {
+            fpki_search_leaf_pair(search, parts);
+        }
+        return;
+    }
+    const uint32_t side = side_to_open(search, parts);
     const fpki_convex_set *other = search->operands[1 - side]->set;
     if (other != NULL && other->polygon.count == 0 &&
         !solid_reaches(search, side, &parts[side].box)) {

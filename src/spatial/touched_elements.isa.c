@@ -61,9 +61,7 @@ static uint32_t inside_vertices(const fpki_element_overlap *overlap, fpki_leaf l
     uint32_t inside = overlap->probe == NULL ? vertices : 0;
     for (uint32_t first = 0; overlap->probe != NULL && first < leaf.vertex_count;
          first += FPKI_LANES) {
-        const vec3x8 points = {fpki_leaf_vertex_row(leaf, 0, first),
-                               fpki_leaf_vertex_row(leaf, 1, first),
-                               fpki_leaf_vertex_row(leaf, 2, first)};
+        const vec3x8 points = fpki_leaf_vertices(leaf, first);
         inside |= fpki_interior_lanes(&overlap->interior, points) << first & vertices;
     }
     const fpki_clip_planes *clip = overlap->object.clip;

@@ -81,8 +81,9 @@ static void bad_arguments_are_refused(void) {
                                       {.shape = FPK_SHAPE_BOX, .box.max.x = NAN},
                                       {.shape = FPK_SHAPE_SPHERE, .transform = lost.m}};
     for (size_t i = 0; i < sizeof probes / sizeof probes[0]; i++) {
-        ASSERT(no_objects(scene, &probes[i], NULL) == invalid);
-        ASSERT(no_elements(scene, mesh, &probes[i], FPK_ELEMENT_PRIMITIVE, NULL) == invalid);
+        const fpk_status refusal = probes[i].transform ? FPK_ERROR_INVALID_TRANSFORM : invalid;
+        ASSERT(no_objects(scene, &probes[i], NULL) == refusal);
+        ASSERT(no_elements(scene, mesh, &probes[i], FPK_ELEMENT_PRIMITIVE, NULL) == refusal);
     }
 
     require_ok(tracked_scene_remove(&world, 0));
