@@ -35,7 +35,6 @@ add_executable(bench_pick
   rows/sections.cpp rows/sweeps.cpp contenders/bullet.cpp
   rows/static_inputs.cpp rows/worst_clicks.cpp rows/worst_deform.cpp rows/worst_growth.cpp
   rows/contours.cpp rows/click_styles.cpp rows/plain_picks.cpp
-  rows/click_styles.cpp rows/plain_picks.cpp
   rows/distances.cpp rows/overlaps.cpp contenders/fcl.cpp
   inputs/element_meshes.cpp rows/elements.cpp
   rows/region_paths.cpp rows/selector.cpp rows/worst_regions.cpp)

@@ -19,8 +19,9 @@ fpk_camera fixed_camera() {
 }
 
 MeshHandle mesh_of(const std::vector<fpk_vec3> &positions, fpk_topology topology,
-                   const std::vector<uint32_t> &indices) {
+                   const std::vector<uint32_t> &indices, bool selectable) {
     fpk_mesh_desc desc{};
+    desc.selectable = selectable;
     desc.positions = positions.data();
     desc.vertex_count = positions.size();
     desc.indices = indices.empty() ? nullptr : indices.data();
@@ -84,6 +85,16 @@ void add(fpk_scene *scene, const MeshHandle &mesh, const mat4s &transform) {
     fpk_object_desc desc{};
     desc.mesh = mesh.get();
     add(scene, desc, transform);
+}
+
+fpk_object add_selectable(fpk_scene *scene, const Mesh &shape) {
+    const MeshHandle mesh = mesh_of(shape.positions, FPK_TRIANGLES, shape.indices, true);
+    fpk_object_desc desc{};
+    desc.mesh = mesh.get();
+    fpk_object object = 0;
+    require_ok(fpk_scene_add(scene, &desc, &object));
+    require_ok(fpk_scene_commit(scene));
+    return object;
 }
 
 } // namespace bench

@@ -93,17 +93,7 @@ class Elements {
     Elements(const Options &options, World world, const fpk_camera &camera)
         : options_(options), pickers_(options, std::move(world)), mesh_(pickers_.world.meshes[0]),
           camera_(camera), scene_(create_scene()), selected_(mesh_.indices.size() + 1) {
-        fpk_mesh_desc desc{};
-        desc.positions = mesh_.positions.data();
-        desc.vertex_count = mesh_.positions.size();
-        desc.indices = mesh_.indices.data();
-        desc.index_count = mesh_.indices.size();
-        desc.selectable = true;
-        const MeshHandle mesh = create_mesh(desc);
-        fpk_object_desc object{};
-        object.mesh = mesh.get();
-        require_ok(fpk_scene_add(scene_.get(), &object, &object_));
-        require_ok(fpk_scene_commit(scene_.get()));
+        object_ = add_selectable(scene_.get(), mesh_);
     }
 
     [[nodiscard]] fpk_region middle() const {

@@ -174,17 +174,7 @@ class Sculpture {
     explicit Sculpture(const Options &options)
         : options_(options), shape_(load_fine_bunny(options.quick).meshes[0]),
           elements_(shape_.triangle_count()) {
-        fpk_mesh_desc desc{};
-        desc.positions = shape_.positions.data();
-        desc.vertex_count = shape_.positions.size();
-        desc.indices = shape_.indices.data();
-        desc.index_count = shape_.indices.size();
-        desc.selectable = true;
-        const MeshHandle mesh = create_mesh(desc);
-        fpk_object_desc object{};
-        object.mesh = mesh.get();
-        require_ok(fpk_scene_add(scene_.get(), &object, &object_));
-        require_ok(fpk_scene_commit(scene_.get()));
+        object_ = add_selectable(scene_.get(), shape_);
     }
 
     // The radius is a part of the mesh's size.

@@ -52,7 +52,7 @@ static void check_objects(const pair_scene *test, const tracked_object *probe, t
 
 static void probes_touch_the_objects_that_the_judge_says(void) {
     tally counts = {0};
-    for (uint64_t seed = 0; seed < reduced(15); seed++) {
+    for (uint64_t seed = 0; seed < reduced(30); seed++) {
         pair_scene test;
         pair_scene_init(&test, seed, 20, 3, NULL);
         for (size_t i = 0; i < 12; i++) {
@@ -67,7 +67,7 @@ static void probes_touch_the_objects_that_the_judge_says(void) {
 
 static void planes_alone_keep_the_objects_that_the_judge_says(void) {
     tally counts = {0};
-    for (uint64_t seed = 0; seed < reduced(15); seed++) {
+    for (uint64_t seed = 0; seed < reduced(30); seed++) {
         pair_scene test;
         pair_scene_init(&test, 50 + seed, 120, 5, NULL);
         fpk_plane planes[6];
@@ -168,7 +168,7 @@ static void check_elements(const pair_scene *test, const tracked_object *probe,
 
 static void probes_touch_the_elements_that_the_judge_says(void) {
     tally counts[3] = {{0}};
-    for (uint64_t seed = 0; seed < reduced(25); seed++) {
+    for (uint64_t seed = 0; seed < reduced(100); seed++) {
         pair_scene test;
         pair_scene_init(&test, 200 + seed, 16, 0.7F, NULL);
         for (size_t i = 0; i < test.world.count; i++) {
