@@ -93,6 +93,7 @@ typedef struct element_answer {
 static void check_element(const pair_scene *test, const tracked_object *probe,
                           const tracked_object *object, fpk_element name, const uint32_t *vertices,
                           size_t count, element_answer *answer, tally *counts) {
+    ASSERT(count >= 1 && count <= 3);
     bool is_listed = false;
     for (size_t i = 0; i < answer->count; i++) {
         if (answer->items[i].index == name.index && answer->items[i].second == name.second) {
