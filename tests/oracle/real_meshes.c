@@ -6,6 +6,8 @@
 
 enum { RAYS_PER_MESH = 3000, PLANES_PER_MESH = 40, MAX_HITS = 256 };
 
+static const fpk_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
 typedef struct directed_edge {
     fpk_vec3 from, to;
 } directed_edge;
@@ -42,7 +44,7 @@ static fpk_ray ray_at_seam(rng *random, const model_mesh *mesh, float distance) 
     const directed_edge edge = edge_at(mesh, rng_below(random, mesh->index_count));
     const uint32_t kind = rng_below(random, 5);
     const fpk_vec3 target = kind < 4 ? edge.from : vec_scale(vec_add(edge.from, edge.to), 0.5F);
-    const fpk_vec3 way = kind < 3 ? vec(kind == 0, kind == 1, kind == 2) : rng_direction(random);
+    const fpk_vec3 way = kind < 3 ? axes[kind] : rng_direction(random);
     const fpk_vec3 origin = vec_sub(target, vec_scale(way, distance));
     return fpk_ray_make(origin, kind < 3 ? way : vec_sub(target, origin));
 }
@@ -80,8 +82,7 @@ static fpk_plane plane_at_seam(rng *random, const model_mesh *mesh) {
     const vec3l normal = vec3l_cross(vec3l_sub(to_vec3l(edge_at(mesh, first + 1).from), corner),
                                      vec3l_sub(to_vec3l(edge_at(mesh, first + 2).from), corner));
     const uint32_t kind = rng_below(random, vec3l_length(normal) > 0 ? 6 : 3);
-    return plane_through(corner, kind < 3 ? vec(kind == 0, kind == 1, kind == 2)
-                                          : to_vec3(vec3l_unit(normal)));
+    return plane_through(corner, kind < 3 ? axes[kind] : to_vec3(vec3l_unit(normal)));
 }
 
 static void assert_contours_close(rng *random, const model_mesh *source) {
