@@ -76,14 +76,15 @@ static void bad_arguments_are_refused(void) {
     ASSERT(no_elements(scene, solid, &ball, FPK_ELEMENT_PRIMITIVE, NULL) == FPK_ERROR_UNSUPPORTED);
 
     const matrix lost = matrix_translation(vec(INFINITY, 0, 0));
-    const fpk_object_desc probes[] = {{.shape = FPK_SHAPE_MESH},
-                                      {.shape = FPK_SHAPE_SPHERE, .sphere.radius = -1},
-                                      {.shape = FPK_SHAPE_BOX, .box.max.x = NAN},
-                                      {.shape = FPK_SHAPE_SPHERE, .transform = lost.m}};
+    const fpk_object_desc *const probes[] = {
+        &(fpk_object_desc){.shape = FPK_SHAPE_MESH},
+        &(fpk_object_desc){.shape = FPK_SHAPE_SPHERE, .sphere.radius = -1},
+        &(fpk_object_desc){.shape = FPK_SHAPE_BOX, .box.max.x = NAN},
+        &(fpk_object_desc){.shape = FPK_SHAPE_SPHERE, .transform = lost.m}};
     for (size_t i = 0; i < sizeof probes / sizeof probes[0]; i++) {
-        const fpk_status refusal = probes[i].transform ? FPK_ERROR_INVALID_TRANSFORM : invalid;
-        ASSERT(no_objects(scene, &probes[i], NULL) == refusal);
-        ASSERT(no_elements(scene, mesh, &probes[i], FPK_ELEMENT_PRIMITIVE, NULL) == refusal);
+        const fpk_status refusal = probes[i]->transform ? FPK_ERROR_INVALID_TRANSFORM : invalid;
+        ASSERT(no_objects(scene, probes[i], NULL) == refusal);
+        ASSERT(no_elements(scene, mesh, probes[i], FPK_ELEMENT_PRIMITIVE, NULL) == refusal);
     }
 
     require_ok(tracked_scene_remove(&world, 0));
