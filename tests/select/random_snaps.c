@@ -229,7 +229,7 @@ static bool has_right_fields(const scenario *test, const fpk_hit *hit,
     }
     vec3l named = {0, 0, 0};
     const real weights[3] = {1.0L - hit->u - hit->v, hit->u, hit->v};
-    for (size_t i = 0; object->geometry != NULL && i < corners_of(object); i++) {
+    for (size_t i = 0; object->geometry != NULL && i < 3 && i < corners_of(object); i++) {
         named = vec3l_along(named, to_vec3l(geometry_corner(object->geometry, hit->primitive, i)),
                             weights[i]);
     }

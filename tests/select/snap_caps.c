@@ -48,9 +48,9 @@ Test(snap_caps, a_flat_face_gives_one_side_with_no_corner_at_its_diagonals) {
     for (int way = 1; way < 4; way++) {
         for (pixel_scene scene = {0}; next_scene(&scene);) {
             add_wall(&scene, way);
-            for (float x = 26; x < 75; x += 2) {
+            for (int x = 26; x < 75; x += 2) {
                 const snapped found =
-                    snap(&scene, x, 40, 1.5F, FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT);
+                    snap(&scene, (float)x, 40, 1.5F, FPK_SNAP_VERTEX | FPK_SNAP_MIDPOINT);
                 EXPECT(&scene,
                        !found.hit.on_cap || is_snap(found, FPK_SNAP_MIDPOINT, vec(0, 2, -10)));
             }

@@ -115,7 +115,7 @@ void add_edges(feature_list *list, const faceted_object *shape, float crease_ang
                                   .kind = FPK_SNAP_EDGE,
                                   .primitive = face->primitive,
                                   .may_be_short = face->count == 3 && crease_angle == 0};
-            if (face->count == 3) {
+            if (face->count == 3 && shape->object->geometry != NULL) {
                 add_sharp_parts(list, edge, (size_t)3 * face->primitive + i,
                                 crease_angle > 0 ? crease_angle : FLAT_ANGLE);
             } else {
