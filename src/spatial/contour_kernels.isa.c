@@ -204,7 +204,9 @@ FPKI_INLINE bool cut_leaves(const fpk_mesh *mesh, mesh_cutter *cutter) {
         while (tail - head < QUEUE_SIZE &&
                fpki_bvh_next_leaf(&it, FPKI_UNORDERED, INFINITY, test_node, cutter,
                                   fpki_prefetch_mesh_leaf, &queue[tail % QUEUE_SIZE])) {
-            tail++;
+            /* Unlike a ray, a cut reads even the largest leaf to its end. */
+            fpki_prefetch_bytes(fpki_leaf_start(&mesh->storage, queue[tail++ % QUEUE_SIZE]),
+                                (size_t)6 * FPKI_CACHE_LINE);
         }
         if (head == tail || !cut_leaf(cutter, fpki_triangle_leaf(mesh, queue[head % QUEUE_SIZE]))) {
             return head == tail;
