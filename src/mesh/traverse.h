@@ -59,7 +59,9 @@ FPKI_INLINE uint32_t fpki_certain_back_faces(const vec3x8 corners[3], const fpki
     const vec3x8 ab = vec3x8_sub(corners[1], corners[0]);
     const vec3x8 ac = vec3x8_sub(corners[2], corners[0]);
     const vec3x8 position = vec3x8_splat(vec3d_round(eye->position));
-    const vec3x8 to_eye = eye->weight != 0 ? vec3x8_sub(position, corners[0]) : position;
+    const float scale = (float)-eye->weight;
+    const vec3x8 to_eye =
+        vec3x8_madd(corners[0], vec3x8_splat((fpk_vec3){scale, scale, scale}), position);
     const f32x8 tiny = f32x8_splat(0x1p-50F);
     const f32x8 area = f32x8_madd(f32x8_add(vec3x8_max_norm(ab), tiny),
                                   f32x8_add(vec3x8_max_norm(ac), tiny), tiny);

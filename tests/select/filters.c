@@ -87,6 +87,22 @@ Test(filters, a_culled_back_face_is_gone_unless_it_is_two_sided_or_mirrored) {
     }
 }
 
+Test(filters, a_clockwise_front_is_not_culled_wherever_it_lies_in_its_mesh) {
+    for (int side = -1; side <= 1; side += 2) {
+        for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+            const float offset = 100 * (float)side;
+            geometry cube = geometry_rewound(geometry_cube(1));
+            geometry_move(&cube, 1, vec(0, 0, offset));
+            add_mesh(&scene, cube,
+                     matrix_placed(matrix_scaling(vec(1, 1, 1)), vec(0, 0, -11 - offset)));
+            scene.query.cull_back_faces = true;
+            EXPECT_NAMES(&scene, in_rect(&scene, (fpk_rect){48, 48, 4, 4}, FPK_SELECT_TOUCHING),
+                         "a");
+            EXPECT(&scene, is_at(clicked(&scene, 58, 50, 4), point_at(&scene, 55, 50, 10)));
+        }
+    }
+}
+
 Test(filters, what_a_section_cuts_away_is_gone_but_for_overlays) {
     const fpk_plane beyond_15 = {{0, 0, -1}, -15};
     for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
