@@ -37,21 +37,29 @@ static uint32_t test_node(void *data, const fpki_bvh_node *node, uint32_t lanes,
 
 /* ---- Corners. */
 
-/* A face may reach the plane at one vertex alone. The outline then runs on along a neighbour, which
- * is taken to be in the same plane. */
-static fpki_segment side_at_corner(const fpki_section *section, const fpki_primitive *face,
-                                   vec3d corner) {
-    fpki_segment side;
-    if (fpki_section_cut_face(section, face, &side)) {
-        return side;
+/* A cut is short if this many fit in its face's height above the edge. */
+enum { SHORT_CUTS_PER_HEIGHT = 8 };
+
+/* A face may reach the plane at a vertex alone, or nearly so, and behind so short a cut an acute
+ * cap has no room for the probe. The outline then runs on along a neighbour, which is taken to be
+ * in the same plane. */
+static void offer_corner(const outline_query *query, const fpki_primitive *face, uint32_t corner,
+                         vec3d point) {
+    fpki_snap_state *state = query->state;
+    fpki_segment side = {point, point};
+    if (fpki_section_cut_face(query->section, face, &side)) {
+        state->cut = (fpki_face_cut){face, side};
+        fpki_snap_offer_cap_point(state, point);
     }
-    const vec3d along =
-        vec3d_normalize(vec3d_cross(fpki_primitive_normal(face), section->plane.normal));
-    double reach = 0;
-    for (uint32_t i = 0; i < face->count; i++) {
-        reach += vec3d_dot(vec3d_sub(face->corners[i], corner), along);
+    const vec3d normal = fpki_primitive_normal(face);
+    const vec3d edge = fpki_segment_vector(fpki_primitive_edge(face, corner));
+    const double length = vec3d_length(normal) / vec3d_length(edge) / SHORT_CUTS_PER_HEIGHT;
+    if (fpki_points_are_within(side.a, side.b, length)) {
+        const vec3d along = vec3d_normalize(vec3d_cross(normal, query->section->plane.normal));
+        const double inwards = copysign(length, vec3d_dot(vec3d_cross(normal, edge), along));
+        state->cut = (fpki_face_cut){face, {point, vec3d_add_scaled(point, along, inwards)}};
+        fpki_snap_offer_cap_point(state, point);
     }
-    return (fpki_segment){corner, vec3d_add_scaled(corner, along, reach / 64)};
 }
 
 /* A corner is where the plane cuts an edge that a snap would find. */
@@ -68,8 +76,7 @@ static float offer_corners(void *data, const fpki_primitive *face, uint32_t edge
         }
         fpki_snap_note_lookups(state);
         if (fpki_edge_counts_at(state->instance->object->mesh, face, corner, point)) {
-            state->cut = (fpki_face_cut){face, side_at_corner(query->section, face, point)};
-            fpki_snap_offer_cap_point(state, point);
+            offer_corner(query, face, corner, point);
         }
     }
     return fpki_limit_above(state->range);
@@ -207,6 +214,7 @@ void fpki_snap_offer_cut_faces(fpki_snap_state *state, const fpki_cutting_planes
     }
     state->cut.face = NULL;
 }
+
 bool fpki_is_beyond_cap(const fpki_snap_state *state, const fpki_primitive *face, vec3d point) {
     const fpk_query *query = state->context->query;
     const vec3d world = fpki_point_to_world(&state->instance->transform, point);

@@ -62,10 +62,11 @@ static void offer_seam(fpki_snap_state *state, const fpki_cutting_planes *planes
     if (!fpki_clip_by_cutting_planes(planes, &seam) || !fpki_snap_reach_edge(state, seam, &side)) {
         return;
     }
-    if (state->kind == FPK_SNAP_VERTEX) {
+    if (state->kind == FPK_SNAP_VERTEX || state->kind == FPK_SNAP_INTERSECTION) {
         fpki_snap_offer_cap_point(state, seam.a);
         fpki_snap_offer_cap_point(state, seam.b);
-    } else if (state->kind == FPK_SNAP_MIDPOINT) {
+    }
+    if (state->kind == FPK_SNAP_MIDPOINT) {
         fpki_snap_offer_cap_point(state, fpki_segment_point(seam, 0.5));
     } else {
         fpki_snap_offer_cap_side(state, &side);

@@ -4,7 +4,7 @@
 #include "select/cap_round.h"
 #include "select/cap_seams.h"
 
-void fpki_snap_offer_caps(fpki_snap_state *state, fpki_node_test *test) {
+bool fpki_snap_offer_caps(fpki_snap_state *state, fpki_node_test *test) {
     fpki_cutting_planes planes;
     fpki_list_cutting_planes(state, &planes);
     state->has_met_shape |= planes.count > 0;
@@ -22,4 +22,5 @@ void fpki_snap_offer_caps(fpki_snap_state *state, fpki_node_test *test) {
         }
     }
     state->cap_plane = FPKI_NONE;
+    return planes.count > 0;
 }

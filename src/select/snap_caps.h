@@ -5,7 +5,8 @@
 #include "bvh/traverse.h"
 #include "select/snap_state.h"
 
-/* The current instance has caps. `test` is the search's node test, and takes the state. */
-void fpki_snap_offer_caps(fpki_snap_state *state, fpki_node_test *test);
+/* The current instance has caps. `test` is the search's node test, and takes the state.
+ * Returns whether any plane crosses the instance. */
+bool fpki_snap_offer_caps(fpki_snap_state *state, fpki_node_test *test);
 
 #endif

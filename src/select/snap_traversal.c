@@ -212,7 +212,7 @@ static float visit_primitive(void *query, const fpki_primitive *primitive, float
     return skips_flat_edges(query) ? FPKI_STOP : limit;
 }
 
-/* A ray tells that far sooner than the search for a round shape's point under the cursor. */
+/* Returns whether the object is under the cursor, but another one is in front of it there. */
 static bool is_behind_pick(const fpki_snap_state *state, uint32_t slot) {
     const fpki_select_context *context = state->context;
     const fpk_ray ray = fpki_camera_frame_ray(&context->frame, state->cursor);
@@ -221,6 +221,15 @@ static bool is_behind_pick(const fpki_snap_state *state, uint32_t slot) {
     return hit.found && hit.object != state->pick.hit.object;
 }
 
+/* A cap offers only its outline, and that may be out of reach while a part of it shows. */
+static void search_caps(fpki_snap_state *state) {
+    if (fpki_snap_offer_caps(state, test_node) && state->kind == FPK_SNAP_SURFACE &&
+        state->samples_surfaces && is_behind_pick(state, state->instance->slot)) {
+        fpki_snap_note_hidden_surface(state);
+    }
+}
+
+/* A ray finds the shape hidden far sooner than the search for its point under the cursor does. */
 static void search_round_surface(fpki_snap_state *state) {
     fpki_screen_point point;
     if (state->samples_surfaces && is_behind_pick(state, state->instance->slot)) {
@@ -267,7 +276,7 @@ static float visit_object(void *query, uint32_t slot, float limit) {
         return limit;
     }
     if (fpki_instance_has_caps(&instance, context->query)) {
-        fpki_snap_offer_caps(state, test_node);
+        search_caps(state);
     }
     if (!fpki_object_is_round(instance.object)) {
         search_flat_shape(state);

@@ -96,6 +96,7 @@ Test(snap_caps, two_planes_meet_in_an_edge) {
                 add_object(&scene, sphere_object(vec(-1, 0, -11), 3));
             }
             EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_VERTEX, vec(1, 2, -10)));
+            EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_INTERSECTION, vec(1, 2, -10)));
             EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_MIDPOINT, vec(1, 0, -10)));
         }
     }
@@ -146,6 +147,46 @@ Test(snap_caps, a_plane_through_vertices_gives_a_whole_outline) {
         EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_VERTEX, vec(6, 2, -10)));
         EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_MIDPOINT, vec(0, 2, -10)));
         EXPECT(&scene, !snap_beside(&scene, vec(0, 2, -10), 8, FPK_SNAP_VERTEX).hit.found);
+    }
+}
+
+Test(snap_caps, an_acute_corner_is_found_where_the_plane_nearly_meets_a_vertex) {
+    static const float depths[] = {9.99998F, 9.999998F, 10, 10.000002F, 10.00002F};
+    for (size_t way = 0; way < 10; way++) {
+        for (pixel_scene scene = {0}; next_scene(&scene);) {
+            const float shear = way % 2 == 0 ? 2 : -2;
+            geometry wedge = geometry_cube(2);
+            for (fpk_vec3 *at = wedge.vertices; at < wedge.vertices + wedge.vertex_count; at++) {
+                at->x += shear * at->y;
+            }
+            scene.mesh_options.crease_angle = 0.5F;
+            add_mesh(&scene, wedge,
+                     matrix_placed(matrix_scaling(vec(2, 2, 2)), vec(0, 0, -depths[way / 2])));
+            for (int side = -1; side <= 1; side += 2) {
+                const fpk_vec3 corner = vec(6 * (float)side, shear * (float)side, -10);
+                EXPECT(&scene, is_snap(snap_beside(&scene, corner, 3, FPK_SNAP_VERTEX),
+                                       FPK_SNAP_VERTEX, corner));
+            }
+        }
+    }
+}
+
+Test(snap_caps, a_cap_is_found_where_it_comes_out_from_under_a_locked_object) {
+    for (int way = 0; way < 2; way++) {
+        for (pixel_scene scene = {0}; next_scene(&scene);) {
+            const fpk_object wall = add_wall(&scene, way);
+            add_quad(&scene, (fpk_rect){20, 20, 30, 60}, 5);
+            tracked_object cover = last_object(&scene);
+            cover.desc.layer = cover.desc.priority = 1;
+            replace_object(&scene, cover);
+            scene.query.cull_back_faces = true;
+            size_t count = 0;
+            require_ok(fpk_scene_pick_near_all(scene.world.scene, &scene.camera, (fpk_vec2){48, 50},
+                                               4, &scene.query, NULL, 0, &count));
+            scene.query.blocking_layers = 1U << 1;
+            const fpk_hit beside = clicked(&scene, 48, 50, 4);
+            EXPECT(&scene, count == 2 && beside.object == wall && beside.on_cap);
+        }
     }
 }
 

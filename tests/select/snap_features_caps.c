@@ -120,6 +120,8 @@ static void add_seams(const cut *at, const faceted_object *shape, uint32_t other
             add_feature(at->list, seam);
             add_point_feature(at->list, seam, FPK_SNAP_VERTEX, seam.a);
             add_point_feature(at->list, seam, FPK_SNAP_VERTEX, seam.b);
+            add_point_feature(at->list, seam, FPK_SNAP_INTERSECTION, seam.a);
+            add_point_feature(at->list, seam, FPK_SNAP_INTERSECTION, seam.b);
             add_point_feature(at->list, seam, FPK_SNAP_MIDPOINT,
                               vec3l_scale(vec3l_add(seam.a, seam.b), 0.5L));
         }
