@@ -8,8 +8,9 @@
  * case they are still right, but more edges have a mark than need one. */
 bool fpki_mark_all_edges(fpk_mesh *mesh);
 
-/* Gives each triangle of a leaf a mark on the edges that have no twin there whose unit normal is
- * within `chord` of its own. A sliver gets all three. */
+/* For a mesh with no crease angle, marks the edges of a leaf's triangles that have no twin there
+ * whose unit normal is within `chord` of their own. In such a mesh a sliver's edges may count, so
+ * it gets all three marks. */
 void fpki_mark_leaf_edges(fpki_leaf leaf, float chord, uint8_t marks[FPKI_MAX_LEAF_PRIMITIVES]);
 
 #endif

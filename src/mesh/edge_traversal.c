@@ -15,6 +15,7 @@ typedef struct edge_traversal {
     uint8_t marks[FPKI_MAX_LEAF_PRIMITIVES]; /* of that leaf */
 } edge_traversal;
 
+/* Also takes the nodes that are made from a leaf's primitives, which have no flag. */
 static uint32_t test_any_node(void *data, const fpki_bvh_node *node, uint32_t lanes, float limit,
                               float keys[FPKI_BVH_WIDTH]) {
     const edge_traversal *traversal = data;
