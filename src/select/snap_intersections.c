@@ -101,11 +101,30 @@ static bool is_cut_away(const edge_query *query, double fraction) {
     return is_cut;
 }
 
+/* Culling spares a cap's outline, so a side of a cap meets the back faces that bound a cap. */
+static bool meets_back_faces(const edge_query *query) {
+    return query->state->cap_plane != FPKI_NONE && query->other->culls_back_faces &&
+           fpki_instance_has_caps(query->other, query->state->context->query);
+}
+
+static FPKI_NOINLINE bool is_front_or_borders_cap(const edge_query *query,
+                                                  const fpki_primitive *face) {
+    const fpki_select_context *context = query->state->context;
+    const uint32_t plane = query->state->cap_plane;
+    const fpki_eye eye = fpki_instance_culling_eye(query->other, context->eye);
+    const fpki_section section = fpki_instance_section(query->other, context->query, plane);
+    fpki_face_cut cut = {.face = face};
+    return !fpki_primitive_is_culled(face, &eye) ||
+           (fpki_section_cut_face(&section, face, &cut.side) &&
+            fpki_cut_borders_cap(context, query->other, plane, cut));
+}
+
 /* `point` is where the edge meets the other object, in that one's space. */
 static void add_if_other_counts(const edge_query *query, double fraction,
                                 const fpki_primitive *primitive, vec3d point) {
     const fpki_select_context *context = query->state->context;
-    if (is_cut_away(query, fraction)) {
+    if (is_cut_away(query, fraction) || (primitive->count > 2 && meets_back_faces(query) &&
+                                         !is_front_or_borders_cap(query, primitive))) {
         return;
     }
     if (fpki_query_asks_about_layer(context->query, query->other->object->layer)) {
@@ -192,9 +211,10 @@ static FPKI_NOINLINE void try_flat_shape(const edge_query *query) {
     /* A point may be moved to an end of the edge, and be off a face both sideways and in depth. */
     fpki_tube_make(query->in_range, 2 * tolerance_with(query, fpki_instance_max_abs_coord(other)),
                    &other->transform, &local.tube);
-    (void)fpki_instance_traverse_within(other, &query->state->context->eye, local.tube.planes,
-                                        FPKI_TUBE_PLANES, FPKI_UNORDERED, INFINITY, test_node,
-                                        visit_primitive, &local);
+    const fpki_eye *eye = meets_back_faces(query) ? NULL : &query->state->context->eye;
+    (void)fpki_instance_traverse_within(other, eye, local.tube.planes, FPKI_TUBE_PLANES,
+                                        FPKI_UNORDERED, INFINITY, test_node, visit_primitive,
+                                        &local);
 }
 
 static bool is_culled(const edge_query *query, vec3d normal, vec3d point) {

@@ -190,6 +190,18 @@ Test(snap_caps, a_cap_is_found_where_it_comes_out_from_under_a_locked_object) {
     }
 }
 
+Test(snap_caps, the_outlines_of_two_walls_cross_though_their_faces_are_culled) {
+    for (int way = 0; way < 4; way++) {
+        for (pixel_scene scene = {0}; next_scene(&scene);) {
+            add_wall(&scene, way);
+            add_mesh(&scene, geometry_cube(1),
+                     matrix_placed(matrix_scaling(vec(1, 6, 4)), vec(0, 0, -11)));
+            scene.query.cull_back_faces = true;
+            EXPECT(&scene, finds_on_cap(&scene, FPK_SNAP_INTERSECTION, vec(1, 2, -10)));
+        }
+    }
+}
+
 Test(snap_caps, a_lone_sheet_has_no_cap_and_so_no_outline) {
     for (pixel_scene scene = {0}; next_scene(&scene);) {
         add_triangle(&scene, vec(-6, -4, -14), vec(6, -4, -14), vec(0, 4, -6));
