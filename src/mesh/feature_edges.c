@@ -9,13 +9,17 @@
 
 /* Edges this close, as a fraction of their largest coordinate, coincide. It spans a sliver. */
 #define GAP_TOLERANCE (2 * FPKI_SLIVER_HEIGHT)
+/* So do edges that close for the mesh's largest coordinate, since a text file's decimals round all
+ * vertices alike, but only up to this fraction of the triangle's height. */
+#define MAX_GAP_PER_HEIGHT 0x1p-10
 /* Faces whose directions from an edge are closer than this lie on each other. */
 #define COINCIDENT_CHORD 1e-3
 
 /* How a triangle leaves one of its edges. */
 typedef struct wing {
     vec3d direction; /* of unit length, at right angles to the edge */
-    double tilt;     /* the angle by which the vertices' rounding may have turned it */
+    double height;
+    double tilt; /* the angle by which the vertices' rounding may have turned it */
 } wing;
 
 typedef struct edge_search {
@@ -42,7 +46,7 @@ static bool find_wing(const fpki_primitive *triangle, uint32_t corner, wing *fou
         vec3d_normalize(vec3d_cross(fpki_primitive_normal(triangle), fpki_segment_vector(edge)));
     const double height = vec3d_dot(direction, vec3d_sub(apex, edge.a));
     const double max_abs_coord = fpki_max(fpki_segment_max_abs_coord(edge), vec3d_max_norm(apex));
-    *found = (wing){direction, FPKI_VERTEX_ROUNDING * max_abs_coord / height};
+    *found = (wing){direction, height, FPKI_VERTEX_ROUNDING * max_abs_coord / height};
     return true;
 }
 
@@ -110,7 +114,9 @@ static void search_from(edge_search *search, double from) {
 /* Returns the fractions of the next part that no neighbour continues, which are equal if there is
  * none. */
 static FPKI_NOINLINE fpki_interval next_uncovered(edge_search *search, double from) {
-    search->tolerance = GAP_TOLERANCE * fpki_segment_max_abs_coord(search->edge);
+    search->tolerance = fpki_max(GAP_TOLERANCE * fpki_segment_max_abs_coord(search->edge),
+                                 fpki_min(GAP_TOLERANCE * search->mesh->local_bounds.max_abs_coord,
+                                          MAX_GAP_PER_HEIGHT * search->own.height));
     search->fraction_tolerance =
         fpki_min(search->tolerance / vec3d_length(fpki_segment_vector(search->edge)), 0.25);
     while (from < 1 - search->fraction_tolerance) {

@@ -139,6 +139,16 @@ static geometry with_copy(geometry shape, fpk_vec3 offset, bool is_reversed) {
     return both;
 }
 
+Test(snap_creases, a_t_junction_near_the_origin_may_gape_by_a_text_file_s_sixth_decimal) {
+    static const fpk_vec3 faces[] = {{0, -0.1F, 0}, {0, 0.1F, 0}, {-1, 0, 0},
+                                     {0, -0.1F, 0}, {1, 0, 0},    {5e-7F, 0, 0},
+                                     {5e-7F, 0, 0}, {1, 0, 0},    {0, 0.1F, 0}};
+    for (pixel_scene scene = {0}; next_scene(&scene);) {
+        add_in_view(&scene, geometry_from(faces, 9, FPK_TRIANGLES));
+        EXPECT(&scene, !snap(&scene, 50, 50, 1, ON_FEATURES).hit.found);
+    }
+}
+
 Test(snap_creases, two_cubes_that_touch_along_an_edge_keep_it) {
     for (pixel_scene scene = {0}; next_scene(&scene);) {
         geometry cubes = with_copy(geometry_cube(1), vec(2, 0, -2), false);
