@@ -116,6 +116,7 @@ bool fpki_gjk_cast(const fpki_convex_set *moving, const fpki_linear_path *path,
                    const fpki_convex_set *fixed, fpki_contact *contact) {
     gjk_state gjk;
     start(&gjk, moving, fixed);
+    gjk.radius += path->margin;
     double t = 0;
     vec3d last_normal = {0, 0, 0};
     vec3d displacement = path->offset;

@@ -20,6 +20,7 @@ bool fpki_gjk_distance(const fpki_convex_set *a, const fpki_convex_set *b, doubl
 typedef struct fpki_linear_path {
     vec3d offset, motion;
     double t_max;
+    double margin; /* they touch at this distance; if negative, it is taken from their radii */
 } fpki_linear_path;
 
 typedef struct fpki_contact {

@@ -5,12 +5,35 @@
 
 typedef struct mesh_cast {
     fpki_swept_slabs slabs;
-    const fpki_probe *probe;
+    const fpki_moving_probe *moving;
     fpki_linear_path path; /* shortened to the first contact so far */
     const fpki_convex_set *fixed;
     fpki_contact contact;
     uint32_t primitive; /* of that contact; UINT32_MAX before the first */
 } mesh_cast;
+
+/* A part that has lost half its margin must rise. Any other is stopped only if it would go on to
+ * lose three quarters. */
+static bool cast_part(const fpki_moving_probe *moving, const fpki_convex_set *part,
+                      const fpki_linear_path *path, const fpki_convex_set *fixed,
+                      fpki_contact *contact) {
+    if (!fpki_gjk_cast(part, path, fixed, contact)) {
+        return false;
+    }
+    if (path->margin == 0 || vec3d_sum_norm(contact->normal) == 0) {
+        return true;
+    }
+    fpki_contact unused;
+    if (contact->t == 0 &&
+        fpki_gjk_cast(part, &(fpki_linear_path){.margin = path->margin / 2}, fixed, &unused)) {
+        const bool rises = fpki_motion_rises(moving, contact->normal);
+        contact->normal = fpki_lifting_normal(moving, contact->normal);
+        return !rises;
+    }
+    fpki_linear_path extended = fpki_extended_path(moving, contact->t, path->margin);
+    extended.margin = path->margin / 4;
+    return fpki_gjk_cast(part, &extended, fixed, &unused);
+}
 
 /* Writes the axes along which the fixed set is tight, and returns their number. */
 static uint32_t own_axes(const fpki_convex_set *set, vec3d axes[3]) {
@@ -34,11 +57,12 @@ static void make_slabs(const fpki_probe *probe, const fpki_linear_path *path,
     frame.translation = vec3d_add(frame.translation, path->offset);
     const vec3d reverse = vec3d_scale(path->motion, -1);
     const double t_max = fpki_max(path->t_max, 1);
-    fpki_swept_slabs_start(slabs, &frame, fixed, reverse, t_max);
+    fpki_swept_slabs_start(slabs, &frame, fixed, path->margin, reverse, t_max);
     vec3d axes[3];
     const uint32_t count = own_axes(fixed, axes);
     for (uint32_t i = 0; i < count; i++) {
-        fpki_swept_slabs_add(slabs, &frame, fpki_axis_interval_of(fixed, axes[i]), reverse, t_max);
+        fpki_swept_slabs_add(slabs, &frame, fpki_axis_interval_of(fixed, path->margin, axes[i]),
+                             reverse, t_max);
     }
 }
 
@@ -56,8 +80,9 @@ static float visit_primitive(void *data, const fpki_primitive *primitive, float 
     }
     fpki_convex_set part;
     fpki_contact contact;
-    (void)fpki_convex_set_of_primitive(&part, primitive, NULL, 0, &cast->probe->transform);
-    if (!fpki_gjk_cast(&part, &cast->path, cast->fixed, &contact) || contact.t > cast->contact.t ||
+    (void)fpki_convex_set_of_primitive(&part, primitive, NULL, 0, &cast->moving->probe->transform);
+    if (!cast_part(cast->moving, &part, &cast->path, cast->fixed, &contact) ||
+        contact.t > cast->contact.t ||
         (contact.t == cast->contact.t && primitive->id > cast->primitive)) {
         return limit;
     }
@@ -68,12 +93,13 @@ static float visit_primitive(void *data, const fpki_primitive *primitive, float 
     return shorter;
 }
 
-bool fpki_cast_probe(const fpki_probe *probe, const fpki_linear_path *path,
+bool fpki_cast_probe(const fpki_moving_probe *moving, const fpki_linear_path *path,
                      const fpki_convex_set *fixed, fpki_contact *contact) {
+    const fpki_probe *probe = moving->probe;
     if (probe->mesh == NULL) {
-        return fpki_gjk_cast(&probe->hull, path, fixed, contact);
+        return cast_part(moving, &probe->hull, path, fixed, contact);
     }
-    mesh_cast cast = {.probe = probe,
+    mesh_cast cast = {.moving = moving,
                       .path = *path,
                       .fixed = fixed,
                       .contact = {.t = INFINITY},
@@ -117,11 +143,13 @@ static float skip_leaf(void *data, fpki_leaf leaf, float limit) {
     return limit;
 }
 
-float fpki_mesh_probe_entry_time(const fpki_probe *probe, vec3d motion,
-                                 const fpki_convex_set *fixed, float limit) {
+float fpki_mesh_probe_entry_time(const fpki_moving_probe *moving, const fpki_convex_set *fixed,
+                                 float limit) {
     entry_search search = {.earliest = limit};
-    make_slabs(probe, &(fpki_linear_path){{0, 0, 0}, motion, limit}, fixed, &search.slabs);
-    (void)fpki_mesh_traverse(probe->mesh, FPKI_NEAREST_FIRST, limit, test_for_entry, skip_leaf,
-                             &search);
+    const fpki_linear_path path = {
+        .motion = moving->motion, .t_max = limit, .margin = moving->margin};
+    make_slabs(moving->probe, &path, fixed, &search.slabs);
+    (void)fpki_mesh_traverse(moving->probe->mesh, FPKI_NEAREST_FIRST, limit, test_for_entry,
+                             skip_leaf, &search);
     return search.earliest;
 }

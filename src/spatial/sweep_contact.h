@@ -8,33 +8,20 @@
 #define FPK_SPATIAL_SWEEP_CONTACT_H
 
 #include "core/isa.h"
-#include "geometry/gjk.h"
-#include "spatial/probe.h"
+#include "spatial/moving_probe.h"
 
-#define fpki_moving_probe_make FPKI_PER_ISA(fpki_moving_probe_make)
 #define fpki_find_first_touch FPKI_PER_ISA(fpki_find_first_touch)
-#define fpki_touch_stops_probe FPKI_PER_ISA(fpki_touch_stops_probe)
+#define fpki_settle_touch FPKI_PER_ISA(fpki_settle_touch)
 
-typedef struct fpki_moving_probe {
-    const fpki_probe *probe;
-    vec3d motion;
-    double speed;
-    vec3d center;  /* at t = 0 */
-    double extent; /* no point of it is farther from the centre on any axis */
-    /* The time that is reported is earlier than the true one by this, and by a part of itself, so
-     * that the caller's rounding leaves the probe on the side that it came from. */
-    double time_margin;
-    double t_max; /* 1 and that margin, so that short steps cannot use the margin up */
-} fpki_moving_probe;
-
-void fpki_moving_probe_make(const fpki_probe *probe, vec3d motion, fpki_moving_probe *moving);
-
-/* This part of the time covers the rounding of t, and of the caller's t * motion. */
-#define FPKI_RELATIVE_TIME_MARGIN 0x1p-22
-
-FPKI_INLINE float fpki_reported_time(const fpki_moving_probe *moving, double t) {
-    return (float)fpki_min(fpki_max(t * (1 - FPKI_RELATIVE_TIME_MARGIN) - moving->time_margin, 0),
-                           1);
+/* The time that is reported is earlier than the true one, by a part that covers the rounding of t
+ * and of the caller's t * motion. It is 0 for a short step over a gap that floats cannot close:
+ * only the rest of that step would be taken, again and again, and drive the probe into a wedge. */
+FPKI_INLINE float fpki_reported_time(const fpki_moving_probe *moving, const fpki_contact *touch) {
+    const double gap = -touch->t * vec3d_dot(touch->normal, moving->motion);
+    const double spacing = 0x1p-23 * vec3d_dot(vec3d_abs(touch->normal), vec3d_abs(moving->center));
+    return touch->t <= moving->short_step_time && gap <= spacing
+               ? 0
+               : (float)fpki_min(touch->t * (1 - 0x1p-22), 1);
 }
 
 typedef struct fpki_obstacle {
@@ -48,9 +35,15 @@ typedef struct fpki_obstacle {
 bool fpki_find_first_touch(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
                            double t_max, fpki_contact *touch);
 
-/* Returns false if that touch only grazes. Otherwise it settles the normal, which stays zero only
- * if the probe starts sunk into something that is not a triangle. */
-bool fpki_touch_stops_probe(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
-                            fpki_contact *touch);
+typedef enum fpki_touch_effect {
+    FPKI_TOUCH_GRAZES,
+    FPKI_TOUCH_STOPS,
+    FPKI_TOUCH_STOPS_AT_RIM /* they meet edge to edge, where very different normals fit */
+} fpki_touch_effect;
+
+/* Unless that touch only grazes, this settles the normal. That stays zero if the
+ * probe is sunk into something that is not a triangle, or if `starts_in_surface` should be set. */
+fpki_touch_effect fpki_settle_touch(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
+                                    fpki_contact *touch);
 
 #endif

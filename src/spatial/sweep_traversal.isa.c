@@ -28,6 +28,8 @@ typedef struct sweep_state {
     sweep_frame world, local;
     fpki_cut_instance cut; /* the object that is being searched */
     fpk_hit *hit;
+    bool hit_has_normal, hit_is_at_rim;
+    bool skips_rims;
 } sweep_state;
 
 /* A box is tight along its own axes, and a round probe along and across its motion. */
@@ -45,18 +47,19 @@ static void set_own_axes(sweep_state *sweep) {
         axes[2] = vec3d_cross(axes[0], axes[1]);
     }
     for (size_t axis = 0; axis < 3; axis++) {
-        sweep->own_axes[axis] = fpki_axis_interval_of(&probe->hull, axes[axis]);
+        sweep->own_axes[axis] =
+            fpki_axis_interval_of(&probe->hull, sweep->moving.margin, axes[axis]);
     }
 }
 
 static void enter_frame(const sweep_state *sweep, const fpki_affine_f64 *transform,
                         sweep_frame *frame) {
     const vec3d motion = sweep->moving.motion;
-    const double t_max = sweep->moving.t_max;
     frame->transform = transform;
-    fpki_swept_slabs_start(&frame->slabs, transform, &sweep->moving.probe->hull, motion, t_max);
+    fpki_swept_slabs_start(&frame->slabs, transform, &sweep->moving.probe->hull,
+                           sweep->moving.margin, motion, 1);
     for (size_t axis = 0; axis < 3; axis++) {
-        fpki_swept_slabs_add(&frame->slabs, transform, sweep->own_axes[axis], motion, t_max);
+        fpki_swept_slabs_add(&frame->slabs, transform, sweep->own_axes[axis], motion, 1);
     }
 }
 
@@ -69,8 +72,7 @@ static FPKI_NOINLINE uint32_t test_against_probe_bvh(const sweep_state *sweep,
         const fpki_solid box = {.is_box = true, .box = fpki_child_box(node, lane)};
         fpki_convex_set set;
         (void)fpki_convex_set_of_solid(&set, &box, frame->transform);
-        keys[lane] =
-            fpki_mesh_probe_entry_time(sweep->moving.probe, sweep->moving.motion, &set, limit);
+        keys[lane] = fpki_mesh_probe_entry_time(&sweep->moving, &set, limit);
         lanes ^= (uint32_t)(keys[lane] >= limit) << lane;
     }
     return lanes;
@@ -126,6 +128,7 @@ static void record_hit(sweep_state *sweep, const fpki_primitive *primitive,
     const vec3d outwards = vec3d_scale(touch->normal, 0x1p-20 * sweep->moving.extent + FLT_MIN);
     const fpki_found_point point = {touch->point, has_normal ? outwards : backwards, t};
     fpki_hit_on_instance(&sweep->cut.instance, primitive, &point, sweep->hit);
+    sweep->hit_has_normal = has_normal;
     if (has_normal) {
         sweep->hit->normal = vec3d_round(touch->normal);
     }
@@ -136,16 +139,20 @@ static float offer_obstacle(sweep_state *sweep, const fpki_obstacle *obstacle,
                             const fpki_primitive *primitive, float limit) {
     const fpki_moving_probe *moving = &sweep->moving;
     fpki_contact touch;
-    if (!fpki_find_first_touch(moving, obstacle, fpki_min(limit, moving->t_max), &touch)) {
+    if (!fpki_find_first_touch(moving, obstacle, fpki_min(limit, 1), &touch)) {
         return limit;
     }
-    const float t = fpki_reported_time(moving, touch.t);
-    if (!outranks_hit(sweep, t, sweep->cut.instance.slot, primitive != NULL ? primitive->id : 0) ||
-        !fpki_touch_stops_probe(moving, obstacle, &touch)) {
+    const float t = fpki_reported_time(moving, &touch);
+    if (!outranks_hit(sweep, t, sweep->cut.instance.slot, primitive != NULL ? primitive->id : 0)) {
         return limit;
     }
+    const fpki_touch_effect effect = fpki_settle_touch(moving, obstacle, &touch);
+    if (effect == FPKI_TOUCH_GRAZES || (effect == FPKI_TOUCH_STOPS_AT_RIM && sweep->skips_rims)) {
+        return limit;
+    }
+    sweep->hit_is_at_rim = effect == FPKI_TOUCH_STOPS_AT_RIM;
     record_hit(sweep, primitive, &touch, t);
-    return fpki_limit_after(t + moving->time_margin);
+    return fminf(limit, fpki_limit_after(fpki_max(t, moving->short_step_time)));
 }
 
 static float visit_primitive(void *data, const fpki_primitive *primitive, float limit) {
@@ -215,6 +222,29 @@ static float visit_object(void *data, uint32_t slot, float limit) {
                               visit_leaf, sweep);
 }
 
+static void search_scene(sweep_state *sweep, double t_max) {
+    memset(sweep->hit, 0, sizeof *sweep->hit);
+    (void)fpki_scene_traverse(sweep->scene, FPKI_MAIN_BVH, sweep->query, FPKI_NEAREST_FIRST,
+                              fpki_limit_after(t_max), test_scene_node, visit_object, sweep);
+}
+
+/* A crate on a tiled floor touches the next tile edge to edge, and that tile's side would hold it
+ * back. So a face that stops the probe at almost the same time, with another normal, is the hit. */
+static void prefer_face_to_rim(sweep_state *sweep) {
+    const fpki_moving_probe *moving = &sweep->moving;
+    const fpk_hit rim = *sweep->hit;
+    const double reach = 64 * fpki_resting_depth(moving, (vec3d){1, 1, 1}, rim.t);
+    const double t_max = fpki_min(rim.t + reach / moving->speed, 1);
+    sweep->skips_rims = true;
+    search_scene(sweep, t_max);
+    if (sweep->hit->found &&
+        vec3d_dot(vec3d_from(sweep->hit->normal), vec3d_from(rim.normal)) < 1 - 0x1p-10) {
+        sweep->hit->t = rim.t;
+    } else {
+        *sweep->hit = rim;
+    }
+}
+
 void FPKI_PER_ISA(fpki_sweep_scene)(const fpk_scene *scene, const fpk_query *query,
                                     const fpki_probe *probe, vec3d motion, fpk_hit *hit) {
     sweep_state sweep;
@@ -225,7 +255,14 @@ void FPKI_PER_ISA(fpki_sweep_scene)(const fpk_scene *scene, const fpk_query *que
     set_own_axes(&sweep);
     fpki_clip_planes_init(&sweep.planes, scene, query, FPKI_MAIN_BVH);
     enter_frame(&sweep, &world_frame, &sweep.world);
-    (void)fpki_scene_traverse(scene, FPKI_MAIN_BVH, query, FPKI_NEAREST_FIRST,
-                              fpki_limit_after(sweep.moving.t_max), test_scene_node, visit_object,
-                              &sweep);
+    sweep.hit_has_normal = true;
+    sweep.hit_is_at_rim = sweep.skips_rims = false;
+    search_scene(&sweep, 1);
+    if (sweep.moving.is_thin && !sweep.hit_has_normal) {
+        sweep.moving.starts_in_surface = true;
+        search_scene(&sweep, 1);
+    }
+    if (hit->found && sweep.hit_is_at_rim) {
+        prefer_face_to_rim(&sweep);
+    }
 }

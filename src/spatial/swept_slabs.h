@@ -30,8 +30,12 @@ FPKI_INLINE vec3d fpki_face_axis(const fpki_affine_f64 *transform, size_t axis) 
     return vec3d_cross(transform->axes[(axis + 1) % 3], transform->axes[(axis + 2) % 3]);
 }
 
-FPKI_INLINE fpki_axis_interval fpki_axis_interval_of(const fpki_convex_set *set, vec3d axis) {
-    return (fpki_axis_interval){axis, fpki_convex_set_project(set, axis)};
+/* The interval also holds what is within `margin` of the set. */
+FPKI_INLINE fpki_axis_interval fpki_axis_interval_of(const fpki_convex_set *set, double margin,
+                                                     vec3d axis) {
+    const fpki_interval interval = fpki_convex_set_project(set, axis);
+    const double reach = margin * vec3d_sum_norm(axis);
+    return (fpki_axis_interval){axis, {interval.low - reach, interval.high + reach}};
 }
 
 /* Adds a slab for the BVH that `frame` places, for times up to `t_max`, unless floats cannot hold
@@ -59,10 +63,12 @@ FPKI_INLINE void fpki_swept_slabs_add(fpki_swept_slabs *slabs, const fpki_affine
 
 /* Starts with the three axes of the frame itself, along which its AABBs are tight. */
 FPKI_INLINE void fpki_swept_slabs_start(fpki_swept_slabs *slabs, const fpki_affine_f64 *frame,
-                                        const fpki_convex_set *set, vec3d motion, double t_max) {
+                                        const fpki_convex_set *set, double margin, vec3d motion,
+                                        double t_max) {
     slabs->count = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        fpki_swept_slabs_add(slabs, frame, fpki_axis_interval_of(set, fpki_face_axis(frame, axis)),
+        fpki_swept_slabs_add(slabs, frame,
+                             fpki_axis_interval_of(set, margin, fpki_face_axis(frame, axis)),
                              motion, t_max);
     }
 }

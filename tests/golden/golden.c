@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECTED_HASH UINT64_C(0xD6704BFCEAB4EA9E)
+#define EXPECTED_HASH UINT64_C(0x3CC6EFC670517FE5)
 
 enum { RAYS = 200 };
 

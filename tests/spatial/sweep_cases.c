@@ -137,6 +137,83 @@ static void a_dropped_probe_slides_over_seams_and_never_sinks(void) {
     geometry_free(&cube);
 }
 
+/* Moves and slides by the reported normals, as a character does. Returns false if it is stuck. */
+static bool move_and_slide(const tracked_scene *world, tracked_object *probe, fpk_vec3 motion) {
+    for (int slide = 0; slide < 4; slide++) {
+        const fpk_hit hit = move(world, probe, motion);
+        if (!hit.found) {
+            return true;
+        }
+        motion = vec_scale(motion, 1 - hit.t);
+        const real approach = -vec3l_dot(to_vec3l(motion), to_vec3l(hit.normal));
+        motion = vec_add(motion, vec_scale(hit.normal, (float)approach));
+    }
+    return false;
+}
+
+/* Equal steps are rounded the same way each time, so their errors add up. */
+static void assert_walks_under_gravity(const tracked_scene *world, tracked_object probe,
+                                       matrix frame, rng *random) {
+    ASSERT(move(world, &probe, to_vec3(matrix_vector(&frame, (vec3l){0, 0, -10}))).found);
+    const real height = height_over(&frame, &probe);
+    const real size = 5 + vec3l_length(to_vec3l(matrix_position(&frame)));
+    const fpk_vec3 start = matrix_position(&probe.transform);
+    const fpk_vec3 way = rng_direction(random);
+    const vec3l across = vec3l_unit((vec3l){way.x, way.y, 0});
+    const fpk_vec3 step =
+        to_vec3(matrix_vector(&frame, (vec3l){0.02L * across.x, 0.02L * across.y, -0.01L}));
+    for (int i = 0; i < 200; i++) {
+        ASSERT_MSG(move_and_slide(world, &probe, step), "stuck at step %d", i);
+        ASSERT_MSG(fabsl(height_over(&frame, &probe) - height) < 1e-5L * size, "step %d", i);
+    }
+    const real distance =
+        vec3l_distance(to_vec3l(matrix_position(&probe.transform)), to_vec3l(start));
+    ASSERT_MSG(fabsl(distance - 4) < 0.1L, "%Lg", distance);
+}
+
+static void a_long_walk_on_a_slope_neither_sinks_nor_sticks(void) {
+    rng random = {3};
+    geometry cube = built(geometry_cube(1));
+    geometry wires = built(geometry_soup(&random, FPK_LINES, 3, 0.3F));
+    for (size_t round = 0; round < reduced(20); round++) {
+        const matrix frame =
+            matrix_placed(random_rotation(&random), rng_point(&random, round % 3 == 0 ? 2 : 200));
+        tracked_scene world =
+            tiled_floor(round % 2 == 0 ? mesh_object(&cube) : centered_box(), frame);
+        const tracked_object thin[] = {sphere_object(vec(0, 0, 0), 0), mesh_object(&wires),
+                                       box_object(vec(-0.3F, -0.3F, 0), vec(0.3F, 0.3F, 0))};
+        for (size_t kind = 0; kind < PROBE_KINDS + COUNT_OF(thin); kind++) {
+            const matrix above = matrix_then(matrix_translation(vec(0, 0, 3)), frame);
+            const tracked_object probe = kind < PROBE_KINDS
+                                             ? probe_of_kind(kind, &cube, &random, frame)
+                                             : object_under(thin[kind - PROBE_KINDS], above);
+            assert_walks_under_gravity(&world, probe, frame, &random);
+        }
+        tracked_scene_free(&world);
+    }
+    geometry_free(&wires);
+    geometry_free(&cube);
+}
+
+/* The wall is where floats are far apart, so that a step towards it is partly lost. */
+static void pushing_into_a_wedge_does_not_sink_a_probe(void) {
+    rng random = {4};
+    for (size_t round = 0; round < reduced(10); round++) {
+        const float x = 11 + rng_point(&random, 1).x;
+        const tracked_object objects[] = {
+            capsule_object(vec(x - 0.5F, -1, -1), vec(x - 0.5F, 1, -1), 0.02F),
+            box_object(vec(x, -1, -5), vec(x + 1, 1, 5))};
+        tracked_scene world = scene_of(objects, COUNT_OF(objects));
+        tracked_object probe = object_at(sphere_object(vec(0, 0, 0), 0.3F), x - 0.35F, 0, 0);
+        for (int step = 0; step < 300; step++) {
+            (void)move_and_slide(&world, &probe, vec(0.01F, 0, -0.06F));
+        }
+        ASSERT(fabsf(probe.transform.m[14] + 0.75F) < 0.01F);
+        ASSERT_MSG(!sweep(&world, probe, vec(0, 0, 1)).found, "%zu", round);
+        tracked_scene_free(&world);
+    }
+}
+
 static void many_tiny_steps_do_not_add_up_to_a_way_through(void) {
     geometry sheet = built(geometry_grid(2));
     tracked_scene world = scene_with(object_at(mesh_object(&sheet), 0, 0, 1));
@@ -154,6 +231,28 @@ static void many_tiny_steps_do_not_add_up_to_a_way_through(void) {
     }
     tracked_scene_free(&world);
     geometry_free(&sheet);
+}
+
+static void a_thin_probe_stops_at_a_seam_and_slides_where_it_is_put(void) {
+    geometry cube = built(geometry_cube(1));
+    const tracked_object tiles[] = {centered_box(), mesh_object(&cube)};
+    const tracked_object point = sphere_object(vec(0, 0, 0), 0);
+    const tracked_object upright = box_object(vec(0, -1, 0), vec(0, 1, 1));
+    const tracked_object level = box_object(vec(-1, -1, 0), vec(1, 1, 0));
+    for (size_t i = 0; i < 2 * COUNT_OF(tiles); i++) {
+        tracked_scene world = tiled_floor(tiles[i / 2], matrix_identity());
+        const fpk_hit hit =
+            sweep(&world, object_at(i % 2 ? upright : point, 0, 0, 2), vec(0, 0, -8));
+        ASSERT(hit.found && fabsf(hit.t - 0.25F) < 1e-5F);
+        ASSERT_NEAR(hit.normal, vec(0, 0, 1));
+        const tracked_object put = object_at(i % 2 ? level : point, -3, -3, 0);
+        /* A mesh's sides reach up to the plane, and nothing thin may pass through their edges. */
+        ASSERT(sweep(&world, put, vec(7, 5, 0)).found == (tiles[i / 2].geometry != NULL));
+        ASSERT(!sweep(&world, put, vec(0, 0, 1)).found);
+        ASSERT(sweep(&world, put, vec(0, 0, -1)).found);
+        tracked_scene_free(&world);
+    }
+    geometry_free(&cube);
 }
 
 static void a_crate_drops_between_two_that_it_fits_exactly(void) {
@@ -233,7 +332,10 @@ int main(int argc, char **argv) {
         TEST_CASE(nothing_tunnels_through_a_sheet_at_any_speed_or_size),
         TEST_CASE(a_camera_s_sphere_stops_at_a_rail_and_at_a_wire),
         TEST_CASE(a_dropped_probe_slides_over_seams_and_never_sinks),
+        TEST_CASE(a_long_walk_on_a_slope_neither_sinks_nor_sticks),
+        TEST_CASE(pushing_into_a_wedge_does_not_sink_a_probe),
         TEST_CASE(many_tiny_steps_do_not_add_up_to_a_way_through),
+        TEST_CASE(a_thin_probe_stops_at_a_seam_and_slides_where_it_is_put),
         TEST_CASE(a_crate_drops_between_two_that_it_fits_exactly),
         TEST_CASE(a_sunk_probe_hits_at_once_and_the_first_object_and_primitive_win),
         TEST_CASE(bad_input_gets_its_own_error),
