@@ -49,6 +49,14 @@ Mesh stacked_fans(size_t triangles) {
     return both;
 }
 
+Mesh floor_at_eye_level(size_t triangles) {
+    Mesh floor = tessellation(on_square, triangles);
+    for (fpk_vec3 &position : floor.positions) {
+        position = {4 * position.x, 0, 4 * position.y};
+    }
+    return floor;
+}
+
 Mesh slivers_behind_wall(size_t triangles) {
     Mesh all;
     append(all, tessellation(on_square, 200), placed(11, -1));

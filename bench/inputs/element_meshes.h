@@ -14,6 +14,9 @@ Mesh tiny_ball(size_t triangles);
 // Two discs, one behind the other, each a fan of long thin triangles.
 Mesh stacked_fans(size_t triangles);
 
+// A level grid, seen edge on.
+Mesh floor_at_eye_level(size_t triangles);
+
 // A wall over the whole screen, before thin triangles that each cross much of it.
 Mesh slivers_behind_wall(size_t triangles);
 

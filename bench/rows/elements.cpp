@@ -299,6 +299,7 @@ void add_element_rows(Suite &suite) {
     add_worst(suite, "nested_balls", nested_balls, 1000000, FPK_ELEMENT_VERTEX);
     add_worst(suite, "tiny_ball", tiny_ball, 1000000, FPK_ELEMENT_VERTEX);
     add_worst(suite, "stacked_fans", stacked_fans, 20000, FPK_ELEMENT_VERTEX);
+    add_worst(suite, "edge_on_floor", floor_at_eye_level, 200000, FPK_ELEMENT_VERTEX);
     add_worst(suite, "long_hidden_edges", slivers_behind_wall, 10000, FPK_ELEMENT_EDGE);
     add_worst(suite, "large_triangles", slivers_behind_wall, 100, FPK_ELEMENT_PRIMITIVE);
 }

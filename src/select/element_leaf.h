@@ -4,14 +4,16 @@
 
 #include "select/element_query.h"
 
-/* The leaves of a list lie anywhere in memory, so each is prefetched this many steps ahead. */
-enum { FPKI_LEAF_PREFETCH_DISTANCE = 8 };
+/* The leaves of a list lie anywhere in memory, so each is prefetched this many steps ahead. The
+ * cache lines reach the vertices' numbers, which come last. */
+enum { FPKI_LEAF_PREFETCH_DISTANCE = 8, FPKI_LEAF_PREFETCH_LINES = 6 };
 
 /* Returns listed leaf i, and prefetches a later one. */
 FPKI_INLINE fpki_leaf fpki_read_listed_leaf(const fpki_element_query *query, uint32_t i) {
     if (i + FPKI_LEAF_PREFETCH_DISTANCE < query->leaf_count) {
-        fpki_leaf_prefetch_all(query->elements.mesh,
-                               query->leaves[i + FPKI_LEAF_PREFETCH_DISTANCE].ref);
+        fpki_prefetch_bytes(fpki_leaf_start(&query->elements.mesh->storage,
+                                            query->leaves[i + FPKI_LEAF_PREFETCH_DISTANCE].ref),
+                            (size_t)FPKI_LEAF_PREFETCH_LINES * FPKI_CACHE_LINE);
     }
     return fpki_mesh_leaf(query->elements.mesh, query->leaves[i].ref);
 }

@@ -38,7 +38,7 @@ typedef struct fpki_element_query {
 } fpki_element_query;
 
 /* Returns whether the query's `accept` callback decides on the object's elements. */
-FPKI_INLINE bool fpki_element_query_asks(const fpki_element_query *query) {
+FPKI_INLINE bool fpki_element_query_asks_accept(const fpki_element_query *query) {
     return query->mode == FPK_SELECT_VISIBLE &&
            fpki_query_asks_about_layer(query->context->query, query->instance.object->layer);
 }

@@ -26,7 +26,7 @@ typedef struct fpki_element_ref {
 FPKI_INLINE bool fpki_sample_counts(const fpki_element_query *query, const fpki_element_ref *ref,
                                     vec3d point) {
     return (ref->is_in_region || fpki_element_point_is_in_region(query, point)) &&
-           (!fpki_element_query_asks(query) ||
+           (!fpki_element_query_asks_accept(query) ||
             fpki_element_is_accepted(query, ref->leaf, ref->slot, point));
 }
 

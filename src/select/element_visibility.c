@@ -19,8 +19,7 @@ typedef struct sampler {
     /* Each point's listed leaf, and its element's slot there. */
     uint32_t leaves[FPKI_POINT_BATCH_SIZE];
     uint8_t slots[FPKI_POINT_BATCH_SIZE];
-    /* The elements that were sampled last, by hash, since several leaves or triangles share most.
-     */
+    /* A hash table of the elements sampled last, since most are in several leaves or triangles. */
     uint64_t recent_keys[1 << RECENT_KEY_BITS];
 } sampler;
 
@@ -42,14 +41,16 @@ static void test_batch(const tiling *work, sampler *samples) {
     fpki_point_batch *batch = &samples->batch;
     kernels[fpki_isa_index()]->test_points(&work->view, &query->instance, batch);
     for (uint32_t i = 0; i < batch->count; i++) {
-        uint64_t *selected = &query->leaves[samples->leaves[i]].selected;
-        uint64_t is_visible = batch->verdicts[i] == FPKI_POINT_VISIBLE;
-        if (batch->verdicts[i] == FPKI_POINT_UNDECIDED &&
-            (*selected >> samples->slots[i] & 1) == 0) {
-            is_visible =
-                !fpki_is_point_hidden(query->context, &query->instance, fpki_batch_point(batch, i));
+        if (batch->verdicts[i] == FPKI_POINT_HIDDEN) {
+            continue;
         }
-        *selected |= is_visible << samples->slots[i];
+        uint64_t *selected = &query->leaves[samples->leaves[i]].selected;
+        const uint64_t bit = (uint64_t)1 << samples->slots[i];
+        if (batch->verdicts[i] == FPKI_POINT_VISIBLE ||
+            ((*selected & bit) == 0 &&
+             !fpki_is_point_hidden(query->context, &query->instance, fpki_batch_point(batch, i)))) {
+            *selected |= bit;
+        }
     }
     batch->count = 0;
 }
@@ -64,9 +65,13 @@ FPKI_INLINE void add_sample(const tiling *work, sampler *samples, uint32_t leaf,
     }
 }
 
+FPKI_INLINE uint64_t *recent_key(sampler *samples, uint64_t key) {
+    return &samples->recent_keys[key * 0x9E3779B97F4A7C15U >> (64 - RECENT_KEY_BITS)];
+}
+
 /* Returns whether the key was among the recent ones, and adds it to them. */
 FPKI_INLINE bool repeats(sampler *samples, uint64_t key) {
-    uint64_t *recent = &samples->recent_keys[key * 0x9E3779B97F4A7C15U >> (64 - RECENT_KEY_BITS)];
+    uint64_t *recent = recent_key(samples, key);
     const bool is_repeat = *recent == key;
     *recent = key;
     return is_repeat;
@@ -77,7 +82,7 @@ FPKI_INLINE bool repeats(sampler *samples, uint64_t key) {
 static uint64_t new_elements(const fpki_element_query *query, sampler *samples, fpki_leaf leaf) {
     uint64_t slots = fpki_leaf_elements(query, leaf);
     if (query->elements.kind == FPK_ELEMENT_PRIMITIVE || !query->elements.mesh->has_indices ||
-        fpki_element_query_asks(query)) {
+        fpki_element_query_asks_accept(query)) {
         return slots;
     }
     for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
@@ -87,7 +92,8 @@ static uint64_t new_elements(const fpki_element_query *query, sampler *samples, 
     return slots;
 }
 
-/* The commonest case of sample_centers: all of a leaf's vertices count. */
+/* The commonest case of sample_centers: all of a leaf's vertices count. They are all looked up
+ * before any is stored, since a load may have to wait for the address of each store before it. */
 static void sample_all_vertices(const tiling *work, sampler *samples, uint32_t index,
                                 fpki_leaf leaf) {
     fpki_point_batch *batch = &samples->batch;
@@ -97,14 +103,17 @@ static void sample_all_vertices(const tiling *work, sampler *samples, uint32_t i
     const size_t numbers = fpki_leaf_vertex_numbers_offset(leaf);
     uint32_t vertices = 0;
     for (uint32_t vertex = leaf.vertex_count; vertex-- > 0;) {
-        vertices = 2 * vertices + !repeats(samples, fpki_leaf_number_at(leaf, numbers + vertex));
+        const uint32_t number = fpki_leaf_number_at(leaf, numbers + vertex);
+        vertices = 2 * vertices + (*recent_key(samples, number) != number);
     }
     uint32_t count = batch->count;
     for (; vertices != 0; vertices &= vertices - 1, count++) {
         const uint32_t vertex = fpki_lowest_bit(vertices);
+        const uint32_t number = fpki_leaf_number_at(leaf, numbers + vertex);
         samples->leaves[count] = index;
         samples->slots[count] = (uint8_t)vertex;
         fpki_batch_set(batch, count, vec3d_from(fpki_leaf_vertex(leaf, vertex)));
+        *recent_key(samples, number) = number;
     }
     batch->count = count;
 }
@@ -115,7 +124,7 @@ static void sample_centers(const tiling *work, sampler *samples, uint32_t index)
                             query->leaves[index].selected == FPKI_WHOLE_LEAF};
     query->leaves[index].selected = 0;
     if (ref.is_in_region && fpki_elements_are_all_vertices(query, ref.leaf) &&
-        !fpki_element_query_asks(query)) {
+        !fpki_element_query_asks_accept(query)) {
         sample_all_vertices(work, samples, index, ref.leaf);
         return;
     }

@@ -14,7 +14,8 @@ enum {
     REGION_TESTS = 1024
 };
 
-static bool is_selected_unhidden(const fpki_element_query *query, const fpki_element_ref *ref) {
+static bool is_selected_without_occlusion(const fpki_element_query *query,
+                                          const fpki_element_ref *ref) {
     fpki_primitive element;
     fpki_element_get(&query->elements, ref->leaf, ref->slot, &element);
     switch (query->mode) {
@@ -27,10 +28,11 @@ static bool is_selected_unhidden(const fpki_element_query *query, const fpki_ele
     }
 }
 
-/* Marks elements where nothing hides. A leaf that is wholly in the region stays marked as such. */
-static void mark_unhidden(void *data, uint32_t begin, uint32_t end) {
+/* Marks elements in the modes that ignore occlusion: TOUCHING, ENCLOSED and VISIBLE with x_ray. A
+ * leaf that is wholly in the region stays marked as such. */
+static void mark_without_occlusion(void *data, uint32_t begin, uint32_t end) {
     const fpki_element_query *query = data;
-    const bool asks = fpki_element_query_asks(query);
+    const bool asks = fpki_element_query_asks_accept(query);
     for (uint32_t i = begin; i < end; i++) {
         fpki_listed_leaf *listed = &query->leaves[i];
         if (listed->selected == FPKI_WHOLE_LEAF && !asks) {
@@ -41,7 +43,7 @@ static void mark_unhidden(void *data, uint32_t begin, uint32_t end) {
         listed->selected = 0;
         for (uint64_t rest = fpki_leaf_elements(query, ref.leaf); rest != 0; rest &= rest - 1) {
             ref.slot = fpki_lowest_bit(rest);
-            listed->selected |= (uint64_t)is_selected_unhidden(query, &ref) << ref.slot;
+            listed->selected |= (uint64_t)is_selected_without_occlusion(query, &ref) << ref.slot;
         }
     }
 }
@@ -88,7 +90,7 @@ static void add_marked(const fpki_element_query *query, fpki_element_set *set) {
     }
 }
 
-/* This spares reading them again. */
+/* Shortens the list, so that add_marked does not read leaves that have nothing to add. */
 static void drop_unmarked_leaves(fpki_element_query *query) {
     fpki_listed_leaf *leaves = query->leaves;
     uint32_t kept = 0;
@@ -105,7 +107,8 @@ typedef struct element_output {
     size_t *count;
 } element_output;
 
-/* This and the next return false if memory ran out. */
+/* Lists the marked elements, with the picked triangles if asked. Returns false if memory ran out.
+ */
 static bool write_answer(const fpki_element_query *query, bool picks_pixels,
                          const element_output *output) {
     const uint64_t additions =
@@ -124,6 +127,7 @@ static bool write_answer(const fpki_element_query *query, bool picks_pixels,
     return succeeded;
 }
 
+/* Returns false if memory ran out. */
 static bool run_query(fpki_element_query *query, const element_output *output) {
     static const fpki_element_listing_kernels *const kernels[] = {
         FPKI_EACH_ISA(&fpki_element_listing_kernels)};
@@ -135,7 +139,8 @@ static bool run_query(fpki_element_query *query, const element_output *output) {
     }
     const fpk_query *filter = query->context->query;
     if (query->mode != FPK_SELECT_VISIBLE || filter->x_ray) {
-        fpki_for_ranges(&filter->jobs, query->leaf_count, LEAVES_PER_TASK, mark_unhidden, query);
+        fpki_for_ranges(&filter->jobs, query->leaf_count, LEAVES_PER_TASK, mark_without_occlusion,
+                        query);
         return write_answer(query, false, output);
     }
     const bool wants_triangles =

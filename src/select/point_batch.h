@@ -28,7 +28,7 @@ typedef struct fpki_screen_points {
  * One that has its verdict is closed: its depth is minus infinity, which is behind nothing. */
 typedef struct fpki_point_grid {
     fpki_screen_points points;
-    uint16_t origins[FPKI_POINT_BATCH_SIZE]; /* each point's place in the batch */
+    uint8_t verdicts[FPKI_POINT_BATCH_SIZE]; /* in the same order */
     uint16_t starts[FPKI_MAX_POINT_CELLS + 2];
     float min[2], max[2];           /* the points' bounds, by axis */
     float scales[2], last_cells[2]; /* a scale is in cells for each pixel */
@@ -39,8 +39,8 @@ typedef struct fpki_point_batch {
     double local[3][FPKI_PADDED_BATCH_SIZE]; /* by axis, in the instance's local space */
     fpki_screen_points projected;
     int32_t cells[FPKI_PADDED_BATCH_SIZE];
+    uint16_t grid_places[FPKI_POINT_BATCH_SIZE]; /* where each point is in the grid */
     fpki_point_grid grid;
-    uint32_t places[FPKI_PADDED_BATCH_SIZE]; /* in the grid, of the points behind one occluder */
     uint8_t verdicts[FPKI_POINT_BATCH_SIZE]; /* each an fpki_point_verdict */
     uint32_t count;
 } fpki_point_batch;

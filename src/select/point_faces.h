@@ -19,10 +19,12 @@ typedef struct fpki_point_occluder {
     const fpki_clip_planes *outer; /* no ray hits what these cut away */
 
     /* The rest is for a surface. */
+    const fpki_instance *instance;
     const fpki_clip_planes *inner; /* no ray passes over what these keep */
     float least_depth;             /* nearer corners than this linear depth are not trusted */
     float facing;                  /* as in fpki_triangle_errors */
-    bool is_opaque;                /* if not, `accept` may let a ray through */
+    uint32_t drawn_leaf_count;
+    bool is_opaque; /* if not, `accept` may let a ray through */
 } fpki_point_occluder;
 
 void fpki_occlude_by_leaf(const fpki_point_occluder *occluder, fpki_leaf leaf);

@@ -62,39 +62,71 @@ FPKI_INLINE bool find_shadow(const fpki_point_occluder *occluder, const screen_c
            farthest < (occluder->view->perspective ? 0 : FPKI_MAX_LINEAR_DEPTH);
 }
 
-FPKI_INLINE fpki_occluding_lanes test_place(const fpki_screen_points *points, uint32_t place,
-                                            const fpki_occluding_triangles *triangles,
-                                            size_t set_count) {
-    const vec3x8 point =
-        vec3x8_splat((fpk_vec3){points->x[place], points->y[place], points->depths[place]});
-    fpki_occluding_lanes all = {0, 0};
-    for (size_t set = 0; set < set_count; set++) {
-        const fpki_occluding_lanes lanes = fpki_test_point(&triangles[set], point);
-        all.possible |= lanes.possible;
-        all.certain |= lanes.certain;
+/* One or two sets of triangles. */
+typedef struct triangle_sets {
+    const fpki_occluding_triangles *sets;
+    size_t count;
+} triangle_sets;
+
+/* The points of some runs that a triangle may hide, and those that one certainly does. */
+typedef struct occluded_points {
+    uint64_t possible, certain;
+} occluded_points;
+
+/* Most points need only a part of the test. A far one is behind all the planes. A near one is
+ * mostly a vertex of the triangles themselves, which none may hide. */
+typedef enum point_test { TEST_FAR, TEST_POSSIBLE, TEST_CERTAIN } point_test;
+
+/* The results gather in masks, since a branch or a store that depends on one would stall the next.
+ */
+FPKI_INLINE occluded_points test_runs(const fpki_screen_points *points, const fpki_point_runs *runs,
+                                      uint64_t bits, triangle_sets triangles, point_test test) {
+    occluded_points found = {0, 0};
+    for (; bits != 0; bits &= bits - 1) {
+        const uint32_t bit = fpki_lowest_bit(bits);
+        const uint32_t place = fpki_run_place(runs, bit);
+        const vec3x8 point =
+            vec3x8_splat((fpk_vec3){points->x[place], points->y[place], points->depths[place]});
+        f32x8 missed = f32x8_splat(0);
+        f32x8 hidden = f32x8_splat(0);
+        for (size_t i = 0; i < triangles.count; i++) {
+            const fpki_occluding_triangles *set = &triangles.sets[i];
+            const fpki_point_in_triangles at = fpki_locate_point(set, point);
+            const f32x8 inside = f32x8_sub(set->inside, at.least_weight);
+            const f32x8 misses = test == TEST_FAR
+                                     ? at.least_weight
+                                     : f32x8_or(at.is_outside, f32x8_sub(at.depth, set->may_hide));
+            const f32x8 hides =
+                test == TEST_FAR ? inside : f32x8_and(inside, f32x8_sub(set->hides, at.depth));
+            missed = i == 0 ? misses : f32x8_and(missed, misses);
+            hidden = i == 0 ? hides : f32x8_or(hidden, hides);
+        }
+        found.possible |= (uint64_t)(test != TEST_CERTAIN && f32x8_signs(missed) != 0xFF) << bit;
+        found.certain |= (uint64_t)(test != TEST_POSSIBLE && f32x8_signs(hidden) != 0) << bit;
     }
-    return all;
+    return found;
 }
 
-/* Tests the points at the batch's first `count` places against one or two sets of triangles. The
- * results gather in masks, since a branch or a store that depends on one would stall the next. */
-FPKI_INLINE void occlude_points(fpki_point_batch *batch, uint32_t count,
-                                const fpki_occluding_triangles *triangles, size_t set_count,
-                                bool can_hide) {
-    for (uint32_t first = 0; first < count; first += 64) {
-        const uint32_t *places = batch->places + first;
-        uint64_t possible = 0;
-        uint64_t certain = 0;
-        for (uint32_t i = count - first < 64 ? count - first : 64; i-- > 0;) {
-            const fpki_occluding_lanes lanes =
-                test_place(&batch->grid.points, places[i], triangles, set_count);
-            possible = 2 * possible + (lanes.possible != 0);
-            certain = 2 * certain + (lanes.certain != 0);
-        }
-        for (certain = can_hide ? certain : 0; possible != 0; possible &= possible - 1) {
-            const uint32_t i = fpki_lowest_bit(possible);
-            fpki_close_point(batch, places[i],
-                             (certain >> i & 1) != 0 ? FPKI_POINT_HIDDEN : FPKI_POINT_UNDECIDED);
+/* Tests the open points in a shadow, and closes those that the triangles may hide. */
+FPKI_INLINE void occlude_points(fpki_point_batch *batch, const fpki_shadow *shadow,
+                                triangle_sets triangles, bool can_hide) {
+    const fpki_screen_points *points = &batch->grid.points;
+    const f32x8 depths =
+        f32x8_max(triangles.sets[0].far_depths, triangles.sets[triangles.count - 1].far_depths);
+    const float far_depth = f32x4_x(f32x8_reduce_max3(depths, depths, depths));
+    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, shadow);
+    for (fpki_point_runs runs; fpki_read_runs(&reader, far_depth, &runs);) {
+        occluded_points found =
+            test_runs(points, &runs, runs.points & runs.far_places, triangles, TEST_FAR);
+        const uint64_t doubtful =
+            test_runs(points, &runs, runs.points & ~runs.far_places, triangles, TEST_POSSIBLE)
+                .possible;
+        found.certain |= test_runs(points, &runs, doubtful, triangles, TEST_CERTAIN).certain;
+        const uint64_t hidden = can_hide ? found.certain : 0;
+        for (uint64_t rest = found.possible | doubtful; rest != 0; rest &= rest - 1) {
+            const uint32_t bit = fpki_lowest_bit(rest);
+            fpki_close_point(batch, fpki_run_place(&runs, bit),
+                             (hidden >> bit & 1) != 0 ? FPKI_POINT_HIDDEN : FPKI_POINT_UNDECIDED);
         }
     }
 }
@@ -146,9 +178,8 @@ static void occlude_by_fan(const fpki_point_occluder *occluder, const fpki_polyg
     const uint32_t left = polygon->count > first + 1 ? polygon->count - first - 1 : 1;
     fpki_occluding_triangles triangles;
     fpki_occluding_triangles_make(occluder->view, &errors, fan,
-                                  (1U << (left < FAN_LENGTH ? left : FAN_LENGTH)) - 1, &triangles);
-    occlude_points(occluder->batch, fpki_list_shadow(occluder->batch, &shadow), &triangles, 1,
-                   can_hide);
+                                  left < FAN_LENGTH ? left : FAN_LENGTH, &triangles);
+    occlude_points(occluder->batch, &shadow, (triangle_sets){&triangles, 1}, can_hide);
 }
 
 static void occlude_by_polygon(const fpki_point_occluder *occluder, const fpki_polygon *polygon,
@@ -162,6 +193,9 @@ static void occlude_by_polygon(const fpki_point_occluder *occluder, const fpki_p
 
 /* The part that every ray sees goes first, and then any sliver between the two sets of planes. */
 void fpki_occlude_by_face(const fpki_point_occluder *occluder, const fpki_primitive *face) {
+    if (fpki_face_is_edge_on(occluder->view, &occluder->instance->transform, face)) {
+        return;
+    }
     fpki_polygon outer;
     fpki_polygon_set(&outer, face);
     if (!clip_to_batch(occluder, &outer) ||
@@ -224,7 +258,22 @@ static FPKI_NOINLINE void occlude_by_each_face(const fpki_point_occluder *occlud
     }
 }
 
-FPKI_INLINE void set_up_triangles(const fpki_point_occluder *occluder, fpki_leaf leaf,
+/* Returns a bit for each of a leaf's triangles in `lanes`, from `first` on, that is edge on. */
+static FPKI_NOINLINE uint32_t edge_on_lanes(const fpki_point_occluder *occluder, fpki_leaf leaf,
+                                            uint32_t first, uint32_t lanes) {
+    uint32_t found = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        fpki_primitive face;
+        fpki_leaf_get_primitive(leaf, first + fpki_lowest_bit(lanes), &face);
+        found |=
+            (uint32_t)fpki_face_is_edge_on(occluder->view, &occluder->instance->transform, &face)
+            << fpki_lowest_bit(lanes);
+    }
+    return found;
+}
+
+/* Returns whether any of the triangles may hide something. */
+FPKI_INLINE bool set_up_triangles(const fpki_point_occluder *occluder, fpki_leaf leaf,
                                   const screen_corners *projected,
                                   const fpki_triangle_errors *errors, uint32_t first,
                                   fpki_occluding_triangles *triangles) {
@@ -234,8 +283,16 @@ FPKI_INLINE void set_up_triangles(const fpki_point_occluder *occluder, fpki_leaf
                               fpki_projected_corners(projected->y, leaf, first, i),
                               fpki_projected_corners(projected->depths, leaf, first, i)};
     }
-    fpki_occluding_triangles_make(occluder->view, errors, corners,
-                                  fpki_leaf_lanes(leaf) >> first & 0xFF, triangles);
+    fpki_occluding_triangles_make(occluder->view, errors, corners, leaf.count - first, triangles);
+    const uint32_t blurred =
+        f32x8_le(triangles->may_hide, f32x8_splat(-INFINITY)) & ~f32x8_signs(triangles->total);
+    if (blurred != 0) {
+        static const uint32_t lane_bits[FPKI_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+        const f32x8 is_kept =
+            f32x8_nan_unless(lane_bits, edge_on_lanes(occluder, leaf, first, blurred));
+        triangles->total = f32x8_select(is_kept, triangles->total, f32x8_splat(-INFINITY));
+    }
+    return f32x8_signs(triangles->total) != 0xFF;
 }
 
 void fpki_occlude_by_leaf(const fpki_point_occluder *occluder, fpki_leaf leaf) {
@@ -247,16 +304,16 @@ void fpki_occlude_by_leaf(const fpki_point_occluder *occluder, fpki_leaf leaf) {
         occlude_by_each_face(occluder, leaf);
         return;
     }
-    const uint32_t count = fpki_list_shadow(occluder->batch, &shadow);
-    if (count == 0) {
-        return;
-    }
     fpki_occluding_triangles triangles[2];
-    set_up_triangles(occluder, leaf, &corners, &errors, 0, &triangles[0]);
-    if (leaf.count > FPKI_LANES) {
+    const bool has_first = set_up_triangles(occluder, leaf, &corners, &errors, 0, &triangles[0]);
+    const bool has_second =
+        leaf.count > FPKI_LANES &&
         set_up_triangles(occluder, leaf, &corners, &errors, FPKI_LANES, &triangles[1]);
-        occlude_points(occluder->batch, count, triangles, 2, occluder->is_opaque);
-    } else {
-        occlude_points(occluder->batch, count, triangles, 1, occluder->is_opaque);
+    if (has_second) {
+        occlude_points(occluder->batch, &shadow, (triangle_sets){triangles, 2},
+                       occluder->is_opaque);
+    } else if (has_first) {
+        occlude_points(occluder->batch, &shadow, (triangle_sets){triangles, 1},
+                       occluder->is_opaque);
     }
 }

@@ -28,7 +28,8 @@ FPKI_INLINE void fpki_point_grid_shape(fpki_point_grid *grid, uint32_t count) {
     grid->last_cells[1] = (float)(rows - 1);
 }
 
-/* A counting sort of two or more points. The grid's bounds must be set. */
+/* A counting sort of two or more points. The grid's bounds must be set. No loop stores to an
+ * address that takes two loads to find, since the next step's loads may have to wait for it. */
 FPKI_INLINE void fpki_point_grid_fill(fpki_point_batch *batch) {
     fpki_point_grid *grid = &batch->grid;
     const fpki_screen_points *projected = &batch->projected;
@@ -41,20 +42,23 @@ FPKI_INLINE void fpki_point_grid_fill(fpki_point_batch *batch) {
                                         fpki_point_cells(grid, 0, f32x8_load(projected->x + i))));
     }
     const uint32_t cell_count = grid->column_count * ((uint32_t)grid->last_cells[1] + 1);
-    memset(grid->starts, 0, (cell_count + 2) * sizeof *grid->starts);
+    memset(grid->starts, 0, (cell_count + 1) * sizeof *grid->starts);
     for (uint32_t i = 0; i < count; i++) {
-        grid->starts[batch->cells[i] + 2]++;
+        batch->grid_places[i] = grid->starts[batch->cells[i] + 1]++;
     }
-    for (uint32_t cell = 2, sum = 0; cell <= cell_count; cell++) {
+    for (uint32_t cell = 1, sum = 0; cell <= cell_count; cell++) {
         sum += grid->starts[cell];
         grid->starts[cell] = (uint16_t)sum;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = grid->starts[batch->cells[i] + 1]++;
-        grid->points.x[place] = projected->x[i];
-        grid->points.y[place] = projected->y[i];
-        grid->points.depths[place] = projected->depths[i];
-        grid->origins[place] = (uint16_t)i;
+        batch->grid_places[i] = (uint16_t)(batch->grid_places[i] + grid->starts[batch->cells[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = batch->grid_places[i];
+        const fpk_vec3 point = {projected->x[i], projected->y[i], projected->depths[i]};
+        grid->points.x[place] = point.x;
+        grid->points.y[place] = point.y;
+        grid->points.depths[place] = point.z;
     }
     for (uint32_t i = count; i < count + 2 * FPKI_LANES; i++) {
         grid->points.x[i] = grid->points.y[i] = 0;
@@ -67,7 +71,18 @@ FPKI_INLINE void fpki_close_point(fpki_point_batch *batch, uint32_t place,
                                   fpki_point_verdict verdict) {
     batch->grid.points.depths[place] = -INFINITY;
     batch->grid.open_count--;
-    batch->verdicts[batch->grid.origins[place]] = (uint8_t)verdict;
+    batch->grid.verdicts[place] = (uint8_t)verdict;
+}
+
+FPKI_INLINE float fpki_farthest_open_depth(const fpki_point_batch *batch) {
+    const float *depths = batch->grid.points.depths;
+    f32x8 low = f32x8_splat(-INFINITY);
+    f32x8 high = low;
+    for (uint32_t i = 0; i < batch->count; i += 2 * FPKI_LANES) {
+        low = f32x8_max(low, f32x8_load(depths + i));
+        high = f32x8_max(high, f32x8_load(depths + i + FPKI_LANES));
+    }
+    return f32x4_x(f32x4_max3(f32x8_reduce_max3(low, high, high)));
 }
 
 /* What an occluder may hide: the points in a window that are beyond a linear depth. */
@@ -147,34 +162,41 @@ FPKI_INLINE bool fpki_shadow_has_point(const fpki_point_grid *grid, const fpki_s
     return found != 0;
 }
 
-/* Writes `first` plus each set bit of four, then junk up to four, and returns their number. */
-FPKI_INLINE uint32_t fpki_list_four(uint32_t first, uint32_t bits, uint32_t *places) {
-    static const uint32_t lanes[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    const simde__m128i offsets = simde_mm_castps_si128(f32x4_load(lanes[bits]));
-    f32x4_store(places, simde_mm_castsi128_ps(
-                            simde_mm_add_epi32(offsets, simde_mm_set1_epi32((int32_t)first))));
-    return (uint32_t)(0x4332322132212110U >> 4 * bits) & 7; /* a digit for each value of `bits` */
+/* The open points in up to four runs of 16 places, as a bit for each place. */
+typedef struct fpki_point_runs {
+    uint64_t points;
+    uint64_t far_places; /* those beyond a given linear depth, in the shadow or not */
+    uint32_t firsts[4];
+} fpki_point_runs;
+
+/* Returns false after the last run. */
+FPKI_INLINE bool fpki_read_runs(fpki_shadow_reader *reader, float far_depth,
+                                fpki_point_runs *runs) {
+    uint32_t count = 0;
+    runs->points = runs->far_places = 0;
+    for (uint32_t found = 0; count < 4 && fpki_read_shadow(reader, &runs->firsts[count], &found);
+         count++) {
+        const float *depths = reader->grid->points.depths + runs->firsts[count];
+        const uint32_t beyond = f32x8_lt(f32x8_splat(far_depth), f32x8_load(depths)) |
+                                f32x8_lt(f32x8_splat(far_depth), f32x8_load(depths + FPKI_LANES))
+                                    << FPKI_LANES;
+        runs->far_places |= (uint64_t)beyond << 16 * count;
+        runs->points |= (uint64_t)found << 16 * count;
+    }
+    return count > 0;
 }
 
-/* Sets the batch's places to those of the open points in a shadow, and returns their number. */
-FPKI_INLINE uint32_t fpki_list_shadow(fpki_point_batch *batch, const fpki_shadow *shadow) {
-    const fpki_shadow copy = *shadow; /* which no store below can alias */
-    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, &copy);
-    uint32_t count = 0;
-    for (uint32_t first = 0, found = 0; fpki_read_shadow(&reader, &first, &found);) {
-        for (uint32_t i = 0; i < 2 * FPKI_LANES; i += 4) {
-            count += fpki_list_four(first + i, found >> i & 0xF, batch->places + count);
-        }
-    }
-    return count;
+FPKI_INLINE uint32_t fpki_run_place(const fpki_point_runs *runs, uint32_t bit) {
+    return runs->firsts[bit / 16] + bit % 16;
 }
 
 /* Leaves all the points in a shadow to their rays. */
 FPKI_INLINE void fpki_shadow_leave_undecided(fpki_point_batch *batch, const fpki_shadow *shadow) {
-    for (uint32_t i = fpki_list_shadow(batch, shadow); i-- > 0;) {
-        fpki_close_point(batch, batch->places[i], FPKI_POINT_UNDECIDED);
+    fpki_shadow_reader reader = fpki_shadow_reader_make(&batch->grid, shadow);
+    for (uint32_t first = 0, found = 0; fpki_read_shadow(&reader, &first, &found);) {
+        for (; found != 0; found &= found - 1) {
+            fpki_close_point(batch, first + fpki_lowest_bit(found), FPKI_POINT_UNDECIDED);
+        }
     }
 }
 

@@ -4,8 +4,10 @@
 #include "select/point_faces.h"
 #include "spatial/instance_traverse.h"
 
-/* Fewer points than this do not pay for the set-up. */
-enum { MIN_POINTS = 8 };
+enum {
+    MIN_POINTS = 8,       /* fewer do not pay for the set-up */
+    LEAVES_PER_LIMIT = 32 /* finding the limit costs about as much as drawing one leaf */
+};
 
 /* ---- AABBs. */
 
@@ -59,17 +61,27 @@ FPKI_INLINE fpki_shadow lane_shadow(const node_shadows *shadows, uint32_t lane) 
                          {shadows->last_cell[0][lane], shadows->last_cell[1][lane]}};
 }
 
+/* The traversal's own prefetch is too late for the nearest leaf, which it reads at once. */
+FPKI_INLINE void prefetch_leaves(const fpk_mesh *mesh, const fpki_bvh_node *node, uint32_t lanes) {
+    for (lanes &= f32x8_signs(f32x8_load(node->children)); lanes != 0; lanes &= lanes - 1) {
+        fpki_leaf_prefetch_all(mesh, node->children[fpki_lowest_bit(lanes)]);
+    }
+}
+
 /* Returns the lanes with an open point behind them, nearest first. */
 static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
                           float keys[FPKI_BVH_WIDTH]) {
-    (void)limit;
     const fpki_point_occluder *occluder = query;
     const fpki_clip_planes *outer = occluder->outer;
     node_shadows shadows;
-    lanes &= node_shadows_make(occluder, node, &shadows) &
+    lanes &= node_shadows_make(occluder, node, &shadows);
+    lanes &= f32x8_lt(f32x8_load(shadows.depths), f32x8_splat(limit)) &
              ~f32x8_negative_lanes(
                  fpki_clip_planes_min(outer, 0, outer->count, node, fpki_cull_plane_max));
     memcpy(keys, shadows.depths, sizeof shadows.depths);
+    if (occluder->instance != NULL) {
+        prefetch_leaves(occluder->instance->object->mesh, node, lanes);
+    }
     for (uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
         const fpki_shadow shadow = lane_shadow(&shadows, fpki_lowest_bit(rest));
         lanes ^= (uint32_t)!fpki_shadow_has_point(&occluder->batch->grid, &shadow)
@@ -108,9 +120,14 @@ static float next_limit(const fpki_point_occluder *occluder, float limit) {
     return occluder->batch->grid.open_count > 0 ? limit : FPKI_STOP;
 }
 
+/* As the hidden points close, the limit comes forward, and prunes the far side of a mesh. */
 static float visit_leaf(void *query, fpki_leaf leaf, float limit) {
-    fpki_occlude_by_leaf(query, leaf);
-    return next_limit(query, limit);
+    fpki_point_occluder *occluder = query;
+    fpki_occlude_by_leaf(occluder, leaf);
+    if (++occluder->drawn_leaf_count % LEAVES_PER_LIMIT == 0) {
+        limit = fpki_farthest_open_depth(occluder->batch);
+    }
+    return next_limit(occluder, limit);
 }
 
 /* Sets the least depth, and returns false if the rounding of doubles, in the projection or in the
@@ -142,6 +159,7 @@ static FPKI_NOINLINE bool draw_object(const fpki_point_occluder *world,
         !fpki_clip_planes_to_local(&pixels->inner_planes, instance, &inner)) {
         return false;
     }
+    local.instance = instance;
     local.outer = &outer;
     local.inner = &inner;
     local.is_opaque = !fpki_query_asks_about_layer(pixels->context->query, instance->object->layer);
@@ -182,7 +200,7 @@ static void test_points(const fpki_pixel_view *pixels, const fpki_instance *inst
         return;
     }
     const bool may_have_caps = context->query->cap_sections && context->query->clip_plane_count > 0;
-    memset(batch->verdicts, may_have_caps ? FPKI_POINT_UNDECIDED : FPKI_POINT_VISIBLE,
+    memset(batch->grid.verdicts, may_have_caps ? FPKI_POINT_UNDECIDED : FPKI_POINT_VISIBLE,
            batch->count);
     fpki_point_grid_fill(batch);
 
@@ -197,6 +215,9 @@ static void test_points(const fpki_pixel_view *pixels, const fpki_instance *inst
         world.outer = &pixels->outer_planes[world.kind];
         (void)fpki_scene_traverse(context->scene, world.kind, context->query, FPKI_NEAREST_FIRST,
                                   INFINITY, test_node, visit_object, &world);
+    }
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+        batch->verdicts[i] = grid->verdicts[batch->grid_places[i]];
     }
 }
 

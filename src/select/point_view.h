@@ -9,6 +9,7 @@
 #include "select/visible_view.h"
 
 #define fpki_project_batch FPKI_PER_ISA(fpki_project_batch)
+#define fpki_face_is_edge_on FPKI_PER_ISA(fpki_face_is_edge_on)
 
 /* Linear depths are trusted up to this size, so that no float overflows. */
 #define FPKI_MAX_LINEAR_DEPTH 0x1p60F
@@ -22,9 +23,14 @@ typedef struct fpki_point_view {
     double base_depth;
     float farthest;  /* of the points' linear depths */
     float ray_error; /* the pixels by which a point's ray may miss it */
+    float
+        tolerated_pixels; /* a move of this many on each axis is a quarter of a tolerance at most */
     /* A plane hides a point that stays behind it when moved by this many pixels on each axis and by
      * this much linear depth. Those moves enclose a ball of twice its tolerance, plus its bias. */
     float hiding_pixels, hiding_depth;
+    /* A plane whose normal has a smaller cosine with a ray stays within a quarter of a tolerance of
+     * it, up to the points. */
+    double edge_on_cosine;
     /* An orthographic view bears this much rounding of an occluder, in world units. */
     double max_rounding;
 } fpki_point_view;
@@ -33,6 +39,11 @@ typedef struct fpki_point_view {
  * margins do not hold, so that all the points need their rays. */
 bool fpki_project_batch(const fpki_pixel_view *pixels, const fpki_instance *instance,
                         fpki_point_batch *batch, fpki_point_view *view);
+
+/* Returns whether a face is so nearly edge on that a point whose ray meets it is within the
+ * tolerance of its plane, and so is not hidden. An axis view has whole walls and floors of them. */
+bool fpki_face_is_edge_on(const fpki_point_view *view, const fpki_affine_f64 *transform,
+                          const fpki_primitive *face);
 
 /* Makes the projection for a transform's local space, with no cull planes. */
 FPKI_INLINE void fpki_point_view_projection(const fpki_point_view *view,

@@ -67,25 +67,30 @@ static void start_view(const fpki_pixel_view *pixels, const fpki_instance *insta
                                   frame->perspective ? 0 : plane3d_eval(projection.depth, first)};
 }
 
-/* Returns a bound on the pixels that a point in the viewport moves for each world unit, at a depth
+/* Returns the points' window, and two pixels more, from the centre of the camera's frame. */
+static fpki_window window_of_points(const fpki_point_view *view, const point_bounds *bounds) {
+    const vec2d first = vec2d_sub(view->center, view->pixels->context->frame.center);
+    return fpki_window_grow((fpki_window){{first.x + bounds->min[0], first.y + bounds->min[1]},
+                                          {first.x + bounds->max[0], first.y + bounds->max[1]}},
+                            2);
+}
+
+/* Returns a bound on the pixels that a point in that window moves for each world unit, at a depth
  * of 1 in perspective. */
-static double pixels_per_unit(const fpki_pixel_view *pixels) {
+static double pixels_per_unit(const fpki_pixel_view *pixels, const fpki_window *around) {
     const plane3d *planes = pixels->from_origin.screen.planes;
-    const fpk_rect viewport = pixels->context->viewport;
+    const double reach =
+        fpki_max(fpki_max(-around->min.x, around->max.x), fpki_max(-around->min.y, around->max.y));
     return fpki_max(vec3d_length(planes[FPKI_SCREEN_X].normal),
                     vec3d_length(planes[FPKI_SCREEN_Y].normal)) +
-           (0.5 * fpki_max(viewport.width, viewport.height) + 2) *
-               vec3d_length(planes[FPKI_SCREEN_W].normal);
+           reach * vec3d_length(planes[FPKI_SCREEN_W].normal);
 }
 
 /* Returns a bound on a point's distance from the eye, over its depth. */
-static double distance_per_depth(const fpki_pixel_view *pixels) {
-    const fpk_rect viewport = pixels->context->viewport;
-    const vec2d half = {0.5 * viewport.width + 2, 0.5 * viewport.height + 2};
-    const fpki_window around = {{-half.x, -half.y}, half};
+static double distance_per_depth(const fpki_pixel_view *pixels, const fpki_window *around) {
     double longest = vec3d_length(pixels->direction);
     for (uint32_t i = 0; i < 4 && pixels->context->frame.perspective; i++) {
-        const vec2d corner = fpki_window_corner(&around, i);
+        const vec2d corner = fpki_window_corner(around, i);
         const vec3d across = vec3d_add_scaled(pixels->direction, pixels->step_x, corner.x);
         longest =
             fpki_max(vec3d_length(vec3d_add_scaled(across, pixels->step_y, corner.y)), longest);
@@ -96,27 +101,27 @@ static double distance_per_depth(const fpki_pixel_view *pixels) {
 /* `depths` are those of the points. Returns false if a point is too near the eye for the margins.
  */
 static bool set_margins(const fpki_instance *instance, fpki_interval depths,
-                        fpki_point_view *view) {
+                        const fpki_window *around, fpki_point_view *view) {
     const fpki_pixel_view *pixels = view->pixels;
     const fpki_camera_frame *frame = &pixels->context->frame;
     const double tolerance =
         fpki_visibility_tolerance(pixels->context, fpki_instance_max_abs_coord(instance),
-                                  depths.high * distance_per_depth(pixels));
+                                  depths.high * distance_per_depth(pixels, around));
     const double radius =
         2 * tolerance + fpki_object_draw_style(instance->scene, instance->slot).depth_bias;
     const double in_depth = radius * vec3d_length(pixels->from_origin.depth.normal);
     const double nearest = view->perspective ? depths.low - in_depth : 1;
-    const double scale = pixels_per_unit(pixels) / nearest;
+    const double scale = pixels_per_unit(pixels, around) / nearest;
     /* A ray is aimed by the exact camera, but leaves from the rounded one. */
     const double miss =
         view->perspective
             ? vec3d_length(vec3d_sub(pixels->origin, frame->origin))
             : vec3d_length(vec3d_sub(pixels->direction, frame->direction)) * depths.high;
     /* Rounding turns a unit vector by under 2^-24, and an occluder's own rounding adds 2^-27. */
-    const double stray = view->perspective
-                             ? 0x1.4p-24 * distance_per_depth(pixels) * pixels_per_unit(pixels) +
-                                   0x1p-48 * vec2d_length(frame->center)
-                             : 1.25 * pixels->pixel_error;
+    const double stray = view->perspective ? 0x1.4p-24 * distance_per_depth(pixels, around) *
+                                                     pixels_per_unit(pixels, around) +
+                                                 0x1p-48 * vec2d_length(frame->center)
+                                           : 1.25 * pixels->pixel_error;
     view->ray_error = (float)(stray + miss * scale);
     view->hiding_pixels = (float)(radius * scale);
     view->hiding_depth = (float)(in_depth / (nearest * nearest));
@@ -139,13 +144,14 @@ bool fpki_project_batch(const fpki_pixel_view *pixels, const fpki_instance *inst
     fpki_depth_projection projection;
     fpki_point_view_projection(view, &instance->transform, &projection);
     const point_bounds bounds = project_points(view, &projection, batch);
+    const fpki_window around = window_of_points(view, &bounds);
     const double rounding = 0x1p-22 * fpki_max(-bounds.min[2], bounds.max[2]);
     const fpki_interval depths = view->perspective
                                      ? (fpki_interval){-1.0 / bounds.min[2], -1.0 / bounds.max[2]}
                                      : (fpki_interval){view->base_depth + bounds.min[2] - rounding,
                                                        view->base_depth + bounds.max[2] + rounding};
     if (!(depths.low > 0 && depths.high > 0 && depths.high < 0x1p40) ||
-        !set_margins(instance, depths, view)) {
+        !set_margins(instance, depths, &around, view)) {
         return false;
     }
     for (size_t axis = 0; axis < 2; axis++) {
@@ -153,14 +159,55 @@ bool fpki_project_batch(const fpki_pixel_view *pixels, const fpki_instance *inst
         batch->grid.max[axis] = bounds.max[axis];
     }
     view->farthest = bounds.max[2];
+    const double pixel_size = vec3d_length(pixels->step_x) + vec3d_length(pixels->step_y);
     if (view->perspective) {
+        /* A point is at least its depth, over the length of the depth's gradient, from the eye. */
+        view->tolerated_pixels =
+            (float)(FPKI_DEPTH_TOLERANCE / 4 /
+                    (pixel_size * vec3d_length(pixels->from_origin.depth.normal)));
+        view->edge_on_cosine = FPKI_DEPTH_TOLERANCE / 4;
         lower_depths(batch, (float)(1 + FPKI_DEPTH_TOLERANCE / 4), 0);
         return true;
     }
     const double margin = fpki_visibility_tolerance(pixels->context, 0, depths.low) / 4;
+    view->tolerated_pixels = (float)(margin / pixel_size);
+    view->edge_on_cosine = margin / depths.high;
     view->hiding_depth += (float)rounding;
-    view->max_rounding = fpki_min(margin / 8, 0x1p-16 / pixels_per_unit(pixels));
+    view->max_rounding = fpki_min(margin / 8, 0x1p-16 / pixels_per_unit(pixels, &around));
     lower_depths(batch, 1, (float)(margin - rounding));
     view->farthest += (float)rounding;
     return margin > 0x1p-60;
+}
+
+/* Returns a lower bound on a face's distance from the eye of a perspective view. */
+static double least_distance(const fpki_pixel_view *pixels, const fpki_affine_f64 *transform,
+                             const fpki_primitive *face) {
+    const vec3d forward = vec3d_normalize(pixels->from_origin.depth.normal);
+    double least = INFINITY;
+    for (uint32_t i = 0; i < face->count; i++) {
+        const vec3d corner = fpki_point_to_world(transform, face->corners[i]);
+        least = fpki_min(vec3d_dot(forward, vec3d_sub(corner, pixels->origin)), least);
+    }
+    return least;
+}
+
+bool fpki_face_is_edge_on(const fpki_point_view *view, const fpki_affine_f64 *transform,
+                          const fpki_primitive *face) {
+    const fpki_pixel_view *pixels = view->pixels;
+    fpki_affine_f64 linear = *transform;
+    linear.translation = (vec3d){0, 0, 0};
+    const vec3d a = fpki_point_to_world(&linear, vec3d_sub(face->corners[1], face->corners[0]));
+    const vec3d b = fpki_point_to_world(&linear, vec3d_sub(face->corners[2], face->corners[0]));
+    const vec3d normal = vec3d_cross(a, b);
+    const double size = vec3d_length(normal);
+    const bool is_sliver = size <= 0x1p-16 * vec3d_length(a) * vec3d_length(b);
+    if (is_sliver || view->ray_error > view->tolerated_pixels) {
+        return false;
+    }
+    if (!view->perspective) {
+        return fabs(vec3d_dot(normal, pixels->direction)) < view->edge_on_cosine * size;
+    }
+    const vec3d ray = vec3d_sub(fpki_point_to_world(transform, face->corners[0]), pixels->origin);
+    return fabs(vec3d_dot(normal, ray)) <
+           view->edge_on_cosine * size * least_distance(pixels, transform, face);
 }

@@ -119,6 +119,22 @@ Test(elements, all_of_a_sheet_is_visible_however_small_and_grazing_its_triangles
     }
 }
 
+/* The eye is in the floor's plane, so every ray runs along it. The wall hides rows 0 to 19. */
+Test(elements, a_floor_that_is_seen_edge_on_hides_none_of_itself) {
+    for (pixel_scene scene = {0}; pixel_scene_next(&scene);) {
+        geometry sheet = geometry_grid(40);
+        for (size_t i = 0; i < sheet.vertex_count; i++) {
+            const size_t row = i / 41;
+            sheet.vertices[i] = vec(sheet.vertices[i].x, 0, 0.25F * (float)row - 15);
+        }
+        const fpk_object object = add_selectable(&scene, sheet, matrix_identity());
+        EXPECT(&scene, count_in(&scene, object, FPK_ELEMENT_VERTEX, FPK_SELECT_VISIBLE) == 1681);
+        EXPECT(&scene, count_in(&scene, object, FPK_ELEMENT_EDGE, FPK_SELECT_VISIBLE) == 4880);
+        add_quad(&scene, (fpk_rect){5, 5, 90, 80}, 10.125F);
+        EXPECT(&scene, count_in(&scene, object, FPK_ELEMENT_VERTEX, FPK_SELECT_VISIBLE) == 861);
+    }
+}
+
 /* Each of the cube's faces has its own 81 vertices. Those of the sides that lie on the front's rim
  * show, and in an orthographic view so do all that lie on the outline. */
 Test(elements, vertices_at_one_position_are_all_given) {
