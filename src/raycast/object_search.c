@@ -10,7 +10,7 @@ void fpki_instance_search_start(fpki_instance_search *inner, const fpki_ray_sear
     const fpk_scene *scene = request->scene;
     const bool is_cut = request->query->clip_plane_count > 0 &&
                         (scene == NULL || scene->objects[instance->slot].priority == 0);
-    inner->search = (fpki_ray_search){.request = request, .ray = outer->ray, .range = outer->range};
+    fpki_search_start_in_range(&inner->search, request, outer->ray, outer->range);
     inner->has_caps = is_cut && request->query->cap_sections;
     if (is_cut) {
         inner->kept =

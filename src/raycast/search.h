@@ -100,16 +100,23 @@ typedef struct fpki_ray_search {
     uint32_t nodes, leaves, objects; /* as in fpk_cost */
 } fpki_ray_search;
 
-FPKI_INLINE void fpki_search_start(fpki_ray_search *search, const fpki_ray_request *request,
-                                   const fpk_ray *ray) {
+FPKI_INLINE void fpki_search_start_in_range(fpki_ray_search *search,
+                                            const fpki_ray_request *request, const fpk_ray *ray,
+                                            fpki_t_range range) {
     search->request = request;
     search->ray = ray;
-    search->range = FPKI_UNLIKELY(request->query->clip_plane_count > 0)
-                        ? fpki_request_cut_range(request, ray)
-                        : fpki_ray_range(ray);
+    search->range = range;
     search->slot = 0;
     search->found = false;
     search->nodes = search->leaves = search->objects = 0;
+}
+
+FPKI_INLINE void fpki_search_start(fpki_ray_search *search, const fpki_ray_request *request,
+                                   const fpk_ray *ray) {
+    fpki_search_start_in_range(search, request, ray,
+                               FPKI_UNLIKELY(request->query->clip_plane_count > 0)
+                                   ? fpki_request_cut_range(request, ray)
+                                   : fpki_ray_range(ray));
 }
 
 FPKI_INLINE void fpki_search_fill_hit(const fpki_ray_search *search,

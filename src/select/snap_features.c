@@ -64,38 +64,54 @@ static void offer_edges(fpki_snap_state *state, const fpki_primitive *primitive,
     }
 }
 
-/* Returns true only if the line of one edge has the face on one side, and all that is in range on
- * the other. That spares most of the thin triangles whose AABBs hold the cursor. */
-static bool is_out_of_range(const fpki_snap_state *state, const fpki_primitive *face) {
-    vec2d offsets[3];
+/* Takes offsets from the cursor. It needs no division and no root. */
+static bool segment_is_beyond(vec2d a, vec2d b, double reach) {
+    const vec2d side = {b.x - a.x, b.y - a.y};
+    if (a.x * side.x + a.y * side.y >= 0 || b.x * side.x + b.y * side.y <= 0) {
+        return fpki_min(a.x * a.x + a.y * a.y, b.x * b.x + b.y * b.y) > reach * reach;
+    }
+    const double area = a.x * b.y - a.y * b.x;
+    return area * area > reach * reach * (side.x * side.x + side.y * side.y);
+}
+
+/* Returns true only if the polygon is drawn clear of all that is in range. That spares most of the
+ * thin triangles whose AABBs hold the cursor. */
+static bool is_out_of_range(const fpki_snap_state *state, const vec3d *corners, uint32_t count) {
+    vec2d offsets[FPKI_MAX_CORNERS];
     double size = 0;
-    for (size_t i = 0; i < 3; i++) {
-        if (face->count != 3 || !(plane3d_eval(state->local.cursor.w, face->corners[i]) > 0)) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(plane3d_eval(state->local.cursor.w, corners[i]) > 0)) {
             return false;
         }
-        offsets[i] = fpki_cursor_offset(&state->local.cursor, face->corners[i]);
+        offsets[i] = fpki_cursor_offset(&state->local.cursor, corners[i]);
         size += fabs(offsets[i].x) + fabs(offsets[i].y);
     }
     const double reach = state->range + 0x1p-10 + 0x1p-30 * size;
-    const double area = vec2d_orient(offsets[0], offsets[1], offsets[2]);
-    bool is_out = false;
-    for (size_t i = 0; i < 3; i++) {
+    uint32_t left_turns = 0;
+    uint32_t right_turns = 0;
+    for (uint32_t i = 0; i < count; i++) {
         const vec2d a = offsets[i];
-        const vec2d b = offsets[(i + 1) % 3];
-        const double side = vec2d_orient(a, b, (vec2d){0, 0});
-        const double length_squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
-        is_out |= side * area < 0 && side * side > reach * reach * length_squared;
+        const vec2d b = offsets[fpki_next_corner(i, count)];
+        if (!segment_is_beyond(a, b, reach)) {
+            return false;
+        }
+        /* A side that is lost in rounding may turn either way, so it does not count. */
+        const double turn = a.x * b.y - a.y * b.x;
+        left_turns += turn > 0x1p-40 * size * size;
+        right_turns += turn < -0x1p-40 * size * size;
     }
-    return is_out && fabs(area) > 0x1p-40 * size * size;
+    return (left_turns > 0) == (right_turns > 0); /* else it goes around the cursor */
 }
 
 static void offer_face(fpki_snap_state *state, const fpki_primitive *primitive) {
-    if (is_out_of_range(state, primitive)) {
+    const fpki_clip_planes *clip = &state->local.clip;
+    if (clip->count == 0 && is_out_of_range(state, primitive->corners, primitive->count)) {
         return;
     }
     fpki_polygon kept;
     fpki_polygon_set(&kept, primitive);
-    if (!fpki_polygon_clip(&kept, state->local.clip.planes, state->local.clip.count, NULL)) {
+    if (clip->count > 0 && (!fpki_polygon_clip(&kept, clip->planes, clip->count, NULL) ||
+                            is_out_of_range(state, kept.corners, kept.count))) {
         return;
     }
     const fpki_screen_point point = fpki_nearest_on_polygon(&state->local.cursor, &kept);

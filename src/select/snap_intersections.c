@@ -18,6 +18,9 @@
 /* The scene's bounds times this cover any object's coordinates. */
 #define BOUNDS_FACTOR 2
 
+/* An edge that is shorter than this on the screen is tested only against other objects. */
+#define MIN_PIXELS_FOR_OWN_OBJECT 0.25
+
 enum { BATCH_SIZE = 16 };
 
 typedef struct edge_point {
@@ -38,6 +41,7 @@ typedef struct edge_query {
     fpki_segment local, world; /* the whole edge */
     const fpki_tube_axis *in_range;
     double max_abs_coord; /* of the edge's object */
+    bool skips_own_object;
     const fpki_instance *other;
     fpki_tube tube; /* in the space of the BVH that is being traversed */
 } edge_query;
@@ -268,13 +272,14 @@ static float visit_object(void *data, uint32_t slot, float limit) {
     const fpki_snap_state *state = query->state;
     const fpki_select_context *context = state->context;
     fpki_instance other;
+    const bool is_own = slot == state->instance->slot;
     if (fpki_object_corner_count(&context->scene->objects[slot]) == 1 ||
+        (is_own && query->skips_own_object) ||
         fpki_query_ignores(context->query, fpki_handle_of(context->scene, slot)) ||
         !fpki_instance_make(context->scene, context->query, slot, &other)) {
         return limit;
     }
     query->other = &other;
-    const bool is_own = slot == state->instance->slot;
     if (!fpki_object_is_round(other.object)) {
         try_flat_shape(query);
     } else if (!is_own) {
@@ -296,6 +301,15 @@ static fpki_segment part_in_range(const fpki_snap_state *state, const fpki_scree
                                               : kept->ends[1]};
 }
 
+/* Thousands of such edges may be in reach, and each would search all the faces around it. The
+ * length is that of the edge turned to face the eye, so one that is seen end on still counts. */
+static bool is_too_short_for_own_object(const fpki_snap_state *state, fpki_segment world) {
+    const fpki_cursor_space *cursor = &state->world.cursor;
+    const double scale = vec3d_length(cursor->x.normal) + vec3d_length(cursor->y.normal);
+    return scale * vec3d_length(fpki_segment_vector(world)) <
+           2 * MIN_PIXELS_FOR_OWN_OBJECT * plane3d_eval(cursor->w, world.a);
+}
+
 static FPKI_NOINLINE void find_batch(const fpki_snap_state *state, const fpki_edge_in_reach *edge,
                                      point_batch *batch) {
     const fpki_select_context *context = state->context;
@@ -310,6 +324,7 @@ static FPKI_NOINLINE void find_batch(const fpki_snap_state *state, const fpki_ed
                         .max_abs_coord = fpki_instance_max_abs_coord(state->instance)};
     const fpk_query filter = {.ignore_layers =
                                   context->query->ignore_layers | context->query->blocking_layers};
+    query.skips_own_object = is_too_short_for_own_object(state, query.world);
     batch->count = 0;
     for (fpki_bvh_kind kind = FPKI_MAIN_BVH; kind < FPKI_BVH_KINDS; kind++) {
         const fpki_bvh *bvh = fpki_scene_bvh(context->scene, kind);
