@@ -18,7 +18,9 @@
 /* The scene's bounds times this cover any object's coordinates. */
 #define BOUNDS_FACTOR 2
 
-/* An edge that is shorter than this on the screen is tested only against other objects. */
+/* In a mesh of more primitives than this, an edge that is shorter than that on the screen is tested
+ * only against other objects. */
+enum { MAX_PRIMITIVES_FOR_SHORT_EDGES = 1000 };
 #define MIN_PIXELS_FOR_OWN_OBJECT 0.25
 
 enum { BATCH_SIZE = 16 };
@@ -304,6 +306,10 @@ static fpki_segment part_in_range(const fpki_snap_state *state, const fpki_scree
 /* Thousands of such edges may be in reach, and each would search all the faces around it. The
  * length is that of the edge turned to face the eye, so one that is seen end on still counts. */
 static bool is_too_short_for_own_object(const fpki_snap_state *state, fpki_segment world) {
+    const fpk_mesh *mesh = state->instance->object->mesh;
+    if (mesh == NULL || mesh->primitive_count <= MAX_PRIMITIVES_FOR_SHORT_EDGES) {
+        return false;
+    }
     const fpki_cursor_space *cursor = &state->world.cursor;
     const double scale = vec3d_length(cursor->x.normal) + vec3d_length(cursor->y.normal);
     return scale * vec3d_length(fpki_segment_vector(world)) <
