@@ -65,7 +65,7 @@ static void offer_edges(fpki_snap_state *state, const fpki_primitive *primitive,
 }
 
 /* Takes offsets from the cursor. It needs no division and no root. */
-static bool segment_is_beyond(vec2d a, vec2d b, double reach) {
+static bool side_is_beyond(vec2d a, vec2d b, double reach) {
     const vec2d side = {b.x - a.x, b.y - a.y};
     if (a.x * side.x + a.y * side.y >= 0 || b.x * side.x + b.y * side.y <= 0) {
         return fpki_min(a.x * a.x + a.y * a.y, b.x * b.x + b.y * b.y) > reach * reach;
@@ -92,7 +92,7 @@ static bool is_out_of_range(const fpki_snap_state *state, const vec3d *corners, 
     for (uint32_t i = 0; i < count; i++) {
         const vec2d a = offsets[i];
         const vec2d b = offsets[fpki_next_corner(i, count)];
-        if (!segment_is_beyond(a, b, reach)) {
+        if (!side_is_beyond(a, b, reach)) {
             return false;
         }
         /* A side that is lost in rounding may turn either way, so it does not count. */

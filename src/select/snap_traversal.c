@@ -10,6 +10,7 @@
 #include "select/snap_caps.h"
 #include "select/snap_creases.h"
 #include "select/snap_features.h"
+#include "select/snap_node_test.h"
 #include "spatial/instance_traverse.h"
 
 enum { ABOVE_ANY_PRIORITY = 256, ALL_CLASSES = 15, MAX_FLAT_EDGES = 32 };
@@ -47,12 +48,6 @@ static uint32_t kind_offered(const fpki_snap_state *state, const fpki_object *ob
     return state->pass == FPKI_PASS_SLIDING ? kind & FPK_SNAP_EDGE : kind;
 }
 
-/* The last pass compares the points themselves, and not the rims of what is drawn. */
-static fpki_draw_style style_in_pass(const fpki_snap_state *state, fpki_draw_style style) {
-    return (fpki_draw_style){state->pass == FPKI_PASS_IN_FRONT ? 0 : style.pixel_radius,
-                             style.depth_bias};
-}
-
 /* Returns the traversal's limit. Once the best covers the cursor, only what is nearer can win. */
 static float current_limit(const fpki_snap_state *state) {
     const fpki_snap_candidate *best = &state->best;
@@ -82,7 +77,7 @@ static bool enter_instance(fpki_snap_state *state, uint32_t slot, fpki_instance 
         state->local.depth_order = fpki_depth_order_to_local(&state->world.depth_order, instance);
     }
     state->priority = object->priority;
-    state->style = style_in_pass(state, style);
+    state->style = fpki_snap_style_in_pass(state, style);
     state->kind = kind;
     state->instance = instance;
     state->is_short_edge = false;
@@ -96,82 +91,6 @@ static void leave_instance(fpki_snap_state *state) {
     state->kind = state->sought;
     state->priority = state->bvh_kind == FPKI_OVERLAY_BVH ? ABOVE_ANY_PRIORITY : 0;
     state->range = fpki_snap_winning_range(state, state->priority, state->sought);
-}
-
-/* Returns a style that nothing sought below the node exceeds. */
-static fpki_draw_style style_below(const fpki_snap_state *state, const fpki_bvh_node *node) {
-    if (state->instance != NULL) {
-        return state->style;
-    }
-    return (state->classes & (FPKI_CLASS_POINTS | FPKI_CLASS_LINES)) != 0
-               ? style_in_pass(state,
-                               fpki_node_draw_style(state->context->scene, state->bvh_kind, node))
-               : (fpki_draw_style){0, 0};
-}
-
-/* Returns the lanes that may hold a point or a line that is drawn at the cursor, in front of the
- * surface there. No occluder may cull them. */
-static uint32_t lanes_drawn_at_cursor(const fpki_snap_state *state,
-                                      const fpki_aabbs_in_reach *aabbs, uint32_t lanes,
-                                      const float *keys) {
-    const fpki_snap_candidate *pick = &state->pick;
-    if (aabbs->style.pixel_radius == 0 || state->priority < pick->point.priority) {
-        return 0;
-    }
-    lanes &= f32x8_lt(f32x8_load(keys), f32x8_splat(0));
-    if (lanes == 0 || !pick->hit.found || state->priority > pick->point.priority) {
-        return lanes;
-    }
-    const fpki_camera_frame *frame = &state->context->frame;
-    plane3d behind = aabbs->space->depth;
-    behind.offset -=
-        fpki_biased_depth(frame, &pick->point) + fpki_max_depth_bias(frame, aabbs->style);
-    const fpki_cull_plane cull_plane = fpki_cull_plane_make(behind);
-    return lanes & ~f32x8_lt(f32x8_splat(0), fpki_cull_plane_min(&cull_plane, aabbs->node));
-}
-
-/* Returns whether the pixels' rule for short edges applies to all that is sought in the instance.
- */
-static bool seeks_triangle_edges(const fpki_snap_state *state) {
-    return (state->kind & (FPK_SNAP_VERTEX | FPK_SNAP_SURFACE)) == 0 &&
-           state->instance->corner_count == 3 && state->cap_plane == FPKI_NONE &&
-           !fpki_snap_follows_creases(state);
-}
-
-static uint32_t test_node(void *query, const fpki_bvh_node *node, uint32_t lanes, float limit,
-                          float keys[FPKI_BVH_WIDTH]) {
-    fpki_snap_state *state = query;
-    const bool in_scene = state->instance == NULL;
-    if (in_scene &&
-        !fpki_node_has_shape_class(state->context->scene, state->bvh_kind, node, state->classes)) {
-        return 0;
-    }
-    const fpki_search_space *here = in_scene ? &state->world : &state->local;
-    const fpki_draw_style style = style_below(state, node);
-    const float reach =
-        state->orders_by_depth ? fpki_limit_above(fpki_max(limit, 0) + style.pixel_radius) : limit;
-    lanes = fpki_cursor_test_aabbs(&here->cursor, node, lanes, reach, keys);
-    if (lanes != 0 && state->orders_by_depth) {
-        lanes &= fpki_depth_order_rekey(&here->depth_order, node, style.pixel_radius, limit, keys);
-    }
-    if (lanes != 0 && here->clip.count > 0) {
-        lanes &= ~f32x8_negative_lanes(
-            fpki_clip_planes_min(&here->clip, 0, here->clip.count, node, fpki_cull_plane_max));
-    }
-    /* The priorities in a node of overlays are unknown, and so is what would hide them. */
-    if (lanes == 0 || (in_scene && state->bvh_kind == FPKI_OVERLAY_BVH) ||
-        !fpki_snap_tests_visibility(state, state->kind)) {
-        return lanes;
-    }
-    const fpki_aabbs_in_reach aabbs = {node,
-                                       state->instance,
-                                       &here->cursor,
-                                       state->cursor,
-                                       reach,
-                                       style,
-                                       !in_scene && seeks_triangle_edges(state)};
-    const uint32_t drawn = lanes_drawn_at_cursor(state, &aabbs, lanes, keys);
-    return drawn | fpki_visibility_cull_aabbs(&state->visibility, &aabbs, lanes & ~drawn);
 }
 
 /* A face that hides a point has features about as near the cursor. Trying them at once shrinks the
@@ -204,7 +123,7 @@ static float visit_edges(void *query, const fpki_primitive *primitive, uint32_t 
 /* Returns whether the search has wasted so many lookups that it pays to pair each leaf's edges. */
 static bool skips_flat_edges(const fpki_snap_state *state) {
     return state->flat_edge_count > MAX_FLAT_EDGES && state->instance->object->mesh != NULL &&
-           seeks_triangle_edges(state);
+           fpki_snap_seeks_triangle_edges(state);
 }
 
 static float visit_primitive(void *query, const fpki_primitive *primitive, float limit) {
@@ -223,7 +142,7 @@ static bool is_behind_pick(const fpki_snap_state *state, uint32_t slot) {
 
 /* A cap offers only its outline, and that may be out of reach while a part of it shows. */
 static void search_caps(fpki_snap_state *state) {
-    if (fpki_snap_offer_caps(state, test_node) && state->kind == FPK_SNAP_SURFACE &&
+    if (fpki_snap_offer_caps(state, fpki_snap_test_node) && state->kind == FPK_SNAP_SURFACE &&
         state->samples_surfaces && is_behind_pick(state, state->instance->slot)) {
         fpki_snap_note_hidden_surface(state);
     }
@@ -243,7 +162,7 @@ static void search_round_surface(fpki_snap_state *state) {
 /* These two are not inlined, so that the search of caps does not stack up on their traversals. */
 static FPKI_NOINLINE void search_primitives(fpki_snap_state *state) {
     (void)fpki_instance_traverse(state->instance, &state->context->eye, NULL, FPKI_NEAREST_FIRST,
-                                 current_limit(state), test_node, visit_primitive, state);
+                                 current_limit(state), fpki_snap_test_node, visit_primitive, state);
 }
 
 static FPKI_NOINLINE void search_edges(fpki_snap_state *state) {
@@ -255,7 +174,7 @@ static FPKI_NOINLINE void search_edges(fpki_snap_state *state) {
         filter.eye = &eye;
     }
     (void)fpki_mesh_traverse_edges(instance->object->mesh, filter, FPKI_NEAREST_FIRST,
-                                   current_limit(state), test_node, visit_edges, state);
+                                   current_limit(state), fpki_snap_test_node, visit_edges, state);
 }
 
 static void search_flat_shape(fpki_snap_state *state) {
@@ -351,7 +270,7 @@ static void traverse(fpki_snap_state *state, fpki_bvh_kind bvh_kind, fpk_snap_ki
     }
     const fpk_query filter = layer_filter(context->query);
     (void)fpki_scene_traverse(context->scene, bvh_kind, &filter, FPKI_NEAREST_FIRST,
-                              current_limit(state), test_node, visit_object, state);
+                              current_limit(state), fpki_snap_test_node, visit_object, state);
     if (bvh_kind == FPKI_MAIN_BVH && !state->has_met_shape && !state->best.hit.found) {
         state->absent_classes |= classes;
     }
@@ -401,7 +320,7 @@ static bool start_in_reach(const reach_query *query) {
 
 static uint32_t test_node_in_reach(void *query, const fpki_bvh_node *node, uint32_t lanes,
                                    float limit, float keys[FPKI_BVH_WIDTH]) {
-    return test_node(((const reach_query *)query)->state, node, lanes, limit, keys);
+    return fpki_snap_test_node(((const reach_query *)query)->state, node, lanes, limit, keys);
 }
 
 static float visit_in_reach(void *data, uint32_t slot, float limit) {

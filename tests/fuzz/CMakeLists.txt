@@ -3,7 +3,7 @@ if(NOT FASTPICK_FUZZ)
 endif()
 
 # For a long run: test_fuzz -max_total_time=1200 -max_len=400 -len_control=0 CORPUS_FOLDER
-add_executable(test_fuzz fuzz.c input.c)
+add_executable(test_fuzz fuzz.c input.c queries.c state.c)
 fastpick_strict(test_fuzz)
 target_compile_options(test_fuzz PRIVATE -fsanitize=fuzzer)
 target_link_options(test_fuzz PRIVATE -fsanitize=fuzzer)
