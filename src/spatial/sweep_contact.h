@@ -8,7 +8,7 @@
 #define FPK_SPATIAL_SWEEP_CONTACT_H
 
 #include "core/isa.h"
-#include "spatial/moving_probe.h"
+#include "spatial/obstacle_faces.h"
 
 #define fpki_find_first_touch FPKI_PER_ISA(fpki_find_first_touch)
 #define fpki_settle_touch FPKI_PER_ISA(fpki_settle_touch)
@@ -24,13 +24,6 @@ FPKI_INLINE float fpki_reported_time(const fpki_moving_probe *moving, const fpki
                : (float)fpki_min(touch->t * (1 - 0x1p-22), 1);
 }
 
-typedef struct fpki_obstacle {
-    fpki_convex_set set;
-    /* The normals of its flat faces, of any length but 0: a triangle's front, or three of a box. */
-    vec3d face_axes[3];
-    uint32_t face_axis_count;
-} fpki_obstacle;
-
 /* Finds the first touch up to `t_max`, unless the probe only slides along a face or leaves it. */
 bool fpki_find_first_touch(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
                            double t_max, fpki_contact *touch);
@@ -41,8 +34,9 @@ typedef enum fpki_touch_effect {
     FPKI_TOUCH_STOPS_AT_RIM /* they meet edge to edge, where very different normals fit */
 } fpki_touch_effect;
 
-/* Unless that touch only grazes, this settles the normal. That stays zero if the
- * probe is sunk into something that is not a triangle, or if `starts_in_surface` should be set. */
+/* Unless that touch only grazes, this settles its normal, and may put its time later. The normal
+ * stays zero if the probe is sunk into something that is not a triangle, or if `starts_in_surface`
+ * should be set. */
 fpki_touch_effect fpki_settle_touch(const fpki_moving_probe *moving, const fpki_obstacle *obstacle,
                                     fpki_contact *touch);
 

@@ -142,12 +142,17 @@ static float offer_obstacle(sweep_state *sweep, const fpki_obstacle *obstacle,
     if (!fpki_find_first_touch(moving, obstacle, fpki_min(limit, 1), &touch)) {
         return limit;
     }
-    const float t = fpki_reported_time(moving, &touch);
-    if (!outranks_hit(sweep, t, sweep->cut.instance.slot, primitive != NULL ? primitive->id : 0)) {
+    const uint32_t slot = sweep->cut.instance.slot;
+    const uint32_t id = primitive != NULL ? primitive->id : 0;
+    const double first_time = touch.t;
+    float t = fpki_reported_time(moving, &touch);
+    if (!outranks_hit(sweep, t, slot, id)) {
         return limit;
     }
     const fpki_touch_effect effect = fpki_settle_touch(moving, obstacle, &touch);
-    if (effect == FPKI_TOUCH_GRAZES || (effect == FPKI_TOUCH_STOPS_AT_RIM && sweep->skips_rims)) {
+    t = touch.t > first_time ? fpki_reported_time(moving, &touch) : t;
+    if (effect == FPKI_TOUCH_GRAZES || !outranks_hit(sweep, t, slot, id) ||
+        (effect == FPKI_TOUCH_STOPS_AT_RIM && sweep->skips_rims)) {
         return limit;
     }
     sweep->hit_is_at_rim = effect == FPKI_TOUCH_STOPS_AT_RIM;
@@ -237,7 +242,7 @@ static void prefer_face_to_rim(sweep_state *sweep) {
     const double t_max = fpki_min(rim.t + reach / moving->speed, 1);
     sweep->skips_rims = true;
     search_scene(sweep, t_max);
-    if (sweep->hit->found &&
+    if (sweep->hit->found && sweep->hit->t <= t_max &&
         vec3d_dot(vec3d_from(sweep->hit->normal), vec3d_from(rim.normal)) < 1 - 0x1p-10) {
         sweep->hit->t = rim.t;
     } else {

@@ -274,6 +274,20 @@ static void a_crate_drops_between_two_that_it_fits_exactly(void) {
     geometry_free(&cube);
 }
 
+static void a_stool_slides_on_a_crate_until_its_leg_meets_the_same_crate(void) {
+    const fpk_vec3 corners[] = {{-3, -1, 1}, {2, -1, 1}, {0, 1, 1},
+                                {-3, -1, 1}, {-3, 1, 1}, {-3, 0, -1}};
+    geometry stool = built(geometry_from(corners, COUNT_OF(corners), FPK_TRIANGLES));
+    tracked_scene world = scene_with(centered_box());
+    const fpk_hit hit = sweep(&world, object_at(mesh_object(&stool), 0, 0, 0), vec(4, 0, 0));
+    ASSERT(hit.found && hit.t <= 0.5F && hit.t > 0.5F - 1e-5F);
+    ASSERT_NEAR(hit.normal, vec(-1, 0, 0));
+    ASSERT(!sweep(&world, mesh_object(&stool), vec(1, 0, 0)).found);
+    ASSERT(sweep(&world, mesh_object(&stool), vec(1, 0, -0.1F)).found);
+    tracked_scene_free(&world);
+    geometry_free(&stool);
+}
+
 static void a_sunk_probe_hits_at_once_and_the_first_object_and_primitive_win(void) {
     geometry sheet = built(geometry_grid(8));
     const tracked_object objects[] = {mesh_object(&sheet), centered_box(), mesh_object(&sheet)};
@@ -337,6 +351,7 @@ int main(int argc, char **argv) {
         TEST_CASE(many_tiny_steps_do_not_add_up_to_a_way_through),
         TEST_CASE(a_thin_probe_stops_at_a_seam_and_slides_where_it_is_put),
         TEST_CASE(a_crate_drops_between_two_that_it_fits_exactly),
+        TEST_CASE(a_stool_slides_on_a_crate_until_its_leg_meets_the_same_crate),
         TEST_CASE(a_sunk_probe_hits_at_once_and_the_first_object_and_primitive_win),
         TEST_CASE(bad_input_gets_its_own_error),
     };
