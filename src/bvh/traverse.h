@@ -1,6 +1,6 @@
 /* The general BVH traversal, which a new query uses. docs/architecture.md lists the special ones.
  *
- * A query does not use this iterator directly. It passes a node test and a visitor to
+ * Few queries use this iterator directly. Most pass a node test and a visitor to
  * fpki_mesh_traverse or fpki_scene_traverse, which inline into one loop with no indirect call. */
 #ifndef FPK_BVH_TRAVERSE_H
 #define FPK_BVH_TRAVERSE_H
@@ -61,7 +61,7 @@ FPKI_INLINE uint32_t fpki_lanes_on_layers(const fpki_bvh_node *node, uint32_t ig
     return f32x8_signs(ignored_mask) ^ 0xFF;
 }
 
-/* Starts loading a leaf's data. `owner` is the mesh or the scene. */
+/* Starts loading a leaf's data. `owner` is the mesh or the scene. It must call fpki_keep_calls. */
 typedef void fpki_leaf_prefetch(const void *owner, fpki_node_ref leaf);
 
 /* The stack holds all the children of each node on the path, less the one that was entered. */

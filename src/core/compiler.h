@@ -97,6 +97,14 @@ FPKI_INLINE void fpki_cpu_pause(void) {
 
 enum { FPKI_CACHE_LINE = 64 };
 
+/* GCC takes a function that only prefetches for one with no effect, and drops the calls that it
+ * has not yet inlined, such as those through a pointer. This gives it an effect, and no code. */
+FPKI_INLINE void fpki_keep_calls(void) {
+#if defined(__GNUC__) && !defined(__clang__)
+    __asm__ volatile("");
+#endif
+}
+
 FPKI_INLINE void fpki_prefetch_bytes(const void *start, size_t size) {
     for (size_t offset = 0; offset < size; offset += FPKI_CACHE_LINE) {
         fpki_prefetch((const char *)start + offset);

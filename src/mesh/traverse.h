@@ -13,6 +13,7 @@ typedef float fpki_leaf_visitor(void *query, fpki_leaf leaf, float limit);
 typedef float fpki_primitive_visitor(void *query, const fpki_primitive *primitive, float limit);
 
 static inline void fpki_prefetch_mesh_leaf(const void *mesh, fpki_node_ref leaf) {
+    fpki_keep_calls();
     fpki_leaf_prefetch_all(mesh, leaf);
 }
 

@@ -9,6 +9,7 @@
 typedef float fpki_object_visitor(void *query, uint32_t slot, float limit);
 
 static inline void fpki_prefetch_scene_leaf(const void *scene, fpki_node_ref leaf) {
+    fpki_keep_calls();
     fpki_prefetch(&((const fpk_scene *)scene)->objects[fpki_proxy_slot(leaf)]);
 }
 
