@@ -9,7 +9,7 @@
 typedef struct ray_votes {
     uint32_t total;
     uint32_t odd;     /* inside, however the triangles are wound */
-    uint32_t even[2]; /* a negative and a positive even number */
+    uint32_t even[2]; /* the rays whose winding number is even and negative, or even and positive */
 } ray_votes;
 
 static void add_vote(ray_votes *votes, int32_t winding) {

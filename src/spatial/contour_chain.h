@@ -12,8 +12,8 @@ typedef struct fpki_chain_memory {
 } fpki_chain_memory;
 
 /* Appends the contours in the order of their smallest primitives, at which the closed ones start.
- * The order of the list does not show. `normal` is the plane's, in world space. Returns false if
- * memory ran out. */
+ * The result does not depend on the order of the list. `normal` is the plane's, in world space.
+ * Returns false if memory ran out. */
 bool fpki_chain_contours(const fpki_contour_ends *list, vec3d normal, fpki_chain_memory *memory,
                          fpki_contour_output *output);
 

@@ -5,6 +5,7 @@
 
 #include "mesh/traverse.h"
 #include "spatial/leaf_hull.h"
+#include "spatial/triangle_gap.h"
 
 /* The error of a projection or of a distance, as a part of the coordinates. */
 #define ROUNDING 0x1p-46
@@ -189,7 +190,47 @@ FPKI_INLINE uint32_t lanes_in_reach(const fpki_pair_search *search, const primit
     return lanes;
 }
 
+/* World-space triangles, each made when it is first needed. The first side's come one at a time. */
+typedef struct triangle_cache {
+    uint32_t first_lane; /* UINT32_MAX for none */
+    uint32_t second_lanes;
+    fpki_triangle_planes first, seconds[FPKI_MAX_LEAF_PRIMITIVES];
+} triangle_cache;
+
+static void make_triangle(const leaf_side *side, uint32_t lane, fpki_triangle_planes *triangle) {
+    for (uint32_t i = 0; i < 3; i++) {
+        const fpk_vec3 corner = fpki_leaf_corner(side->leaf, lane, i);
+        triangle->corners[i] = fpki_point_to_world(&side->operand->transform, vec3d_from(corner));
+    }
+    fpki_triangle_planes_finish(triangle);
+}
+
+/* Tries the planes of each of two triangles on the other. Returns true for other primitives. */
+static bool triangles_can_win(const fpki_pair_search *search, const leaf_side sides[2],
+                              uint32_t first_lane, uint32_t second_lane, triangle_cache *cache) {
+    if (sides[0].leaf.corner_count != 3 || sides[1].leaf.corner_count != 3) {
+        return true;
+    }
+    if (cache->first_lane != first_lane) {
+        cache->first_lane = first_lane;
+        make_triangle(&sides[0], first_lane, &cache->first);
+    }
+    fpki_triangle_planes *second = &cache->seconds[second_lane];
+    if ((cache->second_lanes >> second_lane & 1) == 0) {
+        cache->second_lanes |= 1U << second_lane;
+        make_triangle(&sides[1], second_lane, second);
+    }
+    const uint32_t first_id = fpki_leaf_primitive_id(sides[0].leaf, first_lane);
+    const uint32_t second_id = fpki_leaf_primitive_id(sides[1].leaf, second_lane);
+    return can_win(search, fpki_triangle_gap(&cache->first, second->corners), first_id,
+                   second_id) &&
+           can_win(search, fpki_triangle_gap(second, cache->first.corners), first_id, second_id);
+}
+
 static FPKI_NOINLINE void search_primitives(fpki_pair_search *search, const leaf_side sides[2]) {
+    triangle_cache triangles;
+    triangles.first_lane = UINT32_MAX;
+    triangles.second_lanes = 0;
     primitive_list lists[2];
     list_primitives(search, sides, 0, &lists[0]);
     list_primitives(search, sides, 1, &lists[1]);
@@ -199,9 +240,10 @@ static FPKI_NOINLINE void search_primitives(fpki_pair_search *search, const leaf
         if (!can_win(search, depth + sides[1].least_depth, lists[0].ids[i], sides[1].first_id)) {
             continue;
         }
-        for (uint32_t seconds = lanes_in_reach(search, lists, i); seconds != 0;) {
-            const uint32_t j = take_shallowest(&lists[1], &seconds);
-            if (can_win(search, depth + lists[1].depths[j], lists[0].ids[i], lists[1].ids[j])) {
+        for (uint32_t rest = lanes_in_reach(search, lists, i); rest != 0; rest &= rest - 1) {
+            const uint32_t j = fpki_lowest_bit(rest);
+            if (can_win(search, depth + lists[1].depths[j], lists[0].ids[i], lists[1].ids[j]) &&
+                triangles_can_win(search, sides, i, j, &triangles)) {
                 decide(search, sides, i, j);
             }
         }

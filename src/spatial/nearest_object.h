@@ -1,4 +1,4 @@
-/* The object of a scene that is nearest to one of its others. */
+/* The search of a scene for the object that is nearest to a given one. */
 #ifndef FPK_SPATIAL_NEAREST_OBJECT_H
 #define FPK_SPATIAL_NEAREST_OBJECT_H
 

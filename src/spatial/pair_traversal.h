@@ -7,7 +7,8 @@
 
 #define fpki_find_nearest_pair FPKI_PER_ISA(fpki_find_nearest_pair)
 
-/* Improves `best` if it can. `slot` ranks the second operand among other objects. */
+/* Replaces `best` if these operands have a pair that outranks it. `slot` is the second operand's
+ * object, which breaks ties with other objects. */
 void fpki_find_nearest_pair(const fpki_operand *first, const fpki_operand *second, uint32_t slot,
                             fpki_nearest_pair *best);
 

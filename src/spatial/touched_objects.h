@@ -18,7 +18,7 @@ bool fpki_list_candidates(const fpki_scene_operand *probe, fpki_slot_list *candi
 bool fpki_touches_object(const fpki_scene_operand *probe, const fpki_probe_interior *interior,
                          uint32_t slot);
 
-/* Returns whether the planes leave anything of the object. */
+/* Returns whether the section planes leave anything of the object. */
 bool fpki_keeps_geometry(const fpki_cut_instance *cut);
 
 #endif

@@ -156,6 +156,63 @@ static void deep_trees_give_the_smallest_of_the_nearest_primitives(void) {
     geometry_free(&shapes[1]);
 }
 
+/* Two lone triangles are always measured, so the best of all such pairs owes nothing to a bound. */
+static void check_against_single_pairs(geometry *shape, const matrix transforms[2]) {
+    enum { MAX_COUNT = 64 };
+    const uint32_t count = (uint32_t)geometry_primitive_count(shape);
+    ASSERT(count <= MAX_COUNT);
+    tracked_scene world = tracked_scene_create(NULL);
+    geometry singles[MAX_COUNT];
+    fpk_object parts[2][MAX_COUNT];
+    for (uint32_t i = 0; i < count; i++) {
+        const fpk_vec3 corners[3] = {geometry_corner(shape, i, 0), geometry_corner(shape, i, 1),
+                                     geometry_corner(shape, i, 2)};
+        singles[i] = geometry_from(corners, 3, FPK_TRIANGLES);
+        require_ok(geometry_build(&singles[i], NULL));
+        for (size_t side = 0; side < 2; side++) {
+            parts[side][i] =
+                add_committed(&world, object_under(mesh_object(&singles[i]), transforms[side]));
+        }
+    }
+    const fpk_object a = add_committed(&world, object_under(mesh_object(shape), transforms[0]));
+    const fpk_object b = add_committed(&world, object_under(mesh_object(shape), transforms[1]));
+    const clearance whole = measure(&world, a, b, INFINITY, NULL);
+    const uint32_t best = whole.on_a.primitive * count + whole.on_b.primitive;
+    for (uint32_t pair = 0; pair < count * count; pair++) {
+        fpk_hit on_a, on_b;
+        require_ok(fpk_scene_distance(world.scene, parts[0][pair / count], parts[1][pair % count],
+                                      INFINITY, NULL, &on_a, &on_b));
+        ASSERT(pair < best ? on_a.t > whole.on_a.t : on_a.t >= whole.on_a.t);
+        ASSERT(pair != best || on_a.t == whole.on_a.t);
+    }
+    tracked_scene_free(&world);
+    for (uint32_t i = 0; i < count; i++) {
+        geometry_free(&singles[i]);
+    }
+}
+
+/* Slanted sheets that lie exactly over each other, and concentric balls, tie within rounding. */
+static void near_ties_give_the_best_of_all_pairs(void) {
+    rng random = {8};
+    for (size_t i = 0; i < reduced(40); i++) {
+        const bool is_sheet = i % 4 != 3;
+        geometry shape = is_sheet ? geometry_grid(5) : geometry_blob(&random, 2, 0);
+        const float slopes[2] = {0.3F + 0.07F * (float)i, 0.7F};
+        for (size_t j = 0; is_sheet && j < shape.vertex_count; j++) {
+            shape.vertices[j].z = slopes[0] * shape.vertices[j].x + slopes[1] * shape.vertices[j].y;
+        }
+        geometry_shuffle(&shape, &random);
+        require_ok(geometry_build(&shape, NULL));
+        const float gap = ldexpf(1, -(int)(i % 7));
+        const matrix transforms[2] = {
+            matrix_identity(), is_sheet
+                                   ? matrix_translation(vec(gap * slopes[0], gap * slopes[1], -gap))
+                                   : matrix_scaling(vec(1 + gap, 1 + gap, 1 + gap))};
+        check_against_single_pairs(&shape, transforms);
+        geometry_free(&shape);
+    }
+}
+
 static void ties_go_to_the_smaller_object_and_primitive(void) {
     geometry grid = geometry_grid(32);
     require_ok(geometry_build(&grid, NULL));
@@ -214,6 +271,7 @@ int main(int argc, char **argv) {
         TEST_CASE(named_pairs_agree_with_the_judge),
         TEST_CASE(the_nearest_other_object_is_the_best_of_the_named_ones),
         TEST_CASE(deep_trees_give_the_smallest_of_the_nearest_primitives),
+        TEST_CASE(near_ties_give_the_best_of_all_pairs),
         TEST_CASE(ties_go_to_the_smaller_object_and_primitive),
         TEST_CASE(a_solid_is_filled_and_a_mesh_is_hollow),
         TEST_CASE(distances_hold_at_any_scale)};
