@@ -157,26 +157,27 @@ static void deep_trees_give_the_smallest_of_the_nearest_primitives(void) {
 }
 
 /* Two lone triangles are always measured, so the best of all such pairs owes nothing to a bound. */
-static void check_against_single_pairs(geometry *shape, const matrix transforms[2]) {
+static void check_against_single_pairs(geometry shapes[2], const matrix transforms[2]) {
     enum { MAX_COUNT = 64 };
-    const uint32_t count = (uint32_t)geometry_primitive_count(shape);
+    const uint32_t count = (uint32_t)geometry_primitive_count(&shapes[0]);
     ASSERT(count <= MAX_COUNT);
     tracked_scene world = tracked_scene_create(NULL);
-    geometry singles[MAX_COUNT];
+    geometry singles[2][MAX_COUNT];
     fpk_object parts[2][MAX_COUNT];
-    for (uint32_t i = 0; i < count; i++) {
-        const fpk_vec3 corners[3] = {geometry_corner(shape, i, 0), geometry_corner(shape, i, 1),
-                                     geometry_corner(shape, i, 2)};
-        singles[i] = geometry_from(corners, 3, FPK_TRIANGLES);
-        require_ok(geometry_build(&singles[i], NULL));
-        for (size_t side = 0; side < 2; side++) {
-            parts[side][i] =
-                add_committed(&world, object_under(mesh_object(&singles[i]), transforms[side]));
+    fpk_object wholes[2];
+    for (size_t side = 0; side < 2; side++) {
+        geometry *shape = &shapes[side];
+        for (uint32_t i = 0; i < count; i++) {
+            const fpk_vec3 corners[3] = {geometry_corner(shape, i, 0), geometry_corner(shape, i, 1),
+                                         geometry_corner(shape, i, 2)};
+            singles[side][i] = geometry_from(corners, 3, FPK_TRIANGLES);
+            require_ok(geometry_build(&singles[side][i], NULL));
+            parts[side][i] = add_committed(
+                &world, object_under(mesh_object(&singles[side][i]), transforms[side]));
         }
+        wholes[side] = add_committed(&world, object_under(mesh_object(shape), transforms[side]));
     }
-    const fpk_object a = add_committed(&world, object_under(mesh_object(shape), transforms[0]));
-    const fpk_object b = add_committed(&world, object_under(mesh_object(shape), transforms[1]));
-    const clearance whole = measure(&world, a, b, INFINITY, NULL);
+    const clearance whole = measure(&world, wholes[0], wholes[1], INFINITY, NULL);
     const uint32_t best = whole.on_a.primitive * count + whole.on_b.primitive;
     for (uint32_t pair = 0; pair < count * count; pair++) {
         fpk_hit on_a, on_b;
@@ -187,29 +188,36 @@ static void check_against_single_pairs(geometry *shape, const matrix transforms[
     }
     tracked_scene_free(&world);
     for (uint32_t i = 0; i < count; i++) {
-        geometry_free(&singles[i]);
+        geometry_free(&singles[0][i]);
+        geometry_free(&singles[1][i]);
     }
 }
 
-/* Slanted sheets that lie exactly over each other, and concentric balls, tie within rounding. */
+/* Slanted sheets that lie exactly over each other, and concentric balls, tie within rounding.
+ * The two are numbered differently, or a triangle and its own copy would win every tie. */
 static void near_ties_give_the_best_of_all_pairs(void) {
     rng random = {8};
     for (size_t i = 0; i < reduced(40); i++) {
         const bool is_sheet = i % 4 != 3;
-        geometry shape = is_sheet ? geometry_grid(5) : geometry_blob(&random, 2, 0);
         const float slopes[2] = {0.3F + 0.07F * (float)i, 0.7F};
-        for (size_t j = 0; is_sheet && j < shape.vertex_count; j++) {
-            shape.vertices[j].z = slopes[0] * shape.vertices[j].x + slopes[1] * shape.vertices[j].y;
+        geometry shapes[2];
+        for (size_t side = 0; side < 2; side++) {
+            shapes[side] = is_sheet ? geometry_grid(5) : geometry_blob(&random, 2, 0);
+            fpk_vec3 *vertices = shapes[side].vertices;
+            for (size_t j = 0; is_sheet && j < shapes[side].vertex_count; j++) {
+                vertices[j].z = slopes[0] * vertices[j].x + slopes[1] * vertices[j].y;
+            }
+            geometry_shuffle(&shapes[side], &random);
+            require_ok(geometry_build(&shapes[side], NULL));
         }
-        geometry_shuffle(&shape, &random);
-        require_ok(geometry_build(&shape, NULL));
         const float gap = ldexpf(1, -(int)(i % 7));
         const matrix transforms[2] = {
             matrix_identity(), is_sheet
                                    ? matrix_translation(vec(gap * slopes[0], gap * slopes[1], -gap))
                                    : matrix_scaling(vec(1 + gap, 1 + gap, 1 + gap))};
-        check_against_single_pairs(&shape, transforms);
-        geometry_free(&shape);
+        check_against_single_pairs(shapes, transforms);
+        geometry_free(&shapes[0]);
+        geometry_free(&shapes[1]);
     }
 }
 
