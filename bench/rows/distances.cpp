@@ -43,6 +43,7 @@ class MeshPair {
 
     Result race(const std::vector<mat4s> &poses) {
         std::vector<fpk_object> copies;
+        copies.reserve(poses.size());
         for (const mat4s &pose : poses) {
             copies.push_back(place(pose));
         }

@@ -44,7 +44,8 @@ std::vector<Element> elements_of(const Mesh &mesh, fpk_element_kind kind) {
         }
     }
     std::ranges::sort(all, {}, &Element::key);
-    all.erase(std::ranges::unique(all, {}, &Element::key).begin(), all.end());
+    const auto is_same = [](const Element &a, const Element &b) { return a.key == b.key; };
+    all.erase(std::unique(all.begin(), all.end(), is_same), all.end());
     return all;
 }
 
@@ -82,8 +83,8 @@ size_t project_all(const std::vector<fpk_vec3> &positions, const fpk_camera &cam
         const float y = m.m01 * p.x + m.m11 * p.y + m.m21 * p.z + m.m31;
         const float w = m.m03 * p.x + m.m13 * p.y + m.m23 * p.z + m.m33;
         selected[count] = {i, 0};
-        count += std::min(std::min(x - left * w, right * w - x),
-                          std::min(y - bottom * w, top * w - y)) >= 0;
+        count += static_cast<size_t>(std::min(std::min(x - left * w, right * w - x),
+                                              std::min(y - bottom * w, top * w - y)) >= 0);
     }
     return count;
 }
@@ -229,7 +230,7 @@ class Elements {
         size_t next = 0;
         for (const Element &element : all) {
             const bool is_selected = next < count && key_of(selected_[next]) == element.key;
-            next += is_selected;
+            next += is_selected ? 1 : 0;
             const fpk_vec2 pixel = pixel_of(camera_, element.center);
             const float depth = depth_in(region, pixel);
             if (depth >= 0) {

@@ -17,7 +17,10 @@ Lasso hand_stroke(size_t count, float speed) {
     Random random(1);
     Lasso path;
     fpk_vec2 pen = {960, 540};
-    for (float heading = 0, turn = 0; path.size() < count; heading += turn) {
+    float heading = 0;
+    float turn = 0;
+    while (path.size() < count) {
+        heading += turn;
         turn = 0.9F * turn + random.between(-0.05F, 0.05F);
         const fpk_vec2 next = {pen.x + speed * std::cos(heading),
                                pen.y + speed * std::sin(heading)};

@@ -100,8 +100,8 @@ class SweepField {
         size_t differences = 0;
         for (size_t i = 0; i < sweeps.size(); i++) {
             const float length = glms_vec3_norm(to_cglm(sweeps[i].motion));
-            hits += ours[i] < 1;
-            differences += std::abs(ours[i] - theirs[i]) * length > 0.05F;
+            hits += ours[i] < 1 ? 1 : 0;
+            differences += std::abs(ours[i] - theirs[i]) * length > 0.05F ? 1 : 0;
         }
         if (hits < sweeps.size() / 10 || differences > 1 + sweeps.size() / 50) {
             throw std::runtime_error(std::to_string(differences) + " sweeps differ, of " +

@@ -24,11 +24,15 @@ void fpki_instance_search_start(fpki_instance_search *inner, const fpki_ray_sear
 static bool search_cap(fpki_instance_search *inner, const fpki_ray_instance *instance,
                        fpki_cap_side side) {
     fpki_ray_search *search = &inner->search;
+    fpki_intersection cap;
+    if (!inner->has_caps || !fpki_find_cap(search, instance, &inner->kept, side, &cap) ||
+        !fpki_search_accepts(search, cap, instance->slot)) {
+        return false;
+    }
+    search->best = cap;
     search->slot = instance->slot;
-    search->found = inner->has_caps &&
-                    fpki_find_cap(search, instance, &inner->kept, side, &search->best) &&
-                    fpki_search_accepts(search, search->best, instance->slot);
-    return search->found;
+    search->found = true;
+    return true;
 }
 
 bool fpki_instance_search_closest(fpki_instance_search *inner, const fpki_ray_instance *instance) {

@@ -1,6 +1,7 @@
 #include "facets.h"
 
 #include "support/allocator.h"
+#include "support/check.h"
 
 enum { MERIDIANS = 24, BANDS = MERIDIANS / 2 + 1 };
 
@@ -182,6 +183,8 @@ static void add_facet(const scenario *test, faceted_object *shape, const vec3l *
 
 static void add_mesh(const scenario *test, faceted_object *shape) {
     const geometry *mesh = shape->object->geometry;
+    require(mesh != NULL, "a mesh object has no geometry");
+    const real front = mesh->clockwise ? -1 : 1;
     const size_t count = corners_of(shape->object);
     for (uint32_t primitive = 0; primitive < geometry_primitive_count(mesh); primitive++) {
         vec3l c[3] = {{0, 0, 0}};
@@ -189,7 +192,7 @@ static void add_mesh(const scenario *test, faceted_object *shape) {
             c[i] = to_vec3l(geometry_corner(mesh, primitive, i));
         }
         const vec3l normal = vec3l_cross(vec3l_sub(c[1], c[0]), vec3l_sub(c[2], c[0]));
-        add_facet(test, shape, c, count, vec3l_scale(normal, mesh->clockwise ? -1 : 1), primitive);
+        add_facet(test, shape, c, count, vec3l_scale(normal, front), primitive);
     }
 }
 

@@ -220,7 +220,7 @@ static void instances_under_every_transform_agree_with_the_judge(void) {
         object.transform = matrix_then(matrix_then(squeeze, object.transform),
                                        matrix_scaling(vec(scale, scale, scale)));
         tracked_scene world = scene_with(object);
-        const searched target = scene_target(&world, (i % 5 == 0 ? 200 : 4) * scale);
+        const searched target = scene_target(&world, (i % 5 == 0 ? 200.0F : 4.0F) * scale);
         found += check_random_points(&random, &target, NULL, scale, 8);
         tracked_scene_free(&world);
     }

@@ -164,8 +164,8 @@ static void closed_meshes_of_any_size_agree_with_the_winding_number(void) {
             const fpk_vec3 vertex = blob.vertices[rng_below(&random, blob.vertex_count)];
             ASSERT(contains(&blob, vertex, NULL));
             const float moved = rng_range(&random, -1, 1) * scales[round];
-            const fpk_vec3 in_line =
-                vec_add(vertex, vec_scale(vec(i % 3 == 0, i % 3 == 1, i % 3 == 2), moved));
+            const fpk_vec3 in_line = vec_add(
+                vertex, vec_scale(to_vec3((vec3l){i % 3 == 0, i % 3 == 1, i % 3 == 2}), moved));
             const fpk_vec3 near = vec_add(vertex, rng_point(&random, 1e-4F * scales[round]));
             ASSERT(contains(&blob, in_line, NULL) == (winding_number(&blob, in_line) > 0.5));
             ASSERT(contains(&blob, near, NULL) == (winding_number(&blob, near) > 0.5));
@@ -189,7 +189,7 @@ static void cut_hole(geometry *shape, fpk_vec3 center, float radius) {
 
 static void holes_that_face_each_other_do_not_mislead_it(void) {
     for (size_t axis = 0; axis < 3; axis++) {
-        const fpk_vec3 way = vec(axis == 0, axis == 1, axis == 2);
+        const fpk_vec3 way = to_vec3((vec3l){axis == 0, axis == 1, axis == 2});
         geometry cube = geometry_cube(16);
         cut_hole(&cube, way, 0.3F);
         cut_hole(&cube, vec_scale(way, -1), 0.3F);

@@ -13,7 +13,7 @@ static size_t edge_count(const flat_part *part) {
 }
 
 static vec3l edge_end(const flat_part *part, size_t edge) {
-    return part->corners[(edge + 1) % part->count];
+    return part->corners[edge + 1 < part->count ? edge + 1 : 0];
 }
 
 static vec3l face_normal(const flat_part *part) {
@@ -52,7 +52,7 @@ static real edge_distance(vec3l from, vec3l to, const flat_part *part) {
     const vec3l direction = vec3l_sub(to, from);
     real least = point_distance(from, part);
     for (size_t i = 0; i <= edge_count(part); i++) {
-        const vec3l corner = part->corners[i % part->count];
+        const vec3l corner = part->corners[i < part->count ? i : 0];
         const vec3l edge = vec3l_sub(edge_end(part, i), corner);
         const bool face = i == 3;
         const vec3l normal =

@@ -176,8 +176,8 @@ static void a_long_walk_on_a_slope_neither_sinks_nor_sticks(void) {
     geometry cube = built(geometry_cube(1));
     geometry wires = built(geometry_soup(&random, FPK_LINES, 3, 0.3F));
     for (size_t round = 0; round < reduced(20); round++) {
-        const matrix frame =
-            matrix_placed(random_rotation(&random), rng_point(&random, round % 3 == 0 ? 2 : 200));
+        const fpk_vec3 place = rng_point(&random, round % 3 == 0 ? 2 : 200);
+        const matrix frame = matrix_placed(random_rotation(&random), place);
         tracked_scene world =
             tiled_floor(round % 2 == 0 ? mesh_object(&cube) : centered_box(), frame);
         const tracked_object thin[] = {sphere_object(vec(0, 0, 0), 0), mesh_object(&wires),
@@ -318,12 +318,13 @@ static void bad_input_gets_its_own_error(void) {
     const fpk_object_desc ball = {.shape = FPK_SHAPE_SPHERE, .sphere = {{0, 0, 3}, 1}};
     const fpk_vec3 down = {0, 0, -9};
     const fpk_object_desc shapes[] = {{.shape = FPK_SHAPE_MESH},
-                                      {.shape = (fpk_shape)4},
                                       {.shape = FPK_SHAPE_SPHERE, .sphere.radius = -1},
                                       {.shape = FPK_SHAPE_BOX, .box.max.x = NAN}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         assert_refused(world.scene, &shapes[i], down, FPK_ERROR_INVALID_ARGUMENT);
     }
+    assert_refused(world.scene, &(fpk_object_desc){.shape = (fpk_shape)4}, down,
+                   FPK_ERROR_INVALID_ARGUMENT);
     assert_refused(NULL, &ball, down, FPK_ERROR_INVALID_ARGUMENT);
     assert_refused(world.scene, NULL, down, FPK_ERROR_INVALID_ARGUMENT);
     assert_refused(world.scene, &ball, vec(0, NAN, 0), FPK_ERROR_INVALID_ARGUMENT);

@@ -296,7 +296,7 @@ static const char *check_shape(const flat_set *set, size_t index, const fpk_ray 
     fpk_vec3 points[3];
     memcpy(points, row, sizeof points);
     uint32_t indices[3] = {0, 1, 2};
-    const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, NULL, INFINITY, false};
+    const geometry triangle = {points, 3, indices, 3, FPK_TRIANGLES, false, NULL, INFINITY};
     tracked_object object = mesh_object(&triangle);
     if (set->kind == FLAT_BOXES) {
         object = box_object(points[0], points[1]);

@@ -13,9 +13,9 @@ typedef struct geometry {
     uint32_t *indices;
     size_t index_count;
     fpk_topology topology;
+    bool clockwise;         /* geometry_build passes it on */
     fpk_mesh *mesh;         /* the library's copy, once built */
     double bounding_radius; /* no finite vertex of that copy is farther from the origin */
-    bool clockwise;         /* geometry_build passes it on */
 } geometry;
 
 /* Zeroed vertices, and indices that count up. */

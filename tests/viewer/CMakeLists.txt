@@ -28,3 +28,4 @@ set_tests_properties(viewer PROPERTIES TIMEOUT 600
   ENVIRONMENT "LC_ALL=C.UTF-8;SDL_VIDEODRIVER=x11;LIBGL_ALWAYS_SOFTWARE=1")
 set_property(TEST viewer APPEND PROPERTY ENVIRONMENT
   "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+set_tests_properties(viewer PROPERTIES COST 50) # among the slowest, so CTest starts it early
