@@ -60,8 +60,14 @@ bool viewer_is_wine(void) {
     return file_has_extension(viewer_path(), ".exe");
 }
 
+/* Under Wine, a start just after the last test's viewer was killed may end with no answer. */
 void need_models(void) {
-    if (strstr(viewer_run(WORDS("absent.obj")).output, "no Assimp") != NULL) {
+    struct outcome outcome = viewer_run(WORDS("absent.obj"));
+    if (viewer_is_wine() && strstr(outcome.output, "absent.obj") == NULL) {
+        outcome = viewer_run(WORDS("absent.obj"));
+    }
+    cr_assert_not_null(strstr(outcome.output, "absent.obj"), "no answer: %s", outcome.output);
+    if (strstr(outcome.output, "no Assimp") != NULL) {
         cr_skip_test("this viewer has no Assimp");
     }
 }
