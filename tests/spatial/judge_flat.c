@@ -28,7 +28,7 @@ static real face_distance(vec3l point, const flat_part *part) {
     real total = 0;
     for (size_t i = 0; i < 3; i++) {
         const vec3l from = edge_end(part, i);
-        const vec3l edge = vec3l_sub(edge_end(part, i + 1), from);
+        const vec3l edge = vec3l_sub(part->corners[(i + 2) % 3], from);
         const real weight = vec3l_dot(vec3l_cross(edge, vec3l_sub(point, from)), normal);
         if (weight <= 0) {
             return INFINITY;
