@@ -8,13 +8,14 @@ precompile=-DCMAKE_PROJECT_fastpick_INCLUDE=$root/tools/cmake/precompile.cmake
 # shellcheck disable=SC2034 # read by the scripts that source this file
 hide_installed_simde='-DCMAKE_IGNORE_PATH=/usr/include;/usr/local/include'
 
-core_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libstb-dev libcglm-dev)
-model_packages=(g++ libassimp-dev zlib1g-dev glmark2-data assimp-testmodels)
+core_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libstb-dev libcglm-dev
+    libjsmn-dev)
+model_packages=(g++ libassimp-dev libmeshoptimizer-dev zlib1g-dev glmark2-data assimp-testmodels)
 graphics_packages=(libgl1 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 bench_packages=(libbenchmark-dev libbullet-dev libfcl-dev)
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=("${core_packages[@]}" "${model_packages[@]}" "${graphics_packages[@]}"
-    "${bench_packages[@]}" libcriterion-dev libsdl2-dev jq xvfb xauth xdotool)
+    "${bench_packages[@]}" libcriterion-dev libsdl2-dev gltfpack jq xvfb xauth xdotool)
 
 say() {
     echo "fastpick: $*" >&2

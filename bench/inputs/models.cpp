@@ -31,9 +31,11 @@ World load_model(const std::string &path) {
         throw std::runtime_error(path + ": " + error.message);
     }
     const std::unique_ptr<model, decltype(&model_free)> owner(&file, model_free);
-    if (file.warning.message[0] != '\0') {
-        text_print(stderr, ("bench_pick: " + path + ": " + file.warning.message).c_str());
-        std::fputc('\n', stderr);
+    for (const model_error &warning : {file.loss_warning, file.precision_warning}) {
+        if (warning.message[0] != '\0') {
+            text_print(stderr, ("bench_pick: " + path + ": " + warning.message).c_str());
+            std::fputc('\n', stderr);
+        }
     }
 
     World world{.kind = Kind::Instances, .focus = file.bounds};
@@ -50,7 +52,7 @@ World load_model(const std::string &path) {
                                     {mesh.indices, mesh.indices + mesh.index_count}});
         }
         world.mesh_of.push_back(kept_as[instance.mesh]);
-        world.transforms.push_back(instance.transform);
+        world.transforms.push_back(model_centered_transform(&file, &instance));
     }
     if (world.size() == 0 || aabb_diagonal(file.bounds) == 0) {
         throw std::runtime_error(path + ": no triangle with an area, and rays hit nothing else");

@@ -53,7 +53,7 @@ Test(loader, finds_a_texture_named_on_another_system) {
         char material[128];
         snprintf(material, sizeof material, "\xEF\xBB\xBFnewmtl wood\r\nmap_Kd %s \r\n", names[i]);
         load_with_material(material);
-        cr_assert_eq(loaded.meshes[0].texture, 0);
+        cr_assert_eq(loaded.meshes[0].material.texture, 0);
         cr_assert_null(loaded.textures[0].problem, "%s", names[i]);
         cr_assert_arr_eq(loaded.textures[0].picture.pixels, pixels, sizeof pixels);
     }
@@ -63,14 +63,15 @@ Test(loader, a_missing_texture_is_no_failure) {
     load_with_material("newmtl wood\nKd 1 0.5 0.25\nmap_Kd gone.png\n");
     cr_assert_str_eq(loaded.textures[0].name, "gone.png");
     cr_assert_str_eq(loaded.textures[0].problem, "there is no such file");
-    cr_assert_arr_eq(loaded.meshes[0].color, ((float[]){1, 0.5F, 0.25F, 1}), 4 * sizeof(float));
+    cr_assert_arr_eq(loaded.meshes[0].material.color, ((float[]){1, 0.5F, 0.25F, 1}),
+                     4 * sizeof(float));
 }
 
 Test(loader, uvs_start_at_the_top_and_normals_are_made_up) {
     load_with_material("newmtl wood\n");
     const model_mesh *mesh = &loaded.meshes[0];
     const fpk_vec2 uvs[] = {{0, 1}, {1, 1}, {0.25F, 0}};
-    cr_assert_eq(mesh->texture, MODEL_NO_TEXTURE);
+    cr_assert_eq(mesh->material.texture, MODEL_NO_TEXTURE);
     cr_assert_arr_eq(mesh->uvs, uvs, sizeof uvs);
     cr_assert_eq(mesh->normals[2].z, 1);
 }

@@ -36,9 +36,12 @@ static fpk_status build_scene(world *opened) {
     fpk_status status = fpk_scene_create(&desc, &opened->scene);
     for (size_t i = 0; status == FPK_OK && i < opened->source.instance_count; i++) {
         const model_instance *instance = &opened->source.instances[i];
-        const fpk_object_desc object = {.mesh = opened->meshes[instance->mesh],
-                                        .transform = instance->transform.raw[0],
-                                        .user_data = i};
+        const mat4s transform = glms_mat4_mul(
+            glms_translate_make((vec3s){
+                {(float)instance->origin.x, (float)instance->origin.y, (float)instance->origin.z}}),
+            instance->transform);
+        const fpk_object_desc object = {
+            .mesh = opened->meshes[instance->mesh], .transform = transform.raw[0], .user_data = i};
         status = fpk_scene_add(opened->scene, &object, NULL);
     }
     return status == FPK_OK ? fpk_scene_commit(opened->scene) : status;
@@ -76,8 +79,8 @@ bool world_open(const options *chosen, world *opened) {
     }
     opened->build_seconds = clock_seconds() - build_start;
 
-    if (opened->source.warning.message[0]) {
-        complain("warning: %s: %s", chosen->model_path, opened->source.warning.message);
+    if (opened->source.loss_warning.message[0]) {
+        complain("warning: %s: %s", chosen->model_path, opened->source.loss_warning.message);
     } else if (chosen->command != COMMAND_INFO && world_count(opened, FPK_TRIANGLES) == 0) {
         complain("warning: %s has only lines or points, which no ray hits", chosen->model_path);
     }

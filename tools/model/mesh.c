@@ -2,6 +2,8 @@
  * merges what lies within 1e-5, which wrecks small models, and merges a NaN with anything. */
 #include "model/mesh.h"
 
+#include "model/affine.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,14 +25,6 @@ typedef struct welder {
 unsigned model_corner_count(fpk_topology topology) {
     static const unsigned counts[] = {[FPK_TRIANGLES] = 3, [FPK_LINES] = 2, [FPK_POINTS] = 1};
     return counts[topology];
-}
-
-size_t mesh_count_primitives(const struct aiMesh *source, fpk_topology topology) {
-    size_t count = source->mNumFaces == 0 && topology == FPK_POINTS ? source->mNumVertices : 0;
-    for (unsigned i = 0; i < source->mNumFaces; i++) {
-        count += source->mFaces[i].mNumIndices == model_corner_count(topology);
-    }
-    return count;
 }
 
 static size_t hash_vertex(const vertex *corner) {
@@ -70,40 +64,40 @@ static void add_corner(welder *set, const vertex *corner) {
     mesh->indices[mesh->index_count++] = set->slots[slot] - 1;
 }
 
-static vec3s from_assimp(struct aiVector3D v) {
-    return (vec3s){{v.x, v.y, v.z}};
-}
-
 /* The unit vector, or zero if `v` is zero or not finite. */
 static vec3s direction_of(vec3s v) {
     return glms_vec3_isvalid(v) && vec3_length(v) > 0 ? vec3_normalize(v) : glms_vec3_zero();
 }
 
+static vec3s edge_of(const mesh_source *source, uint32_t from, uint32_t to) {
+    const fpk_vec3d edge = vec3d_subtract(source->positions[to], source->positions[from]);
+    return direction_of(to_cglm(vec3d_to_float(edge)));
+}
+
 /* Many exporters write zeros for normals, and where faces share a vertex across a crease, Assimp
  * gives them all the normal of the last. For either, the triangle's geometric normal is used. */
-static vec3s corner_normal(const struct aiMesh *source, const unsigned *triangle, size_t i) {
-    const vec3s first = from_assimp(source->mVertices[triangle[0]]);
-    const vec3s own = direction_of(
-        glms_vec3_cross(glms_vec3_sub(from_assimp(source->mVertices[triangle[1]]), first),
-                        glms_vec3_sub(from_assimp(source->mVertices[triangle[2]]), first)));
+static vec3s corner_normal(const mesh_source *source, size_t corner) {
+    const uint32_t *triangle = &source->indices[corner - corner % 3];
+    const vec3s own = direction_of(glms_vec3_cross(edge_of(source, triangle[0], triangle[1]),
+                                                   edge_of(source, triangle[0], triangle[2])));
     const vec3s given =
-        source->mNormals ? direction_of(from_assimp(source->mNormals[triangle[i]])) : own;
+        source->normals ? direction_of(to_cglm(source->normals[source->indices[corner]])) : own;
     if (vec3_length(own) == 0) {
         return vec3_length(given) > 0 ? given : (vec3s){{0, 1, 0}};
     }
     return fabsf(glms_vec3_dot(given, own)) > GRAZING_COSINE ? given : own;
 }
 
-static void add_face(welder *set, const struct aiMesh *source, const struct aiVector3D *uvs,
-                     struct aiFace face) {
-    for (size_t i = 0; i < face.mNumIndices; i++) {
-        const unsigned index = face.mIndices[i];
-        vertex corner = {.position = to_fpk(from_assimp(source->mVertices[index]))};
-        if (set->mesh->normals && face.mNumIndices == 3) {
-            corner.normal = to_fpk(corner_normal(source, face.mIndices, i));
+static void add_corners(welder *set, const mesh_source *source, fpk_vec3d offset) {
+    for (size_t i = 0; i < source->index_count; i++) {
+        const uint32_t index = source->indices[i];
+        const fpk_vec3d position = vec3d_subtract(source->positions[index], offset);
+        vertex corner = {.position = vec3d_to_float(position)};
+        if (set->mesh->normals && source->topology == FPK_TRIANGLES) {
+            corner.normal = to_fpk(corner_normal(source, i));
         }
-        if (set->mesh->uvs && uvs) {
-            corner.uv = (fpk_vec2){uvs[index].x, 1 - uvs[index].y}; /* Assimp's v goes up */
+        if (set->mesh->uvs && source->uvs) {
+            corner.uv = source->uvs[index];
         }
         add_corner(set, &corner);
     }
@@ -114,11 +108,13 @@ static void *shrink(void *array, size_t size) {
     return smaller ? smaller : array;
 }
 
-bool mesh_copy_geometry(const struct aiMesh *source, const struct aiVector3D *uvs,
-                        model_content content, model_mesh *mesh) {
-    const unsigned size = model_corner_count(mesh->topology);
-    const size_t room = mesh_count_primitives(source, mesh->topology) * size + 1;
-    mesh->indices = calloc(room, sizeof *mesh->indices);
+bool mesh_weld(const mesh_source *source, fpk_vec3d offset, model_content content,
+               model_mesh *mesh) {
+    /* With surfaces, each corner of a vertex may get a normal of its own. */
+    const bool by_corners = content == MODEL_SURFACES || source->index_count < source->vertex_count;
+    const size_t room = by_corners ? source->index_count : source->vertex_count;
+    *mesh = (model_mesh){.topology = source->topology, .material = source->material};
+    mesh->indices = calloc(source->index_count, sizeof *mesh->indices);
     mesh->positions = calloc(room, sizeof *mesh->positions);
     if (content == MODEL_SURFACES) {
         mesh->normals = calloc(room, sizeof *mesh->normals);
@@ -127,12 +123,8 @@ bool mesh_copy_geometry(const struct aiMesh *source, const struct aiVector3D *uv
     welder set = {mesh, calloc(2 * room, sizeof *set.slots), 2 * room};
     const bool allocated = set.slots && mesh->indices && mesh->positions &&
                            (content == MODEL_GEOMETRY || (mesh->normals && mesh->uvs));
-    const unsigned face_count = source->mNumFaces ? source->mNumFaces : source->mNumVertices;
-    for (unsigned i = 0; allocated && i < face_count; i++) {
-        const struct aiFace face = source->mNumFaces ? source->mFaces[i] : (struct aiFace){1, &i};
-        if (face.mNumIndices == size) {
-            add_face(&set, source, uvs, face);
-        }
+    if (allocated) {
+        add_corners(&set, source, offset);
     }
     free(set.slots);
     mesh->positions = shrink(mesh->positions, mesh->vertex_count * sizeof *mesh->positions);

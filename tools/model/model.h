@@ -1,7 +1,8 @@
-/* A model file, read through Assimp: its meshes, their textures, and their instances.
+/* A model file: its meshes, their textures, and their instances.
  *
- * Link fastpick_model, which exists only where CMake finds Assimp, and which defines
- * FASTPICK_HAS_MODEL. Names and messages may hold any bytes: show them with text_print. */
+ * Link fastpick_model, which defines FASTPICK_HAS_MODEL. It reads glTF 2 by itself, and the other
+ * formats through Assimp where CMake finds that, which defines FASTPICK_HAS_ASSIMP.
+ * Names and messages may hold any bytes: show them with text_print. */
 #ifndef FASTPICK_TOOLS_MODEL_H
 #define FASTPICK_TOOLS_MODEL_H
 
@@ -16,6 +17,18 @@ extern "C" {
 
 #define MODEL_NO_TEXTURE UINT32_MAX
 
+/* What a texture shows outside of UVs from 0 to 1. */
+typedef enum model_wrap { MODEL_REPEAT, MODEL_CLAMP, MODEL_MIRROR } model_wrap;
+
+/* With MODEL_GEOMETRY, only two_sided comes from the file. */
+typedef struct model_material {
+    float color[4];     /* to multiply the texture by */
+    uint32_t texture;   /* in model.textures, or MODEL_NO_TEXTURE */
+    model_wrap wrap[2]; /* along u and v */
+    float alpha_cutoff; /* a hole is where color[3] times the texture's alpha is less than this */
+    bool two_sided;     /* its back faces are never culled */
+} model_material;
+
 /* Never empty, and of one topology. Polygons are cut into triangles, in the file's order. */
 typedef struct model_mesh {
     fpk_topology topology;
@@ -25,8 +38,7 @@ typedef struct model_mesh {
     fpk_vec2 *uvs;     /* (0, 0) is a picture's top left; NULL without MODEL_SURFACES */
     size_t index_count;
     uint32_t *indices;
-    float color[4];   /* the material's, to multiply the texture by */
-    uint32_t texture; /* in model.textures, or MODEL_NO_TEXTURE */
+    model_material material;
 } model_mesh;
 
 typedef struct model_texture {
@@ -35,11 +47,18 @@ typedef struct model_texture {
     const char *problem; /* NULL, or why it could not be read */
 } model_texture;
 
+/* As in a scene, it stands at its origin plus its transform. */
 typedef struct model_instance {
     char *name; /* its node's, else its mesh's, else empty */
     uint32_t mesh;
-    mat4s transform; /* to world space; finite and affine */
+    mat4s transform;  /* finite and affine */
+    fpk_vec3d origin; /* zero unless model.has_origins */
 } model_instance;
+
+/* An AABB in world space. It is empty if min.x > max.x. */
+typedef struct model_aabb {
+    fpk_vec3d min, max;
+} model_aabb;
 
 typedef struct model_error {
     char message[512]; /* one line, without the model's path */
@@ -52,8 +71,13 @@ typedef struct model {
     size_t texture_count;
     model_instance *instances; /* at least one */
     size_t instance_count;
-    fpk_box bounds;      /* tight, in world space */
-    model_error warning; /* empty, unless some of the file's geometry could not be read */
+    bool has_origins;         /* some of it is too far from zero for float transforms */
+    model_aabb world_bounds;  /* tight */
+    fpk_vec3d origin;         /* the centre of the bounds, or zero without has_origins */
+    fpk_box bounds;           /* the same bounds, from that origin */
+    model_error loss_warning; /* empty, unless some of the file's geometry could not be read */
+    model_error
+        precision_warning; /* empty, unless its numbers came as floats that are too coarse */
 } model;
 
 typedef enum model_content {
@@ -72,6 +96,12 @@ unsigned model_corner_count(fpk_topology topology);
 
 /* For fpk_mesh_create. It points into the mesh. */
 fpk_mesh_desc model_mesh_desc(const model_mesh *mesh);
+
+/* The instance's transform from the model's origin, for a program that has no origins itself. */
+mat4s model_centered_transform(const model *loaded, const model_instance *instance);
+
+/* Tight, and empty if the mesh has no finite vertex. It visits every vertex. */
+model_aabb model_instance_bounds(const model *loaded, const model_instance *instance);
 
 #ifdef __cplusplus
 }

@@ -16,8 +16,8 @@ void import_read(const char *path, model *loaded) {
     if (!model_load_guarded(path, MODEL_SURFACES, &guard, loaded, &error)) {
         fail("%s: %s", path, error.message);
     }
-    if (loaded->warning.message[0] != '\0') {
-        warn("%s: %s", path, loaded->warning.message);
+    if (loaded->loss_warning.message[0] != '\0') {
+        warn("%s: %s", path, loaded->loss_warning.message);
     }
 }
 
@@ -51,10 +51,10 @@ static uint32_t add_texture(struct viewer_scene *scene, const model_texture *tex
 /* The material's colour, made opaque because rays ignore alpha, and with its range narrowed so that
  * shading stays visible. */
 static rgba color_of(const model_mesh *mesh) {
-    const float range = mesh->texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F;
+    const float range = mesh->material.texture == MODEL_NO_TEXTURE ? 0.6F : 0.75F;
     rgba color = 0;
     for (size_t i = 0; i < 3; i++) {
-        const float level = fminf(fmaxf(mesh->color[i], 0), 1);
+        const float level = fminf(fmaxf(mesh->material.color[i], 0), 1);
         color = (color | (rgba)lroundf(255 * (0.25F + range * level))) << 8;
     }
     return color | 0xFFU;
@@ -73,13 +73,14 @@ void import_to_scene(struct viewer_scene *scene, model *loaded) {
     for (size_t i = 0; i < loaded->instance_count; i++) {
         const model_instance *instance = &loaded->instances[i];
         const model_mesh *mesh = &loaded->meshes[instance->mesh];
-        const bool textured = mesh->texture != MODEL_NO_TEXTURE && mesh->topology == FPK_TRIANGLES;
+        const bool textured =
+            mesh->material.texture != MODEL_NO_TEXTURE && mesh->topology == FPK_TRIANGLES;
         const struct placement placement = {
             .name = instance->name[0] != '\0' ? instance->name : "unnamed",
             .prototype = first_prototype + instance->mesh,
-            .texture = textured ? textures[mesh->texture] : PLAIN_TEXTURE,
+            .texture = textured ? textures[mesh->material.texture] : PLAIN_TEXTURE,
             .color = color_of(mesh),
-            .transform = instance->transform};
+            .transform = model_centered_transform(loaded, instance)};
         viewer_scene_add_object(scene, &placement);
     }
     free(textures);

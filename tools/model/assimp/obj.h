@@ -1,5 +1,5 @@
-#ifndef FASTPICK_TOOLS_MODEL_OBJ_H
-#define FASTPICK_TOOLS_MODEL_OBJ_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_OBJ_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_OBJ_H
 
 #include "model/model.h"
 #include "support/file.h"

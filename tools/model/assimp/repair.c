@@ -1,10 +1,10 @@
-#include "model/repair.h"
+#include "model/assimp/repair.h"
 
+#include "model/assimp/obj.h"
+#include "model/assimp/off.h"
+#include "model/assimp/ply.h"
+#include "model/assimp/stl.h"
 #include "model/error.h"
-#include "model/obj.h"
-#include "model/off.h"
-#include "model/ply.h"
-#include "model/stl.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,6 +1,6 @@
 /* Checks of an OFF file's counts and indices, which Assimp trusts. */
-#ifndef FASTPICK_TOOLS_MODEL_OFF_H
-#define FASTPICK_TOOLS_MODEL_OFF_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_OFF_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_OFF_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "model/ply.h"
+#include "model/assimp/ply.h"
 
 #include "model/error.h"
 

@@ -1,7 +1,7 @@
 /* The files of one import, as Assimp sees them: found even if their names were written on another
  * system, read once, and repaired. */
-#ifndef FASTPICK_TOOLS_MODEL_SOURCES_H
-#define FASTPICK_TOOLS_MODEL_SOURCES_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_SOURCES_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_SOURCES_H
 
 #include "model/model.h"
 #include "support/file.h"

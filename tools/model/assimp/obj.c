@@ -1,4 +1,4 @@
-#include "model/obj.h"
+#include "model/assimp/obj.h"
 
 #include "model/error.h"
 #include "support/text.h"

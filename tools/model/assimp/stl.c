@@ -1,4 +1,4 @@
-#include "model/stl.h"
+#include "model/assimp/stl.h"
 
 #include <ctype.h>
 #include <string.h>

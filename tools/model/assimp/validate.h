@@ -1,6 +1,6 @@
 /* Checks of the scene that Assimp has read, before any post-processing. */
-#ifndef FASTPICK_TOOLS_MODEL_VALIDATE_H
-#define FASTPICK_TOOLS_MODEL_VALIDATE_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_VALIDATE_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_VALIDATE_H
 
 #include "model/model.h"
 #include "support/file.h"

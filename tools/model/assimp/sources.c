@@ -1,8 +1,8 @@
-#include "model/sources.h"
+#include "model/assimp/sources.h"
 
+#include "model/assimp/repair.h"
 #include "model/error.h"
 #include "model/locate.h"
-#include "model/repair.h"
 
 #include <stdlib.h>
 #include <string.h>

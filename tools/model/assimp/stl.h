@@ -1,6 +1,6 @@
 /* The two forms of STL, text and binary. */
-#ifndef FASTPICK_TOOLS_MODEL_STL_H
-#define FASTPICK_TOOLS_MODEL_STL_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_STL_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_STL_H
 
 #include "support/file.h"
 

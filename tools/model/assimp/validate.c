@@ -1,8 +1,8 @@
-#include "model/validate.h"
+#include "model/assimp/validate.h"
 
+#include "model/assimp/off.h"
+#include "model/assimp/stl.h"
 #include "model/error.h"
-#include "model/off.h"
-#include "model/stl.h"
 
 #include <inttypes.h>
 #include <string.h>

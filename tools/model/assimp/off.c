@@ -1,4 +1,4 @@
-#include "model/off.h"
+#include "model/assimp/off.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#ifndef FASTPICK_TOOLS_MODEL_PLY_H
-#define FASTPICK_TOOLS_MODEL_PLY_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_PLY_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_PLY_H
 
 #include "model/model.h"
 #include "support/file.h"

@@ -1,8 +1,8 @@
-#include "model/import.h"
+#include "model/assimp/import.h"
 
+#include "model/assimp/sources.h"
+#include "model/assimp/validate.h"
 #include "model/error.h"
-#include "model/sources.h"
-#include "model/validate.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>

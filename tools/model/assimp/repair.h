@@ -1,5 +1,5 @@
-#ifndef FASTPICK_TOOLS_MODEL_REPAIR_H
-#define FASTPICK_TOOLS_MODEL_REPAIR_H
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_REPAIR_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_REPAIR_H
 
 #include "model/model.h"
 #include "support/file.h"

@@ -1,8 +1,7 @@
-#include "model/material.h"
+#include "model/assimp/material.h"
 
 #include "model/locate.h"
 #include "support/file.h"
-#include "support/text.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
@@ -47,20 +46,20 @@ static const char *read_texture(const char *model_path, const struct aiScene *sc
 }
 
 /* MODEL_NO_TEXTURE if memory runs out. */
-static uint32_t share_texture(const char *model_path, const struct aiScene *scene, const char *name,
-                              model *owner) {
+static uint32_t share_texture(model_builder *builder, const struct aiScene *scene,
+                              const char *name) {
+    const model *owner = builder->result;
     for (uint32_t i = 0; i < owner->texture_count; i++) {
         if (strcmp(owner->textures[i].name, name) == 0) {
             return i;
         }
     }
-    model_texture *added = &owner->textures[owner->texture_count];
-    added->name = text_copy(name);
-    if (!added->name) {
+    model_texture *added = builder_add_texture(builder, name);
+    if (!added) {
         return MODEL_NO_TEXTURE;
     }
-    added->problem = read_texture(model_path, scene, name, &added->picture);
-    return (uint32_t)owner->texture_count++;
+    added->problem = read_texture(builder->path, scene, name, &added->picture);
+    return (uint32_t)owner->texture_count - 1;
 }
 
 static bool find_color_texture(const struct aiMaterial *material, struct aiString *name,
@@ -84,8 +83,12 @@ const struct aiVector3D *material_uvs(const struct aiScene *scene, const struct 
     return source->mTextureCoords[exists ? channel : 0];
 }
 
-bool material_apply(const char *model_path, const struct aiScene *scene,
-                    const struct aiMesh *source, model *owner, model_mesh *mesh) {
+bool material_read(model_builder *builder, const struct aiScene *scene, const struct aiMesh *source,
+                   model_material *result) {
+    *result = MODEL_PLAIN_MATERIAL;
+    if (builder->content == MODEL_GEOMETRY) {
+        return true;
+    }
     const struct aiMaterial *material = scene->mMaterials[source->mMaterialIndex];
     struct aiString name = {0};
     const bool textured = source->mTextureCoords[0] && find_color_texture(material, &name, NULL);
@@ -94,11 +97,11 @@ bool material_apply(const char *model_path, const struct aiScene *scene,
     struct aiColor4D color = {1, 1, 1, 1};
     aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
     if (!textured || color.r + color.g + color.b > 0) {
-        memcpy(mesh->color, (float[]){color.r, color.g, color.b, color.a}, sizeof mesh->color);
+        memcpy(result->color, (float[]){color.r, color.g, color.b, color.a}, sizeof result->color);
     }
     if (!textured) {
         return true;
     }
-    mesh->texture = share_texture(model_path, scene, name.data, owner);
-    return mesh->texture != MODEL_NO_TEXTURE;
+    result->texture = share_texture(builder, scene, name.data);
+    return result->texture != MODEL_NO_TEXTURE;
 }
