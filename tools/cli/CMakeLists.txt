@@ -5,7 +5,7 @@ if(NOT TARGET fastpick_model)
 endif()
 
 add_executable(fastpick_cli
-  camera.c flags.c info.c main.c options.c pick.c render.c report.c shade.c terminal.c values.c
+  camera.c flags.c info.c main.c number.c options.c pick.c render.c report.c shade.c terminal.c values.c
   world.c)
 fastpick_strict(fastpick_cli)
 set_target_properties(fastpick_cli PROPERTIES OUTPUT_NAME fastpick PDB_NAME fastpick_cli)

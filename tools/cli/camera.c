@@ -34,9 +34,17 @@ static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     }
 }
 
-bool camera_from_options(const options *chosen, fpk_box bounds, fpk_camera *camera) {
-    view pose = {.eye = chosen->eye,
-                 .target = chosen->given[FLAG_TARGET] ? chosen->target : aabb_center(bounds),
+bool camera_from_options(const options *chosen, const world *opened, fpk_camera *camera,
+                         local_query *local) {
+    const fpk_vec3d target = chosen->given[FLAG_TARGET] ? chosen->target : opened->source.origin;
+    const fpk_vec3d origin =
+        world_origin_near(opened, chosen->given[FLAG_EYE] ? chosen->eye : target);
+    world_query_at(opened, origin, local);
+    const fpk_box bounds = {relative_to(origin, opened->source.world_bounds.min),
+                            relative_to(origin, opened->source.world_bounds.max)};
+    view pose = {.eye = to_cglm(relative_to(origin, chosen->eye)),
+                 .target = chosen->given[FLAG_TARGET] ? to_cglm(relative_to(origin, target))
+                                                      : aabb_center(bounds),
                  .up = chosen->up,
                  .fov_y = chosen->fov * RADIANS_PER_DEGREE,
                  .orthographic = chosen->given[FLAG_ORTHO]};

@@ -2,12 +2,13 @@
 #ifndef FASTPICK_CLI_CAMERA_H
 #define FASTPICK_CLI_CAMERA_H
 
-#include "options.h"
+#include "world.h"
 
 #include <fastpick/camera.h>
 
-/* On failure, says why. */
-bool camera_from_options(const options *chosen, fpk_box bounds, fpk_camera *camera);
+/* The camera is relative to the origin of the query that comes with it. On failure, says why. */
+bool camera_from_options(const options *chosen, const world *opened, fpk_camera *camera,
+                         local_query *local);
 
 /* Unlike fpk_camera_rays, these run from the eye to infinity: no plane clips the model. */
 fpk_status camera_unclipped_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,

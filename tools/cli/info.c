@@ -20,6 +20,11 @@ static fpk_status add_up(const world *opened, totals *sum) {
     return status;
 }
 
+static void report_bounds(report *out, const world *opened, model_aabb bounds) {
+    report_position(out, "bounds_min", world_position(opened, bounds.min, (fpk_vec3){0}));
+    report_position(out, "bounds_max", world_position(opened, bounds.max, (fpk_vec3){0}));
+}
+
 bool run_info(const options *chosen, const world *opened) {
     totals sum;
     const fpk_status status = add_up(opened, &sum);
@@ -35,8 +40,7 @@ bool run_info(const options *chosen, const world *opened) {
     report_count(&out, "meshes", opened->source.mesh_count);
     report_count(&out, "mesh_triangles", sum.triangles);
     report_count(&out, "mesh_vertices", sum.vertices);
-    report_vector(&out, "bounds_min", opened->source.bounds.min);
-    report_vector(&out, "bounds_max", opened->source.bounds.max);
+    report_bounds(&out, opened, opened->source.world_bounds);
     report_count(&out, "memory_bytes", sum.bytes);
     report_measure(&out, "load_ms", 1000 * opened->load_seconds);
     report_measure(&out, "build_ms", 1000 * opened->build_seconds);

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "flags.h"
+#include "support/console.h"
 #include "support/file.h"
 #include "terminal.h"
 
@@ -25,6 +26,7 @@ int main(int count, char **arguments) {
 #ifdef SIGXFSZ
     signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails, and is cleaned up */
 #endif
+    console_use_utf8();
     arguments = utf8_arguments(&count, arguments);
     options chosen;
     if (!options_parse(count, arguments, &chosen)) {

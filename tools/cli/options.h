@@ -39,8 +39,8 @@ typedef struct options {
     render_mode mode;
     uint32_t width, height;
     uint32_t pixel_x, pixel_y;
-    vec3s ray_origin, ray_direction;
-    vec3s eye, target, up;
+    fpk_vec3d ray_origin, eye, target; /* in world space */
+    vec3s ray_direction, up;
     float yaw, pitch, fov; /* degrees */
     float zoom;
     uint32_t threads;                   /* 0 is one a CPU */

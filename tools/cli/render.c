@@ -23,18 +23,19 @@ typedef struct batch {
 typedef struct rendering {
     const world *opened;
     fpk_camera camera;
+    local_query local;
     shader colors;
     image picture;
     uint64_t hit_count;
     double pick_seconds; /* inside the library's picks, and nowhere else */
 } rendering;
 
-static fpk_status pick_with_costs(const world *opened, batch *work) {
+static fpk_status pick_with_costs(const rendering *job, batch *work) {
     fpk_status status = FPK_OK;
     for (size_t i = 0; status == FPK_OK && i < work->count; i++) {
         fpk_cost cost = {0};
-        status = fpk_scene_pick_cost(opened->scene, &work->rays[i], &opened->query, &work->hits[i],
-                                     &cost);
+        status = fpk_scene_pick_cost(job->opened->scene, &work->rays[i], &job->local.query,
+                                     &work->hits[i], &cost);
         work->costs[i] = cost.nodes + cost.leaves + cost.objects;
     }
     return status;
@@ -53,9 +54,9 @@ static fpk_status render_batch(rendering *job, size_t first, batch *work) {
     }
     const double start = clock_seconds();
     status = job->colors.mode == MODE_COST
-                 ? pick_with_costs(job->opened, work)
+                 ? pick_with_costs(job, work)
                  : fpk_scene_pick_batch(job->opened->scene, work->rays, work->count,
-                                        &job->opened->query, work->hits);
+                                        &job->local.query, work->hits);
     job->pick_seconds += clock_seconds() - start;
     for (size_t i = 0; i < work->count; i++) {
         job->hit_count += work->hits[i].found;
@@ -111,7 +112,7 @@ static void report_rendering(const options *chosen, const rendering *job) {
 
 bool run_render(const options *chosen, const world *opened) {
     rendering job = {.opened = opened, .colors = shader_make(chosen->mode)};
-    if (!camera_from_options(chosen, opened->source.bounds, &job.camera)) {
+    if (!camera_from_options(chosen, opened, &job.camera, &job.local)) {
         return false;
     }
     const char *problem = image_create(chosen->width, chosen->height, &job.picture);

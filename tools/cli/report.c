@@ -34,12 +34,10 @@ static void print_key(report *out, const char *key) {
     printf("%*s", KEY_COLUMNS - (int)strlen(key), "");
 }
 
-static void print_float(const report *out, float value) {
-    char text[32] = "0"; /* for -0 too */
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG && strtof(text, NULL) != value; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, (double)value);
-    }
-    fputs(out->json && !isfinite(value) ? "null" : text, stdout);
+static void print_number(const report *out, number value) {
+    char text[NUMBER_TEXT_SIZE + 1] = {0};
+    number_write(value, text);
+    fputs(out->json && !isfinite(value.value) ? "null" : text, stdout);
 }
 
 void report_text(report *out, const char *key, const char *value) {
@@ -64,17 +62,21 @@ void report_count(report *out, const char *key, uint64_t value) {
 
 void report_float(report *out, const char *key, float value) {
     print_key(out, key);
-    print_float(out, value);
+    print_number(out, (number){value, 0});
 }
 
 void report_vector(report *out, const char *key, fpk_vec3 value) {
+    report_position(out, key, (position){{value.x, 0}, {value.y, 0}, {value.z, 0}});
+}
+
+void report_position(report *out, const char *key, position value) {
     print_key(out, key);
     fputs(out->json ? "[" : "", stdout);
-    print_float(out, value.x);
+    print_number(out, value.x);
     fputs(", ", stdout);
-    print_float(out, value.y);
+    print_number(out, value.y);
     fputs(", ", stdout);
-    print_float(out, value.z);
+    print_number(out, value.z);
     fputs(out->json ? "]" : "", stdout);
 }
 

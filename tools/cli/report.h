@@ -3,6 +3,8 @@
 #ifndef FASTPICK_CLI_REPORT_H
 #define FASTPICK_CLI_REPORT_H
 
+#include "number.h"
+
 #include <fastpick/types.h>
 
 typedef struct report {
@@ -19,6 +21,7 @@ void report_count(report *out, const char *key, uint64_t value);
 /* With the fewest digits that read back as the same float. */
 void report_float(report *out, const char *key, float value);
 void report_vector(report *out, const char *key, fpk_vec3 value);
+void report_position(report *out, const char *key, position value);
 /* A measurement, to three places. */
 void report_measure(report *out, const char *key, double value);
 /* A null in JSON; the text form omits the field. */

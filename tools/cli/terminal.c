@@ -26,6 +26,7 @@ bool complain(const char *format, ...) {
     fputs("fastpick: ", stderr);
     text_print(stderr, line);
     fputc('\n', stderr);
+    fflush(stderr);
     return false;
 }
 
@@ -47,6 +48,7 @@ void progress_show(const char *activity, double share) {
         snprintf(text, sizeof text, "%s %.0f%%", activity, 100 * share);
     }
     fprintf(stderr, "\r%-*s", PROGRESS_COLUMNS, text);
+    fflush(stderr);
     progress.next_update = now + SECONDS_BETWEEN_UPDATES;
     progress.showing = true;
 }
@@ -54,6 +56,7 @@ void progress_show(const char *activity, double share) {
 void progress_erase(void) {
     if (progress.showing) {
         fprintf(stderr, "\r%*s\r", PROGRESS_COLUMNS, "");
+        fflush(stderr);
         progress.showing = false;
     }
 }

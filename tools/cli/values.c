@@ -14,11 +14,18 @@ static bool parse_vector(const char *text, vec3s *vector) {
     return good;
 }
 
+static bool parse_point(const char *text, fpk_vec3d *point) {
+    double v[3] = {0};
+    const bool good = parse_doubles(text, v, 3);
+    *point = (fpk_vec3d){v[0], v[1], v[2]};
+    return good;
+}
+
 static bool parse_ray(const char *text, options *parsed) {
-    float v[6] = {0};
-    const bool good = parse_floats(text, v, 6);
-    parsed->ray_origin = (vec3s){{v[0], v[1], v[2]}};
-    parsed->ray_direction = (vec3s){{v[3], v[4], v[5]}};
+    double v[6] = {0};
+    const bool good = parse_doubles(text, v, 6);
+    parsed->ray_origin = (fpk_vec3d){v[0], v[1], v[2]};
+    parsed->ray_direction = (vec3s){{(float)v[3], (float)v[4], (float)v[5]}};
     return good && vec3_length(parsed->ray_direction) > 0;
 }
 
@@ -57,9 +64,9 @@ bool parse_value(flag which, const char *text, options *parsed) {
     case FLAG_ZOOM:
         return parse_float(text, 0.001F, 1000, &parsed->zoom);
     case FLAG_EYE:
-        return parse_vector(text, &parsed->eye);
+        return parse_point(text, &parsed->eye);
     case FLAG_TARGET:
-        return parse_vector(text, &parsed->target);
+        return parse_point(text, &parsed->target);
     case FLAG_UP:
         return parse_vector(text, &parsed->up) && vec3_length(parsed->up) > 0;
     case FLAG_FOV:

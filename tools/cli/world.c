@@ -1,9 +1,12 @@
 #include "world.h"
 
+#include "model/affine.h"
 #include "model/guard.h"
+#include "support/aabb.h"
 #include "support/clock.h"
 #include "terminal.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool load(const options *chosen, model *source) {
@@ -31,18 +34,39 @@ static fpk_status build_meshes(world *opened) {
     return status;
 }
 
+fpk_object_desc world_object_desc(const world *opened, size_t object) {
+    const model_instance *instance = &opened->source.instances[object];
+    return (fpk_object_desc){.mesh = opened->meshes[instance->mesh],
+                             .transform = instance->transform.raw[0],
+                             .user_data = object,
+                             .two_sided = opened->source.meshes[instance->mesh].material.two_sided};
+}
+
+/* Also lowers *smallest to the object's size, if it has one. */
+static fpk_status set_origin(fpk_scene *scene, fpk_object object, const fpk_vec3d *origin,
+                             double *smallest) {
+    fpk_box bounds = {0};
+    const fpk_status status = fpk_scene_get_bounds(scene, object, &bounds);
+    const double size = aabb_diagonal(bounds);
+    *smallest = size > 0 ? fmin(*smallest, size) : *smallest;
+    return status == FPK_OK ? fpk_scene_set_origins(scene, &object, 1, &origin->x, 0) : status;
+}
+
 static fpk_status build_scene(world *opened) {
+    const model *source = &opened->source;
     const fpk_scene_desc desc = {.jobs = opened->query.jobs};
     fpk_status status = fpk_scene_create(&desc, &opened->scene);
-    for (size_t i = 0; status == FPK_OK && i < opened->source.instance_count; i++) {
-        const model_instance *instance = &opened->source.instances[i];
-        const mat4s transform = glms_mat4_mul(
-            glms_translate_make((vec3s){
-                {(float)instance->origin.x, (float)instance->origin.y, (float)instance->origin.z}}),
-            instance->transform);
-        const fpk_object_desc object = {
-            .mesh = opened->meshes[instance->mesh], .transform = transform.raw[0], .user_data = i};
-        status = fpk_scene_add(opened->scene, &object, NULL);
+    double smallest = INFINITY;
+    for (size_t i = 0; status == FPK_OK && i < source->instance_count; i++) {
+        const fpk_object_desc object = world_object_desc(opened, i);
+        fpk_object added = 0;
+        status = fpk_scene_add(opened->scene, &object, &added);
+        if (status == FPK_OK && source->has_origins) {
+            status = set_origin(opened->scene, added, &source->instances[i].origin, &smallest);
+        }
+    }
+    if (source->has_origins) { /* a ray then starts as precisely as the smallest object stands */
+        opened->origin_spacing = isfinite(smallest) ? ldexp(2, ilogb(smallest)) : 1;
     }
     return status == FPK_OK ? fpk_scene_commit(opened->scene) : status;
 }
@@ -58,6 +82,18 @@ static bool build(const char *path, world *opened) {
                         (double)FPK_MAX_COORDINATE);
     }
     return status == FPK_OK || complain("cannot use %s: %s", path, fpk_status_string(status));
+}
+
+static void warn_of_model(const options *chosen, const world *opened) {
+    const model *source = &opened->source;
+    if (source->loss_warning.message[0]) {
+        complain("warning: %s: %s", chosen->model_path, source->loss_warning.message);
+    } else if (chosen->command != COMMAND_INFO && world_count(opened, FPK_TRIANGLES) == 0) {
+        complain("warning: %s has only lines or points, which no ray hits", chosen->model_path);
+    }
+    if (source->precision_warning.message[0]) {
+        complain("warning: %s: %s", chosen->model_path, source->precision_warning.message);
+    }
 }
 
 bool world_open(const options *chosen, world *opened) {
@@ -79,11 +115,7 @@ bool world_open(const options *chosen, world *opened) {
     }
     opened->build_seconds = clock_seconds() - build_start;
 
-    if (opened->source.loss_warning.message[0]) {
-        complain("warning: %s: %s", chosen->model_path, opened->source.loss_warning.message);
-    } else if (chosen->command != COMMAND_INFO && world_count(opened, FPK_TRIANGLES) == 0) {
-        complain("warning: %s has only lines or points, which no ray hits", chosen->model_path);
-    }
+    warn_of_model(chosen, opened);
     return true;
 }
 
@@ -95,6 +127,39 @@ void world_close(world *opened) {
     free(opened->meshes);
     fpk_pool_destroy(opened->pool);
     model_free(&opened->source);
+}
+
+static double snap_to_grid(double value, double spacing) {
+    return fmax(fmin(rint(value / spacing) * spacing, FPK_MAX_ORIGIN), -FPK_MAX_ORIGIN);
+}
+
+fpk_vec3d world_origin_near(const world *opened, fpk_vec3d point) {
+    const double spacing = opened->origin_spacing;
+    if (spacing == 0) {
+        return (fpk_vec3d){0};
+    }
+    return (fpk_vec3d){snap_to_grid(point.x, spacing), snap_to_grid(point.y, spacing),
+                       snap_to_grid(point.z, spacing)};
+}
+
+void world_query_at(const world *opened, fpk_vec3d origin, local_query *local) {
+    local->query = opened->query;
+    local->query.origin = origin;
+}
+
+fpk_vec3 relative_to(fpk_vec3d origin, fpk_vec3d point) {
+    return vec3d_to_float(vec3d_subtract(point, origin));
+}
+
+static number world_coordinate(double spacing, double origin, double offset) {
+    return (number){origin + offset,
+                    spacing > 0 ? number_float_tolerance(fmax(fabs(offset), spacing)) : 0};
+}
+
+position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset) {
+    return (position){world_coordinate(opened->origin_spacing, origin.x, offset.x),
+                      world_coordinate(opened->origin_spacing, origin.y, offset.y),
+                      world_coordinate(opened->origin_spacing, origin.z, offset.z)};
 }
 
 uint64_t world_count(const world *opened, fpk_topology topology) {

@@ -3,6 +3,7 @@
 #define FASTPICK_CLI_WORLD_H
 
 #include "model/model.h"
+#include "number.h"
 #include "options.h"
 
 #include <fastpick/fastpick.h>
@@ -13,12 +14,30 @@ typedef struct world {
     fpk_mesh **meshes; /* one for each of the source's */
     fpk_scene *scene;  /* an object's user_data is its place in source.instances */
     fpk_query query;   /* as the flags ask */
+    double
+        origin_spacing; /* of the grid that query origins lie on; 0 if the model has no origins */
     double load_seconds, build_seconds;
 } world;
 
 /* On failure, says why. Close the world either way. */
 bool world_open(const options *chosen, world *opened);
 void world_close(world *opened);
+
+/* An instance of the model, without its origin. */
+fpk_object_desc world_object_desc(const world *opened, size_t object);
+
+/* A query as the flags ask, with an origin near a point. */
+typedef struct local_query {
+    fpk_query query;
+} local_query;
+
+/* The origin depends on nothing but the point, so neither does an answer on its batch. */
+fpk_vec3d world_origin_near(const world *opened, fpk_vec3d point);
+void world_query_at(const world *opened, fpk_vec3d origin, local_query *local);
+
+/* From world space to a query's, and back. */
+fpk_vec3 relative_to(fpk_vec3d origin, fpk_vec3d point);
+position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset);
 
 /* Triangles, lines or points, each counted as often as it is placed. */
 uint64_t world_count(const world *opened, fpk_topology topology);

@@ -6,17 +6,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool parse_floats(const char *text, float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        char *end = NULL;
-        values[i] = strtof(text, &end);
-        if (end == text || !isfinite(values[i]) || !strchr(" ,", *end)) {
-            return false;
-        }
-        text = end + strspn(end, " ");
-        text += i + 1 < count && *text == ',';
+/* Returns what follows the number and its separator, or NULL. */
+static const char *take_number(const char *text, bool last, double *value) {
+    char *end = NULL;
+    const float narrow = strtof(text, &end);
+    if (end == text || !isfinite(narrow) || !strchr(" ,", *end)) {
+        return NULL;
     }
-    return *text == '\0';
+    *value = strtod(text, NULL);
+    if ((float)*value != narrow) { /* the first rounding ended halfway between two floats */
+        *value = nextafter(*value, narrow);
+    }
+    text = end + strspn(end, " ");
+    return text + (!last && *text == ',');
+}
+
+bool parse_doubles(const char *text, double *values, size_t count) {
+    for (size_t i = 0; text && i < count; i++) {
+        text = take_number(text, i + 1 == count, &values[i]);
+    }
+    return text && !*text;
+}
+
+bool parse_floats(const char *text, float *values, size_t count) {
+    for (size_t i = 0; text && i < count; i++) {
+        double value = 0;
+        text = take_number(text, i + 1 == count, &value);
+        values[i] = (float)value;
+    }
+    return text && !*text;
 }
 
 bool parse_float(const char *text, float low, float high, float *value) {

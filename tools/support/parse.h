@@ -9,6 +9,9 @@
 
 /* Exactly `count` finite numbers, parted by commas or spaces. */
 bool parse_floats(const char *text, float *values, size_t count);
+/* The same in double, within the range of floats. Each rounds to the float that is nearest its
+ * text. */
+bool parse_doubles(const char *text, double *values, size_t count);
 bool parse_float(const char *text, float low, float high, float *value);
 bool parse_whole(const char *text, int32_t low, int32_t high, int32_t *value);
 
