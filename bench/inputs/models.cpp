@@ -3,7 +3,7 @@
 #include "harness/suite.h"
 #include "inputs/scenes.h"
 
-#ifdef FASTPICK_HAS_MODEL
+#ifdef FASTPICK_HAS_ASSIMP
 #include "model/model.h"
 #include "support/text.h"
 #endif
@@ -23,7 +23,7 @@ World load_packaged(const std::string &package, const std::string &file) {
 
 } // namespace
 
-#ifdef FASTPICK_HAS_MODEL
+#ifdef FASTPICK_HAS_ASSIMP
 World load_model(const std::string &path) {
     model file{};
     model_error error{};

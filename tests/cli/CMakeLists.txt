@@ -1,4 +1,4 @@
-if(NOT TARGET fastpick_cli)
+if(NOT TARGET fastpick_cli OR NOT FASTPICK_HAS_ASSIMP)
   return()
 endif()
 find_program(FASTPICK_JQ jq)

@@ -170,7 +170,11 @@ test_assimp_aborts() {
 }
 
 test_assimp_runs_out_of_stack() {
-    write_gltf "$(seq -f '{"children": [%.0f]},' 20000) {\"mesh\": 0}"
+    {
+        echo '{"asset": {"version": "1.0"}, "scene": "s", "scenes": {"s": {"nodes": ["0"]}}, "nodes": {'
+        seq 0 19999 | awk '{ printf "\"%d\": {\"children\": [\"%d\"]},", $1, $1 + 1 }'
+        echo '"20000": {}}}'
+    } >scene.gltf
     ulimit -s 1024
     refuses 1 'crashed the reader' info scene.gltf
 }

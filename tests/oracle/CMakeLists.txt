@@ -7,7 +7,7 @@ endforeach()
 # These are slow under qemu, so CTest starts them early.
 set_tests_properties(oracle_objects oracle_watertight PROPERTIES COST 40)
 
-if(TARGET fastpick_model AND EXISTS /usr/share/glmark2/models)
+if(FASTPICK_HAS_ASSIMP AND EXISTS /usr/share/glmark2/models)
   fastpick_add_oracle_suite(real_meshes real_meshes.c ../spatial/contour_list.c)
   target_link_libraries(test_oracle_real_meshes PRIVATE fastpick_model)
 endif()

@@ -1,6 +1,6 @@
 if(NOT TARGET fastpick_model)
-  message(STATUS "fastpick: leaving out the command, which needs Assimp, iconv, stb and cglm "
-                 "(libassimp-dev, libstb-dev, libcglm-dev)")
+  message(STATUS "fastpick: leaving out the command, which needs jsmn, stb and cglm "
+                 "(libjsmn-dev, libstb-dev, libcglm-dev)")
   return()
 endif()
 

@@ -2,8 +2,7 @@
 # `dir` to the folder to include, or to a false value. The first argument is the cache entry with
 # which a user names another copy.
 function(fastpick_find_headers cache_entry header result)
-  cmake_path(GET header PARENT_PATH library)
-  string(REGEX REPLACE "/.*" "" library "${library}")
+  string(REGEX REPLACE "/.*" "" library "${header}") # its top folder, or the header itself
   find_path(${cache_entry} ${header}
     PATHS /usr/local/include /usr/include
     DOC "The folder that holds ${header}"
@@ -11,7 +10,7 @@ function(fastpick_find_headers cache_entry header result)
   set(folder "${${cache_entry}}")
 
   # A cross compiler can share the host's copy, but must not see the host's libc beside it.
-  if(folder AND library AND CMAKE_CROSSCOMPILING)
+  if(folder AND CMAKE_CROSSCOMPILING)
     set(links "${PROJECT_BINARY_DIR}/host-headers")
     file(MAKE_DIRECTORY "${links}")
     if(CMAKE_HOST_WIN32)

@@ -115,12 +115,10 @@ static vec4s to_column(fpk_vec3d v, float last) {
 
 /* Notes whether the instance needs an origin, and whether it came too coarse for one to help. */
 static void judge_precision(model_builder *builder, const mesh_extent *extent,
-                            const affine *transform, fpk_vec3d origin) {
+                            const affine *transform, fpk_vec3d origin, double float_reach) {
     const double scale = affine_scale(transform);
     const double size = scale * extent->size;
-    const double float_reach =
-        fmax(scale * extent->float_reach,
-             builder->float_transforms ? vec3d_max_abs(transform->translation) : 0);
+    float_reach = fmax(float_reach, scale * extent->float_reach);
     builder->float_reach = fmax(builder->float_reach, float_reach);
     builder->has_coarse_instance |= size > 0 && instance_is_far(float_reach, size);
     builder->result->has_origins |= instance_is_far(vec3d_max_abs(origin), size);
@@ -128,7 +126,7 @@ static void judge_precision(model_builder *builder, const mesh_extent *extent,
 
 /* Until builder_finish, an instance's whole translation is in its origin. */
 bool builder_add_instance(model_builder *builder, const char *name, uint32_t mesh,
-                          const affine *transform) {
+                          const affine *transform, double float_reach) {
     model *result = builder->result;
     const mesh_extent *extent = &builder->extents[mesh];
     const fpk_vec3d origin =
@@ -146,7 +144,7 @@ bool builder_add_instance(model_builder *builder, const char *name, uint32_t mes
         return false;
     }
     result->instances = all;
-    judge_precision(builder, extent, transform, origin);
+    judge_precision(builder, extent, transform, origin, float_reach);
     model_instance *added = &all[result->instance_count++];
     *added = (model_instance){.name = text_copy(name), .mesh = mesh, .origin = origin};
     added->transform = (mat4s){.col = {to_column(transform->x, 0), to_column(transform->y, 0),

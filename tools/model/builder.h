@@ -14,9 +14,9 @@ typedef struct model_builder {
     model_content content;
     model *result;
     model_error *error;
-    /* A reader sets these two before it adds an instance. */
-    bool float_transforms; /* they were rounded to floats before they reached us */
-    fpk_vec3d shift;       /* what it took from every world position, to keep its floats small */
+    /* What the reader took from every world position, to keep its floats small. It sets this
+     * before it adds an instance. */
+    fpk_vec3d shift;
 
     mesh_extent *extents; /* one for each mesh */
     double float_reach;   /* the largest coordinate that came as a float, in world units */
@@ -29,8 +29,9 @@ bool builder_add_mesh(model_builder *builder, const mesh_source *source);
 /* A zeroed texture of that name at the end of result->textures, or NULL. */
 model_texture *builder_add_texture(model_builder *builder, const char *name);
 
+/* `float_reach` is how far it is moved by numbers that came as floats, in world units. */
 bool builder_add_instance(model_builder *builder, const char *name, uint32_t mesh,
-                          const affine *transform);
+                          const affine *transform, double float_reach);
 
 /* Sets the model's bounds, its origins and its precision warning. */
 bool builder_finish(model_builder *builder);

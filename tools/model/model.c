@@ -1,14 +1,36 @@
 #include "model/model.h"
 
+#include "model/error.h"
+#include "model/gltf/gltf.h"
+#include "support/file.h"
+
+#ifdef FASTPICK_HAS_ASSIMP
 #include "model/assimp/scene.h"
-#include "model/builder.h"
+#endif
 
 #include <stdlib.h>
+
+static bool read_any_format(model_builder *builder) {
+    size_t size = 0;
+    const char *problem = file_size(builder->path, &size);
+    if (problem || size == 0) {
+        return model_fail(builder->error, "%s", problem ? problem : "it is empty");
+    }
+    const gltf_outcome outcome = gltf_read(builder);
+    if (outcome != GLTF_OTHER_FORMAT) {
+        return outcome == GLTF_READ;
+    }
+#ifdef FASTPICK_HAS_ASSIMP
+    return assimp_read(builder);
+#else
+    return model_fail(builder->error, "it is not glTF 2, and this build has no Assimp for others");
+#endif
+}
 
 bool model_load(const char *path, model_content content, model *loaded, model_error *error) {
     *loaded = (model){0};
     model_builder builder = {.path = path, .content = content, .result = loaded, .error = error};
-    const bool done = assimp_read(&builder) && builder_finish(&builder);
+    const bool done = read_any_format(&builder) && builder_finish(&builder);
     builder_free(&builder);
     if (!done) {
         model_free(loaded);

@@ -2,15 +2,9 @@
 #ifndef FASTPICK_VIEWER_FAILURE_H
 #define FASTPICK_VIEWER_FAILURE_H
 
-#include <fastpick/types.h>
+#include "support/printf_like.h"
 
-#if defined(__MINGW32__) && !defined(__clang__)
-#define PRINTF_LIKE(at) __attribute__((format(gnu_printf, at, (at) + 1)))
-#elif defined(__GNUC__)
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define PRINTF_LIKE(at)
-#endif
+#include <fastpick/types.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -106,12 +106,6 @@ static const struct aiScene *post_process(const struct aiScene *scene, model_con
 
 const struct aiScene *import_scene(const char *path, model_content content, model_error *warning,
                                    model_error *error) {
-    size_t size = 0;
-    const char *problem = file_size(path, &size);
-    if (problem || size == 0) {
-        model_fail(error, "%s", problem ? problem : "it is empty");
-        return NULL;
-    }
     source_set sources = {.model_path = path};
     const struct aiScene *scene = read_valid_scene(&sources, warning, error);
     sources_free(&sources);

@@ -88,24 +88,17 @@ static affine affine_from_assimp(const struct aiMatrix4x4 *m) {
         {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
 }
 
-/* What a glTF leaves unnamed, Assimp calls "nodes[7]" or "meshes[7]". */
-static const char *choose_name(const struct aiNode *node, const struct aiMesh *mesh) {
-    const char *node_name = node->mName.data;
-    const char *mesh_name = mesh->mName.data;
-    const bool node_is_named = *node_name && strncmp(node_name, "nodes[", 6) != 0;
-    const bool mesh_is_named = *mesh_name && strncmp(mesh_name, "meshes[", 7) != 0;
-    return mesh_is_named && !node_is_named ? mesh_name : node_name;
-}
-
 static bool add_node(const conversion *job, const struct aiNode *node, const affine *parent) {
     const affine own = affine_from_assimp(&node->mTransformation);
     const affine transform = affine_multiply(parent, &own);
     bool added = true;
     for (unsigned i = 0; added && i < node->mNumMeshes; i++) {
-        const char *name = choose_name(node, job->scene->mMeshes[node->mMeshes[i]]);
+        const struct aiString *mesh_name = &job->scene->mMeshes[node->mMeshes[i]]->mName;
+        const char *name = *node->mName.data ? node->mName.data : mesh_name->data;
         const mesh_range range = job->ranges[node->mMeshes[i]];
         for (uint32_t mesh = range.first; added && mesh < range.first + range.count; mesh++) {
-            added = builder_add_instance(job->builder, name, mesh, &transform);
+            added = builder_add_instance(job->builder, name, mesh, &transform,
+                                         vec3d_max_abs(transform.translation));
         }
     }
     for (unsigned i = 0; added && i < node->mNumChildren; i++) {
@@ -132,7 +125,6 @@ bool assimp_read(model_builder *builder) {
     if (!scene) {
         return false;
     }
-    builder->float_transforms = true;
     const conversion job = {builder, scene, calloc(scene->mNumMeshes, sizeof *job.ranges)};
     const bool done = job.ranges ? convert(&job) : model_fail(builder->error, "out of memory");
     aiReleaseImport(scene);

@@ -1,0 +1,26 @@
+/* Draco has no C interface, but Assimp decodes it inside a glTF. So one attribute at a time is
+ * wrapped in a small glTF that has nothing for Assimp to misread. */
+#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_DRACO_H
+#define FASTPICK_TOOLS_MODEL_ASSIMP_DRACO_H
+
+#include "model/model.h"
+
+typedef struct draco_request {
+    const uint8_t *bytes;
+    size_t size;
+    size_t position_id, attribute_id; /* Draco's own numbers; they may be the same */
+    size_t component_count;           /* of that attribute, from 2 to 4 */
+    size_t vertex_count;
+    size_t index_count; /* 0 to leave the triangles out */
+} draco_request;
+
+/* Both arrays come from malloc. */
+typedef struct draco_result {
+    float *values;
+    uint32_t *indices;
+    size_t index_count;
+} draco_result;
+
+bool draco_decode(const draco_request *request, draco_result *result, model_error *error);
+
+#endif
