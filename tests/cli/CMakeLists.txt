@@ -15,7 +15,7 @@ add_executable(pixel_reader pixel_reader.c)
 fastpick_strict(pixel_reader)
 target_link_libraries(pixel_reader PRIVATE fastpick_tool_support)
 
-set(suites pick render usage files corpus)
+set(suites pick render tables cuts usage files corpus)
 if(FASTPICK_INSTALL AND PROJECT_IS_TOP_LEVEL)
   list(APPEND suites manual)
 endif()

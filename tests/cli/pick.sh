@@ -24,6 +24,13 @@ test_the_text_has_the_whole_hit() {
         'ray origin -0.5, 0.25, 5' 'ray direction 0, 0, -1')
 }
 
+test_numbers_have_the_fewest_digits_that_give_the_same_float() {
+    succeeds pick plates.obj --ray 1e6,1234567,-0.000100000005,16777216,1.5e-5,3e38 --json
+    grep -qF '[1e+06, 1234567, -0.000100000005], "ray_direction": [16777216, 1.5e-05, 3e+38]' out
+    # Just above the midpoint of two floats, and a double rounds to that midpoint.
+    answers '.ray_origin[0] == 1.0000001' pick plates.obj --ray 1.00000005960464477539063,0,5,0,0,-1
+}
+
 test_back_faces_can_be_culled() {
     answers '.found and .front_face == false' pick plates.obj --ray 0,0,-5,0,0,1
     answers '.found == false' pick plates.obj --ray 0,0,-5,0,0,1 --cull-back-faces
@@ -104,4 +111,20 @@ test_lines_and_points_are_counted_and_never_hit() {
     attempt pick "$models/PLY/points.ply" --json
     complained_once 'only lines or points'
     holds '.found == false'
+}
+
+test_a_far_model_is_picked_and_printed_in_world_space() {
+    write_two_sites
+    answers '.bounds_min == [-4000000, 5400000, 100] and .bounds_max == [6000001, 5400001, 100]' \
+        info scene.gltf
+    answers '.name == "east" and .t == 100 and .ray_origin == [6000000.15, 5400000.12, 200] and
+             (.position | near([6000000.15, 5400000.12, 100]))' \
+        pick scene.gltf --ray 6000000.15,5400000.12,200,0,0,-1
+    # A millimetre to each side of the long edge, where floats are half a metre apart.
+    answers '.name == "west"' pick scene.gltf --ray -3999999.7,5400000.699,200,0,0,-1
+    answers '.found == false' pick scene.gltf --ray -3999999.7,5400000.701,200,0,0,-1
+    answers '(.position | near([6000000.11, 5400000.39, 100])) and
+             .ray_origin == [6000000.2, 5400000.3, 101]' \
+        pick scene.gltf --eye 6000000.2,5400000.3,101 --target 6000000.2,5400000.3,100 --fov 90 \
+        --size 100x100 --pixel 45,45
 }

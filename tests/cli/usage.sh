@@ -40,6 +40,21 @@ test_mistakes_are_named() {
     refuses 2 'outside --size 640x480' pick plates.obj --pixel 640,0
     refuses 2 '--ray and --pixel' pick plates.obj --pixel 1,1 --ray 0,0,1,0,0,-1
     refuses 2 '--eye and --orbit' pick plates.obj --orbit 1,1 --eye 0,0,1
+    refuses 2 '--ray and --rays' pick plates.obj --rays - --ray 0,0,1,0,0,-1
+    refuses 2 '--rays and --size' pick plates.obj --rays - --size 1x1
+    refuses 2 'closest needs --point' closest plates.obj
+    refuses 2 '--point and --points' closest plates.obj --points - --point 0,0,0
+    refuses 2 'add -o FILE.svg' section plates.obj
+    refuses 2 'add --plane' section plates.obj -o s.svg --clip 0,1,0,0
+}
+
+test_a_repeated_question_gets_the_last_answer_and_a_warning() {
+    attempt pick plates.obj --ray 0,0,5,0,0,-1 --ray 0,0,7,0,0,-1 --json
+    complained_once 'only the last --ray is answered; for many use --rays'
+    holds '.t == 7'
+    attempt pick plates.obj --pixel 0,0 --pixel 320,240 --json
+    complained_once '--rays'
+    holds '.found'
 }
 
 test_bad_values_are_refused_before_the_model_is_read() {
@@ -47,7 +62,8 @@ test_bad_values_are_refused_before_the_model_is_read() {
     for bad in --size={0x1,640,640x480x3,4294967297x1,99999999999999999999x1} \
         --pixel={-1\,0,1.5,1.5\,2,} --ray={0\,0\,1\,0\,0\,0,0\,0\,nan\,0\,0\,1,0\,0\,1} \
         --eye={1e39\,0\,0,0\,5\,1\,5,1.2.3\,4} --up=0,0,0 --fov={0,180} --zoom=0 --orbit=0,91 \
-        --threads={0,1025} --mode=shiny --load-timeout=0 --load-memory=-1; do
+        --threads={0,1025} --mode=shiny --load-timeout=0 --load-memory=-1 \
+        --clip={0\,0\,0\,1,0\,1\,0,1e-30\,0\,0\,1e30} --plane={w=1,z=} --scale=0 --max-distance=-1; do
         refuses 2 "${bad%%=*} needs" pick missing.obj "$bad"
     done
 }

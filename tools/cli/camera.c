@@ -5,12 +5,15 @@
 
 #include <math.h>
 
+vec3s camera_right_axis(vec3s up) {
+    return fabsf(vec3_normalize(up).x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
+}
+
 /* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
  * right where it can. */
 static vec3s rotate_to_up_axis(vec3s direction, vec3s up) {
     up = vec3_normalize(up);
-    const vec3s hint = fabsf(up.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
-    const vec3s front = vec3_normalize(glms_vec3_cross(hint, up));
+    const vec3s front = vec3_normalize(glms_vec3_cross(camera_right_axis(up), up));
     const vec3s right = glms_vec3_cross(up, front);
     return glms_vec3_add(
         glms_vec3_add(glms_vec3_scale(right, direction.x), glms_vec3_scale(up, direction.y)),

@@ -5,6 +5,8 @@
 #include "world.h"
 
 bool run_pick(const options *chosen, const world *opened);
+bool run_closest(const options *chosen, const world *opened);
+bool run_section(const options *chosen, const world *opened);
 bool run_render(const options *chosen, const world *opened);
 bool run_info(const options *chosen, const world *opened);
 

@@ -5,7 +5,21 @@
 #include "options.h"
 #include "support/arguments.h"
 
-typedef enum flag_group { GROUP_PICK, GROUP_RENDER, GROUP_VIEW, GROUP_ALL } flag_group;
+typedef enum flag_group {
+    GROUP_PICK,
+    GROUP_CLOSEST,
+    GROUP_RENDER,
+    GROUP_SECTION,
+    GROUP_INFO,
+    GROUP_OUTPUT,
+    GROUP_CAMERA,
+    GROUP_RAYS,
+    GROUP_UP,
+    GROUP_CLIP,
+    GROUP_ALL
+} flag_group;
+
+#define COMMAND_LIST "pick, closest, render, section or info"
 
 extern const flag_spec flag_specs[FLAG_COUNT];
 extern const char *const command_names[COMMAND_INFO + 1];

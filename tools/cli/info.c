@@ -2,6 +2,8 @@
 #include "report.h"
 #include "terminal.h"
 
+#include <stdio.h>
+
 typedef struct totals {
     uint64_t vertices, triangles, bytes;
 } totals;
@@ -14,7 +16,7 @@ static fpk_status add_up(const world *opened, totals *sum) {
         const model_mesh *mesh = &opened->source.meshes[i];
         status = fpk_mesh_get_stats(opened->meshes[i], &stats);
         sum->vertices += mesh->vertex_count;
-        sum->triangles += mesh->topology == FPK_TRIANGLES ? mesh->index_count / 3 : 0;
+        sum->triangles += mesh_count_of(mesh, FPK_TRIANGLES);
         sum->bytes += stats.bytes;
     }
     return status;
@@ -25,7 +27,38 @@ static void report_bounds(report *out, const world *opened, model_aabb bounds) {
     report_position(out, "bounds_max", world_position(opened, bounds.max, (fpk_vec3){0}));
 }
 
+static void report_object(report *out, const world *opened, size_t object) {
+    const model_instance *instance = &opened->source.instances[object];
+    const model_mesh *mesh = &opened->source.meshes[instance->mesh];
+    const model_aabb bounds = model_instance_bounds(&opened->source, instance);
+    report_count(out, "object", object);
+    report_text(out, "name", instance->name);
+    report_count(out, "mesh", instance->mesh);
+    report_count(out, "triangles", mesh_count_of(mesh, FPK_TRIANGLES));
+    report_count(out, "lines", mesh_count_of(mesh, FPK_LINES));
+    report_count(out, "points", mesh_count_of(mesh, FPK_POINTS));
+    report_count(out, "vertices", mesh->vertex_count);
+    out->absent = bounds.min.x > bounds.max.x;
+    report_bounds(out, opened, bounds);
+    out->absent = false;
+    report_end(out);
+}
+
+static void list_objects(const options *chosen, const world *opened) {
+    report out = report_begin_table(chosen->given[FLAG_JSON]);
+    if (out.form == FORM_CSV_HEADER) {
+        report_object(&out, opened, 0);
+    }
+    for (size_t i = 0; i < opened->source.instance_count && !ferror(stdout); i++) {
+        report_object(&out, opened, i);
+    }
+}
+
 bool run_info(const options *chosen, const world *opened) {
+    if (chosen->given[FLAG_OBJECTS]) {
+        list_objects(chosen, opened);
+        return true;
+    }
     totals sum;
     const fpk_status status = add_up(opened, &sum);
     if (status != FPK_OK) {

@@ -2,23 +2,36 @@
 #include "flags.h"
 #include "support/console.h"
 #include "support/file.h"
+#include "table.h"
 #include "terminal.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool run_command(const options *chosen) {
-    static bool (*const commands[])(const options *, const world *) = {
-        [COMMAND_PICK] = run_pick, [COMMAND_RENDER] = run_render, [COMMAND_INFO] = run_info};
+    static bool (*const commands[])(const options *,
+                                    const world *) = {[COMMAND_PICK] = run_pick,
+                                                      [COMMAND_CLOSEST] = run_closest,
+                                                      [COMMAND_RENDER] = run_render,
+                                                      [COMMAND_SECTION] = run_section,
+                                                      [COMMAND_INFO] = run_info};
     const char *problem = chosen->output_path ? file_check_replaceable(chosen->output_path) : NULL;
     if (problem) { /* now, not after all the work */
         return complain("cannot write %s: %s", chosen->output_path, problem);
     }
+    row_reader *rows = NULL;
+    if (chosen->rows_path) {
+        rows = rows_open(chosen->rows_path, chosen->given[FLAG_RAYS] ? RAY_WIDTH : POINT_WIDTH);
+        if (!rows) {
+            return false;
+        }
+    }
     world opened;
-    const bool done = world_open(chosen, &opened) && commands[chosen->command](chosen, &opened);
+    const bool done =
+        world_open(chosen, &opened) &&
+        (rows ? table_of_file(chosen, &opened, rows) : commands[chosen->command](chosen, &opened));
     world_close(&opened);
+    rows_close(rows);
     return done;
 }
 
@@ -39,9 +52,5 @@ int main(int count, char **arguments) {
     } else if (!run_command(&chosen)) {
         return EXIT_FAILURE;
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        complain("cannot write the result: %s", strerror(errno));
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    return flush_result() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -36,26 +36,33 @@ static size_t write_by_libc(number written, int digits, char *text) {
     }
 }
 
+size_t number_write_whole(uint64_t value, char text[NUMBER_TEXT_SIZE]) {
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10) {
+        length++;
+    }
+    for (size_t i = length; i-- > 0; value /= 10) {
+        text[i] = (char)('0' + value % 10);
+    }
+    return length;
+}
+
 /* Writes whole * 10^exponent as %g does at that precision. */
 static size_t write_decimal(uint64_t whole, int exponent, int precision, char *text) {
     for (; whole % 10 == 0; whole /= 10) {
         exponent++;
     }
-    int count = 0;
-    char reversed[NUMBER_TEXT_SIZE];
-    for (; whole > 0; whole /= 10) {
-        reversed[count++] = (char)('0' + whole % 10);
-    }
+    char digits[NUMBER_TEXT_SIZE];
+    const int count = (int)number_write_whole(whole, digits);
     const int leading = exponent + count - 1;
     const int shown_exponent = leading < -4 || leading >= precision ? leading : 0;
-    const int lowest = exponent - shown_exponent;
+    const int first_place = leading - shown_exponent;
     char *at = text;
-    for (int place = lowest + count > 0 ? lowest + count - 1 : 0; place >= 0 || place >= lowest;
-         place--) {
-        if (place == -1) {
+    for (int i = first_place < 0 ? first_place : 0; i <= first_place || i < count; i++) {
+        if (i == first_place + 1) {
             *at++ = '.';
         }
-        *at++ = (char)(place >= lowest && place < lowest + count ? reversed[place - lowest] : '0');
+        *at++ = (char)(i >= 0 && i < count ? digits[i] : '0');
     }
     if (shown_exponent != 0) {
         *at++ = 'e';

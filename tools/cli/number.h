@@ -3,6 +3,7 @@
 #define FASTPICK_CLI_NUMBER_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define NUMBER_TEXT_SIZE 32
 
@@ -17,6 +18,7 @@ typedef struct position {
 
 /* Returns the length, and adds no zero. A float is written as by %g, with 6 to 9 digits. */
 size_t number_write(number written, char text[NUMBER_TEXT_SIZE]);
+size_t number_write_whole(uint64_t value, char text[NUMBER_TEXT_SIZE]);
 
 /* The tolerance of a number that was rounded to a float of that size. */
 double number_float_tolerance(double size);

@@ -26,7 +26,7 @@ typedef struct rendering {
     local_query local;
     shader colors;
     image picture;
-    uint64_t hit_count;
+    uint64_t hit_count, cap_count;
     double pick_seconds; /* inside the library's picks, and nowhere else */
 } rendering;
 
@@ -60,7 +60,8 @@ static fpk_status render_batch(rendering *job, size_t first, batch *work) {
     job->pick_seconds += clock_seconds() - start;
     for (size_t i = 0; i < work->count; i++) {
         job->hit_count += work->hits[i].found;
-        shade_pixel(&job->colors, &work->rays[i], &work->hits[i], work->costs[i],
+        job->cap_count += work->hits[i].on_cap;
+        shade_pixel(&job->colors, work->cursors[i], &work->rays[i], &work->hits[i], work->costs[i],
                     &job->picture.pixels[4 * (first + i)]);
     }
     return status;
@@ -97,6 +98,9 @@ static void report_rendering(const options *chosen, const rendering *job) {
     report_text(&out, "mode", mode_names[chosen->mode]);
     report_count(&out, "rays", rays);
     report_count(&out, "hits", job->hit_count);
+    if (chosen->given[FLAG_CLIP]) {
+        report_count(&out, "cap_hits", job->cap_count);
+    }
     if (costs) {
         report_count(&out, "highest_cost", (uint64_t)job->colors.highest);
     } else if (chosen->mode == MODE_DEPTH && job->hit_count) {

@@ -1,93 +1,187 @@
 #include "report.h"
 
+#include "spreadsheet.h"
 #include "support/text.h"
 #include "terminal.h"
 
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define KEY_COLUMNS 18
 
 report report_begin(bool json) {
     progress_erase();
-    return (report){.json = json};
+    return (report){.form = json ? FORM_JSON : FORM_LINES};
 }
 
-void report_end(const report *out) {
-    puts(out->json ? "}" : "");
+report report_begin_table(bool json) {
+    static char buffer[65536]; /* as much as a pipe takes at once */
+    progress_erase();
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    return (report){.form = json ? FORM_JSON : FORM_CSV_HEADER};
 }
 
-static void print_key(report *out, const char *key) {
-    const bool first = out->field_count++ == 0;
-    if (out->json) {
-        printf("%s\"%s\": ", first ? "{" : ", ", key);
-        return;
+/* A call to stdio takes a lock, so a record is gathered first. */
+static void write_pending(report *out) {
+    fwrite(out->pending, 1, out->length, stdout);
+    out->length = 0;
+}
+
+static char *room_for(report *out, size_t size) {
+    if (out->length + size > sizeof out->pending) {
+        write_pending(out);
     }
-    fputs(first ? "" : "\n", stdout);
+    return out->pending + out->length;
+}
+
+static void put_char(report *out, char value) {
+    *room_for(out, 1) = value;
+    out->length++;
+}
+
+/* For keys and punctuation, which are short. */
+static inline void put(report *out, const char *text) {
+    const size_t length = strlen(text);
+    memcpy(room_for(out, length), text, length);
+    out->length += length;
+}
+
+static void put_number(report *out, number value) {
+    if (out->form == FORM_JSON && !isfinite((float)value.value)) {
+        put(out, "null");
+    } else {
+        char *text = room_for(out, NUMBER_TEXT_SIZE);
+        out->length += number_write(value, text);
+    }
+}
+
+void report_end(report *out) {
+    put(out, out->form == FORM_JSON ? "}\n" : "\n");
+    write_pending(out);
+    out->form = out->form == FORM_CSV_HEADER ? FORM_CSV : out->form;
+    out->field_count = 0;
+}
+
+static void put_label(report *out, const char *key) {
     for (const char *at = key; *at; at++) {
-        putchar(*at == '_' ? ' ' : *at);
+        put_char(out, (char)(*at == '_' ? ' ' : *at));
     }
-    printf("%*s", KEY_COLUMNS - (int)strlen(key), "");
+    for (size_t column = strlen(key); column < KEY_COLUMNS; column++) {
+        put_char(out, ' ');
+    }
 }
 
-static void print_number(const report *out, number value) {
-    char text[NUMBER_TEXT_SIZE + 1] = {0};
-    number_write(value, text);
-    fputs(out->json && !isfinite(value.value) ? "null" : text, stdout);
+/* Returns whether the value is to follow. */
+static bool begin_field(report *out, const char *key) {
+    const bool is_csv = out->form == FORM_CSV || out->form == FORM_CSV_HEADER;
+    if (out->absent && !is_csv) {
+        return false;
+    }
+    if (out->field_count++ > 0) {
+        put_char(out, out->form == FORM_LINES ? '\n' : ',');
+    }
+    switch (out->form) {
+    case FORM_LINES:
+        put_label(out, key);
+        break;
+    case FORM_JSON:
+        put_char(out, out->field_count == 1 ? '{' : ' ');
+        put_char(out, '"');
+        put(out, key);
+        put(out, "\": ");
+        break;
+    case FORM_CSV_HEADER:
+        put(out, key);
+        return false;
+    case FORM_CSV:
+        break;
+    }
+    return !out->absent;
+}
+
+static void put_spelled(report *out, const char *text, text_speller spell) {
+    while (*text) {
+        const text_spelling next = spell(&text);
+        put(out, next.text);
+    }
 }
 
 void report_text(report *out, const char *key, const char *value) {
-    print_key(out, key);
-    if (out->json) {
-        text_print_json(stdout, value);
-    } else {
-        text_print(stdout, *value ? value : "(none)");
+    if (!begin_field(out, key)) {
+        return;
     }
+    if (out->form == FORM_LINES) {
+        put_spelled(out, *value ? value : "(none)", text_spell_for_terminal);
+        return;
+    }
+    const bool is_csv = out->form == FORM_CSV;
+    put(out, is_csv && spreadsheet_would_convert(value) ? "\"'" : "\"");
+    put_spelled(out, value, is_csv ? spreadsheet_spell : text_spell_for_json);
+    put_char(out, '"');
 }
 
 void report_bool(report *out, const char *key, bool value) {
-    static const char *const words[2][2] = {{"no", "yes"}, {"false", "true"}};
-    print_key(out, key);
-    fputs(words[out->json][value], stdout);
+    static const char *const words[2][2] = {{"false", "true"}, {"no", "yes"}};
+    if (begin_field(out, key)) {
+        put(out, words[out->form == FORM_LINES][value]);
+    }
 }
 
 void report_count(report *out, const char *key, uint64_t value) {
-    print_key(out, key);
-    printf("%" PRIu64, value);
+    if (begin_field(out, key)) {
+        char *text = room_for(out, NUMBER_TEXT_SIZE);
+        out->length += number_write_whole(value, text);
+    }
 }
 
 void report_float(report *out, const char *key, float value) {
-    print_key(out, key);
-    print_number(out, (number){value, 0});
+    if (begin_field(out, key)) {
+        put_number(out, (number){value, 0});
+    }
 }
 
 void report_vector(report *out, const char *key, fpk_vec3 value) {
     report_position(out, key, (position){{value.x, 0}, {value.y, 0}, {value.z, 0}});
 }
 
+static void put_column(report *out, const char *key, const char *suffix, number value) {
+    if (begin_field(out, key)) {
+        put_number(out, value);
+    } else if (out->form == FORM_CSV_HEADER) {
+        put(out, suffix);
+    }
+}
+
 void report_position(report *out, const char *key, position value) {
-    print_key(out, key);
-    fputs(out->json ? "[" : "", stdout);
-    print_number(out, value.x);
-    fputs(", ", stdout);
-    print_number(out, value.y);
-    fputs(", ", stdout);
-    print_number(out, value.z);
-    fputs(out->json ? "]" : "", stdout);
+    if (out->form == FORM_CSV || out->form == FORM_CSV_HEADER) {
+        put_column(out, key, "_x", value.x);
+        put_column(out, key, "_y", value.y);
+        put_column(out, key, "_z", value.z);
+    } else if (begin_field(out, key)) {
+        put(out, out->form == FORM_JSON ? "[" : "");
+        put_number(out, value.x);
+        put(out, ", ");
+        put_number(out, value.y);
+        put(out, ", ");
+        put_number(out, value.z);
+        put(out, out->form == FORM_JSON ? "]" : "");
+    }
 }
 
 void report_measure(report *out, const char *key, double value) {
-    print_key(out, key);
-    printf("%.3f", value);
+    if (begin_field(out, key)) {
+        char text[NUMBER_TEXT_SIZE];
+        snprintf(text, sizeof text, "%.3f", value);
+        put(out, text);
+    }
 }
 
 void report_null(report *out, const char *key) {
-    if (out->json) {
-        print_key(out, key);
-        fputs("null", stdout);
+    const bool was_absent = out->absent;
+    out->absent |= out->form != FORM_JSON;
+    if (begin_field(out, key)) {
+        put(out, "null");
     }
+    out->absent = was_absent;
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define NO_VALUE (-1.0F)
+#define HATCH_PERIOD 7 /* pixels */
+#define HATCH_WIDTH 2
 
 static const vec3s background = {{0.11F, 0.12F, 0.15F}};
 
@@ -17,18 +19,21 @@ static void store(vec3s color, uint8_t *pixel) {
 }
 
 /* Steps of the golden ratio around the hue circle give consecutive objects distinct colours. */
-static vec3s object_color(uint64_t object) {
+vec3s object_color(uint64_t object) {
     const float third = 120 * RADIANS_PER_DEGREE;
     const float hue = 3 * third * (float)fmod(0.58 + 0.6180339887498949 * (double)object, 1);
     return (vec3s){{0.74F + 0.25F * cosf(hue), 0.74F + 0.25F * cosf(hue - third),
                     0.74F + 0.25F * cosf(hue + third)}};
 }
 
-/* Diffuse shading, with the light at the eye. */
-static vec3s lit_object_color(const fpk_ray *ray, const fpk_hit *hit) {
+/* Diffuse shading, with the light at the eye. Caps are hatched, as in a drawing. */
+static vec3s lit_object_color(fpk_vec2 cursor, const fpk_ray *ray, const fpk_hit *hit) {
     const float facing =
         fminf(fabsf(glms_vec3_dot(to_cglm(ray->direction), to_cglm(hit->normal))), 1);
-    return glms_vec3_scale(object_color(hit->user_data), 0.3F + 0.7F * facing);
+    const bool on_hatch =
+        hit->on_cap && (uint32_t)(cursor.x + cursor.y) % HATCH_PERIOD < HATCH_WIDTH;
+    return glms_vec3_scale(object_color(hit->user_data),
+                           (on_hatch ? 0.5F : 1) * (0.3F + 0.7F * facing));
 }
 
 static vec3s normal_color(vec3s normal) {
@@ -73,11 +78,11 @@ shader shader_make(render_mode mode) {
     return (shader){.mode = mode, .lowest = INFINITY, .highest = 0};
 }
 
-void shade_pixel(shader *state, const fpk_ray *ray, const fpk_hit *hit, uint32_t cost,
-                 uint8_t *pixel) {
+void shade_pixel(shader *state, fpk_vec2 cursor, const fpk_ray *ray, const fpk_hit *hit,
+                 uint32_t cost, uint8_t *pixel) {
     switch (state->mode) {
     case MODE_OBJECTS:
-        store(hit->found ? lit_object_color(ray, hit) : background, pixel);
+        store(hit->found ? lit_object_color(cursor, ray, hit) : background, pixel);
         break;
     case MODE_NORMALS:
         store(hit->found ? normal_color(to_cglm(hit->normal)) : background, pixel);

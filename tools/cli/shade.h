@@ -13,11 +13,13 @@ typedef struct shader {
     float lowest, highest; /* of the values so far */
 } shader;
 
+vec3s object_color(uint64_t object);
+
 shader shader_make(render_mode mode);
 
-/* `cost` matters only in that mode. */
-void shade_pixel(shader *state, const fpk_ray *ray, const fpk_hit *hit, uint32_t cost,
-                 uint8_t *pixel);
+/* `cost` matters only in that mode, and `cursor` only for the hatching of caps. */
+void shade_pixel(shader *state, fpk_vec2 cursor, const fpk_ray *ray, const fpk_hit *hit,
+                 uint32_t cost, uint8_t *pixel);
 
 void shade_finish(const shader *state, image *picture);
 

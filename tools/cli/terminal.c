@@ -4,8 +4,10 @@
 #include "support/file.h"
 #include "support/text.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #define QUIET_SECONDS 0.3
 #define SECONDS_BETWEEN_UPDATES 0.1
@@ -28,6 +30,11 @@ bool complain(const char *format, ...) {
     fputc('\n', stderr);
     fflush(stderr);
     return false;
+}
+
+bool flush_result(void) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           complain("cannot write the result: %s", strerror(errno));
 }
 
 void progress_start(void) {

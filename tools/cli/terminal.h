@@ -10,6 +10,9 @@ __attribute__((format(printf, 1, 2)))
 #endif
 bool complain(const char *format, ...);
 
+/* Sends standard output on its way. If any of it could not be written, says so. */
+bool flush_result(void);
+
 void progress_start(void);
 /* Shows only on a terminal, and only a while after the start. A `share` of the work
  * goes from 0 to 1; a negative one is unknown. */

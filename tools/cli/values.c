@@ -4,6 +4,7 @@
 #include "support/parse.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <fastpick/pool.h>
 #include <float.h>
 
@@ -24,9 +25,25 @@ static bool parse_point(const char *text, fpk_vec3d *point) {
 static bool parse_ray(const char *text, options *parsed) {
     double v[6] = {0};
     const bool good = parse_doubles(text, v, 6);
-    parsed->ray_origin = (fpk_vec3d){v[0], v[1], v[2]};
+    parsed->point = (fpk_vec3d){v[0], v[1], v[2]};
     parsed->ray_direction = (vec3s){{(float)v[3], (float)v[4], (float)v[5]}};
     return good && vec3_length(parsed->ray_direction) > 0;
+}
+
+static bool parse_plane(const char *text, world_plane *plane) {
+    double v[6] = {0};
+    if (parse_doubles(text, v, 6)) {
+        return plane_through((fpk_vec3d){v[0], v[1], v[2]}, (fpk_vec3d){v[3], v[4], v[5]}, plane);
+    }
+    return parse_doubles(text, v, 4) && plane_make((fpk_vec3d){v[0], v[1], v[2]}, v[3], plane);
+}
+
+/* As in "z=1.5". */
+static bool parse_axis_plane(const char *text, world_plane *plane) {
+    const int axis = tolower((unsigned char)*text);
+    double place = 0;
+    return axis >= 'x' && axis <= 'z' && text[1] == '=' && parse_doubles(text + 2, &place, 1) &&
+           plane_make((fpk_vec3d){axis == 'x', axis == 'y', axis == 'z'}, -place, plane);
 }
 
 static bool parse_threads(const char *text, uint32_t *threads) {
@@ -52,6 +69,21 @@ bool parse_value(flag which, const char *text, options *parsed) {
         return parse_pixel(text, &parsed->pixel_x, &parsed->pixel_y);
     case FLAG_RAY:
         return parse_ray(text, parsed);
+    case FLAG_RAYS:
+    case FLAG_POINTS:
+        parsed->rows_path = text;
+        return true;
+    case FLAG_POINT:
+        return parse_point(text, &parsed->point);
+    case FLAG_MAX_DISTANCE:
+        return parse_float(text, 0, FLT_MAX, &parsed->max_distance);
+    case FLAG_PLANE:
+        return parse_axis_plane(text, &parsed->plane) || parse_plane(text, &parsed->plane);
+    case FLAG_SCALE:
+        return parse_float(text, 1e-12F, 1e12F, &parsed->scale);
+    case FLAG_CLIP: /* too many are refused later */
+        return parse_plane(text,
+                           &parsed->clip_planes[parsed->clip_plane_count++ % FPK_MAX_CLIP_PLANES]);
     case FLAG_OUTPUT:
         parsed->output_path = text;
         return true;

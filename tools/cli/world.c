@@ -86,9 +86,10 @@ static bool build(const char *path, world *opened) {
 
 static void warn_of_model(const options *chosen, const world *opened) {
     const model *source = &opened->source;
+    const bool casts_rays = chosen->command == COMMAND_PICK || chosen->command == COMMAND_RENDER;
     if (source->loss_warning.message[0]) {
         complain("warning: %s: %s", chosen->model_path, source->loss_warning.message);
-    } else if (chosen->command != COMMAND_INFO && world_count(opened, FPK_TRIANGLES) == 0) {
+    } else if (casts_rays && world_count(opened, FPK_TRIANGLES) == 0) {
         complain("warning: %s has only lines or points, which no ray hits", chosen->model_path);
     }
     if (source->precision_warning.message[0]) {
@@ -97,7 +98,11 @@ static void warn_of_model(const options *chosen, const world *opened) {
 }
 
 bool world_open(const options *chosen, world *opened) {
-    *opened = (world){.query.cull_back_faces = chosen->given[FLAG_CULL_BACK_FACES]};
+    *opened =
+        (world){.query = {.cull_back_faces = chosen->given[FLAG_CULL_BACK_FACES],
+                          .clip_plane_count = chosen->clip_plane_count,
+                          .cap_sections = chosen->given[FLAG_CLIP] && !chosen->given[FLAG_NO_CAPS]},
+                .clip_planes = chosen->clip_planes};
     progress_start();
     const double load_start = clock_seconds();
     if (!load(chosen, &opened->source)) {
@@ -145,6 +150,10 @@ fpk_vec3d world_origin_near(const world *opened, fpk_vec3d point) {
 void world_query_at(const world *opened, fpk_vec3d origin, local_query *local) {
     local->query = opened->query;
     local->query.origin = origin;
+    local->query.clip_planes = local->clip_planes;
+    for (size_t i = 0; i < opened->query.clip_plane_count; i++) {
+        local->clip_planes[i] = plane_relative_to(origin, opened->clip_planes[i]);
+    }
 }
 
 fpk_vec3 relative_to(fpk_vec3d origin, fpk_vec3d point) {
@@ -162,11 +171,14 @@ position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset) 
                       world_coordinate(opened->origin_spacing, origin.z, offset.z)};
 }
 
+uint64_t mesh_count_of(const model_mesh *mesh, fpk_topology topology) {
+    return mesh->topology == topology ? mesh->index_count / model_corner_count(topology) : 0;
+}
+
 uint64_t world_count(const world *opened, fpk_topology topology) {
     uint64_t count = 0;
     for (size_t i = 0; i < opened->source.instance_count; i++) {
-        const model_mesh *mesh = &opened->source.meshes[opened->source.instances[i].mesh];
-        count += mesh->topology == topology ? mesh->index_count / model_corner_count(topology) : 0;
+        count += mesh_count_of(&opened->source.meshes[opened->source.instances[i].mesh], topology);
     }
     return count;
 }

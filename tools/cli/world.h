@@ -13,7 +13,8 @@ typedef struct world {
     fpk_pool *pool;
     fpk_mesh **meshes; /* one for each of the source's */
     fpk_scene *scene;  /* an object's user_data is its place in source.instances */
-    fpk_query query;   /* as the flags ask */
+    fpk_query query;   /* as the flags ask, but for its origin and its planes: see world_query_at */
+    const world_plane *clip_planes;
     double
         origin_spacing; /* of the grid that query origins lie on; 0 if the model has no origins */
     double load_seconds, build_seconds;
@@ -26,9 +27,10 @@ void world_close(world *opened);
 /* An instance of the model, without its origin. */
 fpk_object_desc world_object_desc(const world *opened, size_t object);
 
-/* A query as the flags ask, with an origin near a point. */
+/* A query as the flags ask, at an origin. It points into itself, so it is not to be copied. */
 typedef struct local_query {
     fpk_query query;
+    fpk_plane clip_planes[FPK_MAX_CLIP_PLANES];
 } local_query;
 
 /* The origin depends on nothing but the point, so neither does an answer on its batch. */
@@ -39,7 +41,8 @@ void world_query_at(const world *opened, fpk_vec3d origin, local_query *local);
 fpk_vec3 relative_to(fpk_vec3d origin, fpk_vec3d point);
 position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset);
 
-/* Triangles, lines or points, each counted as often as it is placed. */
+/* Triangles, lines or points. In the world, each counts as often as it is placed. */
+uint64_t mesh_count_of(const model_mesh *mesh, fpk_topology topology);
 uint64_t world_count(const world *opened, fpk_topology topology);
 
 #endif

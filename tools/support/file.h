@@ -22,6 +22,10 @@ FILE *file_open(const char *path, const char *mode);
 
 bool file_is_terminal(FILE *stream);
 
+/* Unlike fread, it waits only until some bytes have come. *count is 0 at the end. It passes by the
+ * stream's buffer, so read the stream in no other way. */
+const char *file_read_available(FILE *stream, void *bytes, size_t capacity, size_t *count);
+
 /* These refuse folders, pipes and devices, and a file of more than 4 GiB. */
 const char *file_size(const char *path, size_t *size);
 const char *file_read(const char *path, file_contents *contents);

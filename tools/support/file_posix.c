@@ -14,6 +14,12 @@ bool file_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }
 
+const char *file_read_available(FILE *stream, void *bytes, size_t capacity, size_t *count) {
+    const ssize_t got = read(fileno(stream), bytes, capacity);
+    *count = got < 0 ? 0 : (size_t)got;
+    return got < 0 ? strerror(errno) : NULL;
+}
+
 file_kind file_inspect(const char *path, uint64_t *size) {
     struct stat status;
     if (stat(path, &status) != 0) {

@@ -1,7 +1,9 @@
 #include "support/file_system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <io.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,6 +34,16 @@ FILE *file_open(const char *path, const char *mode) {
 
 bool file_is_terminal(FILE *stream) {
     return _isatty(_fileno(stream));
+}
+
+const char *file_read_available(FILE *stream, void *bytes, size_t capacity, size_t *count) {
+    if (!file_is_terminal(stream)) { /* a console needs text mode for Ctrl+Z to end the input */
+        (void)_setmode(_fileno(stream), _O_BINARY);
+    }
+    const int got =
+        _read(_fileno(stream), bytes, capacity < INT_MAX ? (unsigned)capacity : INT_MAX);
+    *count = got < 0 ? 0 : (size_t)got;
+    return got < 0 ? strerror(errno) : NULL;
 }
 
 file_kind file_inspect(const char *path, uint64_t *size) {

@@ -1,7 +1,6 @@
 #include "support/text.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,14 +57,9 @@ uint32_t text_take_character(const char **text) {
     return next.valid && !is_control(next.code) ? next.code : REPLACEMENT_CHARACTER;
 }
 
-typedef struct spelling {
-    char text[sizeof "\\u10ffff"];
-} spelling;
-
-/* Consumes one character. */
-static spelling spell_for_terminal(const char **text) {
+text_spelling text_spell_for_terminal(const char **text) {
     const character next = decode(*text);
-    spelling shown = {{0}};
+    text_spelling shown = {{0}};
     if (next.valid && !is_control(next.code)) {
         memcpy(shown.text, *text, next.length);
     } else if (next.length == 1) {
@@ -79,7 +73,7 @@ static spelling spell_for_terminal(const char **text) {
 
 void text_print(FILE *stream, const char *text) {
     while (*text) {
-        const spelling shown = spell_for_terminal(&text);
+        const text_spelling shown = text_spell_for_terminal(&text);
         fputs(shown.text, stream);
     }
 }
@@ -87,7 +81,7 @@ void text_print(FILE *stream, const char *text) {
 void text_escape(char *buffer, size_t size, const char *text) {
     size_t length = 0;
     while (*text) {
-        const spelling shown = spell_for_terminal(&text);
+        const text_spelling shown = text_spell_for_terminal(&text);
         const size_t added = strlen(shown.text);
         if (length + added >= size) {
             break;
@@ -98,18 +92,24 @@ void text_escape(char *buffer, size_t size, const char *text) {
     buffer[length] = '\0';
 }
 
+text_spelling text_spell_for_json(const char **text) {
+    const character next = decode(*text);
+    text_spelling shown = {"\\"};
+    if (!next.valid || is_control(next.code)) {
+        snprintf(shown.text, sizeof shown.text, "\\u%04x",
+                 (unsigned)(uint16_t)(next.valid ? next.code : REPLACEMENT_CHARACTER));
+    } else {
+        memcpy(shown.text + (next.code == '"' || next.code == '\\'), *text, next.length);
+    }
+    *text += next.length;
+    return shown;
+}
+
 void text_print_json(FILE *stream, const char *text) {
     fputc('"', stream);
     while (*text) {
-        const character next = decode(text);
-        if (!next.valid || is_control(next.code)) {
-            fprintf(stream, "\\u%04" PRIx32, next.valid ? next.code : REPLACEMENT_CHARACTER);
-        } else if (next.code == '"' || next.code == '\\') {
-            fprintf(stream, "\\%c", *text);
-        } else {
-            fwrite(text, 1, next.length, stream);
-        }
-        text += next.length;
+        const text_spelling shown = text_spell_for_json(&text);
+        fputs(shown.text, stream);
     }
     fputc('"', stream);
 }

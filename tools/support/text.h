@@ -13,6 +13,15 @@ extern "C" {
 /* The character at *text, which it steps past. U+FFFD for a control or a stray byte. */
 uint32_t text_take_character(const char **text);
 
+typedef struct text_spelling {
+    char text[16];
+} text_spelling;
+
+/* Steps past one character, and returns it as it is to be written. */
+typedef text_spelling (*text_speller)(const char **text);
+text_spelling text_spell_for_terminal(const char **text);
+text_spelling text_spell_for_json(const char **text);
+
 /* For a terminal: control characters and bytes that are not UTF-8 become \xNN or \uNNNN. */
 void text_print(FILE *stream, const char *text);
 

@@ -1,0 +1,203 @@
+/* One query has a float's precision at its distance from its origin, and a plane may cut sites that
+ * are far apart. So each object is cut by itself, at its own origin. */
+#include "camera.h"
+#include "commands.h"
+#include "model/affine.h"
+#include "report.h"
+#include "shade.h"
+#include "support/file.h"
+#include "svg.h"
+#include "terminal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct section {
+    const world *opened;
+    world_plane plane;
+    fpk_vec3d origin, right, down; /* the page's, in world space */
+    fpk_scene *scene;              /* holds the object that is being cut */
+    fpk_segment *segments;         /* of that object */
+    size_t segment_count, segment_capacity;
+    svg_drawing drawing;
+    uint64_t object_count, closed_count, open_count;
+} section;
+
+static fpk_vec3d cross_product(fpk_vec3d a, fpk_vec3d b) {
+    return (fpk_vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static fpk_vec3d unit_vector(fpk_vec3d v) {
+    const double length = sqrt(dot_product(v, v));
+    return (fpk_vec3d){v.x / length, v.y / length, v.z / length};
+}
+
+/* The page is seen from the plane's positive side. An elevation has `up` at the top, and a plan has
+ * the same axis to the right as a picture from --orbit 0,90. */
+static void orient_page(section *job, vec3s up) {
+    const fpk_vec3d normal = unit_vector(job->plane.normal);
+    fpk_vec3d right = cross_product(unit_vector(vec3d_from_float(to_fpk(up))), normal);
+    if (vec3d_max_abs(right) < 1e-4) {
+        right = vec3d_from_float(to_fpk(camera_right_axis(up)));
+    }
+    job->down = unit_vector(cross_product(right, normal));
+    job->right = cross_product(normal, job->down);
+}
+
+/* The page's zero is the point of the plane nearest `anchor`. */
+static void place_page(section *job, fpk_vec3d anchor) {
+    const fpk_vec3d normal = job->plane.normal;
+    const double height = dot_product(normal, anchor) + job->plane.offset;
+    job->origin = vec3d_add_scaled(anchor, -height / dot_product(normal, normal), normal);
+}
+
+static number page_coordinate(fpk_vec3d axis, fpk_vec3d object_origin, fpk_vec3 point,
+                              double least_size) {
+    const double offset = dot_product(axis, vec3d_from_float(point));
+    return (number){dot_product(axis, object_origin) + offset,
+                    number_float_tolerance(fmax(fabs(offset), least_size))};
+}
+
+static void draw_point(section *job, size_t object, fpk_vec3 point, bool starts_contour) {
+    const fpk_vec3d from =
+        vec3d_subtract(job->opened->source.instances[object].origin, job->origin);
+    const double least_size = job->opened->origin_spacing;
+    const svg_point on_page = {page_coordinate(job->right, from, point, least_size),
+                               page_coordinate(job->down, from, point, least_size)};
+    svg_add_point(&job->drawing, on_page, starts_contour);
+}
+
+static size_t end_of_contour(const section *job, size_t first) {
+    size_t end = first + 1;
+    while (end < job->segment_count && job->segments[end].contour == job->segments[first].contour) {
+        end++;
+    }
+    return end;
+}
+
+/* The closed contours share one path, so that some can be the holes of others. Returns how many it
+ * drew. */
+static uint64_t draw_contours(section *job, size_t object, bool closed) {
+    uint64_t count = 0;
+    for (size_t first = 0, end = 0; first < job->segment_count; first = end) {
+        end = end_of_contour(job, first);
+        const fpk_vec3 start = job->segments[first].a;
+        const fpk_vec3 last = job->segments[end - 1].b;
+        if (closed != (start.x == last.x && start.y == last.y && start.z == last.z)) {
+            continue;
+        }
+        if (count++ == 0) {
+            svg_begin_path(&job->drawing, closed);
+        }
+        for (size_t i = first; i < end; i++) {
+            draw_point(job, object, job->segments[i].a, i == first);
+        }
+        if (closed) {
+            svg_close_contour(&job->drawing);
+        } else {
+            draw_point(job, object, last, false);
+        }
+    }
+    if (count > 0) {
+        svg_end_path(&job->drawing);
+    }
+    return count;
+}
+
+static void draw_object(section *job, size_t object) {
+    const model_instance *instance = &job->opened->source.instances[object];
+    if (job->object_count++ == 0) { /* viewers draw in floats too */
+        place_page(job, world_origin_near(job->opened, instance->origin));
+    }
+    svg_begin_group(&job->drawing, object, instance->name, object_color(object));
+    job->closed_count += draw_contours(job, object, true);
+    job->open_count += draw_contours(job, object, false);
+    svg_end_group(&job->drawing);
+}
+
+static fpk_status find_segments(section *job, fpk_vec3d origin) {
+    local_query local;
+    world_query_at(job->opened, origin, &local);
+    local.query.origin = (fpk_vec3d){0}; /* as the object's is in this scene */
+    const fpk_status status =
+        fpk_scene_section(job->scene, plane_relative_to(origin, job->plane), &local.query,
+                          job->segments, job->segment_capacity, &job->segment_count);
+    if (status != FPK_OK || job->segment_count <= job->segment_capacity) {
+        return status;
+    }
+    free(job->segments);
+    job->segment_capacity = 2 * job->segment_count;
+    job->segments = calloc(job->segment_capacity, sizeof *job->segments);
+    return job->segments ? find_segments(job, origin) : FPK_ERROR_OUT_OF_MEMORY;
+}
+
+static fpk_status cut_objects(section *job) {
+    const model *source = &job->opened->source;
+    fpk_status status = fpk_scene_create(&(fpk_scene_desc){0}, &job->scene);
+    fpk_object only = 0;
+    for (size_t i = 0; status == FPK_OK && i < source->instance_count; i++) {
+        progress_show("Cutting", (double)i / (double)source->instance_count);
+        const fpk_object_desc desc = world_object_desc(job->opened, i);
+        status = only ? fpk_scene_set_object(job->scene, only, &desc)
+                      : fpk_scene_add(job->scene, &desc, &only);
+        status = status == FPK_OK ? fpk_scene_commit(job->scene) : status;
+        status = status == FPK_OK ? find_segments(job, source->instances[i].origin) : status;
+        if (status == FPK_OK && job->segment_count > 0) {
+            draw_object(job, i);
+        }
+    }
+    fpk_scene_destroy(job->scene);
+    free(job->segments);
+    return status;
+}
+
+static void report_section(const options *chosen, const section *job, double scale) {
+    report out = report_begin(chosen->given[FLAG_JSON]);
+    report_text(&out, "output", chosen->output_path);
+    report_count(&out, "objects", job->object_count);
+    report_count(&out, "closed_contours", job->closed_count);
+    report_count(&out, "open_contours", job->open_count);
+    report_float(&out, "width", (float)(job->drawing.right - job->drawing.left));
+    report_float(&out, "height", (float)(job->drawing.bottom - job->drawing.top));
+    report_float(&out, "scale", (float)scale);
+    report_position(&out, "page_origin", world_position(job->opened, job->origin, (fpk_vec3){0}));
+    report_vector(&out, "page_x", vec3d_to_float(job->right));
+    report_vector(&out, "page_y", vec3d_to_float(job->down));
+    report_end(&out);
+}
+
+static bool write_section(const options *chosen, const section *job) {
+    const double scale =
+        chosen->given[FLAG_SCALE] ? chosen->scale : svg_fitting_scale(&job->drawing);
+    /* XML allows nothing after the drawing. */
+    const bool takes_standard_output = file_is_same(chosen->output_path, "/dev/stdout");
+    const char *problem = svg_write(&job->drawing, scale, chosen->output_path);
+    if (problem) {
+        return complain("cannot write %s: %s", chosen->output_path, problem);
+    }
+    if (job->object_count == 0) {
+        complain("warning: the plane cuts nothing; fastpick info gives the model's bounds");
+    }
+    if (!takes_standard_output) {
+        report_section(chosen, job, scale);
+    }
+    return true;
+}
+
+bool run_section(const options *chosen, const world *opened) {
+    section job = {.opened = opened, .plane = chosen->plane};
+    if (!chosen->given[FLAG_PLANE]) {
+        const model_aabb bounds = opened->source.world_bounds;
+        const fpk_vec3d center =
+            vec3d_add_scaled(bounds.min, 0.5, vec3d_subtract(bounds.max, bounds.min));
+        plane_through(center, vec3d_from_float(to_fpk(chosen->up)), &job.plane);
+    }
+    orient_page(&job, chosen->up);
+    place_page(&job, opened->source.origin);
+    const fpk_status status = cut_objects(&job);
+    const bool done = status == FPK_OK
+                          ? write_section(chosen, &job)
+                          : complain("cannot cut the model: %s", fpk_status_string(status));
+    svg_free(&job.drawing);
+    return done;
+}
