@@ -15,7 +15,7 @@ graphics_packages=(libgl1 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 bench_packages=(libbenchmark-dev libbullet-dev libfcl-dev)
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=("${core_packages[@]}" "${model_packages[@]}" "${graphics_packages[@]}"
-    "${bench_packages[@]}" libcriterion-dev libsdl2-dev gltfpack jq xvfb xauth xdotool)
+    "${bench_packages[@]}" libcriterion-dev libsdl2-dev draco gltfpack jq xvfb xauth xdotool)
 
 say() {
     echo "fastpick: $*" >&2

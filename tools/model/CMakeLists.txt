@@ -19,6 +19,9 @@ endif()
 target_compile_definitions(fastpick_model PUBLIC FASTPICK_HAS_MODEL)
 target_include_directories(fastpick_model SYSTEM PRIVATE ${jsmn_dir})
 target_link_libraries(fastpick_model PUBLIC fastpick_tool_support)
+if(FASTPICK_FUZZ)
+  target_compile_options(fastpick_model PRIVATE -fsanitize=fuzzer-no-link)
+endif()
 
 find_package(Iconv QUIET) # part of the C library, except on Windows
 if(TARGET Iconv::Iconv)

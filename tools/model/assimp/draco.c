@@ -9,6 +9,9 @@
 #include <string.h>
 
 #define JSON_SIZE 1024U /* bytes, padded with spaces */
+
+/* Assimp 5.2.5 loses the triangles if their indices are to have 32 bits, so 16 are asked for
+ * wherever they are enough. */
 #define MAX_SHORT_INDEXED_VERTICES 65536U
 
 static void write_json(const draco_request *request, char *json) {
@@ -26,7 +29,7 @@ static void write_json(const draco_request *request, char *json) {
         "{\"componentType\":5126,\"type\":\"VEC%zu\",\"count\":%zu},"
         "{\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%zu}],"
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu}],\"buffers\":[{\"byteLength\":%zu}]}",
-        request->index_count ? "\"indices\":2" : "\"mode\":0", semantic, request->position_id,
+        request->index_count ? "\"indices\":2" : "\"mode\":4", semantic, request->position_id,
         semantic, request->attribute_id, request->vertex_count, request->component_count,
         request->vertex_count, request->vertex_count > MAX_SHORT_INDEXED_VERTICES ? 5125 : 5123,
         request->index_count, request->size, request->size);
@@ -91,6 +94,11 @@ bool draco_decode(const draco_request *request, draco_result *result, model_erro
     const bool decoded = scene && scene->mNumMeshes == 1
                              ? copy_mesh(request, scene->mMeshes[0], result, error)
                              : model_fail(error, "Assimp says: %s", aiGetErrorString());
+    if (!scene && request->index_count && request->vertex_count > MAX_SHORT_INDEXED_VERTICES) {
+        model_fail(error,
+                   "Assimp fails on over %u vertices in a primitive; export it without Draco",
+                   MAX_SHORT_INDEXED_VERTICES);
+    }
     aiReleaseImport(scene);
     if (!decoded) {
         free(result->values);

@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+enum { GL_TRIANGLES = 4 };
+
 /* Draco divides integers by their unit only if its own header calls them normalized, which
  * encoders that quantize first leave out. */
 static void normalize(float *values, size_t count, double unit) {
@@ -28,6 +30,9 @@ static gltf_accessor decode_draco(gltf_document *document, const json_value *pri
     const json_value *ids = json_member(compression, "attributes");
     const json_value *index_source = gltf_follow(document, primitive, "indices", "accessors");
     const byte_span encoded = gltf_view_bytes(document, compression);
+    if (gltf_size(document, primitive, "mode", GL_TRIANGLES) != GL_TRIANGLES) {
+        gltf_fail(document, compression, "is supported only for lists of triangles");
+    }
     const draco_request request = {encoded.bytes,
                                    encoded.size,
                                    gltf_size(document, ids, "POSITION", 0),
