@@ -20,6 +20,8 @@ typedef struct welder {
     model_mesh *mesh;
     uint32_t *slots; /* a vertex's index plus 1, or 0 */
     size_t slot_count;
+    uint32_t
+        *welded; /* for each of the source's vertices, what its slot holds; saves the hashing */
 } welder;
 
 unsigned model_corner_count(fpk_topology topology) {
@@ -47,7 +49,8 @@ static bool is_same(const model_mesh *mesh, uint32_t index, const vertex *corner
     return memcmp(&known, corner, sizeof known) == 0;
 }
 
-static void add_corner(welder *set, const vertex *corner) {
+/* Returns its index plus 1. */
+static uint32_t find_or_add(welder *set, const vertex *corner) {
     model_mesh *mesh = set->mesh;
     size_t slot = hash_vertex(corner) % set->slot_count;
     while (set->slots[slot] && !is_same(mesh, set->slots[slot] - 1, corner)) {
@@ -61,7 +64,7 @@ static void add_corner(welder *set, const vertex *corner) {
         }
         set->slots[slot] = (uint32_t)++mesh->vertex_count;
     }
-    mesh->indices[mesh->index_count++] = set->slots[slot] - 1;
+    return set->slots[slot];
 }
 
 /* The unit vector, or zero if `v` is zero or not finite. */
@@ -88,18 +91,29 @@ static vec3s corner_normal(const mesh_source *source, size_t corner) {
     return fabsf(glms_vec3_dot(given, own)) > GRAZING_COSINE ? given : own;
 }
 
+static vertex make_vertex(const mesh_source *source, size_t corner, fpk_vec3d offset,
+                          bool with_surface) {
+    const uint32_t index = source->indices[corner];
+    vertex made = {.position = vec3d_to_float(vec3d_subtract(source->positions[index], offset))};
+    if (with_surface && source->topology == FPK_TRIANGLES) {
+        made.normal = to_fpk(corner_normal(source, corner));
+    }
+    if (with_surface && source->uvs) {
+        made.uv = source->uvs[index];
+    }
+    return made;
+}
+
 static void add_corners(welder *set, const mesh_source *source, fpk_vec3d offset) {
+    model_mesh *mesh = set->mesh;
+    const bool with_surface = mesh->normals != NULL;
     for (size_t i = 0; i < source->index_count; i++) {
-        const uint32_t index = source->indices[i];
-        const fpk_vec3d position = vec3d_subtract(source->positions[index], offset);
-        vertex corner = {.position = vec3d_to_float(position)};
-        if (set->mesh->normals && source->topology == FPK_TRIANGLES) {
-            corner.normal = to_fpk(corner_normal(source, i));
+        uint32_t *welded = &set->welded[source->indices[i]];
+        if (with_surface || !*welded) {
+            const vertex corner = make_vertex(source, i, offset, with_surface);
+            *welded = find_or_add(set, &corner);
         }
-        if (set->mesh->uvs && source->uvs) {
-            corner.uv = source->uvs[index];
-        }
-        add_corner(set, &corner);
+        mesh->indices[mesh->index_count++] = *welded - 1;
     }
 }
 
@@ -120,13 +134,15 @@ bool mesh_weld(const mesh_source *source, fpk_vec3d offset, model_content conten
         mesh->normals = calloc(room, sizeof *mesh->normals);
         mesh->uvs = calloc(room, sizeof *mesh->uvs);
     }
-    welder set = {mesh, calloc(2 * room, sizeof *set.slots), 2 * room};
-    const bool allocated = set.slots && mesh->indices && mesh->positions &&
+    welder set = {mesh, calloc(2 * room, sizeof *set.slots), 2 * room,
+                  calloc(source->vertex_count, sizeof *set.welded)};
+    const bool allocated = set.slots && set.welded && mesh->indices && mesh->positions &&
                            (content == MODEL_GEOMETRY || (mesh->normals && mesh->uvs));
     if (allocated) {
         add_corners(&set, source, offset);
     }
     free(set.slots);
+    free(set.welded);
     mesh->positions = shrink(mesh->positions, mesh->vertex_count * sizeof *mesh->positions);
     mesh->normals = shrink(mesh->normals, mesh->vertex_count * sizeof *mesh->normals);
     mesh->uvs = shrink(mesh->uvs, mesh->vertex_count * sizeof *mesh->uvs);
