@@ -51,7 +51,8 @@ static bool attach_bytes(gltf_document *document, const json_value *source,
                                                   element_size(accessor)
                                             : 0;
     if (!view.bytes || offset > view.size || length > view.size - offset) {
-        return gltf_fail(document, source, "reaches past the end of its buffer view");
+        gltf_fail(document, source, "reaches past the end of its buffer view");
+        return false;
     }
     accessor->bytes = view.bytes + offset;
     return !document->failed;

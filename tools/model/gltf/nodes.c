@@ -119,7 +119,7 @@ void gltf_visit_nodes(gltf_document *document, const json_value *roots, gltf_nod
     if (!roots) {
         visit_parentless(&walk);
     }
-    for (uint32_t i = 0; !document->failed && i < json_count(roots); i++) {
+    for (uint32_t i = 0; roots && !document->failed && i < roots->count; i++) {
         visit_subtree(&walk, gltf_resolve(document, &roots->items[i], "nodes"));
     }
 }
