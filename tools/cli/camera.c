@@ -9,25 +9,14 @@ vec3s camera_right_axis(vec3s up) {
     return fabsf(vec3_normalize(up).x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
 }
 
-/* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
- * right where it can. */
-static vec3s rotate_to_up_axis(vec3s direction, vec3s up) {
-    up = vec3_normalize(up);
-    const vec3s front = vec3_normalize(glms_vec3_cross(camera_right_axis(up), up));
-    const vec3s right = glms_vec3_cross(up, front);
-    return glms_vec3_add(
-        glms_vec3_add(glms_vec3_scale(right, direction.x), glms_vec3_scale(up, direction.y)),
-        glms_vec3_scale(front, direction.z));
-}
-
 static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     const float yaw = chosen->yaw * RADIANS_PER_DEGREE;
     const float pitch = chosen->pitch * RADIANS_PER_DEGREE;
-    const vec3s toward_eye = rotate_to_up_axis(view_orbit_direction(yaw, pitch), chosen->up);
+    const vec3s toward_eye = view_rotate_to_up(view_orbit_direction(yaw, pitch), chosen->up);
     /* The camera's own up, which unlike the world's is not parallel to a view from straight above.
      */
     pose->up =
-        rotate_to_up_axis(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
+        view_rotate_to_up(view_orbit_direction(yaw, pitch + 90 * RADIANS_PER_DEGREE), chosen->up);
     view_frame(pose, bounds, toward_eye, (float)chosen->width / (float)chosen->height);
     if (pose->orthographic) { /* coming closer would cut into the model */
         pose->fov_y = 2 * atanf(tanf(pose->fov_y / 2) / chosen->zoom);

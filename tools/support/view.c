@@ -29,6 +29,16 @@ vec3s view_orbit_direction(float yaw, float pitch) {
     return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
 }
 
+vec3s view_rotate_to_up(vec3s direction, vec3s up) {
+    up = vec3_normalize(up);
+    const vec3s hint = fabsf(up.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
+    const vec3s front = vec3_normalize(glms_vec3_cross(hint, up));
+    const vec3s right = glms_vec3_cross(up, front);
+    return glms_vec3_add(
+        glms_vec3_add(glms_vec3_scale(right, direction.x), glms_vec3_scale(up, direction.y)),
+        glms_vec3_scale(front, direction.z));
+}
+
 void view_frame(view *pose, fpk_box aabb, vec3s toward_eye, float aspect) {
     const axes frame = axes_toward(toward_eye, pose->up);
     const float slope = tanf(pose->fov_y / 2) / FRAME_MARGIN;

@@ -21,6 +21,10 @@ typedef struct view {
  * positive yaw goes towards +x, a positive pitch towards +y. Radians. */
 vec3s view_orbit_direction(float yaw, float pitch);
 
+/* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
+ * right where it can. */
+vec3s view_rotate_to_up(vec3s direction, vec3s up);
+
 /* Moves the eye along `toward_eye`, to where a viewport of that aspect (width over height)
  * shows all of the AABB with a small margin, and fits the planes. Set target, up, fov_y and
  * orthographic first. `toward_eye` points from the target to the eye. */
