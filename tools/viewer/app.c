@@ -4,6 +4,7 @@
 #include "failure.h"
 #include "journal.h"
 
+#include <float.h>
 #include <math.h>
 
 void app_start(struct app *app, struct screen screen) {
@@ -13,7 +14,9 @@ void app_start(struct app *app, struct screen screen) {
     const double build_seconds = viewer_scene_commit(&app->scene);
     app->initial_bounds =
         viewer_scene_bounds(&app->scene, app->scene.handles, app->scene.content_count);
-    app->orbit = (struct orbit){.yaw = options->yaw * RADIANS_PER_DEGREE,
+    app->ground = ground_under(app->initial_bounds, options->up, app_scene_size(app));
+    app->orbit = (struct orbit){.world_up = options->up,
+                                .yaw = options->yaw * RADIANS_PER_DEGREE,
                                 .pitch = options->pitch * RADIANS_PER_DEGREE,
                                 .orthographic = options->orthographic,
                                 .reversed_z = options->reversed_z};
@@ -46,11 +49,22 @@ float app_scene_size(const struct app *app) {
     return size > 0 ? size : 1;
 }
 
-fpk_box app_ground(const struct app *app) {
-    const vec3s center = aabb_center(app->initial_bounds);
-    const float half_side = app_scene_size(app);
-    return (fpk_box){{center.x - half_side, app->initial_bounds.min.y, center.z - half_side},
-                     {center.x + half_side, app->initial_bounds.min.y, center.z + half_side}};
+fpk_vec3d app_file_position(const struct app *app, vec3s point) {
+    const fpk_vec3d origin = app->scene.origin;
+    return (fpk_vec3d){origin.x + point.x, origin.y + point.y, origin.z + point.z};
+}
+
+/* Those of a float, and one more for each tenfold of the scene's size that it lies from zero. */
+int app_file_digits(const struct app *app) {
+    const fpk_vec3d origin = app->scene.origin;
+    const double sizes = hypot(hypot(origin.x, origin.y), origin.z) / app_scene_size(app);
+    return (int)fmin(FLOAT_DIGITS + ceil(log10(fmax(sizes, 1))), DBL_DECIMAL_DIG);
+}
+
+double app_section_coordinate(const struct app *app) {
+    const fpk_vec3d handle = app_file_position(app, section_handle(&app->section));
+    const double coordinates[] = {handle.x, handle.y, handle.z};
+    return coordinates[app->section.axis_index];
 }
 
 void app_animate(struct app *app, double seconds) {
@@ -73,7 +87,7 @@ void app_animate(struct app *app, double seconds) {
 static fpk_box visible_bounds(const struct app *app) {
     fpk_stats stats = {0};
     require(fpk_scene_get_stats(app->scene.pick_scene, &stats), "measure the scene");
-    fpk_box aabb = app_ground(app);
+    fpk_box aabb = ground_bounds(&app->ground);
     if (app->scene.hidden_count < app->scene.content_count) {
         aabb = aabb_grow(aabb_grow(aabb, stats.bounds.min), stats.bounds.max);
     }

@@ -4,6 +4,7 @@
 
 #include "edit_mode.h"
 #include "gizmo.h"
+#include "ground.h"
 #include "measure.h"
 #include "options.h"
 #include "region.h"
@@ -20,6 +21,7 @@ enum gesture {
 };
 
 #define NO_BVH_LEVEL (-1)
+#define FLOAT_DIGITS 7
 
 struct app {
     struct options options;
@@ -32,7 +34,8 @@ struct app {
     struct section section;
     struct measure measure;
     fpk_box initial_bounds; /* the scene's bounds at the start */
-    double commit_seconds;  /* of the last update that edited the scene */
+    struct ground ground;
+    double commit_seconds; /* of the last update that edited the scene */
 
     fpk_vec2 cursor;
     bool cursor_inside;
@@ -58,8 +61,13 @@ void app_animate(struct app *app, double seconds);
 /* Brings the scene, the camera, the gizmo and the hover up to date with the input so far. */
 void app_update(struct app *app);
 
-/* The square on which the grid lies. */
-fpk_box app_ground(const struct app *app);
 float app_scene_size(const struct app *app);
+
+/* A point of the scene in the model file's coordinates, as the HUD and the log give it. */
+fpk_vec3d app_file_position(const struct app *app, vec3s point);
+/* The significant digits that such a coordinate needs. */
+int app_file_digits(const struct app *app);
+/* Where the section plane crosses its axis, in those coordinates too. */
+double app_section_coordinate(const struct app *app);
 
 #endif

@@ -2,10 +2,12 @@
 #ifndef FASTPICK_VIEWER_DROP_H
 #define FASTPICK_VIEWER_DROP_H
 
+#include "ground.h"
 #include "selection.h"
 
-/* Moves each selected object down, the lowest first, until it meets another or the floor, which is
- * at that height. Returns the longest fall. */
-float drop_selection(struct selection *selection, struct viewer_scene *scene, float floor_height);
+/* Moves each selected object down, the lowest first, until it meets another or the ground.
+ * Returns the longest fall. */
+float drop_selection(struct selection *selection, struct viewer_scene *scene,
+                     const struct ground *ground);
 
 #endif

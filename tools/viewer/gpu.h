@@ -42,7 +42,9 @@ struct uniforms {
     float scale;
     float unused;
     float cut, lit, stroke, ids;
-    fpk_plane section; /* with `cut`, what is on its negative side is not drawn */
+    vec3s up;           /* of the world: faces that turn to it are lighter */
+    float alpha_cutoff; /* where the texture's alpha is less, nothing is drawn */
+    fpk_plane section;  /* with `cut`, what is on its negative side is not drawn */
 };
 
 enum gpu_buffer_kind {

@@ -11,16 +11,18 @@ static void add_dot(struct geometry *strokes, vec3s point, rgba color, float siz
     geometry_add_stroke(strokes, point, point, (struct pen){color, size, true});
 }
 
-/* The lines that cross the x axis, or the z axis. They fade towards the edge of a disc. */
-static void add_grid_lines(struct geometry *strokes, fpk_box ground, bool across_x) {
-    const vec3s center = aabb_center(ground);
-    const float radius = (ground.max.x - ground.min.x) / 2;
-    const float step = powf(10, floorf(log10f(radius / 6)));
-    const vec3s across = {{across_x ? 1 : 0, 0, across_x ? 0 : 1}};
-    const vec3s along = {{across.z, 0, across.x}};
-    const float phase = fmodf(glms_vec3_dot(center, across), 5 * step);
+/* The lines that cross one axis of the ground, at round numbers in the model's file. They fade
+ * towards the edge of a disc. */
+static void add_grid_lines(const struct app *app, vec3s across, vec3s along,
+                           struct geometry *strokes) {
+    const vec3s center = app->ground.center;
+    const float radius = app->ground.half_side;
+    const double step = pow(10, floor(log10(radius / 6.0)));
+    const fpk_vec3d in_file = app_file_position(app, center);
+    const double phase =
+        fmod(in_file.x * across.x + in_file.y * across.y + in_file.z * across.z, 5 * step);
     for (int line = -65; line <= 65; line++) {
-        const float offset = (float)line * step - phase;
+        const float offset = (float)(line * step - phase);
         if (fabsf(offset) < radius) {
             const float share = fabsf(offset) / radius;
             const float alpha = (line % 5 == 0 ? 90.0F : 42.0F) * (1 - share);
@@ -224,8 +226,8 @@ static void add_measure(const struct measure *measure, struct geometry *strokes)
 }
 
 size_t guides_build(const struct app *app, struct geometry *strokes) {
-    add_grid_lines(strokes, app_ground(app), true);
-    add_grid_lines(strokes, app_ground(app), false);
+    add_grid_lines(app, app->ground.right, app->ground.front, strokes);
+    add_grid_lines(app, app->ground.front, app->ground.right, strokes);
     const size_t bvh_aabb_count = app->bvh_level != NO_BVH_LEVEL ? add_bvh_level(app, strokes) : 0;
     add_selection_bounds(app, strokes);
     if (app->selection.hit.found) {

@@ -19,6 +19,9 @@ void import_read(const char *path, model *loaded) {
     if (loaded->loss_warning.message[0] != '\0') {
         warn("%s: %s", path, loaded->loss_warning.message);
     }
+    if (loaded->precision_warning.message[0] != '\0') {
+        warn("%s: %s", path, loaded->precision_warning.message);
+    }
 }
 
 static uint32_t add_mesh(struct viewer_scene *scene, const model_mesh *mesh) {
@@ -61,6 +64,7 @@ static rgba color_of(const model_mesh *mesh) {
 }
 
 void import_to_scene(struct viewer_scene *scene, model *loaded) {
+    scene->origin = loaded->origin;
     uint32_t *textures = allocate(loaded->texture_count, sizeof *textures);
     uint32_t fallback = PLAIN_TEXTURE;
     for (size_t i = 0; i < loaded->texture_count; i++) {

@@ -124,8 +124,7 @@ static void on_key_at_rest(struct app *app, const struct event *event) {
         toggle_measure(app);
         break;
     case 'g':
-        journal(app, "dropped %g",
-                drop_selection(&app->selection, &app->scene, app_ground(app).min.y));
+        journal(app, "dropped %g", drop_selection(&app->selection, &app->scene, &app->ground));
         break;
     case 'v':
     case 'n':

@@ -6,6 +6,7 @@
 #include "support/image.h"
 #include "support/parse.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 enum flag {
     FLAG_OBJECTS,
     FLAG_SIZE,
+    FLAG_UP,
     FLAG_ORBIT,
     FLAG_ORTHO,
     FLAG_REVERSED_Z,
@@ -34,6 +36,9 @@ static const flag_spec flags[] = {
                       .wanted = "a whole number from 1 to 1000000"},
     [FLAG_SIZE] = {"--size", .value = "WxH", .help = "of the window or the picture (1280x720)",
                    .wanted = SIZE_WANTED},
+    [FLAG_UP] = {"--up", .value = "AXIS",
+                 .help = "which way is up: y, z for most CAD files, or X,Y,Z (y)",
+                 .wanted = "x, y, z or a direction that is not zero, such as 0,0,1"},
     [FLAG_ORBIT] = {"--orbit", .value = "YAW,PITCH",
                     .help = "degrees around and above the scene (30,28)", .wanted = ORBIT_WANTED},
     [FLAG_ORTHO] = {"--ortho", .help = "start without perspective"},
@@ -76,6 +81,18 @@ struct reading {
     bool given[COUNT_OF(flags)];
 };
 
+static bool parse_up(const char *text, vec3s *up) {
+    const int axis = tolower((unsigned char)text[0]) - 'x';
+    *up = (vec3s){{0, 0, 0}};
+    if (axis >= 0 && axis < 3 && text[1] == '\0') {
+        up->raw[axis] = 1;
+    } else if (!parse_floats(text, up->raw, 3)) {
+        return false;
+    }
+    *up = vec3_normalize(*up);
+    return vec3_length(*up) > 0;
+}
+
 static bool take_flag(size_t which, const char *value, void *context) {
     struct reading *reading = context;
     struct options *set = &reading->set;
@@ -85,6 +102,8 @@ static bool take_flag(size_t which, const char *value, void *context) {
         return parse_whole(value, 1, 1000000, &set->objects);
     case FLAG_SIZE:
         return parse_size(value, &set->size[0], &set->size[1]);
+    case FLAG_UP:
+        return parse_up(value, &set->up);
     case FLAG_ORBIT:
         return parse_orbit(value, &set->yaw, &set->pitch);
     case FLAG_CLICK:
@@ -131,7 +150,8 @@ static bool check_whole(const struct options *set) {
 struct options options_parse(int count, char **arguments) {
     static const grammar rules = {"fastpick-viewer", flags,     COUNT_OF(flags),
                                   take_flag,         take_word, warn};
-    struct reading reading = {.set = {.size = {1280, 720}, .yaw = 30, .pitch = 28}};
+    struct reading reading = {
+        .set = {.size = {1280, 720}, .up = {{0, 1, 0}}, .yaw = 30, .pitch = 28}};
     if (!arguments_parse(&rules, count, arguments, &reading)) {
         exit(EXIT_USAGE);
     }

@@ -2,6 +2,8 @@
 #ifndef FASTPICK_VIEWER_OPTIONS_H
 #define FASTPICK_VIEWER_OPTIONS_H
 
+#include "support/vector.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -9,6 +11,7 @@ struct options {
     const char *model_path, *screenshot_path, *font_path, *keys; /* or NULL */
     int32_t objects;                                             /* 0 if not given */
     uint32_t size[2];
+    vec3s up;          /* of unit length */
     float yaw, pitch;  /* degrees */
     uint32_t click[2]; /* if `clicks` */
     int32_t scale;     /* percent; 0 if not given */

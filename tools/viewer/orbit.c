@@ -9,11 +9,11 @@
 #define RADIANS_PER_PIXEL 0.006F
 
 vec3s orbit_right(const struct orbit *orbit) {
-    return (vec3s){{cosf(orbit->yaw), 0, -sinf(orbit->yaw)}};
+    return view_rotate_to_up((vec3s){{cosf(orbit->yaw), 0, -sinf(orbit->yaw)}}, orbit->world_up);
 }
 
 vec3s orbit_back(const struct orbit *orbit) {
-    return view_orbit_direction(orbit->yaw, orbit->pitch);
+    return view_rotate_to_up(view_orbit_direction(orbit->yaw, orbit->pitch), orbit->world_up);
 }
 
 vec3s orbit_up(const struct orbit *orbit) {

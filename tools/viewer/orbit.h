@@ -1,4 +1,4 @@
-/* A camera that turns about a target, with +y up. */
+/* A camera that turns about a target. */
 #ifndef FASTPICK_VIEWER_ORBIT_H
 #define FASTPICK_VIEWER_ORBIT_H
 
@@ -9,6 +9,7 @@
 struct orbit {
     struct screen screen;
     vec3s target;
+    vec3s world_up;             /* the unit axis that the yaw turns about */
     float yaw, pitch, distance; /* radians, and world units */
     bool orthographic, reversed_z;
     view pose; /* this and the camera follow from the rest, at orbit_update */

@@ -97,6 +97,7 @@ static struct uniforms world_uniforms(const struct orbit *orbit) {
         .eye = orbit->orthographic ? glms_vec3_sub(pose->eye, pose->target) : pose->eye,
         .perspective = orbit->orthographic ? 0 : 1,
         .light = vec3_normalize(light),
+        .up = orbit->world_up,
         .near_depth = orbit->reversed_z ? 1 : 0,
         .half_screen = {(float)orbit->screen.width / 2, (float)orbit->screen.height / 2},
         .scale = orbit->screen.scale};

@@ -6,37 +6,45 @@
 
 #define HANDLE_RADIUS 12.0F /* logical pixels */
 
-static const struct {
-    const char *name;
-    vec3s direction;
-} steps[] = {{"", {{0, 0, 0}}}, {"y", {{0, 1, 0}}}, {"x", {{1, 0, 0}}}, {"z", {{0, 0, 1}}}};
+/* The axes in the order of the steps, for each axis that may be up. */
+static const unsigned axis_orders[3][3] = {{0, 1, 2}, {1, 0, 2}, {2, 0, 1}};
 
 vec3s section_handle(const struct section *section) {
     return glms_vec3_add(aabb_center(section->bounds),
                          glms_vec3_scale(section->axis, section->along));
 }
 
-float section_coordinate(const struct section *section) {
-    return glms_vec3_dot(section_handle(section), steps[section->step].direction);
+char section_axis_name(const struct section *section) {
+    return "xyz"[section->axis_index];
 }
 
-const char *section_axis_name(const struct section *section) {
-    return steps[section->step].name;
+static unsigned nearest_axis(vec3s direction) {
+    const vec3s size = glms_vec3_abs(direction);
+    if (size.y >= size.x && size.y >= size.z) {
+        return 1;
+    }
+    return size.z >= size.x ? 2 : 0;
 }
 
 /* The plane stays within reach of the content, so that its handle cannot be lost. */
 static void move_to(struct section *section, struct viewer_scene *scene, float along) {
     const float limit = aabb_diagonal(section->bounds) / 2;
     section->along = fminf(fmaxf(along, -limit), limit);
-    scene->is_cut = section->step != 0;
+    scene->is_cut = true;
     scene->section = (fpk_plane){to_fpk(glms_vec3_negate(section->axis)),
                                  glms_vec3_dot(section->axis, section_handle(section))};
 }
 
 void section_step(struct section *section, struct viewer_scene *scene, const struct orbit *orbit) {
-    section->step = (section->step + 1) % COUNT_OF(steps);
+    section->step = (section->step + 1) % 4;
+    if (section->step == 0) {
+        scene->is_cut = false;
+        return;
+    }
+    section->axis_index = axis_orders[nearest_axis(orbit->world_up)][section->step - 1];
     section->bounds = viewer_scene_bounds(scene, scene->handles, scene->content_count);
-    const vec3s direction = steps[section->step].direction;
+    vec3s direction = {{0, 0, 0}};
+    direction.raw[section->axis_index] = 1;
     section->axis =
         glms_vec3_scale(direction, glms_vec3_dot(direction, orbit_back(orbit)) < 0 ? -1 : 1);
     move_to(section, scene, 0);

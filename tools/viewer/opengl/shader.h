@@ -9,6 +9,7 @@ static const char shader_header[] = "#version 330 core\n"
                                     "    vec3 light; float near_depth;\n"
                                     "    vec2 half_screen; float scale, unused;\n"
                                     "    float cut, lit, stroke, ids;\n"
+                                    "    vec3 up; float alpha_cutoff;\n"
                                     "    vec4 section;\n"
                                     "};\n";
 
@@ -71,7 +72,8 @@ static const char fragment_shader[] =
     "        n = n - to_eye * (2.0 * min(dot(n, to_eye), 0.0));\n"
     "        float facing = dot(n, to_eye);\n"
     "        float gloss = pow(max(dot(n, normalize(light + to_eye)), 1e-4), 48.0);\n"
-    "        float shade = 0.40 + 0.10 * n.y + 0.20 * facing + 0.45 * max(dot(n, light), 0.0);\n"
+    "        float shade = 0.40 + 0.10 * dot(n, up) + 0.20 * facing +\n"
+    "                      0.45 * max(dot(n, light), 0.0);\n"
     "        result.rgb = result.rgb * shade + 0.12 * gloss;\n"
     "        rim = (1.0 - facing) * (1.0 - facing);\n"
     "    }\n"

@@ -1,0 +1,23 @@
+/* The level square under the scene: the grid lies on it, and objects drop to it. */
+#ifndef FASTPICK_VIEWER_GROUND_H
+#define FASTPICK_VIEWER_GROUND_H
+
+#include "support/aabb.h"
+
+struct ground {
+    vec3s center;
+    vec3s right, up, front; /* unit vectors; with +y up, they are x, y and z */
+    float half_side;
+};
+
+/* It touches the lowest corner of the AABB. */
+struct ground ground_under(fpk_box aabb, vec3s up, float half_side);
+
+/* From a space in which the ground is the plane y = 0, centred on the origin. */
+mat4s ground_transform(const struct ground *ground);
+/* An AABB's AABB in that space, so that its y is the height above the ground. */
+fpk_box ground_relative_bounds(const struct ground *ground, fpk_box aabb);
+/* The AABB of the square. */
+fpk_box ground_bounds(const struct ground *ground);
+
+#endif
