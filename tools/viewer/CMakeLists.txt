@@ -6,9 +6,9 @@ endif()
 function(fastpick_add_viewer target program back_end)
   file(GLOB back_end_sources CONFIGURE_DEPENDS ${back_end}/*.c)
   add_library(${target}_app STATIC
-    app.c canvas.c caps.c demo.c drop.c edit_mode.c element_strokes.c event_loop.c failure.c font.c
-    geometry.c gizmo.c ground.c guides.c hud.c import.c input.c journal.c keys.c measure.c
-    options.c orbit.c painter.c patterns.c region.c region_canvas.c screenshot.c
+    alpha_mask.c app.c canvas.c caps.c demo.c drop.c edit_mode.c element_strokes.c event_loop.c
+    failure.c font.c geometry.c gizmo.c ground.c guides.c hud.c import.c input.c journal.c keys.c
+    measure.c options.c orbit.c painter.c patterns.c region.c region_canvas.c screenshot.c
     section.c selection.c self_check.c shrink.c snap.c stb_font.c viewer.c viewer_scene.c
     ${back_end_sources})
   fastpick_strict(${target}_app)

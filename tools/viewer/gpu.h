@@ -43,7 +43,7 @@ struct uniforms {
     float unused;
     float cut, lit, stroke, ids;
     vec3s up;           /* of the world: faces that turn to it are lighter */
-    float alpha_cutoff; /* where the texture's alpha is less, nothing is drawn */
+    float alpha_cutoff; /* where the top mipmap's alpha is less, nothing is drawn */
     fpk_plane section;  /* with `cut`, what is on its negative side is not drawn */
 };
 
@@ -59,6 +59,9 @@ enum gpu_layer {
     GPU_FLAT         /* blends */
 };
 
+/* What a texture shows outside of UVs from 0 to 1. */
+enum gpu_wrap { GPU_REPEAT, GPU_CLAMP, GPU_MIRROR };
+
 /* Instances of a list of triangles. No face is culled. */
 struct gpu_draw {
     const struct gpu_buffer *vertices;
@@ -67,6 +70,7 @@ struct gpu_draw {
     const struct gpu_buffer *instances;
     uint32_t first_instance, instance_count;
     const struct gpu_texture *texture;
+    enum gpu_wrap wrap[2]; /* along u and v */
 };
 
 extern const char *const gpu_name;
@@ -81,7 +85,10 @@ void gpu_buffer_write(struct gpu *gpu, struct gpu_buffer *buffer, size_t offset,
                       size_t size);
 void gpu_buffer_destroy(struct gpu_buffer *buffer); /* NULL is ignored */
 
-/* With mipmaps; it repeats. One that is too large for the device is scaled down. */
+/* At 64 MiB, a texture of this side is within what Direct3D's feature level 10.1 promises. */
+#define GPU_SAFE_TEXTURE_SIDE 4096U
+
+/* With mipmaps. One that is too large for the device is scaled down. */
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const image *picture);
 void gpu_texture_destroy(struct gpu_texture *texture); /* NULL is ignored */
 

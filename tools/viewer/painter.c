@@ -72,10 +72,19 @@ static void draw_pass(struct painter *painter, const struct viewer_scene *scene,
         const struct object *object = &scene->objects[batch.first];
         if (object->pass == pass) {
             const struct prototype *prototype = &scene->prototypes[object->prototype];
-            gpu_draw(painter->gpu,
-                     &(struct gpu_draw){prototype->vertices, prototype->indices,
-                                        prototype->drawn_count, scene->instance_buffer, batch.first,
-                                        batch.count, scene->textures[object->texture]});
+            const struct sampling *sampling = &prototype->sampling;
+            if (sampling->alpha_cutoff != uniforms.alpha_cutoff) {
+                uniforms.alpha_cutoff = sampling->alpha_cutoff;
+                gpu_use(painter->gpu, &uniforms, GPU_SOLID);
+            }
+            gpu_draw(painter->gpu, &(struct gpu_draw){prototype->vertices,
+                                                      prototype->indices,
+                                                      prototype->drawn_count,
+                                                      scene->instance_buffer,
+                                                      batch.first,
+                                                      batch.count,
+                                                      scene->textures[object->texture].drawn,
+                                                      {sampling->wrap[0], sampling->wrap[1]}});
             painter->stats.draws++;
         }
     }
@@ -140,7 +149,7 @@ static void draw_caps(struct painter *painter, const struct app *app, struct uni
     painter->stats.uploaded += upload(painter->gpu, &painter->caps);
     uniforms.ids = 0; /* their IDs are in their colours */
     gpu_use(painter->gpu, &uniforms, GPU_SOLID);
-    draw_stream(painter, &painter->caps, app->scene.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, &painter->caps, app->scene.textures[PLAIN_TEXTURE].drawn);
 }
 
 static void draw_strokes(struct painter *painter, const struct app *app, struct stream *strokes,
@@ -148,7 +157,7 @@ static void draw_strokes(struct painter *painter, const struct app *app, struct 
     painter->stats.uploaded += upload(painter->gpu, strokes);
     uniforms.stroke = 1;
     gpu_use(painter->gpu, &uniforms, GPU_TRANSLUCENT);
-    draw_stream(painter, strokes, app->scene.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, strokes, app->scene.textures[PLAIN_TEXTURE].drawn);
 }
 
 static void draw_guides(struct painter *painter, const struct app *app, struct uniforms uniforms) {
@@ -168,7 +177,7 @@ void paint_frame(struct painter *painter, struct app *app) {
     canvas_rect(&canvas, (fpk_rect){0, 0, canvas.size.x, canvas.size.y}, COLOR_SKY, COLOR_GROUND);
     upload(painter->gpu, &painter->backdrop);
     use_pixels(painter->gpu, screen);
-    draw_stream(painter, &painter->backdrop, app->scene.textures[PLAIN_TEXTURE]);
+    draw_stream(painter, &painter->backdrop, app->scene.textures[PLAIN_TEXTURE].drawn);
 
     draw_pass(painter, &app->scene, PASS_SURFACES, with_section(uniforms, app));
     draw_caps(painter, app, uniforms);

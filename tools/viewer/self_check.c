@@ -1,5 +1,6 @@
 #include "self_check.h"
 
+#include "alpha_mask.h"
 #include "failure.h"
 
 #include <math.h>
@@ -9,6 +10,8 @@
 /* In pixels. A GPU moves each vertex to a grid of 1/256 pixel or finer, after rounding in float. */
 #define SILHOUETTE_WIDTH 0.125F
 #define FINEST_PROBE (1.0F / 1024)
+/* A GPU may filter a texture with weights of 8 bits, and round to 8 bits after each axis. */
+#define ALPHA_TOLERANCE (2.0F / 255)
 
 struct tally {
     size_t covered, on_silhouettes, ties, wrong;
@@ -65,6 +68,33 @@ static bool on_silhouette(const struct app *app, fpk_vec2 cursor, const fpk_hit 
     return false;
 }
 
+struct shifted_masks {
+    const struct viewer_scene *scene;
+    float least_margin;
+};
+
+static bool passes_shifted_mask(void *context, const fpk_hit *hit, size_t ray) {
+    (void)ray;
+    const struct shifted_masks *masks = context;
+    return alpha_mask_margin(masks->scene, hit) >= masks->least_margin;
+}
+
+/* Whether the ray gives the drawn object once the masks' holes are slightly larger, or smaller. */
+static bool on_edge_of_hole(const struct app *app, const fpk_ray *ray, uint32_t drawn) {
+    fpk_query query = drawn_query(app);
+    query.accept = passes_shifted_mask;
+    for (int side = -1; side <= 1 && app->scene.has_masks; side += 2) {
+        struct shifted_masks masks = {&app->scene, (float)side * ALPHA_TOLERANCE};
+        query.context = &masks;
+        fpk_hit hit;
+        require(fpk_scene_pick(app->scene.pick_scene, ray, &query, &hit), "pick");
+        if (id_of(&hit) == drawn) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Whether the drawn object is on the ray too, so near the picked one that a depth buffer cannot
  * tell them apart: faces that coincide, as they often do in CAD models. */
 static bool tied(const struct app *app, const fpk_ray *ray, const fpk_hit *hit, uint32_t drawn) {
@@ -114,7 +144,8 @@ static void check_row(const struct app *app, const image *ids, uint32_t y, const
         }
         if (tied(app, &row->rays[x], hit, drawn)) {
             tally->ties++;
-        } else if (on_silhouette(app, row->cursors[x], hit)) {
+        } else if (on_silhouette(app, row->cursors[x], hit) ||
+                   on_edge_of_hole(app, &row->rays[x], drawn)) {
             tally->on_silhouettes++;
         } else if (tally->wrong++ == 0) {
             tally->first_wrong[0] = x;

@@ -1,7 +1,9 @@
 #include "viewer_scene.h"
 
+#include "alpha_mask.h"
 #include "failure.h"
 #include "palette.h"
+#include "shrink.h"
 
 #include "support/clock.h"
 
@@ -32,11 +34,13 @@ void viewer_scene_free(struct viewer_scene *scene) {
         fpk_mesh_release(prototype->shape.mesh);
         free(prototype->positions);
         free(prototype->corners);
+        free(prototype->uvs);
         gpu_buffer_destroy(prototype->vertices);
         gpu_buffer_destroy(prototype->indices);
     }
     for (size_t i = 0; i < scene->texture_count; i++) {
-        gpu_texture_destroy(scene->textures[i]);
+        gpu_texture_destroy(scene->textures[i].drawn);
+        image_free(&scene->textures[i].mask);
     }
     for (size_t i = 0; i < scene->count; i++) {
         free(scene->objects[i].name);
@@ -53,9 +57,21 @@ void viewer_scene_free(struct viewer_scene *scene) {
 
 uint32_t viewer_scene_add_texture(struct viewer_scene *scene, const image *picture) {
     scene->textures = reserve(scene->textures, &scene->texture_capacity, scene->texture_count + 1,
-                              sizeof(struct gpu_texture *));
-    scene->textures[scene->texture_count] = gpu_texture_create(scene->gpu, picture);
+                              sizeof(struct texture));
+    scene->textures[scene->texture_count] =
+        (struct texture){.drawn = gpu_texture_create(scene->gpu, picture)};
     return (uint32_t)scene->texture_count++;
+}
+
+uint32_t viewer_scene_add_mask(struct viewer_scene *scene, const image *picture) {
+    image mask = shrink_to_fit(picture, GPU_SAFE_TEXTURE_SIDE);
+    if (mask.pixels == NULL) {
+        mask = *picture;
+        mask.pixels = duplicate(picture->pixels, (size_t)picture->width * picture->height, 4);
+    }
+    const uint32_t texture = viewer_scene_add_texture(scene, &mask);
+    scene->textures[texture].mask = mask;
+    return texture;
 }
 
 static uint32_t add_prototype(struct viewer_scene *scene, struct prototype prototype,
@@ -137,6 +153,13 @@ uint32_t viewer_scene_add_shape(struct viewer_scene *scene, fpk_shape shape, uin
     return add_prototype(scene, prototype, &drawn);
 }
 
+void viewer_scene_set_sampling(struct viewer_scene *scene, uint32_t prototype,
+                               struct sampling sampling, fpk_vec2 *uvs) {
+    scene->prototypes[prototype].sampling = sampling;
+    scene->prototypes[prototype].uvs = uvs;
+    scene->has_masks |= sampling.alpha_cutoff > 0;
+}
+
 void viewer_scene_add_object(struct viewer_scene *scene, const struct placement *placement) {
     const size_t index = scene->count++;
     scene->objects =
@@ -203,14 +226,22 @@ static void add_to_batch(struct viewer_scene *scene, size_t index) {
     scene->batches[scene->batch_count - 1].count++;
 }
 
+static uint8_t layer_of(const struct viewer_scene *scene, size_t index, enum object_state state) {
+    if (scene->objects[index].pass == PASS_GIZMO) {
+        return GIZMO_LAYER;
+    }
+    if (viewer_scene_prototype(scene, index)->sampling.alpha_cutoff > 0) {
+        return state == STATE_LOCKED ? LOCKED_MASKED_LAYER : MASKED_LAYER;
+    }
+    return state == STATE_LOCKED ? LOCKED_LAYER : PLAIN_LAYER;
+}
+
 static void add_to_scene(struct viewer_scene *scene, size_t index) {
     fpk_object_desc desc = viewer_scene_prototype(scene, index)->shape;
     desc.transform = scene->instances[index].transform.raw[0];
     desc.user_data = index;
-    if (scene->objects[index].pass == PASS_GIZMO) {
-        desc.layer = GIZMO_LAYER;
-        desc.priority = 1;
-    }
+    desc.layer = layer_of(scene, index, STATE_NORMAL);
+    desc.priority = desc.layer == GIZMO_LAYER ? 1 : 0;
     require(fpk_scene_add(scene->pick_scene, &desc, &scene->handles[index]), "add an object");
 }
 
@@ -281,8 +312,8 @@ void viewer_scene_set_state(struct viewer_scene *scene, size_t index, enum objec
     require(fpk_scene_get_object(scene->pick_scene, scene->handles[index], &desc),
             "look up an object");
     desc.hidden = state == STATE_HIDDEN;
+    desc.layer = layer_of(scene, index, state);
     if (object->pass != PASS_GIZMO) {
-        desc.layer = state == STATE_LOCKED ? LOCKED_LAYER : 0;
         scene->hidden_count += (size_t)(desc.hidden - (object->state == STATE_HIDDEN));
         scene->locked_count += (size_t)((state == STATE_LOCKED) - (object->state == STATE_LOCKED));
     }
@@ -318,12 +349,15 @@ double viewer_scene_commit(struct viewer_scene *scene) {
 }
 
 fpk_query content_query(const struct viewer_scene *scene) {
-    return (fpk_query){.ignore_layers = 1U << GIZMO_LAYER,
+    const uint32_t locked_layers = 1U << LOCKED_LAYER | 1U << LOCKED_MASKED_LAYER;
+    fpk_query query = {.ignore_layers = 1U << GIZMO_LAYER,
                        .clip_planes = &scene->section,
                        .clip_plane_count = scene->is_cut ? 1 : 0,
                        .jobs = scene->jobs,
-                       .blocking_layers = scene->locked_count > 0 ? 1U << LOCKED_LAYER : 0,
+                       .blocking_layers = scene->locked_count > 0 ? locked_layers : 0,
                        .cap_sections = scene->is_cut};
+    alpha_mask_apply(scene, &query);
+    return query;
 }
 
 size_t viewer_scene_upload(struct viewer_scene *scene) {

@@ -9,9 +9,21 @@
 #include <fastpick/fastpick.h>
 
 #define PLAIN_TEXTURE 0U /* white */
-#define GIZMO_LAYER 1U
-#define LOCKED_LAYER 2U
 #define INSTANCES_PER_BLOCK 64U
+
+/* A query names layers, so there is one for each kind of object that it tells apart. */
+enum layer { PLAIN_LAYER, GIZMO_LAYER, LOCKED_LAYER, MASKED_LAYER, LOCKED_MASKED_LAYER };
+
+struct texture {
+    struct gpu_texture *drawn;
+    image mask; /* the same picture, kept for picks if its alpha makes holes; else zeroed */
+};
+
+/* How a prototype reads its objects' texture. */
+struct sampling {
+    enum gpu_wrap wrap[2]; /* along u and v */
+    float alpha_cutoff;    /* a hole is where the texture's alpha is less; 0 if there are none */
+};
 
 /* A mesh or an analytic shape that objects share, with its GPU buffers. */
 struct prototype {
@@ -20,6 +32,8 @@ struct prototype {
     fpk_vec3 *positions; /* a mesh's vertices, kept to outline the picked primitive */
     uint32_t *corners;
     size_t index_count; /* of the corners */
+    struct sampling sampling;
+    fpk_vec2 *uvs; /* of the vertices, if the texture is a mask; else NULL */
     /* How far inside a sphere or capsule its drawn triangles lie, as a fraction of its radius. */
     float tessellation_error;
     struct gpu_buffer *vertices, *indices;
@@ -54,7 +68,7 @@ struct viewer_scene {
     fpk_vec3d origin; /* where the scene's zero is in the model's file; floats serve from there */
     struct prototype *prototypes;
     size_t prototype_count, prototype_capacity;
-    struct gpu_texture **textures;
+    struct texture *textures;
     size_t texture_count, texture_capacity;
     struct batch *batches;
     size_t batch_count, batch_capacity;
@@ -67,6 +81,7 @@ struct viewer_scene {
     size_t content_count;              /* the gizmo's parts come after these */
     size_t hidden_count, locked_count; /* of the content */
 
+    bool has_masks; /* some prototype has an alpha_cutoff */
     bool is_cut;
     fpk_plane section; /* with a unit normal; it cuts the picture and every query alike */
 
@@ -80,12 +95,20 @@ void viewer_scene_free(struct viewer_scene *scene);
 
 /* These return the index of the new texture or prototype. Those that take a geometry free it. */
 uint32_t viewer_scene_add_texture(struct viewer_scene *scene, const image *picture);
+/* A texture whose alpha makes holes. It is scaled down here if some device might do so, so that
+ * picks and the GPU read the same texels. */
+uint32_t viewer_scene_add_mask(struct viewer_scene *scene, const image *picture);
 uint32_t viewer_scene_add_mesh(struct viewer_scene *scene, struct geometry *surface);
 uint32_t viewer_scene_add_strokes(struct viewer_scene *scene, fpk_topology topology,
                                   const fpk_vec3 *positions, size_t vertex_count,
                                   const uint32_t *indices, size_t index_count);
 /* A box, sphere or capsule from -1 to 1 on y. The round ones have `segments` around. */
 uint32_t viewer_scene_add_shape(struct viewer_scene *scene, fpk_shape shape, uint32_t segments);
+
+/* Until this call, a prototype repeats its texture and has no holes. `uvs` is NULL unless its
+ * objects' texture is a mask; the scene frees it. */
+void viewer_scene_set_sampling(struct viewer_scene *scene, uint32_t prototype,
+                               struct sampling sampling, fpk_vec2 *uvs);
 
 struct placement {
     const char *name;
@@ -114,7 +137,8 @@ double viewer_scene_commit(struct viewer_scene *scene);
 /* Sends the GPU the instances that have changed, and returns their size in bytes. */
 size_t viewer_scene_upload(struct viewer_scene *scene);
 
-/* A query that ignores the gizmo, and heeds the locks and the section. It points into the scene. */
+/* A query that ignores the gizmo, and heeds the locks, the section and the masks. It points into
+ * the scene. */
 fpk_query content_query(const struct viewer_scene *scene);
 
 #endif

@@ -35,7 +35,8 @@ static void draw_texture(struct gpu *gpu, const struct gpu_texture *texture, ima
     struct gpu_buffer *instances = gpu_buffer_create(gpu, GPU_VERTICES, &plain, sizeof plain);
     gpu_begin(gpu, frame->width, frame->height, false);
     gpu_use(gpu, &(struct uniforms){.view_projection = glms_mat4_identity()}, GPU_FLAT);
-    gpu_draw(gpu, &(struct gpu_draw){vertices, NULL, 3, instances, 0, 1, texture});
+    gpu_draw(gpu, &(struct gpu_draw){
+                      vertices, NULL, 3, instances, 0, 1, texture, {GPU_REPEAT, GPU_REPEAT}});
     EXPECT(gpu_read(gpu, frame));
     gpu_buffer_destroy(vertices);
     gpu_buffer_destroy(instances);

@@ -71,21 +71,31 @@ static ID3D11PixelShader *create_pixel_shader(struct device *device,
 }
 
 static void set_up_pixel_shaders(struct pipeline *pipeline, struct device *device) {
-    static const D3D_SHADER_MACRO cut[] = {{"CUT", "1"}, {NULL, NULL}};
+    static const D3D_SHADER_MACRO discards[] = {{"DISCARDS", "1"}, {NULL, NULL}};
     pipeline->pixel_shaders[0] = create_pixel_shader(device, NULL);
-    pipeline->pixel_shaders[1] = create_pixel_shader(device, cut);
-    const D3D11_SAMPLER_DESC trilinear = {.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
-                                          .AddressU = D3D11_TEXTURE_ADDRESS_WRAP,
-                                          .AddressV = D3D11_TEXTURE_ADDRESS_WRAP,
-                                          .AddressW = D3D11_TEXTURE_ADDRESS_WRAP,
-                                          .ComparisonFunc = D3D11_COMPARISON_NEVER,
-                                          .MaxLOD = D3D11_FLOAT32_MAX};
-    ID3D11SamplerState *sampler = NULL;
-    device_check(device, ID3D11Device_CreateSamplerState(device->handle, &trilinear, &sampler),
-                 "make a sampler");
+    pipeline->pixel_shaders[1] = create_pixel_shader(device, discards);
     ID3D11DeviceContext_PSSetConstantBuffers(device->context, 0, 1, &pipeline->uniforms);
-    ID3D11DeviceContext_PSSetSamplers(device->context, 0, 1, &sampler);
-    release(sampler);
+}
+
+static void create_samplers(struct pipeline *pipeline, struct device *device) {
+    static const D3D11_TEXTURE_ADDRESS_MODE modes[WRAPS] = {
+        [GPU_REPEAT] = D3D11_TEXTURE_ADDRESS_WRAP,
+        [GPU_CLAMP] = D3D11_TEXTURE_ADDRESS_CLAMP,
+        [GPU_MIRROR] = D3D11_TEXTURE_ADDRESS_MIRROR};
+    for (int u = 0; u < WRAPS; u++) {
+        for (int v = 0; v < WRAPS; v++) {
+            const D3D11_SAMPLER_DESC trilinear = {.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
+                                                  .AddressU = modes[u],
+                                                  .AddressV = modes[v],
+                                                  .AddressW = D3D11_TEXTURE_ADDRESS_WRAP,
+                                                  .ComparisonFunc = D3D11_COMPARISON_NEVER,
+                                                  .MaxLOD = D3D11_FLOAT32_MAX};
+            device_check(device,
+                         ID3D11Device_CreateSamplerState(device->handle, &trilinear,
+                                                         &pipeline->samplers[u][v]),
+                         "make a sampler");
+        }
+    }
 }
 
 static void create_states(struct pipeline *pipeline, struct device *device) {
@@ -133,6 +143,7 @@ void pipeline_create(struct pipeline *pipeline, struct device *device) {
                  "make a buffer");
     bind_vertex_shader(pipeline, device);
     set_up_pixel_shaders(pipeline, device);
+    create_samplers(pipeline, device);
     create_states(pipeline, device);
 }
 
@@ -140,6 +151,11 @@ void pipeline_release(const struct pipeline *pipeline) {
     for (int layer = 0; layer < LAYERS; layer++) {
         release(pipeline->depth_states[0][layer]);
         release(pipeline->depth_states[1][layer]);
+    }
+    for (int u = 0; u < WRAPS; u++) {
+        for (int v = 0; v < WRAPS; v++) {
+            release(pipeline->samplers[u][v]);
+        }
     }
     release(pipeline->pixel_shaders[0]);
     release(pipeline->pixel_shaders[1]);
@@ -151,7 +167,8 @@ void pipeline_use(const struct pipeline *pipeline, struct device *device,
                   const struct uniforms *uniforms, enum gpu_layer layer) {
     ID3D11DeviceContext *context = device->context;
     device_replace_contents(device, pipeline->uniforms, uniforms, sizeof *uniforms);
-    ID3D11DeviceContext_PSSetShader(context, pipeline->pixel_shaders[uniforms->cut > 0], NULL, 0);
+    const bool discards = uniforms->cut > 0 || uniforms->alpha_cutoff > 0;
+    ID3D11DeviceContext_PSSetShader(context, pipeline->pixel_shaders[discards], NULL, 0);
     ID3D11DeviceContext_OMSetBlendState(context, layer == GPU_SOLID ? NULL : pipeline->blend, NULL,
                                         UINT_MAX);
     ID3D11DeviceContext_OMSetDepthStencilState(

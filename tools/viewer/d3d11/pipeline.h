@@ -5,12 +5,13 @@
 #include "device.h"
 #include "gpu.h"
 
-enum { LAYERS = GPU_FLAT + 1 };
+enum { LAYERS = GPU_FLAT + 1, WRAPS = GPU_MIRROR + 1 };
 
 /* The context holds the vertex shader, the layout and the states that never change. */
 struct pipeline {
     ID3D11Buffer *uniforms;
-    ID3D11PixelShader *pixel_shaders[2]; /* [cut], since to write depth turns the early test off */
+    ID3D11PixelShader *pixel_shaders[2]; /* [discards], which turns the early depth test off */
+    ID3D11SamplerState *samplers[WRAPS][WRAPS]; /* [along u][along v] */
     ID3D11BlendState *blend;
     ID3D11DepthStencilState *depth_states[2][LAYERS]; /* [reversed Z][layer] */
 };

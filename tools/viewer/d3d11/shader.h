@@ -1,8 +1,8 @@
 /* The viewer's one shader, in HLSL. opengl/shader.h says the same in GLSL, with the reasons.
  *
  * It keeps to what Wine 8's compiler gets right: no loops, early returns, functions or `?:`. That
- * has no `discard` either, so with CUT defined a pixel that is cut away takes the far depth, and
- * fails the depth test. */
+ * has no `discard` either, so with DISCARDS defined a pixel that is cut away or in a hole takes the
+ * far depth, and fails the depth test. */
 #ifndef FASTPICK_VIEWER_D3D11_SHADER_H
 #define FASTPICK_VIEWER_D3D11_SHADER_H
 
@@ -34,7 +34,7 @@ static const char shader_source[] =
     "};\n"
     "struct pixel {\n"
     "    float4 color : SV_Target;\n"
-    "#ifdef CUT\n"
+    "#ifdef DISCARDS\n"
     "    float depth : SV_Depth;\n"
     "#endif\n"
     "};\n"
@@ -54,7 +54,7 @@ static const char shader_source[] =
     "    }\n"
     "    if (v.tint.r < 0.5) { p = float4(2.0, 2.0, 2.0, 1.0); }\n"
     "    f.clip = p;\n"
-    "    f.kept_z_w = float3(dot(section.xyz, world) + section.w, p.z, p.w);\n"
+    "    f.kept_z_w = float3(cut * (dot(section.xyz, world) + section.w), p.z, p.w);\n"
     "    float3 n = cross(v.y, v.z) * v.normal.x + cross(v.z, v.x) * v.normal.y +\n"
     "               cross(v.x, v.y) * v.normal.z;\n"
     "    if (dot(v.x, cross(v.y, v.z)) < 0.0) { n = -n; }\n"
@@ -86,9 +86,11 @@ static const char shader_source[] =
     "    if (ids > 0.5) { result = f.id; }\n"
     "    pixel written;\n"
     "    written.color = result;\n"
-    "#ifdef CUT\n"
+    "#ifdef DISCARDS\n"
     "    float depth = f.kept_z_w.y / f.kept_z_w.z;\n"
     "    if (f.kept_z_w.x < 0.0) { depth = 1.0 - near_depth; }\n"
+    "    float alpha = picture.SampleLevel(trilinear, f.uv, 0.0).a;\n"
+    "    if (alpha < alpha_cutoff) { depth = 1.0 - near_depth; }\n"
     "    written.depth = depth;\n"
     "#endif\n"
     "    return written;\n"

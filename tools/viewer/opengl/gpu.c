@@ -248,6 +248,11 @@ void gpu_draw(struct gpu *gpu, const struct gpu_draw *draw) {
     point_attributes(VERTEX_ATTRIBUTES, COUNT_OF(attributes), draw->instances,
                      sizeof(struct instance), draw->first_instance);
     glBindTexture(GL_TEXTURE_2D, draw->texture->name);
+    static const GLint wraps[] = {[GPU_REPEAT] = GL_REPEAT,
+                                  [GPU_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [GPU_MIRROR] = GL_MIRRORED_REPEAT};
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[draw->wrap[0]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[draw->wrap[1]]);
     const GLsizei count = (GLsizei)draw->count;
     const GLsizei instances = (GLsizei)draw->instance_count;
     if (draw->indices == NULL) {

@@ -81,6 +81,8 @@ static const char fragment_shader[] =
     "    result.rgb = mix(result.rgb, v_highlight.rgb * glow, v_highlight.a);\n"
     "    if (ids > 0.5) { result = v_id; }\n"
     "    if (v_kept < 0.0) { discard; }\n"
+    /* A mask is read without mipmaps, as alpha_mask.c reads it for picks. */
+    "    if (alpha_cutoff > 0.0 && textureLod(picture, v_uv, 0.0).a < alpha_cutoff) { discard; }\n"
     "}\n";
 
 #endif
