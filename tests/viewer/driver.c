@@ -60,13 +60,20 @@ bool viewer_is_wine(void) {
     return file_has_extension(viewer_path(), ".exe");
 }
 
-/* Under Wine, a start just after the last test's viewer was killed may end with no answer. */
-void need_models(void) {
-    struct outcome outcome = viewer_run(WORDS("absent.obj"));
-    if (viewer_is_wine() && strstr(outcome.output, "absent.obj") == NULL) {
-        outcome = viewer_run(WORDS("absent.obj"));
+void skip_under_wine(void) {
+    if (viewer_is_wine()) {
+        cr_skip_test("the OpenGL viewer runs the same code");
     }
-    cr_assert_not_null(strstr(outcome.output, "absent.obj"), "no answer: %s", outcome.output);
+}
+
+/* Under Wine, a start just after the last test's viewer was killed may end with no answer. */
+void need_assimp(void) {
+    cr_assert_null(file_replace("probe.obj", "# no geometry\n", 14));
+    struct outcome outcome = viewer_run(WORDS("probe.obj"));
+    if (viewer_is_wine() && strstr(outcome.output, "probe.obj") == NULL) {
+        outcome = viewer_run(WORDS("probe.obj"));
+    }
+    cr_assert_not_null(strstr(outcome.output, "probe.obj"), "no answer: %s", outcome.output);
     if (strstr(outcome.output, "no Assimp") != NULL) {
         cr_skip_test("this viewer has no Assimp");
     }

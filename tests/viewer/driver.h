@@ -17,8 +17,10 @@ void driver_tear_down(void);
 #define VIEWER_SUITE(name) TestSuite(name, .init = driver_set_up, .fini = driver_tear_down)
 
 bool viewer_is_wine(void);
+/* For a test of code that both back ends share, since a window under Wine takes seconds. */
+void skip_under_wine(void);
 /* Skips the test if this viewer has no Assimp. */
-void need_models(void);
+void need_assimp(void);
 
 struct outcome {
     int status;

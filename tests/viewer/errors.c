@@ -22,6 +22,8 @@ Test(errors, in_the_arguments_are_named) {
     expect_refusal(WORDS("--size", "640"), 2, "--size needs a width and a height");
     expect_refusal(WORDS("--size=20000x10"), 2, "16384");
     expect_refusal(WORDS("--orbit", "0,91"), 2, "a pitch from -90 to 90");
+    expect_refusal(WORDS("--up", "0,0,0"), 2, "--up needs x, y, z or a direction that is not zero");
+    expect_refusal(WORDS("--up", "zz"), 2, "--up needs");
     expect_refusal(WORDS("--log=1"), 2, "--log takes no value");
     expect_refusal(WORDS("--objects", "0"), 2, "from 1 to");
     expect_refusal(WORDS("--keys", "c1"), 2, "--keys needs letters");

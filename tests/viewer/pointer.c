@@ -73,6 +73,12 @@ void expect_point(const char *line, const char *after, double x, double y, doubl
               "%s is not %g %g %g", line, x, y, z);
 }
 
+void expect_number(const char *start, double wanted, double tolerance) {
+    double number = 0;
+    read_numbers(viewer_expect(start), "", &number, 1);
+    cr_expect(fabs(number - wanted) <= tolerance, "%s %.12g is not %.12g", start, number, wanted);
+}
+
 void expect_name(const char *line, const char *name) {
     cr_expect_not_null(strstr(line, name), "%s is not %s", line, name);
 }

@@ -22,6 +22,8 @@ void drag(int button, struct spot from, struct spot to);
 /* Checks the three numbers that follow `after` in the line. */
 void expect_point(const char *line, const char *after, double x, double y, double z,
                   double tolerance);
+/* Waits for a line that starts so, and checks the number that follows. */
+void expect_number(const char *start, double wanted, double tolerance);
 void expect_name(const char *line, const char *name);
 
 #endif

@@ -61,7 +61,6 @@ Test(self_check, agrees_on_thousands_of_objects_from_below) {
 }
 
 Test(self_check, agrees_on_a_real_model) {
-    need_models();
     const char *engine = MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
     expect_agreement(WORDS(engine, "--self-check", "--size", "480x360"));
 }

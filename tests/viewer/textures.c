@@ -1,4 +1,5 @@
 #include "card.h"
+#include "gltf.h"
 
 #include "support/file.h"
 
@@ -81,19 +82,6 @@ static void save_material(void) {
     write_text(FOLDER "/카드 1.mtl", "newmtl paper\r\nKd 1.0 1.0 1.0\r\nmap_Kd 무늬 1.PNG\r\n");
 }
 
-static void save_texture(void) {
-    enum { SIDE = 254 }; /* not a power of two */
-    static const uint8_t colors[4][4] = {
-        {255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 0, 255}};
-    image texture;
-    cr_assert_null(image_create(SIDE, SIDE, &texture));
-    for (size_t i = 0; i < SIDE * SIDE; i++) {
-        memcpy(texture.pixels + 4 * i, colors[i / SIDE * 2 / SIDE * 2 + i % SIDE * 2 / SIDE], 4);
-    }
-    cr_assert_null(image_write_png(FOLDER "/무늬 1.PNG", &texture));
-    image_free(&texture);
-}
-
 static image screenshot_of(const char *path, const char *warning) {
     return screenshot(WORDS(path, "--size", "200x200", FRONT_VIEW), warning);
 }
@@ -101,17 +89,17 @@ static image screenshot_of(const char *path, const char *warning) {
 static const struct card whole_picture = {100, 100, 100};
 
 Test(textures, come_from_a_model_as_people_save_it) {
-    need_models();
+    need_assimp();
     save_model();
     save_material();
-    save_texture();
+    save_card_texture(FOLDER "/무늬 1.PNG");
     image picture = screenshot_of(FOLDER "/카드 1.OBJ", NULL);
     expect_upright_card(&picture);
     image_free(&picture);
 }
 
 Test(textures, that_are_missing_get_a_warning_and_checks) {
-    need_models();
+    need_assimp();
     save_model();
     save_material();
     image picture = screenshot_of(FOLDER "/카드 1.OBJ", "무늬 1.PNG");
@@ -120,7 +108,7 @@ Test(textures, that_are_missing_get_a_warning_and_checks) {
 }
 
 Test(textures, are_plain_without_a_material_file) {
-    need_models();
+    need_assimp();
     save_model();
     image picture = screenshot_of(FOLDER "/카드 1.OBJ", NULL);
     cr_expect_leq(contrast(&picture, whole_picture, 0.5), 3);
@@ -130,7 +118,6 @@ Test(textures, are_plain_without_a_material_file) {
 
 /* Its logo has a blue sky over a green hill. */
 Test(textures, may_be_embedded) {
-    need_models();
     image picture = screenshot_of(MODELS "/glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", NULL);
     const uint8_t *sky = pixel_at(&picture, card_spot(whole_picture, 0, 0.45));
     const uint8_t *hill = pixel_at(&picture, card_spot(whole_picture, 0, -0.45));

@@ -104,27 +104,25 @@ Test(tools, the_section_is_outlined_where_it_cuts) {
     viewer_quit();
 }
 
-static double drop(void) {
-    double fall = 0;
+static void expect_drop(double fall, double tolerance) {
     xdotool("key g");
-    read_numbers(viewer_expect("dropped"), "", &fall, 1);
-    return fall;
+    expect_number("dropped", fall, tolerance);
 }
 
 /* The card alone stands on the floor. */
 Test(tools, a_lifted_object_drops_back_to_the_floor_and_stays) {
     const struct card card = start_in_front("1");
-    cr_expect_eq(drop(), 0);
+    expect_drop(0, 0);
     expect_name(click(card_spot(card, -0.6, -0.6)), "card 1");
     drag(1, card_spot(card, 0, 0), card_spot(card, 0, 0.5));
-    cr_expect_float_eq(drop(), 0.5, 2 / card.unit);
-    cr_expect_float_eq(drop(), 0, 1e-4);
+    expect_drop(0.5, 2 / card.unit);
+    expect_drop(0, 1e-4);
     viewer_quit();
 }
 
 /* Two slanted quads float 1 and 3 above a third, and the upper is first in the file. */
 Test(tools, dropped_objects_land_on_each_other_from_the_lowest_up) {
-    need_models();
+    need_assimp();
     FILE *file = fopen("stack.obj", "w");
     cr_assert_not_null(file);
     const int heights[] = {3, 1, 0};
@@ -137,8 +135,8 @@ Test(tools, dropped_objects_land_on_each_other_from_the_lowest_up) {
     viewer_start(WORDS("stack.obj", "--orbit", "0,0", "--no-hud", "--size", "400x400"));
     drag(1, (struct spot){2, 2}, (struct spot){397, 397});
     cr_expect_str_eq(viewer_expect("selected "), "3");
-    cr_expect_float_eq(drop(), 3, 1e-3);
-    cr_expect_float_eq(drop(), 0, 1e-3);
+    expect_drop(3, 1e-3);
+    expect_drop(0, 1e-3);
     viewer_quit();
 }
 

@@ -6,11 +6,11 @@ endif()
 function(fastpick_add_viewer target program back_end)
   file(GLOB back_end_sources CONFIGURE_DEPENDS ${back_end}/*.c)
   add_library(${target}_app STATIC
-    alpha_mask.c app.c canvas.c caps.c demo.c drop.c edit_mode.c element_strokes.c event_loop.c
-    failure.c font.c geometry.c gizmo.c ground.c guides.c hud.c import.c input.c journal.c keys.c
-    measure.c options.c orbit.c painter.c patterns.c region.c region_canvas.c screenshot.c
-    section.c selection.c self_check.c shrink.c snap.c stb_font.c viewer.c viewer_scene.c
-    ${back_end_sources})
+    alpha_mask.c app.c canvas.c caps.c content_query.c demo.c drop.c edit_mode.c element_strokes.c
+    event_loop.c failure.c font.c geometry.c gizmo.c ground.c guides.c hud.c import.c input.c
+    journal.c keys.c measure.c options.c orbit.c painter.c patterns.c region.c region_canvas.c
+    screenshot.c section.c selection.c self_check.c shrink.c snap.c stb_font.c viewer.c
+    viewer_scene.c ${back_end_sources})
   fastpick_strict(${target}_app)
   target_include_directories(${target}_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${target}_app PUBLIC

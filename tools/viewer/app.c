@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 void app_start(struct app *app, struct screen screen) {
     const struct options *options = &app->options;
@@ -49,22 +50,15 @@ float app_scene_size(const struct app *app) {
     return size > 0 ? size : 1;
 }
 
-fpk_vec3d app_file_position(const struct app *app, vec3s point) {
-    const fpk_vec3d origin = app->scene.origin;
-    return (fpk_vec3d){origin.x + point.x, origin.y + point.y, origin.z + point.z};
-}
-
-/* Those of a float, and one more for each tenfold of the scene's size that it lies from zero. */
-int app_file_digits(const struct app *app) {
-    const fpk_vec3d origin = app->scene.origin;
-    const double sizes = hypot(hypot(origin.x, origin.y), origin.z) / app_scene_size(app);
-    return (int)fmin(FLOAT_DIGITS + ceil(log10(fmax(sizes, 1))), DBL_DECIMAL_DIG);
-}
-
-double app_section_coordinate(const struct app *app) {
-    const fpk_vec3d handle = app_file_position(app, section_handle(&app->section));
-    const double coordinates[] = {handle.x, handle.y, handle.z};
-    return coordinates[app->section.axis_index];
+/* It gets a float's seven digits, and one more for each tenfold of the scene's size that the origin
+ * lies from zero. */
+struct coordinate_text app_file_coordinate(const struct app *app, vec3s point, unsigned axis) {
+    const double origin[] = {app->scene.origin.x, app->scene.origin.y, app->scene.origin.z};
+    const double extra_digits = ceil(log10(fmax(fabs(origin[axis]) / app_scene_size(app), 1)));
+    struct coordinate_text result;
+    snprintf(result.text, sizeof result.text, "%.*g", (int)fmin(7 + extra_digits, DBL_DECIMAL_DIG),
+             origin[axis] + point.raw[axis]);
+    return result;
 }
 
 void app_animate(struct app *app, double seconds) {

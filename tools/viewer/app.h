@@ -21,7 +21,6 @@ enum gesture {
 };
 
 #define NO_BVH_LEVEL (-1)
-#define FLOAT_DIGITS 7
 
 struct app {
     struct options options;
@@ -63,11 +62,11 @@ void app_update(struct app *app);
 
 float app_scene_size(const struct app *app);
 
-/* A point of the scene in the model file's coordinates, as the HUD and the log give it. */
-fpk_vec3d app_file_position(const struct app *app, vec3s point);
-/* The significant digits that such a coordinate needs. */
-int app_file_digits(const struct app *app);
-/* Where the section plane crosses its axis, in those coordinates too. */
-double app_section_coordinate(const struct app *app);
+struct coordinate_text {
+    char text[32];
+};
+
+/* A coordinate of a point of the scene as the model's file has it, for the HUD and the log. */
+struct coordinate_text app_file_coordinate(const struct app *app, vec3s point, unsigned axis);
 
 #endif

@@ -1,5 +1,6 @@
 #include "caps.h"
 
+#include "content_query.h"
 #include "failure.h"
 #include "palette.h"
 

@@ -1,5 +1,6 @@
 #include "guides.h"
 
+#include "content_query.h"
 #include "failure.h"
 #include "palette.h"
 
@@ -18,9 +19,9 @@ static void add_grid_lines(const struct app *app, vec3s across, vec3s along,
     const vec3s center = app->ground.center;
     const float radius = app->ground.half_side;
     const double step = pow(10, floor(log10(radius / 6.0)));
-    const fpk_vec3d in_file = app_file_position(app, center);
-    const double phase =
-        fmod(in_file.x * across.x + in_file.y * across.y + in_file.z * across.z, 5 * step);
+    const fpk_vec3d origin = app->scene.origin;
+    const double origin_across = origin.x * across.x + origin.y * across.y + origin.z * across.z;
+    const double phase = fmod(origin_across + glms_vec3_dot(center, across), 5 * step);
     for (int line = -65; line <= 65; line++) {
         const float offset = (float)(line * step - phase);
         if (fabsf(offset) < radius) {

@@ -94,21 +94,29 @@ static void add_hit(struct table *table, const struct viewer_scene *scene, const
     add_row(table, "Distance", COLOR_TEXT, "%.5g", hit->t);
 }
 
-/* On one row if three decimals suit it, else on three rows with that many digits. */
-static void add_coordinates(struct table *table, const char *label, fpk_vec3d v, int digits) {
-    v = (fpk_vec3d){v.x + 0, v.y + 0, v.z + 0}; /* drops the sign of -0 */
-    const double largest = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
-    if (digits == FLOAT_DIGITS && (largest == 0 || (largest >= 0.01 && largest < 100))) {
+/* On one row if three decimals suit it, else on three. */
+static void add_vector(struct table *table, const char *label, vec3s v) {
+    v = glms_vec3_adds(v, 0); /* drops the sign of -0 */
+    const float largest = fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
+    if (largest == 0 || (largest >= 0.01F && largest < 100)) {
         add_row(table, label, COLOR_TEXT, "%.3f  %.3f  %.3f", v.x, v.y, v.z);
     } else {
-        add_row(table, label, COLOR_TEXT, "x  %.*g", digits, v.x);
-        add_row(table, "", COLOR_TEXT, "y  %.*g", digits, v.y);
-        add_row(table, "", COLOR_TEXT, "z  %.*g", digits, v.z);
+        add_row(table, label, COLOR_TEXT, "x  %.7g", v.x);
+        add_row(table, "", COLOR_TEXT, "y  %.7g", v.y);
+        add_row(table, "", COLOR_TEXT, "z  %.7g", v.z);
     }
 }
 
-static void add_vector(struct table *table, const char *label, vec3s v) {
-    add_coordinates(table, label, (fpk_vec3d){v.x, v.y, v.z}, FLOAT_DIGITS);
+static void add_position(struct table *table, const struct app *app, vec3s point) {
+    const fpk_vec3d origin = app->scene.origin;
+    if (origin.x == 0 && origin.y == 0 && origin.z == 0) {
+        add_vector(table, "Position", point);
+        return;
+    }
+    for (unsigned axis = 0; axis < 3; axis++) {
+        add_row(table, axis == 0 ? "Position" : "", COLOR_TEXT, "%c  %s", "xyz"[axis],
+                app_file_coordinate(app, point, axis).text);
+    }
 }
 
 static void add_snap(struct table *table, const struct viewer_scene *scene, const char *label,
@@ -153,8 +161,7 @@ static void add_selection(struct table *table, const struct app *app) {
     }
     if (selection->hit.found) {
         add_hit(table, &app->scene, &selection->hit, "Clicked", COLOR_SELECTED);
-        add_coordinates(table, "Position", app_file_position(app, to_cglm(selection->hit.position)),
-                        app_file_digits(app));
+        add_position(table, app, to_cglm(selection->hit.position));
         add_vector(table, "Normal", to_cglm(selection->hit.normal));
         add_row(table, "Depth", COLOR_TEXT, "%zu of %zu", selection->depth + 1,
                 selection->depth_count);
@@ -197,8 +204,9 @@ static void draw_readout(const struct app *app, const struct frame_stats *stats,
         add_row(&table, "Locked", COLOR_TEXT, "%zu", app->scene.locked_count);
     }
     if (app->scene.is_cut) {
-        add_row(&table, "Section", COLOR_SECTION, "%c = %.*g", section_axis_name(&app->section),
-                app_file_digits(app), app_section_coordinate(app));
+        add_row(
+            &table, "Section", COLOR_SECTION, "%c = %s", section_axis_name(&app->section),
+            app_file_coordinate(app, section_handle(&app->section), app->section.axis_index).text);
     }
     if (app->bvh_level != NO_BVH_LEVEL) {
         add_gap(&table);

@@ -163,7 +163,8 @@ void import_to_scene(struct viewer_scene *scene, model *loaded) {
 
 void import_read(const char *path, model *loaded) {
     (void)loaded;
-    fail("%s: this build has no Assimp, so it shows only its built-in scene", path);
+    fail("%s: this build has no jsmn to read models with, so it shows only its built-in scene",
+         path);
 }
 
 void import_to_scene(struct viewer_scene *scene, model *loaded) {

@@ -17,8 +17,9 @@ void journal(const struct app *app, const char *format, ...) {
 
 void journal_section(const struct app *app) {
     if (app->scene.is_cut) {
-        journal(app, "section %c %.*g", section_axis_name(&app->section), app_file_digits(app),
-                app_section_coordinate(app));
+        journal(
+            app, "section %c %s", section_axis_name(&app->section),
+            app_file_coordinate(app, section_handle(&app->section), app->section.axis_index).text);
     } else {
         journal(app, "section off");
     }
@@ -28,11 +29,11 @@ void journal_hit(const struct app *app, const char *event, const fpk_hit *hit) {
     if (!hit->found) {
         journal(app, "%s nothing", event);
     } else if (app->options.log) {
-        const fpk_vec3d at = app_file_position(app, to_cglm(hit->position));
-        const int digits = app_file_digits(app);
+        const vec3s at = to_cglm(hit->position);
         printf("%s ", event);
         text_print_json(stdout, app->scene.objects[hit->user_data].name);
-        journal(app, " %s %u at %.*g %.*g %.*g", hit->on_cap ? "cap" : "primitive",
-                (unsigned)hit->primitive, digits, at.x, digits, at.y, digits, at.z);
+        journal(app, " %s %u at %s %s %s", hit->on_cap ? "cap" : "primitive",
+                (unsigned)hit->primitive, app_file_coordinate(app, at, 0).text,
+                app_file_coordinate(app, at, 1).text, app_file_coordinate(app, at, 2).text);
     }
 }

@@ -1,5 +1,6 @@
 #include "selection.h"
 
+#include "content_query.h"
 #include "failure.h"
 
 #include "support/clock.h"

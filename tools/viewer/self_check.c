@@ -1,6 +1,7 @@
 #include "self_check.h"
 
 #include "alpha_mask.h"
+#include "content_query.h"
 #include "failure.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
 #include "viewer_scene.h"
 
-#include "alpha_mask.h"
 #include "failure.h"
 #include "palette.h"
 #include "shrink.h"
@@ -346,18 +345,6 @@ double viewer_scene_commit(struct viewer_scene *scene) {
     const double start = clock_seconds();
     require(fpk_scene_commit(scene->pick_scene), "commit the scene");
     return clock_seconds() - start;
-}
-
-fpk_query content_query(const struct viewer_scene *scene) {
-    const uint32_t locked_layers = 1U << LOCKED_LAYER | 1U << LOCKED_MASKED_LAYER;
-    fpk_query query = {.ignore_layers = 1U << GIZMO_LAYER,
-                       .clip_planes = &scene->section,
-                       .clip_plane_count = scene->is_cut ? 1 : 0,
-                       .jobs = scene->jobs,
-                       .blocking_layers = scene->locked_count > 0 ? locked_layers : 0,
-                       .cap_sections = scene->is_cut};
-    alpha_mask_apply(scene, &query);
-    return query;
 }
 
 size_t viewer_scene_upload(struct viewer_scene *scene) {

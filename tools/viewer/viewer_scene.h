@@ -137,8 +137,4 @@ double viewer_scene_commit(struct viewer_scene *scene);
 /* Sends the GPU the instances that have changed, and returns their size in bytes. */
 size_t viewer_scene_upload(struct viewer_scene *scene);
 
-/* A query that ignores the gizmo, and heeds the locks, the section and the masks. It points into
- * the scene. */
-fpk_query content_query(const struct viewer_scene *scene);
-
 #endif

@@ -123,8 +123,8 @@ void gpu_draw(struct gpu *gpu, const struct gpu_draw *draw) {
     const UINT offsets[] = {0, 0};
     ID3D11DeviceContext_IASetVertexBuffers(context, 0, 2, buffers, strides, offsets);
     ID3D11DeviceContext_PSSetShaderResources(context, 0, 1, &draw->texture->view);
-    ID3D11DeviceContext_PSSetSamplers(context, 0, 1,
-                                      &gpu->pipeline.samplers[draw->wrap[0]][draw->wrap[1]]);
+    ID3D11DeviceContext_PSSetSamplers(context, 0, SAMPLER_SLOTS,
+                                      gpu->pipeline.samplers[draw->wrap[0]][draw->wrap[1]]);
     if (draw->indices == NULL) {
         ID3D11DeviceContext_DrawInstanced(context, draw->count, draw->instance_count, 0,
                                           draw->first_instance);

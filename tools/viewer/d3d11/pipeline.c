@@ -77,23 +77,30 @@ static void set_up_pixel_shaders(struct pipeline *pipeline, struct device *devic
     ID3D11DeviceContext_PSSetConstantBuffers(device->context, 0, 1, &pipeline->uniforms);
 }
 
-static void create_samplers(struct pipeline *pipeline, struct device *device) {
+static ID3D11SamplerState *create_sampler(struct device *device, int u_wrap, int v_wrap,
+                                          float last_mipmap) {
     static const D3D11_TEXTURE_ADDRESS_MODE modes[WRAPS] = {
         [GPU_REPEAT] = D3D11_TEXTURE_ADDRESS_WRAP,
         [GPU_CLAMP] = D3D11_TEXTURE_ADDRESS_CLAMP,
         [GPU_MIRROR] = D3D11_TEXTURE_ADDRESS_MIRROR};
+    const D3D11_SAMPLER_DESC desc = {.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
+                                     .AddressU = modes[u_wrap],
+                                     .AddressV = modes[v_wrap],
+                                     .AddressW = D3D11_TEXTURE_ADDRESS_WRAP,
+                                     .ComparisonFunc = D3D11_COMPARISON_NEVER,
+                                     .MaxLOD = last_mipmap};
+    ID3D11SamplerState *sampler = NULL;
+    device_check(device, ID3D11Device_CreateSamplerState(device->handle, &desc, &sampler),
+                 "make a sampler");
+    return sampler;
+}
+
+static void create_samplers(struct pipeline *pipeline, struct device *device) {
     for (int u = 0; u < WRAPS; u++) {
         for (int v = 0; v < WRAPS; v++) {
-            const D3D11_SAMPLER_DESC trilinear = {.Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
-                                                  .AddressU = modes[u],
-                                                  .AddressV = modes[v],
-                                                  .AddressW = D3D11_TEXTURE_ADDRESS_WRAP,
-                                                  .ComparisonFunc = D3D11_COMPARISON_NEVER,
-                                                  .MaxLOD = D3D11_FLOAT32_MAX};
-            device_check(device,
-                         ID3D11Device_CreateSamplerState(device->handle, &trilinear,
-                                                         &pipeline->samplers[u][v]),
-                         "make a sampler");
+            pipeline->samplers[u][v][TRILINEAR_SLOT] =
+                create_sampler(device, u, v, D3D11_FLOAT32_MAX);
+            pipeline->samplers[u][v][TOP_MIPMAP_SLOT] = create_sampler(device, u, v, 0);
         }
     }
 }
@@ -154,7 +161,8 @@ void pipeline_release(const struct pipeline *pipeline) {
     }
     for (int u = 0; u < WRAPS; u++) {
         for (int v = 0; v < WRAPS; v++) {
-            release(pipeline->samplers[u][v]);
+            release(pipeline->samplers[u][v][TRILINEAR_SLOT]);
+            release(pipeline->samplers[u][v][TOP_MIPMAP_SLOT]);
         }
     }
     release(pipeline->pixel_shaders[0]);

@@ -7,11 +7,13 @@
 
 enum { LAYERS = GPU_FLAT + 1, WRAPS = GPU_MIRROR + 1 };
 
+enum { TRILINEAR_SLOT, TOP_MIPMAP_SLOT, SAMPLER_SLOTS };
+
 /* The context holds the vertex shader, the layout and the states that never change. */
 struct pipeline {
     ID3D11Buffer *uniforms;
     ID3D11PixelShader *pixel_shaders[2]; /* [discards], which turns the early depth test off */
-    ID3D11SamplerState *samplers[WRAPS][WRAPS]; /* [along u][along v] */
+    ID3D11SamplerState *samplers[WRAPS][WRAPS][SAMPLER_SLOTS]; /* [along u][along v] */
     ID3D11BlendState *blend;
     ID3D11DepthStencilState *depth_states[2][LAYERS]; /* [reversed Z][layer] */
 };

@@ -2,7 +2,7 @@
  *
  * It keeps to what Wine 8's compiler gets right: no loops, early returns, functions or `?:`. That
  * has no `discard` either, so with DISCARDS defined a pixel that is cut away or in a hole takes the
- * far depth, and fails the depth test. */
+ * far depth, and fails the depth test. It lacks SampleLevel too, so a mask has its own sampler. */
 #ifndef FASTPICK_VIEWER_D3D11_SHADER_H
 #define FASTPICK_VIEWER_D3D11_SHADER_H
 
@@ -18,6 +18,7 @@ static const char shader_source[] =
     "};\n"
     "Texture2D picture : register(t0);\n"
     "SamplerState trilinear : register(s0);\n"
+    "SamplerState top_mipmap : register(s1);\n"
     "struct corner {\n"
     "    float3 position : POSITION; float3 normal : NORMAL; float2 uv : TEXCOORD;\n"
     "    float4 color : COLOR; float lift : LIFT;\n"
@@ -89,7 +90,7 @@ static const char shader_source[] =
     "#ifdef DISCARDS\n"
     "    float depth = f.kept_z_w.y / f.kept_z_w.z;\n"
     "    if (f.kept_z_w.x < 0.0) { depth = 1.0 - near_depth; }\n"
-    "    float alpha = picture.SampleLevel(trilinear, f.uv, 0.0).a;\n"
+    "    float alpha = picture.Sample(top_mipmap, f.uv).a;\n"
     "    if (alpha < alpha_cutoff) { depth = 1.0 - near_depth; }\n"
     "    written.depth = depth;\n"
     "#endif\n"
