@@ -88,6 +88,24 @@ test_up_is_at_the_top_of_an_elevation() {
         section block.obj -o s.svg --plane y=2 --clip -1,0,0,5
 }
 
+# Four walls around a square of 10, each of which stops short of the next by the given gap.
+write_walls() {
+    awk -v gap="$1" 'BEGIN {
+        split("0 0 10 10 0", x); split("0 10 10 0 0", z)
+        for (i = 1; i <= 4; i++) {
+            u = x[i + 1] - (x[i + 1] - x[i]) * gap / 10; v = z[i + 1] - (z[i + 1] - z[i]) * gap / 10
+            print "v", x[i], 0, z[i] "\nv", u, 0, v "\nv", u, 1, v "\nv", x[i], 1, z[i] "\nf -4 -3 -2 -1"
+        } }' >walls.obj
+}
+
+test_a_crack_is_bridged_and_a_gap_is_not() {
+    write_walls 0.004
+    answers '.closed_contours == 1 and .open_contours == 0' section walls.obj -o s.svg
+    draws '100 in 0..10 0..10'
+    write_walls 0.02
+    answers '.closed_contours == 0 and .open_contours == 4' section walls.obj -o s.svg
+}
+
 test_a_plane_that_cuts_nothing_is_a_warning() {
     attempt section plates.obj -o s.svg --plane z=7 --json
     complained_once 'cuts nothing'

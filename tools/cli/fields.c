@@ -1,12 +1,10 @@
 #include "fields.h"
 
+#include "number.h"
 #include "support/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define MAX_NUMBER_LENGTH 127
 
 static bool is_blank(char c) {
     return c == ' ' || c == '\t';
@@ -122,31 +120,19 @@ bool field_is_numeric(field each) {
 }
 
 const char *field_to_number(field each, double *value, char *decimal_sign) {
-    if (each.length == 0 || each.length > MAX_NUMBER_LENGTH) {
+    if (number_read(each.text, each.length, value, decimal_sign)) {
+        return isfinite((float)*value) ? NULL : "is too large for a float";
+    }
+    if (each.length == 0 || each.length > NUMBER_MAX_LENGTH) {
         return each.length ? "is too long for a number" : "is empty";
     }
-    char text[MAX_NUMBER_LENGTH + 1];
     size_t sign_count = 0;
-    *decimal_sign = '\0';
     for (size_t i = 0; i < each.length; i++) {
-        const char c = text[i] = each.text[i];
-        if (c == '.' || c == ',') {
-            text[i] = '.';
-            *decimal_sign = c;
-            sign_count++;
-        } else if (!is_digit(c) && c != '-' && c != '+' && c != 'e' && c != 'E') {
-            return "is not a number"; /* though strtod would take 0x1F, nan and inf */
-        }
+        sign_count += each.text[i] == '.' || each.text[i] == ',';
     }
-    text[each.length] = '\0';
-    char *end = NULL;
-    *value = strtod(text, &end);
-    if (*end) {
-        return sign_count > 1
-                   ? "is not a number: it may have one decimal sign, and no thousands separators"
-                   : "is not a number";
-    }
-    return isfinite((float)*value) ? NULL : "is too large for a float";
+    return sign_count > 1
+               ? "is not a number: it may have one decimal sign, and no thousands separators"
+               : "is not a number";
 }
 
 bool field_may_be_grouped(field each) {

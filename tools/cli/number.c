@@ -1,6 +1,7 @@
-/* Finding the fewest digits by snprintf and strtod takes several times as long as a pick. A whole
- * number below 2^53 and a power of ten up to 10^22 are exact in double, so one product or quotient
- * of them rounds as strtod would (Clinger, 1990). Numbers out of that range are left to libc. */
+/* Reading a ray and writing its hit through strtod and snprintf takes many times as long as the
+ * pick. A whole number below 2^53 and a power of ten up to 10^22 are exact in double, so one
+ * product or quotient of them rounds as strtod would (Clinger, 1990). Numbers out of that range are
+ * left to libc. */
 #include "number.h"
 
 #include <float.h>
@@ -9,10 +10,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_EXACT_POWER 22
 #define MAX_EXACT_WHOLE 0x1p53
+#define MAX_WHOLE_DIGITS 19 /* in 64 bits */
 
 static double times_power_of_ten(double value, int exponent) {
     static const double powers[MAX_EXACT_POWER + 1] = {
@@ -27,8 +28,8 @@ static bool is_close_enough(number wanted, double candidate) {
 }
 
 static size_t write_by_libc(number written, int digits, char *text) {
-    for (;; digits++) {
-        const int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, written.value);
+    for (digits = digits < DBL_DECIMAL_DIG ? digits : DBL_DECIMAL_DIG;; digits++) {
+        const int length = snprintf(text, NUMBER_TEXT_SIZE - 1, "%.*g", digits, written.value);
         const double read = written.tolerance > 0 ? strtod(text, NULL) : (double)strtof(text, NULL);
         if (digits == DBL_DECIMAL_DIG || is_close_enough(written, read)) {
             return (size_t)length;
@@ -47,22 +48,22 @@ size_t number_write_whole(uint64_t value, char text[NUMBER_TEXT_SIZE]) {
     return length;
 }
 
-/* Writes whole * 10^exponent as %g does at that precision. */
-static size_t write_decimal(uint64_t whole, int exponent, int precision, char *text) {
-    for (; whole % 10 == 0; whole /= 10) {
-        exponent++;
-    }
-    char digits[NUMBER_TEXT_SIZE];
-    const int count = (int)number_write_whole(whole, digits);
+/* Writes whole * 10^exponent as %g does at that precision. `whole` has `count` digits. */
+static size_t write_decimal(uint64_t whole, int count, int exponent, int precision, char *text) {
     const int leading = exponent + count - 1;
     const int shown_exponent = leading < -4 || leading >= precision ? leading : 0;
-    const int first_place = leading - shown_exponent;
-    char *at = text;
-    for (int i = first_place < 0 ? first_place : 0; i <= first_place || i < count; i++) {
-        if (i == first_place + 1) {
-            *at++ = '.';
-        }
-        *at++ = (char)(i >= 0 && i < count ? digits[i] : '0');
+    int decimals = shown_exponent - exponent;
+    for (; decimals < 0; decimals++) {
+        whole *= 10;
+    }
+    for (; decimals > 0 && whole % 10 == 0; decimals--) {
+        whole /= 10;
+    }
+    const int before = leading > shown_exponent ? leading - shown_exponent + 1 : 1;
+    char *at = text + before + (decimals > 0) + decimals;
+    text[before] = '.';
+    for (int i = before + decimals - 1; i >= 0; i--, whole /= 10) {
+        text[i + (i >= before)] = (char)('0' + whole % 10);
     }
     if (shown_exponent != 0) {
         *at++ = 'e';
@@ -73,13 +74,22 @@ static size_t write_decimal(uint64_t whole, int exponent, int precision, char *t
     return (size_t)(at - text);
 }
 
+static int decimal_exponent_or_one_less(double value) {
+    return (int)(ilogb(value) * 0.30103 + 400) - 400; /* log10(2), and a floor with no call */
+}
+
 static size_t write_positive(number written, char *text) {
     if (!(written.value > 1e-13 && written.value < 1e15)) {
         return write_by_libc(written, FLT_DIG, text);
     }
-    int leading = (int)floor(ilogb(written.value) * 0.30103); /* log10(2); it may be 1 too low */
+    int leading = decimal_exponent_or_one_less(written.value);
     leading += times_power_of_ten(written.value, -leading - 1) >= 1;
-    for (int digits = written.tolerance > 0 ? 1 : FLT_DIG;; digits++) {
+    /* While a last digit is worth over twice the tolerance, fewer digits are only trailing zeros.
+     */
+    const int fewest = written.tolerance > 0
+                           ? leading - 1 - decimal_exponent_or_one_less(written.tolerance)
+                           : FLT_DIG;
+    for (int digits = fewest > 1 ? fewest : 1;; digits++) {
         const int exponent = leading + 1 - digits;
         const double whole = exponent < -MAX_EXACT_POWER
                                  ? MAX_EXACT_WHOLE
@@ -89,7 +99,8 @@ static size_t write_positive(number written, char *text) {
         }
         if (is_close_enough(written, times_power_of_ten(whole, exponent))) {
             const int precision = written.tolerance > 0 ? DBL_DECIMAL_DIG : digits;
-            return write_decimal((uint64_t)whole, exponent, precision, text);
+            const bool carried = whole >= times_power_of_ten(1, digits);
+            return write_decimal((uint64_t)whole, digits + carried, exponent, precision, text);
         }
     }
 }
@@ -100,13 +111,62 @@ size_t number_write(number written, char text[NUMBER_TEXT_SIZE]) {
         text[0] = '0';
         return 1;
     }
-    char unsigned_text[NUMBER_TEXT_SIZE];
     const bool negative = written.value < 0;
     written.value = fabs(written.value);
-    const size_t length = write_positive(written, unsigned_text);
     text[0] = '-';
-    memcpy(text + negative, unsigned_text, length);
-    return negative + length;
+    return negative + write_positive(written, text + negative);
+}
+
+/* Appends them to *whole, which may wrap around. Returns how many there were. */
+static int take_digits(const char **at, const char *end, uint64_t *whole) {
+    const char *start = *at;
+    for (; *at < end && **at >= '0' && **at <= '9'; ++*at) {
+        *whole = 10 * *whole + (uint64_t)(**at - '0');
+    }
+    return (int)(*at - start);
+}
+
+static int take_sign(const char **at, const char *end) {
+    const bool negative = *at < end && **at == '-';
+    *at += negative || (*at < end && **at == '+');
+    return negative ? -1 : 1;
+}
+
+static double read_by_libc(const char *text, size_t length) {
+    char copy[NUMBER_MAX_LENGTH + 1] = {0};
+    for (size_t i = 0; i < length; i++) {
+        copy[i] = (char)(text[i] == ',' ? '.' : text[i]);
+    }
+    return strtod(copy, NULL);
+}
+
+bool number_read(const char *text, size_t length, double *value, char *decimal_sign) {
+    const char *end = text + (length <= NUMBER_MAX_LENGTH ? length : 0);
+    const char *at = text;
+    const int sign = take_sign(&at, end);
+    uint64_t whole = 0;
+    const int before = take_digits(&at, end, &whole);
+    *decimal_sign = (char)(at < end && (*at == '.' || *at == ',') ? *at++ : '\0');
+    const int after = take_digits(&at, end, &whole);
+    int exponent = -after;
+    bool is_good = before + after > 0;
+    bool fits = before + after <= MAX_WHOLE_DIGITS;
+    if (at < end && (*at == 'e' || *at == 'E')) {
+        at++;
+        const int written_sign = take_sign(&at, end);
+        uint64_t written = 0;
+        const int count = take_digits(&at, end, &written);
+        is_good &= count > 0;
+        fits &= count <= 3;
+        exponent += fits ? written_sign * (int)written : 0;
+    }
+    if (!is_good || at != end) {
+        return false;
+    }
+    *value = fits && abs(exponent) <= MAX_EXACT_POWER
+                 ? sign * times_power_of_ten((double)whole, exponent)
+                 : read_by_libc(text, length);
+    return true;
 }
 
 double number_float_tolerance(double size) {

@@ -100,10 +100,19 @@ static bool begin_field(report *out, const char *key) {
     return !out->absent;
 }
 
+/* Whether it stands for itself in every form. */
+static bool is_plain(char c) {
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != ';';
+}
+
 static void put_spelled(report *out, const char *text, text_speller spell) {
     while (*text) {
-        const text_spelling next = spell(&text);
-        put(out, next.text);
+        if (is_plain(*text)) {
+            put_char(out, *text++);
+        } else {
+            const text_spelling next = spell(&text);
+            put(out, next.text);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
  * are far apart. So each object is cut by itself, at its own origin. */
 #include "camera.h"
 #include "commands.h"
+#include "contours.h"
 #include "model/affine.h"
 #include "report.h"
 #include "shade.h"
@@ -67,35 +68,31 @@ static void draw_point(section *job, size_t object, fpk_vec3 point, bool starts_
     svg_add_point(&job->drawing, on_page, starts_contour);
 }
 
-static size_t end_of_contour(const section *job, size_t first) {
-    size_t end = first + 1;
-    while (end < job->segment_count && job->segments[end].contour == job->segments[first].contour) {
-        end++;
+static void draw_contour(section *job, size_t object, const chain *head) {
+    for (const chain *each = head; each; each = each->next) {
+        for (const fpk_segment *at = each->first; at <= each->last; at++) {
+            draw_point(job, object, at->a, at == head->first);
+        }
+        if (!head->closed || !same_point(each->last->b, head->first->a)) {
+            draw_point(job, object, each->last->b, false);
+        }
     }
-    return end;
+    if (head->closed) {
+        svg_close_contour(&job->drawing);
+    }
 }
 
 /* The closed contours share one path, so that some can be the holes of others. Returns how many it
  * drew. */
-static uint64_t draw_contours(section *job, size_t object, bool closed) {
+static uint64_t draw_path(section *job, size_t object, const chain *chains, size_t chain_count,
+                          bool closed) {
     uint64_t count = 0;
-    for (size_t first = 0, end = 0; first < job->segment_count; first = end) {
-        end = end_of_contour(job, first);
-        const fpk_vec3 start = job->segments[first].a;
-        const fpk_vec3 last = job->segments[end - 1].b;
-        if (closed != (start.x == last.x && start.y == last.y && start.z == last.z)) {
-            continue;
-        }
-        if (count++ == 0) {
-            svg_begin_path(&job->drawing, closed);
-        }
-        for (size_t i = first; i < end; i++) {
-            draw_point(job, object, job->segments[i].a, i == first);
-        }
-        if (closed) {
-            svg_close_contour(&job->drawing);
-        } else {
-            draw_point(job, object, last, false);
+    for (size_t i = 0; i < chain_count; i++) {
+        if (chains[i].starts_contour && chains[i].closed == closed) {
+            if (count++ == 0) {
+                svg_begin_path(&job->drawing, closed);
+            }
+            draw_contour(job, object, &chains[i]);
         }
     }
     if (count > 0) {
@@ -104,15 +101,22 @@ static uint64_t draw_contours(section *job, size_t object, bool closed) {
     return count;
 }
 
-static void draw_object(section *job, size_t object) {
+static fpk_status draw_object(section *job, size_t object) {
+    size_t chain_count = 0;
+    chain *chains = contours_join(job->segments, job->segment_count, &chain_count);
+    if (!chains) {
+        return FPK_ERROR_OUT_OF_MEMORY;
+    }
     const model_instance *instance = &job->opened->source.instances[object];
     if (job->object_count++ == 0) { /* viewers draw in floats too */
         place_page(job, world_origin_near(job->opened, instance->origin));
     }
     svg_begin_group(&job->drawing, object, instance->name, object_color(object));
-    job->closed_count += draw_contours(job, object, true);
-    job->open_count += draw_contours(job, object, false);
+    job->closed_count += draw_path(job, object, chains, chain_count, true);
+    job->open_count += draw_path(job, object, chains, chain_count, false);
     svg_end_group(&job->drawing);
+    free(chains);
+    return FPK_OK;
 }
 
 static fpk_status find_segments(section *job, fpk_vec3d origin) {
@@ -143,7 +147,7 @@ static fpk_status cut_objects(section *job) {
         status = status == FPK_OK ? fpk_scene_commit(job->scene) : status;
         status = status == FPK_OK ? find_segments(job, source->instances[i].origin) : status;
         if (status == FPK_OK && job->segment_count > 0) {
-            draw_object(job, i);
+            status = draw_object(job, i);
         }
     }
     fpk_scene_destroy(job->scene);
