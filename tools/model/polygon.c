@@ -1,0 +1,181 @@
+/* A cut's triangles, counted with their signs, always add up to the polygon. So a cut is right if
+ * none of them is turned over. */
+#include "model/polygon.h"
+
+#include "model/affine.h"
+#include "model/ear_clipper.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define ROUNDING                                                                                   \
+    (2.0 * FLT_EPSILON) /* how far a corner may be off, over its largest coordinate                \
+                         */
+#define FLATNESS 0.01   /* how far a flat polygon leaves its plane, over its size */
+
+/* A parallel projection in which the polygon runs counter-clockwise. */
+typedef struct view {
+    fpk_vec3d origin, right, up;
+} view;
+
+/* Dropping an axis is exact, so corners that are in line stay so. Looking along the normal is not,
+ * but it is the true shape of a polygon that is not flat. */
+enum { ALONG_AXIS, ALONG_NORMAL, VIEW_COUNT };
+
+static double dot(fpk_vec3d a, fpk_vec3d b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static fpk_vec3d cross(fpk_vec3d a, fpk_vec3d b) {
+    return (fpk_vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static fpk_vec3d unit(fpk_vec3d v) {
+    return vec3d_add_scaled((fpk_vec3d){0}, 1 / sqrt(dot(v, v)), v);
+}
+
+static fpk_vec3d corner_at(const polygon *shape, uint32_t corner) {
+    return vec3d_from_float(shape->positions[shape->corners[corner]]);
+}
+
+static fpk_vec3d spoke_to(const polygon *shape, uint32_t corner) {
+    return vec3d_subtract(corner_at(shape, corner), corner_at(shape, 0));
+}
+
+/* Of any length. It is zero if all corners are in line, or if one is not finite. */
+static fpk_vec3d normal_of(const polygon *shape) {
+    fpk_vec3d sum = {0};
+    fpk_vec3d largest = {0};
+    for (uint32_t i = 2; i < shape->count; i++) {
+        const fpk_vec3d part = cross(spoke_to(shape, i - 1), spoke_to(shape, i));
+        sum = vec3d_add_scaled(sum, 1, part);
+        largest = dot(part, part) > dot(largest, largest) ? part : largest;
+    }
+    if (!isfinite(dot(sum, sum))) {
+        return (fpk_vec3d){0};
+    }
+    /* The halves of a figure of eight cancel. */
+    return dot(sum, sum) > ROUNDING * ROUNDING * dot(largest, largest) ? sum : largest;
+}
+
+static view view_of(const polygon *shape, fpk_vec3d normal, int kind) {
+    const fpk_vec3d size = {fabs(normal.x), fabs(normal.y), fabs(normal.z)};
+    fpk_vec3d axis = {0, 0, copysign(1, normal.z)};
+    if (size.x > size.y && size.x > size.z) {
+        axis = (fpk_vec3d){copysign(1, normal.x), 0, 0};
+    } else if (size.y > size.z) {
+        axis = (fpk_vec3d){0, copysign(1, normal.y), 0};
+    }
+    const fpk_vec3d other_axis = {axis.z, axis.x, axis.y};
+    if (kind == ALONG_AXIS) {
+        return (view){corner_at(shape, 0), other_axis, cross(axis, other_axis)};
+    }
+    const fpk_vec3d up = unit(cross(normal, other_axis));
+    return (view){corner_at(shape, 0), unit(cross(up, normal)), up};
+}
+
+static point2 project(const view *seen, fpk_vec3 position) {
+    const fpk_vec3d offset = vec3d_subtract(vec3d_from_float(position), seen->origin);
+    return (point2){dot(offset, seen->right), dot(offset, seen->up)};
+}
+
+/* How far rounding may have moved a corner within the view. */
+static double margin_of(const polygon *shape, const view *seen) {
+    double reach = 0;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const fpk_vec3d p = corner_at(shape, i);
+        reach = fmax(reach, fabs(p.x) * (fabs(seen->right.x) + fabs(seen->up.x)) +
+                                fabs(p.y) * (fabs(seen->right.y) + fabs(seen->up.y)) +
+                                fabs(p.z) * (fabs(seen->right.z) + fabs(seen->up.z)));
+    }
+    return ROUNDING * reach;
+}
+
+/* The width of the widest triangle that is turned over, or 0. */
+static double overturn_of(const polygon *shape, const view *seen, const uint32_t *triangles) {
+    double widest = 0;
+    for (size_t i = 0; i < 3 * (size_t)(shape->count - 2); i += 3) {
+        const point2 a = project(seen, shape->positions[triangles[i]]);
+        const point2 b = project(seen, shape->positions[triangles[i + 1]]);
+        const point2 c = project(seen, shape->positions[triangles[i + 2]]);
+        const double area = twice_area(a, b, c);
+        if (area < 0) {
+            const double longest = fmax(hypot(b.x - a.x, b.y - a.y), hypot(c.x - b.x, c.y - b.y));
+            widest = fmax(widest, -area / fmax(longest, hypot(a.x - c.x, a.y - c.y)));
+        }
+    }
+    return widest;
+}
+
+/* Far from zero a whole polygon may be only a few floats wide, so the margin forgives a triangle
+ * only if that is also a sliver beside the polygon. */
+static bool is_right_in(const polygon *shape, const view *seen, const uint32_t *triangles,
+                        double area) {
+    const double width = overturn_of(shape, seen, triangles);
+    return width == 0 || (width <= margin_of(shape, seen) && width * width <= 1e-8 * area);
+}
+
+bool polygon_cut_is_right(const polygon *shape, const uint32_t *triangles) {
+    const fpk_vec3d normal = normal_of(shape);
+    const double area = sqrt(dot(normal, normal)) / 2;
+    bool right = area == 0;
+    for (int kind = 0; !right && kind < VIEW_COUNT; kind++) {
+        const view seen = view_of(shape, normal, kind);
+        right = is_right_in(shape, &seen, triangles, area);
+    }
+    return right;
+}
+
+static bool cut_in(const polygon *shape, const view *seen, double margin, uint32_t *triangles) {
+    point2 *points = calloc(shape->count, sizeof *points);
+    for (uint32_t i = 0; points && i < shape->count; i++) {
+        points[i] = project(seen, shape->positions[shape->corners[i]]);
+    }
+    const bool done = points && clip_ears(points, shape->count, margin, triangles);
+    for (size_t i = 0; done && i < 3 * (size_t)(shape->count - 2); i++) {
+        triangles[i] = shape->corners[triangles[i]];
+    }
+    free(points);
+    return done;
+}
+
+static void cut_as_fan(const polygon *shape, uint32_t *triangles) {
+    for (uint32_t i = 2; i < shape->count; i++) {
+        *triangles++ = shape->corners[0];
+        *triangles++ = shape->corners[i - 1];
+        *triangles++ = shape->corners[i];
+    }
+}
+
+bool polygon_is_flat(const polygon *shape) {
+    const fpk_vec3d normal = unit(normal_of(shape));
+    double size = 0;
+    double height = 0;
+    for (uint32_t i = 1; i < shape->count; i++) {
+        size = fmax(size, vec3d_max_abs(spoke_to(shape, i)));
+        height = fmax(height, fabs(dot(spoke_to(shape, i), normal)));
+    }
+    return height <= FLATNESS * size;
+}
+
+polygon_outcome polygon_cut(const polygon *shape, uint32_t *triangles) {
+    const fpk_vec3d normal = normal_of(shape);
+    if (dot(normal, normal) == 0) {
+        cut_as_fan(shape, triangles);
+        return POLYGON_CUT;
+    }
+    bool crosses_by_rounding = false;
+    for (int kind = 0; kind < VIEW_COUNT; kind++) {
+        const view seen = view_of(shape, normal, kind);
+        const double margin = margin_of(shape, &seen);
+        if (!cut_in(shape, &seen, kind == ALONG_AXIS ? 0 : margin, triangles)) {
+            return POLYGON_OUT_OF_MEMORY;
+        }
+        if (polygon_cut_is_right(shape, triangles)) {
+            return POLYGON_CUT;
+        }
+        crosses_by_rounding = overturn_of(shape, &seen, triangles) <= margin;
+    }
+    return crosses_by_rounding ? POLYGON_CUT : POLYGON_CROSSES_ITSELF;
+}
