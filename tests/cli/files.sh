@@ -68,6 +68,173 @@ test_a_concave_polygon_keeps_its_notch() {
     answers '.found == false' pick m.obj --ray 2,1.5,1,0,0,-1
 }
 
+test_a_polygon_that_crosses_itself_gives_a_warning() {
+    local face
+    for face in '1 2 3 4 1 5' '1 2 3 4'; do
+        printf 'v %s 0\n' '0 2' '1 4' '3 1' '4 4' '0 3' >tangled.obj
+        echo "f $face" >>tangled.obj
+        attempt info tangled.obj
+        [[ $status == 0 ]]
+        complained_once 'some geometry may be wrong: 1 polygon crosses itself'
+    done
+}
+
+test_obj_faces_with_uvs_or_normals_that_do_not_exist() {
+    write_triangles
+    local defined corner
+    for defined in '' 'vn 0 0 1' 'vt 0.5' $'vt 0 0\nvn -1.#IND 0 0'; do
+        { echo "$defined" && head -n 3 t.obj; } >faces.obj
+        for corner in '&/&/&' '&/&' '&//&' '&/' '&//' '&/0/0' '&/-9/-9' '0&/+&/0&' '+&/99999999999/1'; do
+            echo 'f 1 2 3' | sed "s,[1-3],$corner,g" >>faces.obj
+        done
+        echo 'lod 1' >>faces.obj
+        answers '.triangles == 9 and .objects == 1 and .mesh_vertices == 3' info faces.obj
+    done
+    sed 's/f 1 2 3/f 1 2 5/' t.obj >index.obj
+    refuses 1 'line 5: "5" names a vertex that does not exist' info index.obj
+}
+
+test_point_clouds() {
+    printf '%s\n' 'o scan' 'v 1 2 3' 'v 4 5 6' 'vn 0 0 1' >p.obj
+    printf '%s\n' OFF '2 0 0' '1 2 3' '4 5 6' >p.off
+    answers '.points == 2 and .bounds_max == [4, 5, 6]' info p.obj
+    answers '.points == 2 and .bounds_max == [4, 5, 6]' info p.off
+}
+
+test_loosely_written_text() {
+    write_triangles
+    sed '2s/ 0$//; 3s/$/ # first\n# second/' t.off >comments.off
+    sed '1s/^/C/; 3,5s/$/ 255 0 0/' t.off >colors.off
+    sed '1s/^/4/; 3,5s/$/ 1/; 4s/.*/5 0 0.5 2/' t.off >weights.off
+    sed '1a comment first
+         4a comment between properties' t.ply >comments.ply
+    sed '$s/[0-9]/&.0/g' t.ply >decimals.ply
+    sed '10,$s/ /\n/g' t.ply >wrapped.ply
+    tr '[:lower:]' '[:upper:]' <t.ply >capitals.ply
+    tr '\n' ' ' <t.stl >one-line.stl
+    sed '1s/$/ vertex of mine/; 2s/0 0 1/-1.#IND 0 0/; s/vertex/Vertex/' t.stl >words.stl
+    { cat t.stl && head -c 9 /dev/zero; } >padded.stl
+    cp t.stl no-extension
+    local file
+    for file in {comments,colors,weights}.off {comments,decimals,wrapped,capitals}.ply \
+        {one-line,words,padded}.stl no-extension; do
+        is_the_triangle "$file"
+    done
+    sed '11s/2.5/two/' t.ply >word.ply
+    refuses 1 'line 11: a value is not a number' info word.ply
+    sed '$s/ 2$//; $a # end' t.off >corner.off
+    refuses 1 'line 6: a face lacks a corner' info corner.off
+}
+
+# write_binary_stl HEADER COUNT TAIL: the triangle, after a header that is padded with spaces.
+write_binary_stl() {
+    local zero='\0\0\0\0' quarter='\0\0\x80\x3e'
+    { printf '%b%80s' "$1" '' | head -c 80 &&
+        printf '%b' "\\x0$2\\0\\0\\0" $zero $zero $zero '\0\0\0\x3f' $zero $quarter \
+            '\0\0\x20\x40' $zero $quarter $zero '\0\0\xc0\x3f' $quarter '\0\0' "$3"; } >b.stl
+}
+
+test_a_binary_stl_has_any_header() {
+    local header tail
+    for header in '\xef\xbb\xbf' '\xff\xfes\0' '\xfe\xff' '\xff\xfe\0\0' '\0\0\xfe\xff' \
+        'solid a\nendsolid a\n' '<html>'; do
+        for tail in '' '\r\nendsolid'; do
+            write_binary_stl "$header" 1 "$tail"
+            is_the_triangle b.stl
+        done
+    done
+    write_binary_stl 'solid with no count' 0 ''
+    is_the_triangle b.stl
+    write_binary_stl part 1 "$(printf '%050d' 7)"
+    warns_of_loss b.stl 'its header counts 1 triangles, and it has room for 1 more'
+    write_binary_stl solid 2 ''
+    refuses 1 'its header counts 2 triangles, and it has room for 1' info b.stl
+}
+
+test_text_far_from_zero_keeps_its_digits() {
+    write_triangles
+    local file
+    for file in t.obj t.off t.stl t.ply; do
+        sed 's/0.5 0 0.25/500000.10 5400000.10 100/; s/2.5 0 0.25/500000.30 5400000.10 100/
+             s/0 1.5 0.25/500000.10 5400000.20 100/' $file >"far-$file"
+        answers '.found and (.position | near([500000.15, 5400000.12, 100]))' \
+            pick "far-$file" --ray 500000.15,5400000.12,200,0,0,-1
+        answers '.found == false' pick "far-$file" --ray 500000.15,5400000.18,200,0,0,-1
+    done
+}
+
+warns_of_floats() {
+    attempt info "$1"
+    if [[ $status != 0 ]] || ! complained_once "$2"; then
+        fail "$1: wanted a result and the warning \"$2\", got status $status"
+    fi
+}
+
+test_floats_that_are_too_coarse_give_a_warning() {
+    printf 'v %s 0\n' '0 0' '1 0' '0 1' '0 5400000.1' '1 5400000.1' '0 5400001.1' >sites.obj
+    printf '%s\n' 'f 1 2 3' 'f 4 5 6' >>sites.obj
+    warns_of_floats sites.obj 'reach 5.4e+06 and are read as floats, which are 0.5 apart'
+    sed 's/^v /v 10000000/' sites.obj >far-sites.obj
+    warns_of_floats far-sites.obj 'reach 2.7e+06 from its centre and are read as floats, which are 0.25'
+    printf '%s\n' ply 'format binary_big_endian 1.0' 'element vertex 1' 'property float '{x,y} \
+        end_header >float.ply
+    sed 's/float/double/' float.ply >double.ply
+    printf '\x4a\x80\0\1\0\0\0\0' >>float.ply
+    warns_of_floats float.ply 'reach 4.2e+06 and are read as floats, which are 0.5 apart'
+    printf '\x41\x50\0\0\x08\0\0\0\0\0\0\0\0\0\0\0' >>double.ply
+    answers '.bounds_min == [4194304.125, 0, 0]' info double.ply
+}
+
+# write_3mf RESOURCES BUILD: with thumbnails, and a part whose object 1 is the triangle.
+write_3mf() {
+    local mesh='<mesh><vertices><vertex x="0.5" y="0" z="0.25"/><vertex x="2.5" y="0" z="0.25"/>
+        <vertex x="0" y="1.5" z="0.25"/></vertices>
+        <triangles><triangle v1="0" v2="1" v3="2" pid="8" p1="0"/></triangles></mesh>'
+    mkdir -p _rels 3D/Objects Metadata
+    echo '<Relationships><Relationship Target="/Metadata/thumbnail.png" Id="t" Type="thumbnail"/>
+        <Relationship Target="/3D/root.model" Id="r"
+        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>' >_rels/.rels
+    echo "<?xml version='1.0'?><!-- <build> --><model><resources>${1/MESH/$mesh}</resources>
+        <build>$2</build></model>" >3D/root.model
+    echo "<model><resources><object id='1'>$mesh</object></resources><build/></model>" |
+        tee 3D/Objects/a.model | sed 's/0.25/7/g' >3D/Objects/b.model
+    echo picture | tee Metadata/thumbnail.png >Metadata/thumbnail_small.JPG
+    cmake -E tar cf m.3mf --format=zip _rels 3D Metadata
+}
+
+test_3mf_packages() {
+    write_3mf '<m:texture2d id="7" path="/Metadata/thumbnail.png"/>
+        <m:texture2dgroup id="8" texid="7"><m:tex2coord u="0" v="0"/></m:texture2dgroup>
+        <object id="1">MESH</object>' '<item objectid="1"/>'
+    is_the_triangle m.3mf
+    write_3mf '<object id="1"><components><component p:path="/3D/Objects/a.model" objectid="1"/>
+        </components></object>' '<item objectid="1"/>
+        <item p:path="/3D/Objects/b.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 10 0 0"/>'
+    answers '.triangles == 2 and .bounds_min == [0, 0, 0.25] and .bounds_max == [12.5, 1.5, 7]' info m.3mf
+    head -c 900 m.3mf >cut.3mf
+    refuses 1 'its zip directory is missing' info cut.3mf
+    write_3mf '' '<item p:path="/3D/lost.model" objectid="1"/>'
+    refuses 1 'it lacks its part 3D/lost.model' info m.3mf
+}
+
+test_formats_that_assimp_lacks_are_named() {
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 0 | tee lfs.stl >lfs.glb
+    printf '\n<!DOCTYPE html>\n<html>\n' >page.obj
+    printf '%s\n' 'ISO-10303-21;' 'HEADER;' "FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));" 'ENDSEC;' >part.step
+    echo '#usda 1.0' >stage.usda
+    printf '\x28\xb5\x2f\xfd' >packed.blend
+    printf 'BLENDER-v405' >new.blend
+    gzip --keep plates.obj
+    refuses 1 'it is a Git LFS pointer' info lfs.stl
+    refuses 1 'it is a Git LFS pointer' info lfs.glb
+    refuses 1 'it is a web page' info page.obj
+    refuses 1 'it is a STEP file' info part.step
+    refuses 1 'it is a USD file' info stage.usda
+    refuses 1 'Blender 3 or later' info packed.blend
+    refuses 1 'it is from Blender 4' info new.blend
+    refuses 1 'it is a gzip archive' info plates.obj.gz
+}
+
 test_a_binary_ply_that_starts_with_a_line_feed() {
     printf '%s\n' ply 'format binary_little_endian 1.0' 'element vertex 1' \
         'property float '{x,y,z} end_header >p.ply
@@ -120,12 +287,15 @@ test_lost_faces_give_a_warning() {
     warns_of_loss second.stl 'the file ends before its endsolid'
     head -n -3 "$models/IFC/AC14-FZK-Haus.ifc" >open.ifc
     warns_of_loss open.ifc 'the file ends before its ENDSEC'
-    sed '2s/3 1/3 2/; $a0' t.off >empty-face.off
-    warns_of_loss empty-face.off 'Assimp read 1 of the 2 faces'
-    printf 'v %s 0\n' '0 2' '1 4' '3 1' '4 4' '0 2' '0 3' >tangled.obj
-    echo 'f 1 2 3 4 5 6' >>tangled.obj
-    warns_of_loss tangled.obj 'its polygons gave 2 triangles, not 4'
-    warns_of_loss "$models/PLY/issue623.ply" ''
+    sed '6a vertex 1 1 1' t.stl >quad.stl
+    warns_of_loss quad.stl 'line 7: a facet has more than three vertices'
+    sed '$p' t.off >extra.off
+    warns_of_loss extra.off 'it holds more than its OFF header promises'
+    sed '$p' t.ply >extra.ply
+    warns_of_loss extra.ply 'it holds more than its PLY header promises'
+    printf '%s\n' 'cstype bezier' 'deg 2' 'curv 0 1 1 2 3' 'parm u 0 1' end | cat t.obj - >curve.obj
+    warns_of_loss curve.obj 'its free-form curves and surfaces are not read'
+    answers '.points == 24' info "$models/PLY/issue623.ply"
     succeeds info "$models/STL/triangle_with_empty_solid.stl"
 }
 
@@ -153,20 +323,21 @@ test_files_cut_short() {
     refuses 1 'cut short' info "$models/invalid/OutOfMemory.off"
 }
 
-# Without its extension, a damaged file goes to Assimp unchecked.
+# Under an extension that several formats share, a damaged file goes to Assimp unchecked.
 test_assimp_hangs() {
-    head -c 30 "$models/PLY/cube.ply" >endless
-    refuses 1 'over 0.2 s' info endless --load-timeout 0.2
+    head -c 30 "$models/PLY/cube.ply" >endless.xml
+    refuses 1 'over 0.2 s' info endless.xml --load-timeout 0.2
 }
 
 test_assimp_takes_too_much_memory() {
-    printf 'OFF\n120000000 1 0\n' >greedy
-    refuses 1 'over 100 MiB' info greedy --load-memory 100
+    printf 'OFF\n120000000 1 0\n' >greedy.xml
+    refuses 1 'over 100 MiB' info greedy.xml --load-memory 100
 }
 
 test_assimp_aborts() {
-    head -c 90000 "$models/PLY/Wuson.ply" >fatal
-    refuses 1 'crashed the reader' info fatal
+    write_3mf '' ''
+    cmake -E tar cf fatal.xml --format=zip _rels # Assimp asserts that the model part is there
+    refuses 1 'crashed the reader' info fatal.xml
 }
 
 test_assimp_runs_out_of_stack() {
@@ -180,7 +351,7 @@ test_assimp_runs_out_of_stack() {
 }
 
 test_a_terminal_shows_progress() {
-    head -c 30 "$models/PLY/cube.ply" >endless
-    script --quiet --command "'$fastpick' info endless --load-timeout 0.7" /dev/null >out </dev/null
+    head -c 30 "$models/PLY/cube.ply" >endless.xml
+    script --quiet --command "'$fastpick' info endless.xml --load-timeout 0.7" /dev/null >out </dev/null
     grep -qP '\rReading the model .\r +\rfastpick: cannot read' out
 }

@@ -17,7 +17,7 @@ static void enter_scratch(void) {
 }
 
 static void leave_scratch(void) {
-    static const char *const made[] = {"m.obj",           "m.stl", "M.MTL",
+    static const char *const made[] = {"m.obj",           "m.stl", "m.ply", "M.MTL",
                                        "Maps/나무 1.PNG", "Maps",  scratch};
     for (size_t i = 0; i < sizeof made / sizeof *made; i++) {
         remove(made[i]);
@@ -112,4 +112,58 @@ Test(loader, welds_equal_vertices_and_no_others) {
     cr_assert_eq(loaded.meshes[0].vertex_count, 4);
     cr_assert_arr_eq(loaded.meshes[0].indices, indices, sizeof indices);
     cr_assert(isnan(loaded.meshes[0].positions[3].x));
+}
+
+static void write_ply_number(FILE *file, const char *format, int32_t number) {
+    if (strcmp(format, "ascii") == 0) {
+        fprintf(file, "%d ", number);
+        return;
+    }
+    for (unsigned i = 0; i < 4; i++) {
+        fputc((uint8_t)((uint32_t)number >> 8 * (strstr(format, "big") ? 3 - i : i)), file);
+    }
+}
+
+/* Vertex i is at (i / 2, i % 2), so a strip that starts with 1, 0, 3 runs counter-clockwise. */
+static void write_strips(const char *format, const char *index_type) {
+    static const int32_t records[][12] = {{3, 12, 14, 13},
+                                          {10, 1, 0, 3, 2, 5, -1, 5, 4, 7, 6},
+                                          {0},
+                                          {10, 7, 6, 9, 8, 8, 11, 11, 10, 13, 12}};
+    FILE *file = fopen("m.ply", "wb");
+    fprintf(file,
+            "ply\nformat %s 1.0\nelement vertex 15\nproperty int x\nproperty int y\n"
+            "element face 1\nproperty list int int vertex_indices\n"
+            "element tristrips 3\nproperty list int %s vertex_indices\nend_header\n",
+            format, index_type);
+    const char *line_end = strcmp(format, "ascii") == 0 ? "\n" : "";
+    for (int32_t i = 0; i < 15; i++) {
+        write_ply_number(file, format, i / 2);
+        write_ply_number(file, format, i % 2);
+        fputs(line_end, file);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        for (int32_t j = 0; j <= records[i][0]; j++) {
+            write_ply_number(file, format, records[i][j]);
+        }
+        fputs(line_end, file);
+    }
+    cr_assert_eq(fclose(file), 0);
+}
+
+Test(loader, reads_ply_strips) {
+    static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+    static const unsigned expected[] = {12, 14, 13, 1, 0, 3, 3, 0, 2, 3,  2,  5,  5,  4,  7,
+                                        7,  4,  6,  7, 6, 9, 9, 6, 8, 11, 10, 13, 13, 10, 12};
+    for (size_t i = 0; i < 6; i++) {
+        write_strips(formats[i % 3], i < 3 ? "int" : "uint");
+        load("m.ply", MODEL_SURFACES);
+        const model_mesh *mesh = &loaded.meshes[0];
+        cr_assert_eq(mesh->index_count, sizeof expected / sizeof *expected);
+        for (size_t corner = 0; corner < mesh->index_count; corner++) {
+            const fpk_vec3 position = mesh->positions[mesh->indices[corner]];
+            cr_assert_eq(2 * position.x + position.y, expected[corner]);
+            cr_assert_float_eq(mesh->normals[mesh->indices[corner]].z, 1, 1e-6F);
+        }
+    }
 }

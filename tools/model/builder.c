@@ -14,6 +14,7 @@
 struct mesh_extent {
     fpk_vec3d offset;   /* taken from its positions, so every instance adds it again */
     double size;        /* the longest side of its AABB */
+    double edge;        /* its longest edge, along an axis; infinite for points */
     double float_reach; /* its largest coordinate if they came as floats, else 0 */
 };
 
@@ -29,10 +30,9 @@ static fpk_vec3d center_of(model_aabb aabb) {
     return vec3d_add_scaled(aabb.min, 0.5, vec3d_subtract(aabb.max, aabb.min));
 }
 
-/* Whether floats as large as `reach` are too coarse for a mesh or a model of that size: the
- * distance from zero takes half of their 24 bits, as in degrees of longitude, or 4 bits at map
- * coordinates. */
-static bool is_far(double reach, double size) {
+/* The distance from zero takes half of a float's 24 bits, as in degrees of longitude, or 4 bits at
+ * map coordinates. */
+bool builder_is_far(double reach, double size) {
     return (size > 0 && reach > 4096 * size) || (reach > FAR_COORDINATE && reach > 16 * size);
 }
 
@@ -51,14 +51,29 @@ static void *grow(const model_builder *builder, void *array, size_t count, size_
     return grown;
 }
 
+static double longest_edge(const mesh_source *source) {
+    const size_t corners = model_corner_count(source->topology);
+    double longest = corners == 1 ? INFINITY : 0;
+    for (size_t i = 0; corners > 1 && i < source->index_count; i += corners) {
+        for (size_t j = 1; j < corners; j++) {
+            const double length = vec3d_max_abs(vec3d_subtract(
+                source->positions[source->indices[i + j]], source->positions[source->indices[i]]));
+            longest = length > longest ? length : longest;
+        }
+    }
+    return longest;
+}
+
 static mesh_extent measure_mesh(const mesh_source *source) {
     model_aabb aabb = model_aabb_empty();
     for (size_t i = 0; i < source->index_count; i++) {
         model_aabb_grow(&aabb, source->positions[source->indices[i]]);
     }
     const double reach = reach_of(aabb);
-    mesh_extent extent = {.size = size_of(aabb), .float_reach = source->from_floats ? reach : 0};
-    if (is_far(reach, extent.size) && reach < FPK_MAX_ORIGIN) {
+    mesh_extent extent = {.size = size_of(aabb),
+                          .edge = longest_edge(source),
+                          .float_reach = source->from_floats ? reach : 0};
+    if (builder_is_far(reach, extent.size) && reach < FPK_MAX_ORIGIN) {
         /* Two floats that are this close have an exact difference. */
         const fpk_vec3d center = center_of(aabb);
         extent.offset = source->from_floats ? vec3d_from_float(vec3d_to_float(center)) : center;
@@ -121,6 +136,9 @@ static void judge_precision(model_builder *builder, const mesh_extent *extent,
     float_reach = fmax(float_reach, scale * extent->float_reach);
     builder->float_reach = fmax(builder->float_reach, float_reach);
     builder->has_coarse_instance |= size > 0 && instance_is_far(float_reach, size);
+    /* One mesh may hold two distant sites, and then only its edges show how fine it is. */
+    builder->has_coarse_instance |=
+        scale > 0 && instance_is_far(float_reach, 4 * scale * extent->edge);
     builder->result->has_origins |= instance_is_far(vec3d_max_abs(origin), size);
 }
 
@@ -162,6 +180,13 @@ static void move_origins_into_transforms(model *result) {
 
 static void warn_of_precision(const model_builder *builder) {
     const double spacing = ldexp(FLT_EPSILON, ilogb(builder->float_reach));
+    if (vec3d_max_abs(builder->shift) > 0) {
+        model_fail(&builder->result->precision_warning,
+                   "its coordinates reach %.2g from its centre and are read as floats, which are "
+                   "%.2g apart there; split it for finer hits",
+                   builder->float_reach, spacing);
+        return;
+    }
     model_fail(&builder->result->precision_warning,
                "its coordinates reach %.2g and are read as floats, which are %.2g apart there; "
                "export it nearer to zero for finer hits",
@@ -180,7 +205,7 @@ bool builder_finish(model_builder *builder) {
     if (world.min.x > world.max.x) {
         return model_fail(builder->error, "it holds no finite vertex");
     }
-    result->has_origins |= is_far(reach_of(world), size_of(world));
+    result->has_origins |= builder_is_far(reach_of(world), size_of(world));
     result->has_origins &= reach_of(world) < FPK_MAX_ORIGIN;
     if (result->has_origins) {
         result->origin = center_of(world);
@@ -189,7 +214,7 @@ bool builder_finish(model_builder *builder) {
     }
     result->bounds = (fpk_box){vec3d_to_float(vec3d_subtract(world.min, result->origin)),
                                vec3d_to_float(vec3d_subtract(world.max, result->origin))};
-    if (builder->has_coarse_instance || is_far(builder->float_reach, size_of(world))) {
+    if (builder->has_coarse_instance || builder_is_far(builder->float_reach, size_of(world))) {
         warn_of_precision(builder);
     }
     return true;

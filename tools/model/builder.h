@@ -36,6 +36,9 @@ bool builder_add_instance(model_builder *builder, const char *name, uint32_t mes
 /* Sets the model's bounds, its origins and its precision warning. */
 bool builder_finish(model_builder *builder);
 
+/* Whether floats as large as `reach` are too coarse for a mesh or a model of that size. */
+bool builder_is_far(double reach, double size);
+
 void builder_free(model_builder *builder);
 
 #endif

@@ -36,7 +36,7 @@ static void give_up(const char *reason) {
 }
 
 static void on_crash(void) {
-    give_up("it crashed the reader, and is probably damaged\n");
+    give_up("it crashed the reader: either it is damaged or the reader has a fault\n");
 }
 
 static void on_tick(void) {
@@ -65,11 +65,10 @@ static void prepare(const char *path, const model_guard *guard) {
     char shown_path[1024];
     text_escape(shown_path, sizeof shown_path, path);
     snprintf(state.start, sizeof state.start, "%s: cannot read %s: ", guard->program, shown_path);
-    snprintf(state.too_slow, sizeof state.too_slow, "it takes over %g s, and may be damaged%s\n",
-             seconds, guard->names_flags ? " (--load-timeout allows more)" : "");
-    snprintf(state.too_large, sizeof state.too_large,
-             "it takes over %.0f MiB, and may be damaged%s\n", state.mebibyte_limit,
-             guard->names_flags ? " (--load-memory allows more)" : "");
+    snprintf(state.too_slow, sizeof state.too_slow, "reading it takes over %g s%s\n", seconds,
+             guard->names_flags ? " (--load-timeout allows more)" : "");
+    snprintf(state.too_large, sizeof state.too_large, "reading it takes over %.0f MiB%s\n",
+             state.mebibyte_limit, guard->names_flags ? " (--load-memory allows more)" : "");
 }
 
 bool model_load_guarded(const char *path, model_content content, const model_guard *guard,

@@ -1,4 +1,5 @@
-/* On some damaged files Assimp crashes, never returns, or takes all the memory there is. */
+/* On some files, most of them damaged, Assimp crashes, never returns, or takes all the memory there
+ * is. */
 #ifndef FASTPICK_TOOLS_MODEL_GUARD_H
 #define FASTPICK_TOOLS_MODEL_GUARD_H
 

@@ -1,5 +1,7 @@
 #include "model/assimp/import.h"
 
+#include "model/assimp/foreign.h"
+#include "model/assimp/repair.h"
 #include "model/assimp/sources.h"
 #include "model/assimp/validate.h"
 #include "model/error.h"
@@ -7,17 +9,16 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define CREASE_DEGREES 50.0F /* generated normals are not smoothed over a sharper edge */
 
-/* Assimp's glTF and PLY readers report dropped faces only in the log, and warn of nothing in a
+/* Assimp's glTF 1 reader reports dropped faces only in the log, and warns of nothing in a
  * well-formed file. Its other readers also warn of harmless things, such as a missing material. */
 static bool warnings_mean_damage(const file_contents *file) {
     const char *text = (const char *)file->bytes;
-    return text[strspn(text, " \t\r\n")] == '{' || strncmp(text, "glTF", 4) == 0 ||
-           strncmp(text, "ply", 3) == 0 || strncmp(text, "PLY", 3) == 0;
+    return text[strspn(text, " \t\r\n")] == '{' || strncmp(text, "glTF", 4) == 0;
 }
 
 /* A log line is "Warn,  T0: message": the severity, the thread and the message.
@@ -29,12 +30,6 @@ static void pass_on_warning(const char *line, char *warning) {
     }
 }
 
-/* Without an extension that it knows, Assimp guesses the format, and its failure says little. */
-static bool has_known_extension(const char *path) {
-    const char *extension = strrchr(file_name(path), '.');
-    return extension && aiIsExtensionSupported(extension);
-}
-
 /* Reads with no post-processing. `warning`, unless NULL, receives Assimp's first warning. */
 static const struct aiScene *read_scene(source_set *sources, model_error *warning) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -44,70 +39,96 @@ static const struct aiScene *read_scene(source_set *sources, model_error *warnin
     const struct aiLogStream log = {pass_on_warning, (char *)warning};
     aiAttachLogStream(&log);
     const struct aiScene *scene =
-        aiImportFileExWithProperties(sources->model_path, 0, &io, settings);
+        aiImportFileExWithProperties(sources->assimp_path, 0, &io, settings);
     aiDetachLogStream(&log);
     aiReleasePropertyStore(settings);
     return scene;
 }
 
+/* Assimp's messages do not tell a damaged file from one that it reads wrongly. */
+static void explain_failure(model_error *error) {
+    const char *message = *aiGetErrorString() ? aiGetErrorString() : "it gives no reason";
+    if (strstr(message, "No suitable reader")) {
+        model_fail(error, "Assimp does not recognize it as what its extension says");
+    } else if (strstr(message, "End of file or read limit")) {
+        model_fail(error,
+                   "Assimp reads past its end: either bytes are missing or Assimp misreads it");
+    } else if (strstr(message, "bad_alloc")) {
+        model_fail(error, "Assimp ran out of memory");
+    } else {
+        model_fail(error, "Assimp says: %s", message);
+    }
+}
+
 static const struct aiScene *read_valid_scene(source_set *sources, model_error *warning,
                                               model_error *error) {
-    const char *path = sources->model_path;
-    const file_contents *file = sources_read(sources, path, error);
+    const file_contents *file = sources_read_model(sources, warning, error);
     if (!file) {
         return NULL;
     }
     const struct aiScene *scene = read_scene(sources, warnings_mean_damage(file) ? warning : NULL);
-    const char *message = *aiGetErrorString() ? aiGetErrorString() : "it failed";
-    const bool valid =
-        scene ? validate_geometry(scene, error) : model_fail(error, "Assimp says: %s", message);
-    if (valid && validate_against_file(scene, path, file, warning, error)) {
+    if (scene && validate_geometry(scene, error)) {
+        validate_ending(file, warning);
         return scene;
     }
-    if (!valid && !has_known_extension(path)) {
+    if (!scene) {
+        explain_failure(error);
+    }
+    if (!has_known_extension(
+            sources->assimp_path)) { /* Assimp guessed, so its reason says little */
         model_fail(error, "it is not in a format that Assimp knows");
     }
     aiReleaseImport(scene);
     return NULL;
 }
 
-/* A polygon of n corners counts as n - 2 triangles. */
-static uint64_t count_triangles(const struct aiScene *scene) {
-    uint64_t count = 0;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        const struct aiMesh *mesh = scene->mMeshes[i];
-        for (unsigned face = 0; face < mesh->mNumFaces; face++) {
-            const unsigned corners = mesh->mFaces[face].mNumIndices;
-            count += corners > 2 ? corners - 2 : 0;
-        }
-    }
-    return count;
-}
-
-/* On failure, Assimp has released the scene. */
-static const struct aiScene *post_process(const struct aiScene *scene, model_content content,
-                                          model_error *warning, model_error *error) {
+static bool post_process(imported_scene *imported, model_content content, model_error *warning,
+                         model_error *error) {
     const unsigned surface_steps =
         aiProcess_GenSmoothNormals | aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
     const unsigned steps = aiProcess_Triangulate | (content == MODEL_SURFACES ? surface_steps : 0);
-    const uint64_t expected = count_triangles(scene);
-    scene = aiApplyPostProcessing(scene, steps);
-    if (!scene) {
-        model_fail(error, "Assimp cannot triangulate it, or cannot make its normals");
-        return NULL;
+    imported->faces = calloc(imported->scene->mNumMeshes, sizeof *imported->faces);
+    imported->mesh_count = imported->faces ? imported->scene->mNumMeshes : 0;
+    bool has_memory = imported->faces != NULL;
+    for (unsigned i = 0; has_memory && i < imported->mesh_count; i++) {
+        has_memory = faces_keep_outlines(imported->scene->mMeshes[i], &imported->faces[i]);
     }
-    const uint64_t made = count_triangles(scene);
-    if (made < expected) {
-        model_warn_of_loss(warning, "its polygons gave %" PRIu64 " triangles, not %" PRIu64, made,
-                           expected);
+    if (has_memory) {
+        imported->scene = aiApplyPostProcessing(imported->scene, steps); /* released on failure */
     }
-    return scene;
+    if (!imported->scene) {
+        return model_fail(error, "Assimp cannot triangulate it, or cannot make its normals");
+    }
+    size_t crossing_count = 0;
+    for (unsigned i = 0; has_memory && i < imported->mesh_count; i++) {
+        has_memory =
+            faces_gather(imported->scene->mMeshes[i], &imported->faces[i], &crossing_count);
+    }
+    if (crossing_count > 0 && !warning->message[0]) {
+        model_fail(warning, "some geometry may be wrong: %zu %s", crossing_count,
+                   crossing_count == 1 ? "polygon crosses itself or is far from flat"
+                                       : "polygons cross themselves or are far from flat");
+    }
+    return has_memory || model_fail(error, "out of memory");
 }
 
-const struct aiScene *import_scene(const char *path, model_content content, model_error *warning,
-                                   model_error *error) {
+bool import_scene(const char *path, model_content content, imported_scene *imported,
+                  model_error *warning, model_error *error) {
     source_set sources = {.model_path = path};
-    const struct aiScene *scene = read_valid_scene(&sources, warning, error);
+    *imported = (imported_scene){.scene = read_valid_scene(&sources, warning, error)};
+    imported->shift = sources.shift;
     sources_free(&sources);
-    return scene ? post_process(scene, content, warning, error) : NULL;
+    if (!imported->scene) {
+        explain_foreign_file(path, error);
+        return false;
+    }
+    return post_process(imported, content, warning, error);
+}
+
+void import_free(imported_scene *imported) {
+    for (unsigned i = 0; i < imported->mesh_count; i++) {
+        faces_free(&imported->faces[i]);
+    }
+    free(imported->faces);
+    aiReleaseImport(imported->scene);
 }

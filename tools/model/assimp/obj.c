@@ -1,137 +1,198 @@
 #include "model/assimp/obj.h"
 
+#include "model/assimp/shift.h"
+#include "model/assimp/words.h"
+#include "model/encoding.h"
 #include "model/error.h"
-#include "support/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define MAX_VERTEX_WORDS 5 /* enough to tell x y z w from x y z r g b */
 
-static size_t skip_digits(const char **text) {
-    const char *start = *text;
-    while (**text >= '0' && **text <= '9') {
-        (*text)++;
+typedef struct obj_writer {
+    const repair_job *job;
+    byte_buffer text;
+    int64_t vertex_count;
+    bool has_uvs, has_normals, has_elements;
+    int64_t highest_index; /* a face may name a vertex that comes later */
+    span highest_corner;
+} obj_writer;
+
+/* Steps past one of the indices in "1/2/3". 0 if it is absent or malformed. */
+static int64_t take_index(span *corner) {
+    const char *at = corner->start;
+    const bool negative = at < corner->end && *at == '-';
+    at += negative || (at < corner->end && *at == '+');
+    int64_t index = 0;
+    for (; at < corner->end && *at >= '0' && *at <= '9'; at++) {
+        index = index <= INT32_MAX ? 10 * index + (*at - '0') : index;
     }
-    return (size_t)(*text - start);
+    for (; at < corner->end && *at != '/'; at++) {
+        index = 0;
+    }
+    corner->start = at + (at < corner->end);
+    return negative ? -index : index;
 }
 
-static bool skip_one_of(const char **text, char a, char b) {
-    const bool found = **text == a || **text == b;
-    *text += found;
-    return found;
+/* Assimp steps over an index by the digits of its value, so it must have no '+' or leading zero. */
+static void append_index(byte_buffer *text, char separator, int64_t index) {
+    char digits[24];
+    char *start = digits + sizeof digits;
+    for (int64_t left = index < 0 ? -index : index; left > 0; left /= 10) {
+        *--start = (char)('0' + left % 10);
+    }
+    if (index < 0) {
+        *--start = '-';
+    }
+    *--start = separator;
+    buffer_append_span(text, (span){start, digits + sizeof digits});
 }
 
-/* With a decimal point or a decimal comma, and perhaps a comma after it. */
-static bool is_number(const char *word) {
-    skip_one_of(&word, '+', '-');
-    if (text_equal_any_case(word, "nan") || text_equal_any_case(word, "inf")) {
-        return true;
-    }
-    size_t digits = skip_digits(&word);
-    digits += skip_one_of(&word, '.', ',') ? skip_digits(&word) : 0;
-    if (skip_one_of(&word, 'e', 'E')) {
-        skip_one_of(&word, '+', '-');
-        digits = skip_digits(&word) ? digits : 0;
-    }
-    skip_one_of(&word, ',', ',');
-    return digits && !*word;
+static bool fail_on_corner(const obj_writer *writer, span corner) {
+    return model_fail(writer->job->error, "line %zu: \"%.*s\" names a vertex that does not exist",
+                      line_number_at(writer->job->contents, corner.start), SPAN_SHOWN(corner));
 }
 
-/* Cuts `text` at its spaces, up to a comment. */
-static size_t split_words(char *text, const char **words) {
+static int64_t index_or_zero(int64_t index) {
+    return index > INT32_MAX || index < -INT32_MAX ? 0 : index;
+}
+
+static bool append_corner(obj_writer *writer, span corner, bool with_surface) {
+    span rest = corner;
+    const int64_t vertex = take_index(&rest);
+    if (vertex == 0 || vertex < -writer->vertex_count) {
+        return fail_on_corner(writer, corner);
+    }
+    if (vertex > writer->highest_index) {
+        writer->highest_index = vertex;
+        writer->highest_corner = corner;
+    }
+    append_index(&writer->text, ' ', vertex);
+    if (with_surface && span_size(rest)) {
+        /* With normals and no UVs so far, Assimp takes the second index for the normal's. */
+        const int64_t uv = index_or_zero(take_index(&rest));
+        const int64_t normal = index_or_zero(take_index(&rest));
+        append_index(&writer->text, '/', writer->has_normals && !writer->has_uvs ? 0 : uv);
+        append_index(&writer->text, '/', normal);
+    }
+    return true;
+}
+
+/* A face, a line or a point. Assimp writes past its array for a line of one corner. */
+static bool append_element(obj_writer *writer, char kind, span line) {
+    const size_t start = writer->text.size;
+    buffer_append(&writer->text, &kind, 1);
     size_t count = 0;
-    while (*text && *text != '#' && count < MAX_VERTEX_WORDS) {
-        words[count++] = text;
-        text += strcspn(text, " ");
-        while (*text == ' ') {
-            *text++ = '\0';
-        }
-    }
-    return count;
-}
-
-static char *append(char *end, const char *text) {
-    while (*text) {
-        *end++ = *text++;
-    }
-    return end;
-}
-
-static char *append_numbers(char *end, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        end = append(append(end, words[i][0] == '.' ? " 0" : " "), words[i]);
-    }
-    return end;
-}
-
-/* NULL on failure. */
-static char *append_vertex(char *end, char *numbers, unsigned line_number, model_error *error) {
-    const char *words[MAX_VERTEX_WORDS];
-    size_t count = split_words(numbers, words);
-    if (count < 3) {
-        model_fail(error, "line %u: a vertex needs three numbers", line_number);
-        return NULL;
-    }
-    count = count == 4 ? 4 : 3; /* colours go unused */
-    for (size_t i = 0; i < count; i++) {
-        if (!is_number(words[i])) {
-            model_fail(error, "line %u: \"%.40s\" is not a number", line_number, words[i]);
-            return NULL;
-        }
-    }
-    return append_numbers(append(end, "v"), words, count);
-}
-
-static char *append_line(char *end, char *line, unsigned line_number, model_error *error) {
-    if (strncmp(line, "v ", 2) == 0) {
-        return append_vertex(end, line + 1 + strspn(line + 1, " "), line_number, error);
-    }
-    if (strncmp(line, "vt ", 3) == 0 || strncmp(line, "vn ", 3) == 0) {
-        const char *words[MAX_VERTEX_WORDS] = {line};
-        const size_t count = split_words(line, words);
-        return append_numbers(append(end, words[0]), words + 1, count - 1);
-    }
-    if (*line && strchr("flp", *line) && line[1] == ' ') {
-        line[strcspn(line, "#")] = '\0';
-    } else if (strncmp(line, "o ", 2) == 0 && strchr(line + 2, ' ')) {
-        line[0] = 'g'; /* Assimp cuts an object's name at a space, but not a group's */
-    }
-    return append(end, line);
-}
-
-/* Ends the line at `line`, with those that a backslash joins to it. Returns the next. */
-static char *cut_line(char *line, unsigned *lines_read) {
-    char *end = strchr(line, '\n');
-    for (++*lines_read; *line != '#' && end > line && end[-1] == '\\' && end[1]; ++*lines_read) {
-        end[-1] = ' ';
-        end[0] = ' ';
-        end = strchr(end, '\n');
-    }
-    *end = '\0';
-    return end + 1;
-}
-
-bool obj_repair(file_contents *contents, model_error *error) {
-    char *repaired = calloc(contents->size / 2 + 1, 3); /* " ." grows to " 0." */
-    if (!repaired) {
-        return model_fail(error, "out of memory");
-    }
-    char *end = repaired;
-    unsigned lines_read = 0;
-    bool has_vertex = false;
-    for (char *line = (char *)contents->bytes; *line;) {
-        char *next = cut_line(line, &lines_read);
-        has_vertex |= strncmp(line, "v ", 2) == 0;
-        end = *line == '#' ? end : append_line(end, line, lines_read, error);
-        if (!end) {
-            free(repaired);
+    for (span word = take_word(&line); span_size(word); word = take_word(&line), count++) {
+        word.end -= word.end[-1] == ',';
+        if (!append_corner(writer, word, kind == 'f')) {
             return false;
         }
-        *end++ = '\n';
-        line = next;
     }
-    free(contents->bytes);
-    *contents = (file_contents){(uint8_t *)repaired, (size_t)(end - repaired)};
-    return has_vertex || model_fail(error, "it holds no geometry");
+    if (count < 2 && !writer->text.failed) {
+        writer->text.bytes[start] = count ? 'p' : '#';
+    }
+    writer->has_elements |= count > 0;
+    return true;
+}
+
+static bool append_vertex(obj_writer *writer, span line) {
+    const repair_job *job = writer->job;
+    span words[MAX_VERTEX_WORDS];
+    const size_t count = take_words(&line, words, MAX_VERTEX_WORDS);
+    if (count < 3) {
+        return model_fail(job->error, "line %zu: a vertex needs three numbers",
+                          line_number_at(job->contents, line.start));
+    }
+    writer->vertex_count++;
+    buffer_append_text(&writer->text, "v"); /* colours go unused */
+    return buffer_append_position(&writer->text, words, count == 4 ? 4 : 3, job->contents,
+                                  job->error);
+}
+
+/* Assimp goes by a line's first letter, so all that it has no use for is left out. */
+static void append_name(obj_writer *writer, span keyword, span name) {
+    static const char *const keywords[] = {"o", "g", "usemtl", "mtllib"};
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
+        if (word_is(keyword, keywords[i])) {
+            span rest = name;
+            take_word(&rest);
+            /* Assimp cuts an object's name at a space, but not a group's. */
+            buffer_append_text(&writer->text, i == 0 && span_size(rest) ? "g" : keywords[i]);
+            buffer_append(&writer->text, " ", span_size(name) > 0);
+            for (const char *at = name.start; at < name.end; at++) {
+                const bool is_space =
+                    (unsigned char)*at < ' ' || (*at == '\\' && at + 1 == name.end);
+                buffer_append(&writer->text, is_space ? " " : at, 1);
+            }
+        }
+    }
+}
+
+static bool append_statement(obj_writer *writer, span line) {
+    const span keyword = take_word(&line);
+    if (word_is(keyword, "v")) {
+        return append_vertex(writer, span_before_comment(line));
+    }
+    if (word_is(keyword, "f") || word_is(keyword, "fo")) {
+        return append_element(writer, 'f', span_before_comment(line));
+    }
+    if (word_is(keyword, "l") || word_is(keyword, "p")) {
+        return append_element(writer, word_is(keyword, "l") ? 'l' : 'p', span_before_comment(line));
+    }
+    if (word_is(keyword, "vt") || word_is(keyword, "vn")) {
+        const bool is_uv = word_is(keyword, "vt");
+        *(is_uv ? &writer->has_uvs : &writer->has_normals) = true;
+        buffer_append_text(&writer->text, is_uv ? "vt" : "vn");
+        buffer_append_numbers_or_zeros(&writer->text, span_before_comment(line), is_uv ? 2 : 3);
+    } else if (word_is(keyword, "surf") || word_is(keyword, "curv")) {
+        model_warn_of_loss(writer->job->warning, "its free-form curves and surfaces are not read");
+    } else {
+        append_name(writer, keyword, span_trimmed(line));
+    }
+    return true;
+}
+
+/* A line, with those that a backslash joins to it. */
+static span take_statement(const file_contents *contents, span *text) {
+    span line = take_line(text);
+    while (span_size(line) && *line.start != '#' && line.end[-1] == '\\' && span_size(*text)) {
+        contents->bytes[line.end - 1 - span_of(contents).start] = ' ';
+        const span next = take_line(text);
+        line.end = span_size(next) ? next.end : line.end;
+    }
+    return span_trimmed(line);
+}
+
+static bool append_statements(obj_writer *writer, bool only_vertices) {
+    const repair_job *job = writer->job;
+    buffer_reserve(&writer->text, job->contents->size);
+    for (span text = span_of(job->contents); span_size(text);) {
+        const span line = take_statement(job->contents, &text);
+        span rest = line;
+        if (!only_vertices || word_is(take_word(&rest), "v")) {
+            if (!append_statement(writer, line)) {
+                return false;
+            }
+            buffer_append_text(&writer->text, "\n");
+        }
+    }
+    buffer_append_text(&writer->text, "# Assimp refuses an OBJ of under 16 bytes.\n");
+    if (writer->vertex_count == 0) {
+        return model_fail(job->error, "it holds no geometry: no line of it is an OBJ vertex");
+    }
+    return writer->highest_index <= writer->vertex_count ||
+           fail_on_corner(writer, writer->highest_corner);
+}
+
+bool obj_repair(const repair_job *job) {
+    obj_writer writer = {.job = job};
+    if (!make_utf8(job->contents, job->error) || !append_statements(&writer, false)) {
+        return buffer_discard(&writer.text);
+    }
+    if (!writer.has_elements) { /* Assimp finds no point cloud in a file that names an object */
+        if (!buffer_replace(&writer.text, job->contents, job->error) ||
+            !append_statements(&writer, true)) {
+            return buffer_discard(&writer.text);
+        }
+    }
+    return buffer_replace(&writer.text, job->contents, job->error) && shift_vertex_lines(job, "v ");
 }

@@ -1,19 +1,11 @@
-/* Checks of an OFF file's counts and indices, which Assimp trusts. */
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_OFF_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_OFF_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "model/assimp/repair.h"
 
-typedef struct off_header {
-    uint64_t vertex_count, face_count; /* 0 if the header is malformed */
-    const char *vertices;              /* the text after the header */
-} off_header;
-
-off_header off_read_header(const char *text);
-
-/* Assimp replaces an index that is out of range with the last vertex's, so its scene looks valid.
- */
-bool off_indices_in_range(const off_header *header);
+/* Assimp trusts the counts and indices of an OFF, and takes a comment for a vertex or a face. It
+ * drops faces of more than 9 corners and refuses a point cloud, so a file with either becomes a
+ * PLY. */
+bool off_repair(const repair_job *job);
 
 #endif

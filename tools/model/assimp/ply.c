@@ -1,137 +1,147 @@
 #include "model/assimp/ply.h"
 
+#include "model/affine.h"
+#include "model/assimp/ply_rewrite.h"
+#include "model/assimp/shift.h"
+#include "model/encoding.h"
 #include "model/error.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define MAX_PROPERTIES 256
-
-typedef struct property {
-    size_t count_size; /* bytes of a list's count; 0 if it is no list */
-    size_t value_size;
-} property;
-
-typedef struct element {
-    uint64_t count;
-    property properties[MAX_PROPERTIES];
-    size_t property_count;
-} element;
-
-typedef struct data_cursor {
-    const uint8_t *next, *end;
-    bool binary, big_endian;
-} data_cursor;
-
-/* 0 for a type that PLY does not have. */
-static size_t type_size(const char *type) {
-    static const struct {
-        const char *name;
-        size_t size;
-    } types[] = {{"char", 1},  {"uchar", 1},   {"int8", 1},   {"uint8", 1},
-                 {"short", 2}, {"ushort", 2},  {"int16", 2},  {"uint16", 2},
-                 {"int", 4},   {"uint", 4},    {"int32", 4},  {"uint32", 4},
-                 {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
-        if (strcmp(type, types[i].name) == 0) {
-            return types[i].size;
-        }
-    }
-    return 0;
-}
-
-static bool skip_bytes(data_cursor *data, uint64_t count, size_t size) {
-    if (size && count > (size_t)(data->end - data->next) / size) {
-        return false;
-    }
-    data->next += count * size;
-    return true;
-}
-
-static bool skip_property(data_cursor *data, property field) {
-    const uint8_t *count_bytes = data->next;
-    if (!skip_bytes(data, 1, field.count_size)) {
-        return false;
-    }
-    uint64_t count = field.count_size ? 0 : 1;
-    for (size_t i = 0; i < field.count_size; i++) {
-        count = count << 8U | count_bytes[data->big_endian ? i : field.count_size - 1 - i];
-    }
-    return skip_bytes(data, count, field.value_size);
-}
-
-static bool skip_record(data_cursor *data, const element *kind) {
-    const uint8_t *start = data->next;
-    if (!data->binary) {
-        const uint8_t *line_end = memchr(start, '\n', (size_t)(data->end - start));
-        data->next = line_end ? line_end + 1 : start;
-    }
-    for (size_t i = 0; data->binary && i < kind->property_count; i++) {
-        if (!skip_property(data, kind->properties[i])) {
-            return false;
-        }
-    }
-    return data->next > start;
-}
-
-static bool skip_element(data_cursor *data, const element *kind) {
-    for (uint64_t i = 0; kind->property_count && i < kind->count; i++) {
-        if (!skip_record(data, kind)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Whether the data holds all that the header, which ends where the data starts, promises. */
-static bool is_complete(const char *header, data_cursor data) {
-    const char *header_end = (const char *)data.next;
-    element kind = {0};
-    for (const char *at = header; at < header_end; at = strchr(at, '\n') + 1) {
-        char line[128];
-        char words[4][32] = {{0}};
-        const size_t length = strcspn(at, "\n");
-        snprintf(line, sizeof line, "%.*s", length < sizeof line ? (int)length : 0, at);
-        sscanf(line, "%31s %31s %31s %31s", words[0], words[1], words[2], words[3]);
-        if (strcmp(words[0], "format") == 0) {
-            data.binary = strncmp(words[1], "binary", 6) == 0;
-            data.big_endian = strcmp(words[1], "binary_big_endian") == 0;
-        } else if (strcmp(words[0], "element") == 0) {
-            if (!skip_element(&data, &kind)) {
+/* Checks every record, and notes in `starts` where those of each element start. */
+static bool check_records(const ply_header *header, ply_cursor *cursor, ply_cursor *starts) {
+    for (size_t i = 0; i < header->element_count; i++) {
+        const ply_element *element = &header->elements[i];
+        starts[i] = *cursor;
+        for (uint32_t record = 0; element->property_count && record < element->count; record++) {
+            if (!ply_take_record(cursor, element, NULL, NULL)) {
                 return false;
             }
-            kind = (element){.count = strtoull(words[2], NULL, 10)};
-        } else if (strcmp(words[0], "property") == 0 && kind.property_count < MAX_PROPERTIES) {
-            kind.properties[kind.property_count++] =
-                strcmp(words[1], "list") == 0 ? (property){type_size(words[2]), type_size(words[3])}
-                                              : (property){0, type_size(words[1])};
         }
     }
-    return skip_element(&data, &kind);
+    return cursor->layout != PLY_WORDS || span_size(span_trimmed(cursor->rest)) == 0;
 }
 
-bool ply_repair(file_contents *contents, model_error *error) {
-    const char *header = (const char *)contents->bytes;
-    const char *last_line = strstr(header, "\nend_header");
-    const char *line_end = last_line ? strchr(last_line + 1, '\n') : NULL;
-    if (!line_end) {
-        return model_fail(error, "it has no whole PLY header: end_header is missing");
-    }
-    const size_t header_size = (size_t)(line_end + 1 - header);
-    const data_cursor data = {contents->bytes + header_size, contents->bytes + contents->size, 0,
-                              0};
-    if (!is_complete(header, data)) {
-        return model_fail(error, "it is cut short: it holds less than its PLY header promises");
-    }
-    if (line_end[1] == '\n' && line_end[-1] != '\r') { /* after CRLF, Assimp drops the right one */
-        uint8_t *bytes = realloc(contents->bytes, contents->size + 2);
-        if (!bytes) {
-            return model_fail(error, "out of memory");
+/* Tries each layout of text. `end` is the cursor after the last record. */
+static bool find_records(const repair_job *job, const ply_header *header, ply_cursor *starts,
+                         ply_cursor *end) {
+    const bool is_text = header->encoding == PLY_TEXT;
+    for (ply_layout layout = PLY_LINES; layout <= (is_text ? PLY_LOOSE_LINES : PLY_LINES);
+         layout++) {
+        *end = (ply_cursor){.encoding = header->encoding, .layout = layout, .rest = header->data};
+        if (check_records(header, end, starts)) {
+            span extra = end->rest;
+            if (is_text && classify_number(take_word(&extra))) {
+                model_warn_of_loss(job->warning, "it holds more than its PLY header promises");
+            }
+            return true;
         }
-        memmove(bytes + header_size, bytes + header_size - 1, contents->size + 2 - header_size);
-        bytes[header_size - 1] = '\r';
-        *contents = (file_contents){bytes, contents->size + 1};
+    }
+    if (!end->problem) {
+        return model_fail(job->error,
+                          "it is cut short: it holds less than its PLY header promises");
+    }
+    return model_fail(job->error, "%s %zu: %s", is_text ? "line" : "byte",
+                      is_text ? line_number_at(job->contents, end->place)
+                              : (size_t)(end->place - span_of(job->contents).start),
+                      end->problem);
+}
+
+static void visit_position(void *context, const ply_property *property, double value) {
+    if (property->role <= PLY_Z) {
+        ((double *)context)[property->role] = value;
+    }
+}
+
+/* Binary floats have lost their digits already, and the builder warns of that. */
+static fpk_vec3d find_shift(const ply_element *vertices, ply_cursor cursor) {
+    for (size_t i = 0; cursor.encoding != PLY_TEXT && i < vertices->property_count; i++) {
+        const ply_property *property = &vertices->properties[i];
+        if (property->role <= PLY_Y && property->type->number == PLY_REAL &&
+            property->type->size == sizeof(float)) {
+            return (fpk_vec3d){0};
+        }
+    }
+    model_aabb aabb = model_aabb_empty();
+    for (uint32_t i = 0; i < vertices->count && shift_may_be_needed(aabb); i++) {
+        double position[3] = {0};
+        ply_take_record(&cursor, vertices, visit_position, position);
+        model_aabb_grow(&aabb, (fpk_vec3d){position[0], position[1], position[2]});
+    }
+    return shift_for(aabb);
+}
+
+/* Assimp reads the vertices and then one element of faces, with no integers of 64 bits, and it
+ * trusts that a face has two numbers of UVs for each corner. */
+static bool suits_assimp(const ply_header *header) {
+    size_t face_elements = 0;
+    for (size_t i = 0; i < header->element_count; i++) {
+        const ply_element *element = &header->elements[i];
+        face_elements += element->kind == PLY_FACES;
+        const bool is_known = element->kind == PLY_VERTICES || element->kind == PLY_FACES ||
+                              word_is(element->name, "material");
+        if (element->count > 0 && (!is_known || element < header->vertices ||
+                                   !element->property_count || face_elements > 1)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < header->property_count; i++) {
+        const ply_property *property = &header->properties[i];
+        if ((property->type->size == 8 && property->type->number != PLY_REAL) ||
+            (property->count_type && property->count_type->size == 8) ||
+            property->role == PLY_CORNER_UVS) {
+            return false;
+        }
     }
     return true;
+}
+
+static void copy_with_plain_header(const ply_header *header, byte_buffer *file) {
+    ply_write_start(file, header, header->encoding);
+    for (size_t i = 0; i < header->element_count; i++) {
+        const ply_element *element = &header->elements[i];
+        if (element->count > 0) {
+            ply_write_element(file, element);
+        }
+        for (size_t j = 0; element->count > 0 && j < element->property_count; j++) {
+            ply_write_property(file, &element->properties[j], element->properties[j].type->name);
+        }
+    }
+    ply_write_end(file, header->encoding);
+    if (header->encoding == PLY_TEXT) {
+        buffer_append_tidy_lines(file, header->data);
+    } else {
+        buffer_append_span(file, header->data);
+    }
+}
+
+static bool repair_records(const repair_job *job, const ply_header *header) {
+    ply_cursor starts[PLY_MAX_ELEMENTS];
+    ply_cursor end;
+    if (!find_records(job, header, starts, &end)) {
+        return false;
+    }
+    fpk_vec3d shift = {0};
+    if (job->shift) {
+        shift = *job->shift =
+            find_shift(header->vertices, starts[header->vertices - header->elements]);
+    }
+    byte_buffer file = {0};
+    if (end.layout == PLY_LINES && !end.has_odd_number && vec3d_max_abs(shift) == 0 &&
+        suits_assimp(header)) {
+        copy_with_plain_header(header, &file);
+    } else {
+        ply_rewrite(header, starts, shift, &file);
+    }
+    return buffer_replace(&file, job->contents, job->error);
+}
+
+bool ply_repair(const repair_job *job) {
+    ply_header *header = calloc(1, sizeof *header);
+    const bool done = header ? make_utf8(job->contents, job->error) &&
+                                   ply_read_header(job->contents, header, job->error) &&
+                                   repair_records(job, header)
+                             : model_fail(job->error, "out of memory");
+    free(header);
+    return done;
 }

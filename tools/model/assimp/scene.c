@@ -4,9 +4,7 @@
 #include "model/assimp/material.h"
 #include "model/error.h"
 
-#include <assimp/cimport.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Our meshes for one of Assimp's, which may mix triangles, lines and points. */
 typedef struct mesh_range {
@@ -16,43 +14,20 @@ typedef struct mesh_range {
 typedef struct conversion {
     model_builder *builder;
     const struct aiScene *scene;
-    mesh_range *ranges; /* one for each of Assimp's meshes */
+    const mesh_faces *faces; /* for each of Assimp's meshes */
+    mesh_range *ranges;      /* likewise */
 } conversion;
 
-/* Writes the corners of the faces of that topology, unless `indices` is NULL, and counts them.
- * A mesh with no faces is a point cloud. */
-static size_t gather_indices(const struct aiMesh *mesh, fpk_topology topology, uint32_t *indices) {
-    const unsigned corners = model_corner_count(topology);
-    const unsigned face_count = mesh->mNumFaces ? mesh->mNumFaces : mesh->mNumVertices;
-    size_t count = 0;
-    for (unsigned i = 0; i < face_count; i++) {
-        const struct aiFace face = mesh->mNumFaces ? mesh->mFaces[i] : (struct aiFace){1, &i};
-        if (face.mNumIndices == corners && indices) {
-            memcpy(&indices[count], face.mIndices, corners * sizeof *indices);
-        }
-        count += face.mNumIndices == corners ? corners : 0;
-    }
-    return count;
+static bool add_primitives(const conversion *job, const struct aiMesh *mesh,
+                           const mesh_faces *faces, mesh_source source) {
+    source.indices = faces->indices[model_corner_count(source.topology) - 1];
+    source.index_count = faces->index_count[model_corner_count(source.topology) - 1];
+    return source.index_count == 0 ||
+           (material_read(job->builder, job->scene, mesh, &source.material) &&
+            builder_add_mesh(job->builder, &source));
 }
 
-static bool add_primitives(const conversion *job, const struct aiMesh *mesh, mesh_source source) {
-    source.index_count = gather_indices(mesh, source.topology, NULL);
-    if (source.index_count == 0) {
-        return true;
-    }
-    uint32_t *indices = calloc(source.index_count, sizeof *indices);
-    if (!indices) {
-        return model_fail(job->builder->error, "out of memory");
-    }
-    gather_indices(mesh, source.topology, indices);
-    source.indices = indices;
-    const bool added = material_read(job->builder, job->scene, mesh, &source.material) &&
-                       builder_add_mesh(job->builder, &source);
-    free(indices);
-    return added;
-}
-
-static bool add_meshes(const conversion *job, const struct aiMesh *mesh) {
+static bool add_meshes(const conversion *job, const struct aiMesh *mesh, const mesh_faces *faces) {
     static const fpk_topology topologies[] = {FPK_TRIANGLES, FPK_LINES, FPK_POINTS};
     const struct aiVector3D *source_uvs = material_uvs(job->scene, mesh);
     fpk_vec3d *positions = calloc((size_t)mesh->mNumVertices + 1, sizeof *positions);
@@ -75,7 +50,7 @@ static bool add_meshes(const conversion *job, const struct aiMesh *mesh) {
                           .from_floats = true};
     for (size_t i = 0; added && i < sizeof topologies / sizeof *topologies; i++) {
         source.topology = topologies[i];
-        added = add_primitives(job, mesh, source);
+        added = add_primitives(job, mesh, faces, source);
     }
     free(positions);
     free(uvs);
@@ -111,7 +86,7 @@ static bool convert(const conversion *job) {
     const model *result = job->builder->result;
     for (unsigned i = 0; i < job->scene->mNumMeshes; i++) {
         const size_t first = result->mesh_count;
-        if (!add_meshes(job, job->scene->mMeshes[i])) {
+        if (!add_meshes(job, job->scene->mMeshes[i], &job->faces[i])) {
             return false;
         }
         job->ranges[i] = (mesh_range){(uint32_t)first, (uint32_t)(result->mesh_count - first)};
@@ -120,14 +95,16 @@ static bool convert(const conversion *job) {
 }
 
 bool assimp_read(model_builder *builder) {
-    const struct aiScene *scene = import_scene(builder->path, builder->content,
-                                               &builder->result->loss_warning, builder->error);
-    if (!scene) {
-        return false;
+    imported_scene imported;
+    bool done = import_scene(builder->path, builder->content, &imported,
+                             &builder->result->loss_warning, builder->error);
+    if (done) {
+        builder->shift = imported.shift;
+        const conversion job = {builder, imported.scene, imported.faces,
+                                calloc(imported.mesh_count, sizeof *job.ranges)};
+        done = job.ranges ? convert(&job) : model_fail(builder->error, "out of memory");
+        free(job.ranges);
     }
-    const conversion job = {builder, scene, calloc(scene->mNumMeshes, sizeof *job.ranges)};
-    const bool done = job.ranges ? convert(&job) : model_fail(builder->error, "out of memory");
-    aiReleaseImport(scene);
-    free(job.ranges);
+    import_free(&imported);
     return done;
 }

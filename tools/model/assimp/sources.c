@@ -19,35 +19,47 @@ typedef struct stream {
     size_t position;
 } stream;
 
-static bool read_repaired(const char *model_path, const char *path, file_contents *contents,
-                          model_error *error) {
-    char *found = locate_file(model_path, path);
-    const char *problem = file_read(found ? found : path, contents);
-    free(found);
-    return problem ? model_fail(error, "%s", problem) : repair_file(path, contents, error);
-}
-
-const file_contents *sources_read(source_set *sources, const char *path, model_error *error) {
-    for (const source *known = sources->first; known; known = known->next) {
-        if (strcmp(known->path, path) == 0) {
-            return &known->contents;
-        }
-    }
-    const size_t path_size = strlen(path) + 1;
+/* NULL on failure. */
+static source *add_source(source_set *sources, const char *path, repair_job job) {
+    const size_t path_size = strlen(path) + sizeof ".ply";
     source *added = calloc(1, sizeof *added + path_size);
     if (!added) {
-        model_fail(error, "out of memory");
+        model_fail(job.error, "out of memory");
         return NULL;
     }
-    if (!read_repaired(sources->model_path, path, &added->contents, error)) {
+    job.contents = &added->contents;
+    char *found = locate_file(sources->model_path, path);
+    const char *problem = file_read(found ? found : path, job.contents);
+    free(found);
+    if (problem ? !model_fail(job.error, "%s", problem) : !repair_file(path, &job)) {
         free(added->contents.bytes);
         free(added);
         return NULL;
     }
-    memcpy(added->path, path, path_size);
+    snprintf(added->path, path_size, "%s%s", path, job.extension ? *job.extension : "");
     added->next = sources->first;
     sources->first = added;
-    return &added->contents;
+    return added;
+}
+
+const file_contents *sources_read_model(source_set *sources, model_error *warning,
+                                        model_error *error) {
+    const char *extension = "";
+    const source *added =
+        add_source(sources, sources->model_path,
+                   (repair_job){NULL, warning, error, &sources->shift, &extension});
+    sources->assimp_path = added ? added->path : sources->model_path;
+    return added ? &added->contents : NULL;
+}
+
+static const source *find_or_add_source(source_set *sources, const char *path) {
+    for (const source *known = sources->first; known; known = known->next) {
+        if (strcmp(known->path, path) == 0) {
+            return known;
+        }
+    }
+    model_error ignored = {0}; /* Assimp says so if it cannot do without the file */
+    return add_source(sources, path, (repair_job){.warning = &ignored, .error = &ignored});
 }
 
 void sources_free(source_set *sources) {
@@ -90,9 +102,8 @@ static aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrigin or
 }
 
 static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const char *mode) {
-    model_error ignored; /* Assimp says so if it cannot do without the file */
-    const file_contents *contents = sources_read((source_set *)io->UserData, path, &ignored);
-    if (!contents || mode[0] != 'r') {
+    const source *opened = find_or_add_source((source_set *)io->UserData, path);
+    if (!opened || mode[0] != 'r') {
         return NULL;
     }
     stream *input = malloc(sizeof *input);
@@ -101,7 +112,7 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const c
                                         .TellProc = tell_stream,
                                         .FileSizeProc = measure_stream,
                                         .SeekProc = seek_stream},
-                          .contents = *contents};
+                          .contents = opened->contents};
     }
     return (struct aiFile *)input;
 }

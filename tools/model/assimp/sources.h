@@ -13,10 +13,14 @@ typedef struct source source;
 typedef struct source_set {
     const char *model_path;
     source *first;
+    /* sources_read_model sets these two. */
+    const char *assimp_path; /* the model's, with the extension of what it has become */
+    fpk_vec3d shift;
 } source_set;
 
 /* The contents belong to the set. NULL on failure. */
-const file_contents *sources_read(source_set *sources, const char *path, model_error *error);
+const file_contents *sources_read_model(source_set *sources, model_error *warning,
+                                        model_error *error);
 
 struct aiFileIO sources_as_io(source_set *sources);
 

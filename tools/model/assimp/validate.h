@@ -11,9 +11,7 @@
  * Assimp's own validation also refuses point clouds, and flaws in lights or animations. */
 bool validate_geometry(const struct aiScene *scene, model_error *error);
 
-/* Compares the scene with the file, for damage that Assimp reads past. Fails if a face is wrong,
- * and sets `warning` if faces may be missing. */
-bool validate_against_file(const struct aiScene *scene, const char *path, const file_contents *file,
-                           model_error *warning, model_error *error);
+/* Warns of an IFC that is cut short, which Assimp reads as far as it goes. */
+void validate_ending(const file_contents *file, model_error *warning);
 
 #endif

@@ -1,0 +1,47 @@
+#include "model/assimp/buffer.h"
+
+#include "model/error.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+bool buffer_reserve(byte_buffer *buffer, size_t size) {
+    if (size < buffer->capacity - buffer->size) {
+        return true;
+    }
+    const bool fits = !buffer->failed && size < SIZE_MAX / 2 - buffer->size / 2;
+    const size_t capacity = buffer->size + buffer->size / 2 + size + 64;
+    uint8_t *bytes = fits && capacity > buffer->size ? realloc(buffer->bytes, capacity) : NULL;
+    if (!bytes) {
+        return buffer_discard(buffer);
+    }
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void buffer_print(byte_buffer *buffer, const char *format, ...) {
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    buffer_append_text(buffer, text);
+}
+
+bool buffer_replace(byte_buffer *buffer, file_contents *contents, model_error *error) {
+    if (!buffer_reserve(buffer, 0)) {
+        return model_fail(error, "out of memory");
+    }
+    buffer->bytes[buffer->size] = '\0';
+    free(contents->bytes);
+    *contents = (file_contents){buffer->bytes, buffer->size};
+    *buffer = (byte_buffer){0};
+    return true;
+}
+
+bool buffer_discard(byte_buffer *buffer) {
+    free(buffer->bytes);
+    *buffer = (byte_buffer){.failed = true};
+    return false;
+}
