@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-vec3s camera_right_axis(vec3s up) {
-    return fabsf(vec3_normalize(up).x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
-}
-
 static void orbit(const options *chosen, fpk_box bounds, view *pose) {
     const float yaw = chosen->yaw * RADIANS_PER_DEGREE;
     const float pitch = chosen->pitch * RADIANS_PER_DEGREE;

@@ -14,9 +14,6 @@ bool camera_from_options(const options *chosen, const world *opened, fpk_camera 
 fpk_status camera_unclipped_rays(const fpk_camera *camera, const fpk_vec2 *cursors, size_t count,
                                  fpk_ray *rays);
 
-/* The world axis that runs to the right at a yaw of 0: x, unless that is about `up`. */
-vec3s camera_right_axis(vec3s up);
-
 fpk_vec2 pixel_center(uint32_t x, uint32_t y);
 
 #endif

@@ -1,12 +1,12 @@
 /* One query has a float's precision at its distance from its origin, and a plane may cut sites that
  * are far apart. So each object is cut by itself, at its own origin. */
-#include "camera.h"
 #include "commands.h"
 #include "contours.h"
 #include "model/affine.h"
 #include "report.h"
 #include "shade.h"
 #include "support/file.h"
+#include "support/view.h"
 #include "svg.h"
 #include "terminal.h"
 
@@ -39,7 +39,7 @@ static void orient_page(section *job, vec3s up) {
     const fpk_vec3d normal = unit_vector(job->plane.normal);
     fpk_vec3d right = cross_product(unit_vector(vec3d_from_float(to_fpk(up))), normal);
     if (vec3d_max_abs(right) < 1e-4) {
-        right = vec3d_from_float(to_fpk(camera_right_axis(up)));
+        right = vec3d_from_float(to_fpk(view_right_axis(up)));
     }
     job->down = unit_vector(cross_product(right, normal));
     job->right = cross_product(normal, job->down);

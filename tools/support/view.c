@@ -29,10 +29,13 @@ vec3s view_orbit_direction(float yaw, float pitch) {
     return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
 }
 
+vec3s view_right_axis(vec3s up) {
+    return fabsf(vec3_normalize(up).x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
+}
+
 vec3s view_rotate_to_up(vec3s direction, vec3s up) {
     up = vec3_normalize(up);
-    const vec3s hint = fabsf(up.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
-    const vec3s front = vec3_normalize(glms_vec3_cross(hint, up));
+    const vec3s front = vec3_normalize(glms_vec3_cross(view_right_axis(up), up));
     const vec3s right = glms_vec3_cross(up, front);
     return glms_vec3_add(
         glms_vec3_add(glms_vec3_scale(right, direction.x), glms_vec3_scale(up, direction.y)),

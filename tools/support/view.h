@@ -21,6 +21,9 @@ typedef struct view {
  * positive yaw goes towards +x, a positive pitch towards +y. Radians. */
 vec3s view_orbit_direction(float yaw, float pitch);
 
+/* The world axis that runs to the right at a yaw of 0: x, unless that is about `up`. */
+vec3s view_right_axis(vec3s up);
+
 /* Turns a direction from a world whose up is +y into one whose up is `up`, keeping +x to the
  * right where it can. */
 vec3s view_rotate_to_up(vec3s direction, vec3s up);
