@@ -52,7 +52,7 @@ typedef struct fpk_region {
 } fpk_region;
 
 /* fpk_scene_select_rect, for any region. A lasso's or a brush's outline has a tolerance, which is
- * 1/16 of a pixel or less in ordinary use: see docs/selection.md. A negative radius or an unknown
+ * 1/16 of a pixel or less in ordinary use: see docs/limits.md. A negative radius or an unknown
  * shape is FPK_ERROR_INVALID_ARGUMENT. ENCLOSED takes no account of an object's pixel_radius. */
 FPK_API fpk_status fpk_scene_select(const fpk_scene *scene, const fpk_camera *camera,
                                     const fpk_region *region, fpk_select_mode mode,
