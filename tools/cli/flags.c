@@ -115,8 +115,12 @@ void print_help(command chosen) {
             printf("  fastpick %s\n", usages[each]);
         }
     }
-    puts("\nMODEL is a glTF, OBJ, FBX, STL, PLY or IFC file, or another that Assimp reads.\n"
-         "Defaults are in brackets.");
+#ifdef FASTPICK_HAS_ASSIMP
+    puts("\nMODEL is a glTF, OBJ, FBX, STL, PLY or IFC file, or another that Assimp reads.");
+#else
+    puts("\nMODEL is a glTF 2 file. Other formats need a build with Assimp.");
+#endif
+    puts("Defaults are in brackets.");
     for (flag each = 0; each < FLAG_COUNT; each++) {
         const flag_spec *spec = &flag_specs[each];
         if (flag_applies(each, chosen)) {

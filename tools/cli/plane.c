@@ -2,6 +2,7 @@
 
 #include "model/affine.h"
 
+#include <float.h>
 #include <math.h>
 
 double dot_product(fpk_vec3d a, fpk_vec3d b) {
@@ -10,7 +11,7 @@ double dot_product(fpk_vec3d a, fpk_vec3d b) {
 
 bool plane_make(fpk_vec3d normal, double offset, world_plane *plane) {
     const double largest = vec3d_max_abs(normal);
-    if (!isnormal(largest)) {
+    if (largest < DBL_MIN) {
         return false;
     }
     const double scale = ldexp(1, -ilogb(largest)); /* a power of two rounds nothing */

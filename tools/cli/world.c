@@ -66,7 +66,7 @@ static fpk_status build_scene(world *opened) {
         }
     }
     if (source->has_origins) { /* a ray then starts as precisely as the smallest object stands */
-        opened->origin_spacing = isfinite(smallest) ? ldexp(2, ilogb(smallest)) : 1;
+        opened->origin_spacing = smallest < INFINITY ? ldexp(2, ilogb(smallest)) : 1;
     }
     return status == FPK_OK ? fpk_scene_commit(opened->scene) : status;
 }
