@@ -65,10 +65,13 @@ Test(coordinates, give_the_same_picture_whichever_way_is_up) {
 
 Test(coordinates, that_are_too_coarse_get_a_warning) {
     need_assimp();
-    static const char far[] =
-        "solid s\nfacet normal 0 0 1\nouter loop\nvertex 4000000 0 0\n"
-        "vertex 4000002 0 0\nvertex 4000000 2 0\nendloop\nendfacet\nendsolid s\n";
-    cr_assert_null(file_replace("far.stl", far, sizeof far - 1));
+    static const struct {
+        char header[80];
+        uint32_t count;
+        float normal[3], corners[3][3];
+        uint16_t attributes;
+    } stl = {.count = 1, .corners = {{4e6F, 0, 0}, {4e6F + 2, 0, 0}, {4e6F, 2, 0}}};
+    cr_assert_null(file_replace("far.stl", &stl, 134)); /* without the struct's padding */
     const struct outcome outcome =
         viewer_run(WORDS("far.stl", "--size", "8x8", "--screenshot", "a.png"));
     cr_expect_eq(outcome.status, 0);

@@ -37,13 +37,15 @@ static const struct part parts[] = {
 };
 
 /* Wide enough to be scaled down. Its left half has holes far finer than a pixel, in bands that
- * differ once they are averaged, and its right half is one hole. */
+ * differ once they are averaged. The next quarter has bars of about half a pixel, which a mipmap
+ * would lose, and the last is one hole. */
 static void save_bars(void) {
     enum { WIDTH = 16384, BAND = 1024 };
     image bars;
     cr_assert_null(image_create(WIDTH, 1, &bars));
     for (size_t x = 0; x < WIDTH; x++) {
-        const bool is_solid = x < WIDTH / 2 && (x % 4 == 0) == (x / BAND % 2 == 0);
+        const bool is_solid = x < WIDTH / 2 ? (x % 4 == 0) == (x / BAND % 2 == 0)
+                                            : x < WIDTH * 3 / 4 && x % 280 < 110;
         memcpy(bars.pixels + 4 * x, (uint8_t[]){0, 255, 0, is_solid ? 255 : 0}, 4);
     }
     cr_assert_null(image_write_png("bars.png", &bars));
@@ -102,7 +104,7 @@ Test(masks, are_drawn_and_picked_as_the_materials_say) {
         enum hue hue;
     } samples[] = {{-0.5, -2.5, HUE_GREEN}, {2.5, -2.5, HUE_BLUE},  {3.5, -2.5, HUE_BLUE},
                    {3.5, -3.5, HUE_GREEN},  {6.5, -2.5, HUE_BLUE},  {6.5, -3.5, HUE_GREEN},
-                   {9.5, -3, HUE_BLUE},     {8.06, -3, HUE_BLUE},   {8.19, -3, HUE_GREEN},
+                   {9.75, -3, HUE_BLUE},    {8.06, -3, HUE_BLUE},   {8.19, -3, HUE_GREEN},
                    {1.5, -1.5, HUE_BLUE},   {4.5, -1.5, HUE_GREEN}, {7.5, -1.5, HUE_NONE}};
     save_wall();
     const struct outcome outcome =

@@ -80,20 +80,24 @@ static bool passes_shifted_mask(void *context, const fpk_hit *hit, size_t ray) {
     return alpha_mask_margin(masks->scene, hit) >= masks->least_margin;
 }
 
-/* Whether the ray gives the drawn object once the masks' holes are slightly larger, or smaller. */
-static bool on_edge_of_hole(const struct app *app, const fpk_ray *ray, uint32_t drawn) {
+static uint32_t pick_with_margin(const struct app *app, const fpk_ray *ray, float least_margin) {
+    struct shifted_masks masks = {&app->scene, least_margin};
     fpk_query query = drawn_query(app);
     query.accept = passes_shifted_mask;
-    for (int side = -1; side <= 1 && app->scene.has_masks; side += 2) {
-        struct shifted_masks masks = {&app->scene, (float)side * ALPHA_TOLERANCE};
-        query.context = &masks;
-        fpk_hit hit;
-        require(fpk_scene_pick(app->scene.pick_scene, ray, &query, &hit), "pick");
-        if (id_of(&hit) == drawn) {
-            return true;
-        }
+    query.context = &masks;
+    fpk_hit hit;
+    require(fpk_scene_pick(app->scene.pick_scene, ray, &query, &hit), "pick");
+    return id_of(&hit);
+}
+
+/* Whether slightly larger and slightly smaller holes give two objects, and one is the drawn one. */
+static bool on_edge_of_hole(const struct app *app, const fpk_ray *ray, uint32_t drawn) {
+    if (!app->scene.has_masks) {
+        return false;
     }
-    return false;
+    const uint32_t with_larger = pick_with_margin(app, ray, ALPHA_TOLERANCE);
+    const uint32_t with_smaller = pick_with_margin(app, ray, -ALPHA_TOLERANCE);
+    return with_larger != with_smaller && (drawn == with_larger || drawn == with_smaller);
 }
 
 /* Whether the drawn object is on the ray too, so near the picked one that a depth buffer cannot
