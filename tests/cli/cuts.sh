@@ -119,9 +119,10 @@ test_a_drawing_is_written_as_safely_as_a_picture() {
     ln -s plates.obj link.svg
     refuses 2 'would overwrite the model' section plates.obj -o link.svg
     refuses 1 'cannot write no/s.svg' section missing.obj -o no/s.svg
+    write_gltf "{\"mesh\": 0, \"name\": \"$(printf '%2000s' long)\"}"
     (
-        ulimit -f 1
-        refuses 1 'cannot write s.svg' section "$engine" -o s.svg
+        ulimit -f 1 # as if the disk filled up after 1 KiB
+        refuses 1 'cannot write s.svg' section scene.gltf -o s.svg
     )
     [[ $(<s.svg) == old ]]
     "$fastpick" section plates.obj -o /dev/stdout | cat >piped
