@@ -20,6 +20,21 @@ bool buffer_reserve(byte_buffer *buffer, size_t size) {
     return true;
 }
 
+/* Faces hold millions of these, for which snprintf is too slow. */
+void buffer_append_integer(byte_buffer *buffer, int64_t value) {
+    char text[24];
+    char *start = text + sizeof text;
+    uint64_t left = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        *--start = (char)('0' + left % 10);
+        left /= 10;
+    } while (left > 0);
+    if (value < 0) {
+        *--start = '-';
+    }
+    buffer_append(buffer, start, (size_t)(text + sizeof text - start));
+}
+
 void buffer_print(byte_buffer *buffer, const char *format, ...) {
     char text[256];
     va_list arguments;

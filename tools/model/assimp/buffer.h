@@ -29,6 +29,8 @@ static inline void buffer_append_text(byte_buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }
 
+void buffer_append_integer(byte_buffer *buffer, int64_t value);
+
 /* At most 255 bytes. */
 PRINTF_LIKE(2) void buffer_print(byte_buffer *buffer, const char *format, ...);
 

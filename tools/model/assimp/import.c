@@ -114,7 +114,7 @@ static bool post_process(imported_scene *imported, model_content content, model_
 
 bool import_scene(const char *path, model_content content, imported_scene *imported,
                   model_error *warning, model_error *error) {
-    source_set sources = {.model_path = path};
+    source_set sources = {.model_path = path, .content = content};
     *imported = (imported_scene){.scene = read_valid_scene(&sources, warning, error)};
     imported->shift = sources.shift;
     sources_free(&sources);

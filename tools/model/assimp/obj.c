@@ -34,16 +34,10 @@ static int64_t take_index(span *corner) {
 
 /* Assimp steps over an index by the digits of its value, so it must have no '+' or leading zero. */
 static void append_index(byte_buffer *text, char separator, int64_t index) {
-    char digits[24];
-    char *start = digits + sizeof digits;
-    for (int64_t left = index < 0 ? -index : index; left > 0; left /= 10) {
-        *--start = (char)('0' + left % 10);
+    buffer_append(text, &separator, 1);
+    if (index != 0) {
+        buffer_append_integer(text, index);
     }
-    if (index < 0) {
-        *--start = '-';
-    }
-    *--start = separator;
-    buffer_append_span(text, (span){start, digits + sizeof digits});
 }
 
 static bool fail_on_corner(const obj_writer *writer, span corner) {
@@ -83,7 +77,7 @@ static bool append_element(obj_writer *writer, char kind, span line) {
     size_t count = 0;
     for (span word = take_word(&line); span_size(word); word = take_word(&line), count++) {
         word.end -= word.end[-1] == ',';
-        if (!append_corner(writer, word, kind == 'f')) {
+        if (!append_corner(writer, word, kind == 'f' && writer->job->content == MODEL_SURFACES)) {
             return false;
         }
     }
@@ -138,7 +132,8 @@ static bool append_statement(obj_writer *writer, span line) {
     if (word_is(keyword, "l") || word_is(keyword, "p")) {
         return append_element(writer, word_is(keyword, "l") ? 'l' : 'p', span_before_comment(line));
     }
-    if (word_is(keyword, "vt") || word_is(keyword, "vn")) {
+    if (writer->job->content == MODEL_SURFACES &&
+        (word_is(keyword, "vt") || word_is(keyword, "vn"))) {
         const bool is_uv = word_is(keyword, "vt");
         *(is_uv ? &writer->has_uvs : &writer->has_normals) = true;
         buffer_append_text(&writer->text, is_uv ? "vt" : "vn");

@@ -111,7 +111,7 @@ static bool append_face(off_reader *reader, span line) {
     if (corners == 0) {
         return true;
     }
-    buffer_print(&reader->body, "%zu", corners);
+    buffer_append_integer(&reader->body, (int64_t)corners);
     for (size_t i = 0; i < corners; i++) {
         const span word = take_word(&line);
         size_t index = 0;
@@ -122,7 +122,8 @@ static bool append_face(off_reader *reader, span line) {
         if (!read_count(word, &index) || index >= reader->vertex_count) {
             return fail_on_line(reader, line, "a face names a vertex that does not exist");
         }
-        buffer_print(&reader->body, " %zu", index);
+        buffer_append_text(&reader->body, " ");
+        buffer_append_integer(&reader->body, (int64_t)index);
     }
     buffer_append_text(&reader->body, "\n");
     reader->faces_written++;

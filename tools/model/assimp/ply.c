@@ -96,7 +96,7 @@ static bool suits_assimp(const ply_header *header) {
     return true;
 }
 
-static void copy_with_plain_header(const ply_header *header, byte_buffer *file) {
+static void write_plain_header(const ply_header *header, byte_buffer *file) {
     ply_write_start(file, header, header->encoding);
     for (size_t i = 0; i < header->element_count; i++) {
         const ply_element *element = &header->elements[i];
@@ -108,11 +108,22 @@ static void copy_with_plain_header(const ply_header *header, byte_buffer *file) 
         }
     }
     ply_write_end(file, header->encoding);
-    if (header->encoding == PLY_TEXT) {
-        buffer_append_tidy_lines(file, header->data);
-    } else {
-        buffer_append_span(file, header->data);
+}
+
+/* In place, which saves a copy of a large file. */
+static bool replace_header(const repair_job *job, span data, byte_buffer *header) {
+    file_contents *contents = job->contents;
+    const size_t old_size = contents->size - span_size(data);
+    const size_t data_size = span_size(data);
+    uint8_t *bytes =
+        header->failed ? NULL : realloc(contents->bytes, contents->size + header->size + 1);
+    if (bytes) {
+        memmove(bytes + header->size, bytes + old_size, data_size + 1);
+        memcpy(bytes, header->bytes, header->size);
+        *contents = (file_contents){bytes, header->size + data_size};
     }
+    buffer_discard(header);
+    return bytes || model_fail(job->error, "out of memory");
 }
 
 static bool repair_records(const repair_job *job, const ply_header *header) {
@@ -129,7 +140,11 @@ static bool repair_records(const repair_job *job, const ply_header *header) {
     byte_buffer file = {0};
     if (end.layout == PLY_LINES && !end.has_odd_number && vec3d_max_abs(shift) == 0 &&
         suits_assimp(header)) {
-        copy_with_plain_header(header, &file);
+        write_plain_header(header, &file);
+        if (!end.has_untidy_line) {
+            return replace_header(job, header->data, &file);
+        }
+        buffer_append_tidy_lines(&file, header->data);
     } else {
         ply_rewrite(header, starts, shift, &file);
     }

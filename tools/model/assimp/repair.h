@@ -8,6 +8,7 @@
 
 typedef struct repair_job {
     file_contents *contents;
+    model_content content; /* for MODEL_GEOMETRY, normals and UVs may be left out, to save time */
     model_error *warning, *error;
     /* These are NULL for a file that the model refers to, which stays where and what it is. */
     fpk_vec3d *shift; /* receives what was taken from every vertex, if they are far from zero */

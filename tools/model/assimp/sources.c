@@ -28,6 +28,7 @@ static source *add_source(source_set *sources, const char *path, repair_job job)
         return NULL;
     }
     job.contents = &added->contents;
+    job.content = sources->content;
     char *found = locate_file(sources->model_path, path);
     const char *problem = file_read(found ? found : path, job.contents);
     free(found);
@@ -45,9 +46,10 @@ static source *add_source(source_set *sources, const char *path, repair_job job)
 const file_contents *sources_read_model(source_set *sources, model_error *warning,
                                         model_error *error) {
     const char *extension = "";
-    const source *added =
-        add_source(sources, sources->model_path,
-                   (repair_job){NULL, warning, error, &sources->shift, &extension});
+    const source *added = add_source(
+        sources, sources->model_path,
+        (repair_job){
+            .warning = warning, .error = error, .shift = &sources->shift, .extension = &extension});
     sources->assimp_path = added ? added->path : sources->model_path;
     return added ? &added->contents : NULL;
 }

@@ -12,6 +12,7 @@ typedef struct source source;
 
 typedef struct source_set {
     const char *model_path;
+    model_content content;
     source *first;
     /* sources_read_model sets these two. */
     const char *assimp_path; /* the model's, with the extension of what it has become */

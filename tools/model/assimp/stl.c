@@ -94,12 +94,13 @@ static void open_solid(stl_writer *writer, span name) {
 static void append_normal(stl_writer *writer) {
     open_solid(writer, (span){writer->rest.start, writer->rest.start});
     span numbers = writer->rest;
-    if (!word_is(take_word(&numbers), "normal")) {
-        numbers.end = numbers.start;
+    if (writer->job->content == MODEL_SURFACES && word_is(take_word(&numbers), "normal")) {
+        buffer_append_text(&writer->text, "facet normal");
+        buffer_append_numbers_or_zeros(&writer->text, numbers, 3);
+        buffer_append_text(&writer->text, "\n");
+    } else {
+        buffer_append_text(&writer->text, "facet normal 0 0 0\n");
     }
-    buffer_append_text(&writer->text, "facet normal");
-    buffer_append_numbers_or_zeros(&writer->text, numbers, 3);
-    buffer_append_text(&writer->text, "\n");
     writer->corners = 0;
 }
 

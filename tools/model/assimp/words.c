@@ -94,7 +94,32 @@ number_kind classify_number(span word) {
     return odd ? ODD_NUMBER : PLAIN_NUMBER;
 }
 
+/* With up to 15 digits and no exponent, as nearly all have, one division of two exact doubles
+ * gives the nearest double (Clinger, "How to read floating point numbers accurately", 1990). */
+static bool read_short_number(span word, double *value) {
+    const bool negative = skip_one_of(&word, '-', '-');
+    int64_t digits = 0;
+    int64_t divisor = 0; /* until the point */
+    for (const char *at = word.start; at < word.end; at++) {
+        if (*at >= '0' && *at <= '9' && at - word.start < 15) {
+            digits = 10 * digits + (*at - '0');
+            divisor *= 10;
+        } else if (*at == '.' && divisor == 0) {
+            divisor = 1;
+        } else {
+            return false;
+        }
+    }
+    const double size = divisor ? (double)digits / (double)divisor : (double)digits;
+    *value = negative ? -size : size;
+    return true;
+}
+
 double number_value(span word) {
+    double value = 0;
+    if (read_short_number(word, &value)) {
+        return value;
+    }
     char text[MAX_NUMBER_SIZE];
     const size_t size = span_size(word) < sizeof text ? span_size(word) : 0;
     memcpy(text, word.start, size);
