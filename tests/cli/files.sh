@@ -115,11 +115,19 @@ test_loosely_written_text() {
     sed '1s/$/ vertex of mine/; 2s/0 0 1/-1.#IND 0 0/; s/vertex/Vertex/' t.stl >words.stl
     { cat t.stl && head -c 9 /dev/zero; } >padded.stl
     cp t.stl no-extension
+    sed '2s/^/\xef\xbb\xbf/' t.obj >joined.obj
+    printf '%s  \n' 0 SECTION 2 ENTITIES 0 3DFACE 8 0 10 0.5 20 0 30 0.25 11 2.5 21 0 31 0.25 \
+        12 0 22 1.5 32 0.25 0 ENDSEC 0 EOF >spaces.dxf
+    answers '.triangles == 1' info spaces.dxf
     local file
     for file in {comments,colors,weights}.off {comments,decimals,wrapped,capitals}.ply \
-        {one-line,words,padded}.stl no-extension; do
+        {one-line,words,padded}.stl no-extension joined.obj; do
         is_the_triangle "$file"
     done
+    sed '2s/ /\xc2\xa0/' t.obj >no-break.obj
+    refuses 1 'lacks a plain space after its first letter' info no-break.obj
+    sed '5s/ /\xc2\xa0/' t.ply >no-break.ply
+    refuses 1 'line 5: its keyword lacks a plain space' info no-break.ply
     sed '11s/2.5/two/' t.ply >word.ply
     refuses 1 'line 11: a value is not a number' info word.ply
     sed '$s/ 2$//; $a # end' t.off >corner.off

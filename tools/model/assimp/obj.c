@@ -5,6 +5,8 @@
 #include "model/encoding.h"
 #include "model/error.h"
 
+#include <ctype.h>
+
 #define MAX_VERTEX_WORDS 5 /* enough to tell x y z w from x y z r g b */
 
 typedef struct obj_writer {
@@ -121,6 +123,12 @@ static void append_name(obj_writer *writer, span keyword, span name) {
     }
 }
 
+/* As "v1.0" is, or a "v" before a no-break space. To skip it would spoil every face after it. */
+static bool is_run_together(span keyword) {
+    return span_size(keyword) > 1 && (*keyword.start == 'v' || *keyword.start == 'f') &&
+           !isalpha((unsigned char)keyword.start[1]);
+}
+
 static bool append_statement(obj_writer *writer, span line) {
     const span keyword = take_word(&line);
     if (word_is(keyword, "v")) {
@@ -140,6 +148,10 @@ static bool append_statement(obj_writer *writer, span line) {
         buffer_append_numbers_or_zeros(&writer->text, span_before_comment(line), is_uv ? 2 : 3);
     } else if (word_is(keyword, "surf") || word_is(keyword, "curv")) {
         model_warn_of_loss(writer->job->warning, "its free-form curves and surfaces are not read");
+    } else if (is_run_together(keyword)) {
+        return model_fail(
+            writer->job->error, "line %zu: \"%.*s\" lacks a plain space after its first letter",
+            line_number_at(writer->job->contents, keyword.start), SPAN_SHOWN(keyword));
     } else {
         append_name(writer, keyword, span_trimmed(line));
     }
@@ -149,6 +161,7 @@ static bool append_statement(obj_writer *writer, span line) {
 /* A line, with those that a backslash joins to it. */
 static span take_statement(const file_contents *contents, span *text) {
     span line = take_line(text);
+    line.start += strncmp(line.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* where files were joined */
     while (span_size(line) && *line.start != '#' && line.end[-1] == '\\' && span_size(*text)) {
         contents->bytes[line.end - 1 - span_of(contents).start] = ' ';
         const span next = take_line(text);

@@ -109,6 +109,11 @@ static bool assign_roles(const ply_header *header, model_error *error) {
     return true;
 }
 
+/* Some programs write remarks without "comment", so of the unknown words only these are errors. */
+static bool is_run_together(span keyword) {
+    return strncmp(keyword.start, "element", 7) == 0 || strncmp(keyword.start, "property", 8) == 0;
+}
+
 bool ply_read_header(const file_contents *contents, ply_header *header, model_error *error) {
     span text = span_of(contents);
     header->texture = (span){text.start, text.start};
@@ -136,6 +141,8 @@ bool ply_read_header(const file_contents *contents, ply_header *header, model_er
             problem = read_property(header, line);
         } else if (word_is(keyword, "comment") && word_is(take_word(&line), "texturefile")) {
             header->texture = span_trimmed(line);
+        } else if (is_run_together(keyword)) {
+            problem = "its keyword lacks a plain space after it";
         }
         if (problem && span_size(text)) {
             return model_fail(error, "line %zu: %s", line_number_at(contents, whole_line.start),

@@ -23,6 +23,19 @@ static bool repair_lines(const repair_job *job) {
     return buffer_replace(&tidy, job->contents, job->error);
 }
 
+/* In a DXF a blank line is a value, and Assimp takes spaces at a line's end for part of one. */
+static bool repair_line_ends(const repair_job *job) {
+    if (!repair_encoding(job)) {
+        return false;
+    }
+    byte_buffer trimmed = {0};
+    for (span text = span_of(job->contents); span_size(text);) {
+        buffer_append_span(&trimmed, take_line(&text));
+        buffer_append_text(&trimmed, "\n");
+    }
+    return buffer_replace(&trimmed, job->contents, job->error);
+}
+
 static const struct {
     const char *extension;
     bool (*repair)(const repair_job *job);
@@ -35,7 +48,7 @@ static const struct {
     {".3mf", package_3mf_repair, NULL},
 #endif
     {".gltf", repair_encoding, NULL},   {".dae", repair_encoding, NULL},
-    {".ifc", repair_encoding, NULL},    {".dxf", repair_encoding, NULL},
+    {".ifc", repair_encoding, NULL},    {".dxf", repair_line_ends, NULL},
     {".fbx", repair_encoding, NULL},    {".x", repair_encoding, NULL},
     {".ase", repair_encoding, NULL},    {".ac", repair_encoding, NULL},
     {".irr", repair_encoding, NULL},    {".irrmesh", repair_encoding, NULL},

@@ -91,7 +91,9 @@ static bool convert(const conversion *job) {
         }
         job->ranges[i] = (mesh_range){(uint32_t)first, (uint32_t)(result->mesh_count - first)};
     }
-    return add_node(job, job->scene->mRootNode, &AFFINE_IDENTITY);
+    return add_node(job, job->scene->mRootNode, &AFFINE_IDENTITY) &&
+           (result->instance_count > 0 ||
+            model_fail(job->builder->error, "Assimp finds no geometry in it"));
 }
 
 bool assimp_read(model_builder *builder) {
