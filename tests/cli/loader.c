@@ -153,8 +153,8 @@ static void write_strips(const char *format, const char *index_type) {
 
 Test(loader, reads_ply_strips) {
     static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
-    static const unsigned expected[] = {12, 14, 13, 1, 0, 3, 3, 0, 2, 3,  2,  5,  5,  4,  7,
-                                        7,  4,  6,  7, 6, 9, 9, 6, 8, 11, 10, 13, 13, 10, 12};
+    static const float expected[] = {12, 14, 13, 1, 0, 3, 3, 0, 2, 3,  2,  5,  5,  4,  7,
+                                     7,  4,  6,  7, 6, 9, 9, 6, 8, 11, 10, 13, 13, 10, 12};
     for (size_t i = 0; i < 6; i++) {
         write_strips(formats[i % 3], i < 3 ? "int" : "uint");
         load("m.ply", MODEL_SURFACES);

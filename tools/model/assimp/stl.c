@@ -162,6 +162,8 @@ static bool repair_text(const repair_job *job) {
         buffer_append_text(&writer.text, "endsolid\n");
     }
     return buffer_replace(&writer.text, job->contents, job->error) &&
+           (strstr(span_of(job->contents).start, "\nvertex ") ||
+            model_fail(job->error, "it holds no geometry")) &&
            shift_vertex_lines(job, "vertex ");
 }
 
