@@ -1,21 +1,21 @@
 # glTF as gltfpack and Draco's own encoder write it, against the file that they were given.
 # shellcheck shell=bash disable=SC2154 # tests/cli/run sets the variables
 
-# shows_the_same ORIGINAL PACKED TOLERANCE: the same bounds, and the same depths from two sides.
+# shows_the_same ORIGINAL PACKED TOLERANCE: a grid of rays over the original finds the same depths
+# on front faces, but for a few that graze an outline.
 shows_the_same() {
-    local file orbit
-    for file in "$1" "$2"; do
-        succeeds info "$file" --json
-        jq --compact-output '.bounds_min + .bounds_max' out
-        for orbit in 30,20 200,-40; do
-            succeeds pick "$file" --orbit $orbit --cull-back-faces --json
-            jq --compact-output '[.distance // -1]' out
-        done
-    done >numbers
+    succeeds info "$1" --json
+    jq --raw-output '.bounds_min as [$x, $y] | .bounds_max as [$right, $top, $z]
+        | range(0.02; 1; 0.04) as $u | range(0.013; 1; 0.04) as $v
+        | [$x + $u * ($right - $x), $y + $v * ($top - $y), $z + 1, 0, 0, -1] | @csv' out >rays.csv
+    succeeds pick "$1" --rays rays.csv --cull-back-faces --json
+    mv out original.json
+    succeeds pick "$2" --rays rays.csv --cull-back-faces --json
+    (($(grep -c '"found": true' original.json) > 200)) || fail "few rays hit $1"
     jq --exit-status --slurp --argjson tolerance "$3" '
-        [(.[:3] | add), (.[3:] | add)] | .[0][6] > 0 and
-        (transpose | all(.[0] - .[1] | fabs <= $tolerance))' numbers >/dev/null ||
-        fail "$2 differs from $1: $(<numbers)"
+        map(.t // -1) | [.[:625], .[625:]] | transpose
+        | map(select(.[0] - .[1] | fabs > $tolerance)) | length < 6' original.json out >/dev/null ||
+        fail "$2 differs from $1"
 }
 
 # A square that one joint moves and the other turns, half-way through a morph target.
@@ -49,7 +49,7 @@ test_gltfpack_with_instancing_and_meshopt() {
 test_gltfpack_on_a_skin_and_a_morph_target() {
     write_posed
     local options
-    for options in -vp\ 14 -vpn -cc -cf; do
+    for options in -vp\ 14 -vpn -cc; do
         # shellcheck disable=SC2086 # an option and its value
         gltfpack -i posed.gltf -o packed.gltf $options
         shows_the_same posed.gltf packed.gltf 0.02
@@ -63,6 +63,24 @@ test_meshopt_damage_is_named() {
     refuses 1 'meshoptimizer cannot decode' info short.gltf
     jq '.bufferViews[].extensions.EXT_meshopt_compression.byteStride = 3' packed.gltf >stride.gltf
     refuses 1 'byteStride or a count that its mode forbids' info stride.gltf
+}
+
+test_a_fallback_serves_where_meshopt_does_not() {
+    write_posed
+    gltfpack -i posed.gltf -o packed.gltf -cf
+    jq '.bufferViews[].extensions.EXT_meshopt_compression.filter = "NEW"' packed.gltf >newer.gltf
+    shows_the_same posed.gltf newer.gltf 0.02
+}
+
+test_a_buffer_is_looked_for_beside_its_model() {
+    write_posed
+    mkdir --parents model/model
+    gltfpack -i posed.gltf -o packed.gltf
+    jq '.buffers[0].uri = "model/packed.bin"' packed.gltf >model/nested.gltf
+    cp packed.gltf model
+    refuses 1 'buffers[0] (packed.bin): there is no such file' info model/packed.gltf
+    mv packed.bin model/model
+    answers '.triangles == 2' info model/nested.gltf
 }
 
 test_draco() {

@@ -102,6 +102,16 @@ Test(files, with_no_scene_every_root_is_placed) {
     expect_corner(0, 0, 0, 0, 4);
 }
 
+Test(files, harmless_slips_are_passed_over) {
+    add_triangle();
+    write_gltf("'nodes':[{'mesh':0,'name':7,'matrix':[],'rotation':[]}],"
+               "'materials':[{'doubleSided':1}],"
+               "'meshes':[{'primitives':[{'material':0,'attributes':{'POSITION':0,'NORMAL':9}}]}]");
+    load("m.gltf", MODEL_SURFACES);
+    cr_assert(loaded.meshes[0].material.two_sided && loaded.meshes[0].normals[0].z == 1);
+    expect_corner(0, 1, 1, 0, 0);
+}
+
 Test(files, a_long_chain_of_nodes_needs_no_deep_stack) {
     enum { DEPTH = 100000 };
     FILE *file = fopen("m.gltf", "w");

@@ -94,6 +94,23 @@ Test(poses, a_skin_follows_its_joints_and_not_its_node) {
     expect_refusal("m.gltf", "names a joint that its skin lacks");
 }
 
+Test(poses, figures_in_their_bind_pose_share_a_mesh) {
+    add_triangle();
+    ADD_FLOATS("VEC4", 3, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0);
+    ADD_FLOATS("MAT4", 2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, /* */
+               1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -0.1F, 0, 0, 1);
+    write_gltf("'nodes':[{'mesh':0,'skin':0,'weights':[0]},{'mesh':0,'skin':1,'scale':[9,9,9]},"
+               "{'translation':[0,0,3],'children':[3]},{'translation':[0.1,0,0]},"
+               "{'scale':[2,2,2],'children':[5]},{'translation':[0.1,0,0]}],"
+               "'skins':[{'joints':[2,3],'inverseBindMatrices':2},"
+               "{'joints':[4,5],'inverseBindMatrices':2}],'meshes':[{'primitives':["
+               "{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':1}}]}]");
+    load("m.gltf", MODEL_GEOMETRY);
+    cr_assert_eq(loaded.mesh_count, 1);
+    expect_corner(0, 1, 1, 0, 3);
+    expect_corner(1, 1, 2, 0, 0);
+}
+
 Test(poses, a_mirrored_skin_keeps_its_fronts) {
     write_skinned("'scale':[-1,1,1]", "'inverseBindMatrices':5,", 1);
     load("m.gltf", MODEL_GEOMETRY);
@@ -127,6 +144,14 @@ Test(poses, two_sites_get_origins_though_zero_lies_between_them) {
     expect_corner(1, 1, 5000001.2, 0, 0);
 }
 
+Test(poses, a_large_tile_gets_an_origin_though_a_marker_is_at_zero) {
+    add_triangle();
+    write_gltf("'nodes':[{'mesh':0},{'mesh':0,'scale':[500,500,1],'translation':[0,5400000.2,0]}]"
+               "," ONE_MESH);
+    load("m.gltf", MODEL_GEOMETRY);
+    expect_corner(1, 2, 0, 5400500.2, 0);
+}
+
 Test(poses, far_floats_give_a_warning_and_near_ones_none) {
     ADD_FLOATS("VEC3", 3, 0, 5400000, 0, 1, 5400000, 0, 0, 5400001.5F, 0);
     write_gltf(ONE_NODE ONE_MESH);
@@ -145,13 +170,18 @@ Test(poses, far_floats_give_a_warning_and_near_ones_none) {
     write_gltf(ONE_NODE ONE_MESH);
     load("m.gltf", MODEL_GEOMETRY);
     cr_assert(!loaded.has_origins && !*loaded.precision_warning.message);
+
+    ADD_FLOATS("VEC3", 3, 20000, 0, 0, 21000, 0, 0, 20000, 1000, 0); /* a part in a plant, in mm */
+    write_gltf(ONE_NODE ONE_MESH);
+    load("m.gltf", MODEL_GEOMETRY);
+    cr_assert_str_empty(loaded.precision_warning.message);
 }
 
-/* The last corner is at no face of the mesh's AABB, but sets the bounds once it is turned. */
+/* The turned AABB reaches 20, and the unturned instance 15. */
 Test(poses, bounds_are_tight_under_any_turn) {
     ADD_FLOATS("VEC3", 6, 0, 0, 0, 10, 0, 0, 0, 10, 0, 0, 0, -1, 0, 0, 1, 9, 9, 0);
-    write_gltf(ONE_SCENE ONE_MESH
-               ",'nodes':[{'mesh':0,'matrix':[1,-1,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1]}]");
+    write_gltf(ONE_MESH ",'nodes':[{'mesh':0,'translation':[5,0,0]},"
+                        "{'mesh':0,'matrix':[1,-1,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1]}]");
     load("m.gltf", MODEL_GEOMETRY);
     cr_assert_arr_eq(&loaded.bounds, (&(fpk_box){{0, -10, -1}, {18, 10, 1}}), sizeof(fpk_box));
 }

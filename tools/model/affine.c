@@ -7,6 +7,42 @@ affine affine_multiply(const affine *outer, const affine *inner) {
                     affine_direction(outer, inner->z), affine_point(outer, inner->translation)};
 }
 
+static fpk_vec3d scaled(double scale, double x, double y, double z) {
+    return (fpk_vec3d){scale * x, scale * y, scale * z};
+}
+
+affine affine_from_parts(const affine_parts *parts) {
+    const double x = parts->rotation[0];
+    const double y = parts->rotation[1];
+    const double z = parts->rotation[2];
+    const double w = parts->rotation[3];
+    return (affine){
+        scaled(parts->scale[0], 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
+        scaled(parts->scale[1], 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
+        scaled(parts->scale[2], 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
+        {parts->translation[0], parts->translation[1], parts->translation[2]}};
+}
+
+affine affine_from_matrix(const double *matrix) {
+    return (affine){{matrix[0], matrix[1], matrix[2]},
+                    {matrix[4], matrix[5], matrix[6]},
+                    {matrix[8], matrix[9], matrix[10]},
+                    {matrix[12], matrix[13], matrix[14]}};
+}
+
+void affine_add_scaled(affine *sum, double scale, const affine *term) {
+    *sum =
+        (affine){vec3d_add_scaled(sum->x, scale, term->x), vec3d_add_scaled(sum->y, scale, term->y),
+                 vec3d_add_scaled(sum->z, scale, term->z),
+                 vec3d_add_scaled(sum->translation, scale, term->translation)};
+}
+
+double affine_determinant(const affine *m) {
+    return m->x.x * (m->y.y * m->z.z - m->y.z * m->z.y) -
+           m->x.y * (m->y.x * m->z.z - m->y.z * m->z.x) +
+           m->x.z * (m->y.x * m->z.y - m->y.y * m->z.x);
+}
+
 static double length_of(fpk_vec3d v) {
     return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 }

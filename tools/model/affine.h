@@ -11,6 +11,13 @@ typedef struct affine {
 
 #define AFFINE_IDENTITY ((affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
+/* Scale, then rotation by a quaternion (x, y, z, w), then translation. */
+typedef struct affine_parts {
+    double translation[3], rotation[4], scale[3];
+} affine_parts;
+
+#define AFFINE_IDENTITY_PARTS ((affine_parts){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+
 static inline fpk_vec3d vec3d_from_float(fpk_vec3 v) {
     return (fpk_vec3d){v.x, v.y, v.z};
 }
@@ -36,6 +43,16 @@ static inline fpk_vec3d affine_direction(const affine *transform, fpk_vec3d v) {
 static inline fpk_vec3d affine_point(const affine *transform, fpk_vec3d point) {
     return vec3d_add_scaled(transform->translation, 1, affine_direction(transform, point));
 }
+
+affine affine_from_parts(const affine_parts *parts);
+
+/* From 16 numbers, column by column. */
+affine affine_from_matrix(const double *matrix);
+
+/* Adds scale * term to each number of the sum. */
+void affine_add_scaled(affine *sum, double scale, const affine *term);
+
+double affine_determinant(const affine *m);
 
 /* The result applies `inner` first. */
 affine affine_multiply(const affine *outer, const affine *inner);

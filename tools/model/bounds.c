@@ -1,5 +1,7 @@
 /* Tight bounds take every vertex of every instance, which for a forest of a million trees is too
- * many. Most instances lie inside what the others have set, and their mesh's AABB shows it. */
+ * many. So each mesh gets a binary tree of AABBs over its vertices, and a subtree that lies inside
+ * the bounds so far is skipped. Vertices are numbered in the order of the faces, so neighbours in
+ * that order lie close, and nothing needs sorting. */
 #include "model/bounds.h"
 
 #include "model/affine.h"
@@ -7,80 +9,107 @@
 
 #include <stdlib.h>
 
-typedef struct mesh_outline {
-    fpk_box aabb;
-    fpk_vec3 extremes[6]; /* a vertex on each face of the AABB */
-} mesh_outline;
+#define LEAF_SIZE 32U /* vertices */
+
+/* The root is node 1, node n has the children 2n and 2n + 1, and the leaves start at leaf_count. */
+typedef struct vertex_tree {
+    fpk_box *nodes;
+    size_t leaf_count; /* a power of 2 */
+} vertex_tree;
 
 static fpk_vec3d column_of(const model_instance *instance, size_t column) {
     return vec3d_from_float(to_fpk(glms_vec3(instance->transform.col[column])));
 }
 
-static void grow_by_points(model_aabb *bounds, const model_instance *instance,
-                           const fpk_vec3 *points, size_t count) {
-    const affine to_world = {column_of(instance, 0), column_of(instance, 1), column_of(instance, 2),
-                             vec3d_add_scaled(instance->origin, 1, column_of(instance, 3))};
-    for (size_t i = 0; i < count; i++) {
-        model_aabb_grow(bounds, affine_point(&to_world, vec3d_from_float(points[i])));
+static affine to_world_of(const model_instance *instance) {
+    return (affine){column_of(instance, 0), column_of(instance, 1), column_of(instance, 2),
+                    vec3d_add_scaled(instance->origin, 1, column_of(instance, 3))};
+}
+
+static void grow_by_vertices(model_aabb *bounds, const affine *to_world, const model_mesh *mesh,
+                             size_t first, size_t count) {
+    for (size_t i = first; i < first + count && i < mesh->vertex_count; i++) {
+        model_aabb_grow(bounds, affine_point(to_world, vec3d_from_float(mesh->positions[i])));
     }
 }
 
 model_aabb model_instance_bounds(const model *loaded, const model_instance *instance) {
     const model_mesh *mesh = &loaded->meshes[instance->mesh];
+    const affine to_world = to_world_of(instance);
     model_aabb bounds = model_aabb_empty();
-    grow_by_points(&bounds, instance, mesh->positions, mesh->vertex_count);
+    grow_by_vertices(&bounds, &to_world, mesh, 0, mesh->vertex_count);
     return bounds;
 }
 
-static mesh_outline outline_of(const model_mesh *mesh) {
-    mesh_outline outline = {.aabb = aabb_empty()};
-    for (size_t face = 0; face < 6; face++) {
-        outline.extremes[face] = mesh->positions[0];
+static vertex_tree build_tree(const model_mesh *mesh) {
+    vertex_tree tree = {.leaf_count = 1};
+    while (tree.leaf_count * LEAF_SIZE < mesh->vertex_count) {
+        tree.leaf_count *= 2;
     }
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        const fpk_vec3 point = mesh->positions[i];
-        outline.aabb = aabb_grow(outline.aabb, point);
-        for (size_t face = 0; face < 6; face++) {
-            const vec3s side = to_cglm(face < 3 ? outline.aabb.min : outline.aabb.max);
-            if (to_cglm(point).raw[face % 3] == side.raw[face % 3]) {
-                outline.extremes[face] = point;
+    tree.nodes = calloc(2 * tree.leaf_count, sizeof *tree.nodes);
+    for (size_t node = 2 * tree.leaf_count - 1; tree.nodes && node > 0; node--) {
+        fpk_box aabb = aabb_empty();
+        if (node < tree.leaf_count) {
+            for (size_t child = 2 * node; child <= 2 * node + 1; child++) {
+                const fpk_box part = tree.nodes[child];
+                aabb = aabb_is_empty(part) ? aabb : aabb_grow(aabb_grow(aabb, part.min), part.max);
+            }
+        } else {
+            const size_t first = (node - tree.leaf_count) * LEAF_SIZE;
+            for (size_t i = first; i < first + LEAF_SIZE && i < mesh->vertex_count; i++) {
+                aabb = aabb_grow(aabb, mesh->positions[i]);
             }
         }
+        tree.nodes[node] = aabb;
     }
-    return outline;
+    return tree;
 }
 
-static bool lies_inside(model_aabb bounds, const model_instance *instance, fpk_box mesh_aabb) {
-    fpk_vec3 corners[8];
-    for (unsigned i = 0; i < 8; i++) {
-        corners[i] = to_fpk(aabb_corner(mesh_aabb, i));
+/* The corner of the AABB that lies farthest in a direction. */
+static fpk_vec3d support(fpk_box aabb, double x, double y, double z) {
+    return (fpk_vec3d){x < 0 ? aabb.min.x : aabb.max.x, y < 0 ? aabb.min.y : aabb.max.y,
+                       z < 0 ? aabb.min.z : aabb.max.z};
+}
+
+/* Corners are rounded as vertices are, so a thing that stands on the ground is inside. */
+static bool lies_inside(const model_aabb *bounds, const affine *m, fpk_box aabb) {
+    return affine_point(m, support(aabb, m->x.x, m->y.x, m->z.x)).x <= bounds->max.x &&
+           affine_point(m, support(aabb, m->x.y, m->y.y, m->z.y)).y <= bounds->max.y &&
+           affine_point(m, support(aabb, m->x.z, m->y.z, m->z.z)).z <= bounds->max.z &&
+           affine_point(m, support(aabb, -m->x.x, -m->y.x, -m->z.x)).x >= bounds->min.x &&
+           affine_point(m, support(aabb, -m->x.y, -m->y.y, -m->z.y)).y >= bounds->min.y &&
+           affine_point(m, support(aabb, -m->x.z, -m->y.z, -m->z.z)).z >= bounds->min.z;
+}
+
+static void grow_by_subtree(model_aabb *bounds, const affine *to_world, const model_mesh *mesh,
+                            const vertex_tree *tree, size_t node) {
+    if (aabb_is_empty(tree->nodes[node]) || lies_inside(bounds, to_world, tree->nodes[node])) {
+        return;
     }
-    model_aabb own = model_aabb_empty();
-    grow_by_points(&own, instance, corners, 8);
-    return own.min.x >= bounds.min.x && own.min.y >= bounds.min.y && own.min.z >= bounds.min.z &&
-           own.max.x <= bounds.max.x && own.max.y <= bounds.max.y && own.max.z <= bounds.max.z;
+    if (node >= tree->leaf_count) {
+        grow_by_vertices(bounds, to_world, mesh, (node - tree->leaf_count) * LEAF_SIZE, LEAF_SIZE);
+        return;
+    }
+    grow_by_subtree(bounds, to_world, mesh, tree, 2 * node);
+    grow_by_subtree(bounds, to_world, mesh, tree, 2 * node + 1);
 }
 
 bool bounds_of_model(const model *loaded, model_aabb *bounds) {
-    mesh_outline *outlines = calloc(loaded->mesh_count, sizeof *outlines);
-    if (!outlines) {
-        return false;
-    }
-    for (size_t i = 0; i < loaded->mesh_count; i++) {
-        outlines[i] = outline_of(&loaded->meshes[i]);
+    vertex_tree *trees = calloc(loaded->mesh_count, sizeof *trees);
+    bool allocated = trees != NULL;
+    for (size_t i = 0; allocated && i < loaded->mesh_count; i++) {
+        trees[i] = build_tree(&loaded->meshes[i]);
+        allocated = trees[i].nodes != NULL;
     }
     *bounds = model_aabb_empty();
-    for (size_t i = 0; i < loaded->instance_count; i++) {
-        const model_instance *instance = &loaded->instances[i];
-        grow_by_points(bounds, instance, outlines[instance->mesh].extremes, 6);
+    for (size_t i = 0; allocated && i < loaded->instance_count; i++) {
+        const uint32_t mesh = loaded->instances[i].mesh;
+        const affine to_world = to_world_of(&loaded->instances[i]);
+        grow_by_subtree(bounds, &to_world, &loaded->meshes[mesh], &trees[mesh], 1);
     }
-    for (size_t i = 0; i < loaded->instance_count; i++) {
-        const model_instance *instance = &loaded->instances[i];
-        const model_mesh *mesh = &loaded->meshes[instance->mesh];
-        if (!lies_inside(*bounds, instance, outlines[instance->mesh].aabb)) {
-            grow_by_points(bounds, instance, mesh->positions, mesh->vertex_count);
-        }
+    for (size_t i = 0; trees && i < loaded->mesh_count; i++) {
+        free(trees[i].nodes);
     }
-    free(outlines);
-    return true;
+    free(trees);
+    return allocated;
 }

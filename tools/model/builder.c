@@ -2,20 +2,19 @@
 
 #include "model/bounds.h"
 #include "model/error.h"
+#include "model/precision.h"
 #include "support/text.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-/* From here on floats are 0.002 apart, which in metres is too coarse to build or measure by. */
-#define FAR_COORDINATE 16384.0
-
 struct mesh_extent {
-    fpk_vec3d offset;   /* taken from its positions, so every instance adds it again */
-    double size;        /* the longest side of its AABB */
-    double edge;        /* its longest edge, along an axis; infinite for points */
-    double float_reach; /* its largest coordinate if they came as floats, else 0 */
+    fpk_vec3d offset;     /* taken from its positions, so every instance adds it again */
+    double size;          /* the longest side of its AABB */
+    double edge;          /* its longest edge, along an axis; infinite for points */
+    double largest_float; /* its largest coordinate if they came as floats, else 0 */
 };
 
 static double size_of(model_aabb aabb) {
@@ -28,17 +27,6 @@ static double reach_of(model_aabb aabb) {
 
 static fpk_vec3d center_of(model_aabb aabb) {
     return vec3d_add_scaled(aabb.min, 0.5, vec3d_subtract(aabb.max, aabb.min));
-}
-
-/* The distance from zero takes half of a float's 24 bits, as in degrees of longitude, or 4 bits at
- * map coordinates. */
-bool builder_is_far(double reach, double size) {
-    return (size > 0 && reach > 4096 * size) || (reach > FAR_COORDINATE && reach > 16 * size);
-}
-
-/* The same for one instance. Any model has small parts, so it takes more. */
-static bool instance_is_far(double reach, double size) {
-    return reach > FAR_COORDINATE && reach > FAR_COORDINATE * size;
 }
 
 /* Returns the array with room for one more, or NULL. It doubles whenever `count` is a power of 2.
@@ -72,8 +60,8 @@ static mesh_extent measure_mesh(const mesh_source *source) {
     const double reach = reach_of(aabb);
     mesh_extent extent = {.size = size_of(aabb),
                           .edge = longest_edge(source),
-                          .float_reach = source->from_floats ? reach : 0};
-    if (builder_is_far(reach, extent.size) && reach < FPK_MAX_ORIGIN) {
+                          .largest_float = source->from_floats ? reach : 0};
+    if (is_far_from_zero(reach, extent.size) && reach < FPK_MAX_ORIGIN) {
         /* Two floats that are this close have an exact difference. */
         const fpk_vec3d center = center_of(aabb);
         extent.offset = source->from_floats ? vec3d_from_float(vec3d_to_float(center)) : center;
@@ -130,21 +118,24 @@ static vec4s to_column(fpk_vec3d v, float last) {
 
 /* Notes whether the instance needs an origin, and whether it came too coarse for one to help. */
 static void judge_precision(model_builder *builder, const mesh_extent *extent,
-                            const affine *transform, fpk_vec3d origin, double float_reach) {
+                            const affine *transform, fpk_vec3d origin, double float_translation) {
     const double scale = affine_scale(transform);
     const double size = scale * extent->size;
-    float_reach = fmax(float_reach, scale * extent->float_reach);
-    builder->float_reach = fmax(builder->float_reach, float_reach);
-    builder->has_coarse_instance |= size > 0 && instance_is_far(float_reach, size);
-    /* One mesh may hold two distant sites, and then only its edges show how fine it is. */
+    const double largest_float = fmax(float_translation, scale * extent->largest_float);
+    builder->largest_float = fmax(builder->largest_float, largest_float);
     builder->has_coarse_instance |=
-        scale > 0 && instance_is_far(float_reach, 4 * scale * extent->edge);
-    builder->result->has_origins |= instance_is_far(vec3d_max_abs(origin), size);
+        scale > 0 && floats_blur_instance(largest_float, size, scale * extent->edge);
+    builder->result->has_origins |= instance_is_far_from_zero(vec3d_max_abs(origin), size);
+}
+
+bool builder_check_object_count(const model_builder *builder, size_t count) {
+    return count <= FPK_MAX_OBJECTS ||
+           model_fail(builder->error, "it has more than the limit of %u objects", FPK_MAX_OBJECTS);
 }
 
 /* Until builder_finish, an instance's whole translation is in its origin. */
 bool builder_add_instance(model_builder *builder, const char *name, uint32_t mesh,
-                          const affine *transform, double float_reach) {
+                          const affine *transform, double float_translation) {
     model *result = builder->result;
     const mesh_extent *extent = &builder->extents[mesh];
     const fpk_vec3d origin =
@@ -153,16 +144,15 @@ bool builder_add_instance(model_builder *builder, const char *name, uint32_t mes
         !fits_floats(origin)) {
         return model_fail(builder->error, "the transform of \"%s\" is not finite", name);
     }
-    if (result->instance_count == FPK_MAX_OBJECTS) {
-        return model_fail(builder->error, "it has more than the limit of %u objects",
-                          FPK_MAX_OBJECTS);
+    if (!builder_check_object_count(builder, result->instance_count + 1)) {
+        return false;
     }
     model_instance *all = grow(builder, result->instances, result->instance_count, sizeof *all);
     if (!all) {
         return false;
     }
     result->instances = all;
-    judge_precision(builder, extent, transform, origin, float_reach);
+    judge_precision(builder, extent, transform, origin, float_translation);
     model_instance *added = &all[result->instance_count++];
     *added = (model_instance){.name = text_copy(name), .mesh = mesh, .origin = origin};
     added->transform = (mat4s){.col = {to_column(transform->x, 0), to_column(transform->y, 0),
@@ -179,18 +169,14 @@ static void move_origins_into_transforms(model *result) {
 }
 
 static void warn_of_precision(const model_builder *builder) {
-    const double spacing = ldexp(FLT_EPSILON, ilogb(builder->float_reach));
-    if (vec3d_max_abs(builder->shift) > 0) {
-        model_fail(&builder->result->precision_warning,
-                   "its coordinates reach %.2g from its centre and are read as floats, which are "
-                   "%.2g apart there; split it for finer hits",
-                   builder->float_reach, spacing);
-        return;
-    }
-    model_fail(&builder->result->precision_warning,
-               "its coordinates reach %.2g and are read as floats, which are %.2g apart there; "
-               "export it nearer to zero for finer hits",
-               builder->float_reach, spacing);
+    const bool is_shifted = vec3d_max_abs(builder->shift) > 0;
+    model_error *warning = &builder->result->precision_warning;
+    snprintf(warning->message, sizeof warning->message,
+             "its coordinates reach %.2g%s and are read as floats, which are %.2g apart there; "
+             "%s for finer hits",
+             builder->largest_float, is_shifted ? " from its centre" : "",
+             ldexp(FLT_EPSILON, ilogb(builder->largest_float)),
+             is_shifted ? "split it" : "export it nearer to zero");
 }
 
 bool builder_finish(model_builder *builder) {
@@ -205,7 +191,7 @@ bool builder_finish(model_builder *builder) {
     if (world.min.x > world.max.x) {
         return model_fail(builder->error, "it holds no finite vertex");
     }
-    result->has_origins |= builder_is_far(reach_of(world), size_of(world));
+    result->has_origins |= is_far_from_zero(reach_of(world), size_of(world));
     result->has_origins &= reach_of(world) < FPK_MAX_ORIGIN;
     if (result->has_origins) {
         result->origin = center_of(world);
@@ -214,7 +200,7 @@ bool builder_finish(model_builder *builder) {
     }
     result->bounds = (fpk_box){vec3d_to_float(vec3d_subtract(world.min, result->origin)),
                                vec3d_to_float(vec3d_subtract(world.max, result->origin))};
-    if (builder->has_coarse_instance || builder_is_far(builder->float_reach, size_of(world))) {
+    if (builder->has_coarse_instance || floats_blur_model(builder->largest_float, size_of(world))) {
         warn_of_precision(builder);
     }
     return true;

@@ -19,7 +19,7 @@ typedef struct model_builder {
     fpk_vec3d shift;
 
     mesh_extent *extents; /* one for each mesh */
-    double float_reach;   /* the largest coordinate that came as a float, in world units */
+    double largest_float; /* the largest coordinate that came as a float, in world units */
     bool has_coarse_instance;
 } model_builder;
 
@@ -29,15 +29,15 @@ bool builder_add_mesh(model_builder *builder, const mesh_source *source);
 /* A zeroed texture of that name at the end of result->textures, or NULL. */
 model_texture *builder_add_texture(model_builder *builder, const char *name);
 
-/* `float_reach` is how far it is moved by numbers that came as floats, in world units. */
+/* Lets a reader refuse too many instances before it makes them. */
+bool builder_check_object_count(const model_builder *builder, size_t count);
+
+/* `float_translation` is how far it is moved by numbers that came as floats, in world units. */
 bool builder_add_instance(model_builder *builder, const char *name, uint32_t mesh,
-                          const affine *transform, double float_reach);
+                          const affine *transform, double float_translation);
 
 /* Sets the model's bounds, its origins and its precision warning. */
 bool builder_finish(model_builder *builder);
-
-/* Whether floats as large as `reach` are too coarse for a mesh or a model of that size. */
-bool builder_is_far(double reach, double size);
 
 void builder_free(model_builder *builder);
 

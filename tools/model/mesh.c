@@ -20,8 +20,7 @@ typedef struct welder {
     model_mesh *mesh;
     uint32_t *slots; /* a vertex's index plus 1, or 0 */
     size_t slot_count;
-    uint32_t
-        *welded; /* for each of the source's vertices, what its slot holds; saves the hashing */
+    uint32_t *welded; /* as a slot, for each of the source's vertices, to hash it only once */
 } welder;
 
 unsigned model_corner_count(fpk_topology topology) {

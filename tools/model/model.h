@@ -71,13 +71,12 @@ typedef struct model {
     size_t texture_count;
     model_instance *instances; /* at least one */
     size_t instance_count;
-    bool has_origins;         /* some of it is too far from zero for float transforms */
-    model_aabb world_bounds;  /* tight */
-    fpk_vec3d origin;         /* the centre of the bounds, or zero without has_origins */
-    fpk_box bounds;           /* the same bounds, from that origin */
-    model_error loss_warning; /* empty, unless some of the file's geometry could not be read */
-    model_error
-        precision_warning; /* empty, unless its numbers came as floats that are too coarse */
+    bool has_origins;              /* some of it is too far from zero for float transforms */
+    model_aabb world_bounds;       /* tight */
+    fpk_vec3d origin;              /* the centre of the bounds, or zero without has_origins */
+    fpk_box bounds;                /* the same bounds, from that origin */
+    model_error loss_warning;      /* empty, unless some of its geometry could not be read */
+    model_error precision_warning; /* empty, unless it came as floats that are too coarse */
 } model;
 
 typedef enum model_content {

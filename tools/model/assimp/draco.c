@@ -96,7 +96,8 @@ bool draco_decode(const draco_request *request, draco_result *result, model_erro
                              : model_fail(error, "Assimp says: %s", aiGetErrorString());
     if (!scene && request->index_count && request->vertex_count > MAX_SHORT_INDEXED_VERTICES) {
         model_fail(error,
-                   "Assimp fails on over %u vertices in a primitive; export it without Draco",
+                   "Assimp, which decodes Draco, fails on it, as its version 5.2.5 does on any "
+                   "primitive of over %u vertices; export it without Draco",
                    MAX_SHORT_INDEXED_VERTICES);
     }
     aiReleaseImport(scene);

@@ -1,7 +1,8 @@
 #include "model/assimp/shift.h"
 
+#include "model/affine.h"
 #include "model/assimp/words.h"
-#include "model/builder.h"
+#include "model/precision.h"
 
 static double reach_of(model_aabb aabb) {
     const double low = vec3d_max_abs(aabb.min);
@@ -18,7 +19,7 @@ bool shift_may_be_needed(model_aabb vertices) {
 fpk_vec3d shift_for(model_aabb vertices) {
     const fpk_vec3d size = vec3d_subtract(vertices.max, vertices.min);
     const bool is_far = reach_of(vertices) < FPK_MAX_ORIGIN &&
-                        builder_is_far(reach_of(vertices), vec3d_max_abs(size));
+                        is_far_from_zero(reach_of(vertices), vec3d_max_abs(size));
     return is_far ? vec3d_add_scaled(vertices.min, 0.5, size) : (fpk_vec3d){0};
 }
 

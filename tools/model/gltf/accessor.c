@@ -111,7 +111,7 @@ static uint8_t *make_dense(gltf_document *document, const json_value *source,
     if (packed && sparse) {
         overwrite_sparse(document, sparse, layout, packed);
     }
-    return packed;
+    return document->failed ? NULL : packed;
 }
 
 gltf_accessor gltf_accessor_open(gltf_document *document, const json_value *owner, const char *key,

@@ -1,6 +1,6 @@
 #include "model/gltf/buffer_view.h"
 
-#include "model/gltf/meshopt.h"
+#include "model/gltf/compressed_view.h"
 #include "model/gltf/uri.h"
 
 static byte_span buffer_bytes(gltf_document *document, const json_value *buffer) {
@@ -46,15 +46,20 @@ static byte_span range_bytes(gltf_document *document, const json_value *range) {
     return (byte_span){0};
 }
 
-/* NULL if the view is not compressed, or if the file also has its bytes as they are. */
-static const json_value *find_compression(gltf_document *document, const json_value *view) {
-    const json_value *compression = gltf_extension(document, view, "EXT_meshopt_compression");
-    if (!compression) {
-        compression = gltf_extension(document, view, "KHR_meshopt_compression");
+static byte_span decode(gltf_document *document, const json_value *compression) {
+    const byte_span encoded = range_bytes(document, compression);
+    return encoded.bytes ? gltf_decode_view(document, compression, encoded) : encoded;
+}
+
+/* A file may also hold the bytes as they are, for readers that cannot decode them. */
+static byte_span decode_or_fall_back(gltf_document *document, const json_value *view,
+                                     const json_value *compression) {
+    if (!json_member(gltf_follow(document, view, "buffer", "buffers"), "uri")) {
+        return decode(document, compression);
     }
-    const bool has_fallback =
-        compression && json_member(gltf_follow(document, view, "buffer", "buffers"), "uri");
-    return has_fallback && !meshopt_is_available() ? NULL : compression;
+    gltf_document attempt = *document;
+    const byte_span decoded = decode(&attempt, compression);
+    return decoded.bytes ? decoded : range_bytes(document, view);
 }
 
 byte_span gltf_view_bytes(gltf_document *document, const json_value *owner) {
@@ -62,14 +67,14 @@ byte_span gltf_view_bytes(gltf_document *document, const json_value *owner) {
     if (!gltf_require(document, owner, "bufferView") || !view) {
         return (byte_span){0};
     }
-    const json_value *compression = find_compression(document, view);
+    const json_value *compression = gltf_extension(document, view, "EXT_meshopt_compression");
     if (!compression) {
-        return range_bytes(document, view);
+        compression = gltf_extension(document, view, "KHR_meshopt_compression");
     }
     byte_span *cached = &document->buffer_views[json_index(view)];
     if (!cached->bytes) {
-        const byte_span encoded = range_bytes(document, compression);
-        *cached = encoded.bytes ? meshopt_decode(document, compression, encoded) : *cached;
+        *cached = compression ? decode_or_fall_back(document, view, compression)
+                              : range_bytes(document, view);
     }
     return *cached;
 }

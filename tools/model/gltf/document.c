@@ -13,6 +13,10 @@ struct gltf_kept {
 };
 
 bool gltf_document_open(gltf_document *document) {
+    document->kept = gltf_allocate(document, 1, sizeof *document->kept);
+    if (!document->kept) {
+        return false;
+    }
     document->buffers = gltf_table(document, "buffers", sizeof(byte_span));
     document->buffer_views = gltf_table(document, "bufferViews", sizeof(byte_span));
     document->accessors = gltf_table(document, "accessors", sizeof(byte_span));
@@ -60,8 +64,8 @@ void *gltf_keep(gltf_document *document, void *memory) {
         free(memory);
         return NULL;
     }
-    *added = (gltf_kept){document->kept, memory};
-    document->kept = added;
+    *added = (gltf_kept){document->kept->next, memory};
+    document->kept->next = added;
     return memory;
 }
 
@@ -100,8 +104,16 @@ const char *gltf_string(gltf_document *document, const json_value *object, const
     return value ? value->string : "";
 }
 
+const char *gltf_name(const json_value *object) {
+    const json_value *name = json_member(object, "name");
+    return name && name->type == JSON_STRING ? name->string : "";
+}
+
 bool gltf_flag(gltf_document *document, const json_value *object, const char *key) {
-    const json_value *value = gltf_get(document, object, key, JSON_BOOLEAN);
+    const json_value *value = json_member(object, key);
+    if (value && value->type != JSON_NUMBER) {
+        value = expect(document, value, JSON_BOOLEAN);
+    }
     return value && value->number != 0;
 }
 
@@ -127,7 +139,7 @@ size_t gltf_size(gltf_document *document, const json_value *object, const char *
 bool gltf_numbers(gltf_document *document, const json_value *object, const char *key, size_t count,
                   double *numbers) {
     const json_value *array = gltf_get(document, object, key, JSON_ARRAY);
-    if (!array) {
+    if (json_count(array) == 0) {
         return false;
     }
     if (array->count != count) {

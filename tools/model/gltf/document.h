@@ -2,7 +2,7 @@
  *
  * Only the first failure is reported, and it sets `failed`. A getter then returns NULL or its
  * default, as it does for an `object` that is NULL, so a caller can read several fields and check
- * once. */
+ * once. What may fail without harm is tried on a copy, which shares the caches and memory. */
 #ifndef FASTPICK_TOOLS_MODEL_GLTF_DOCUMENT_H
 #define FASTPICK_TOOLS_MODEL_GLTF_DOCUMENT_H
 
@@ -24,7 +24,7 @@ typedef struct gltf_document {
     /* For each item of these arrays, what was read or decoded for it, since others may share it. */
     byte_span *buffers, *buffer_views, *accessors;
     uint32_t *image_textures; /* for each image, its number among the model's textures plus 1 */
-    gltf_kept *kept;
+    gltf_kept *kept;          /* the head of a list, itself empty */
     bool failed;
 } gltf_document;
 
@@ -55,9 +55,12 @@ bool gltf_require(gltf_document *document, const json_value *object, const char 
 const json_value *gltf_extension(gltf_document *document, const json_value *object,
                                  const char *name);
 
-/* The defaults are "" and false. */
+/* The defaults are "" and false. A number passes for a flag. */
 const char *gltf_string(gltf_document *document, const json_value *object, const char *key);
 bool gltf_flag(gltf_document *document, const json_value *object, const char *key);
+
+/* "" unless the object has a name that is a string; some exporters write a number. */
+const char *gltf_name(const json_value *object);
 
 double gltf_number(gltf_document *document, const json_value *object, const char *key,
                    double fallback);

@@ -30,6 +30,11 @@ static const char *const harmless_subjects[] = {"_materials_",
                                                 "_mesh_manifold",
                                                 "_ngon_",
                                                 "MSFT_lod",
+                                                "_implicit_shapes",
+                                                "_articulations",
+                                                "_hubs_",
+                                                "GODOT_",
+                                                "OMI_",
                                                 "VRM"};
 
 static bool is_accepted(const char *name) {

@@ -26,7 +26,7 @@ typedef struct json_value {
     };
 } json_value;
 
-/* Returns the root, for free, or NULL. The strings are unescaped in `text`, and stay there. */
+/* Returns the root, from malloc, or NULL. The strings are unescaped in `text`, and stay there. */
 json_value *json_parse(char *text, size_t size, model_error *error);
 
 /* NULL if `object` is NULL or no object, or if the member is missing or null. */

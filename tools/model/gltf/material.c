@@ -62,15 +62,15 @@ static uint32_t share_texture(gltf_document *document, const json_value *source)
         char path[32] = "";
         json_append_path(source, path, sizeof path);
         const char *uri = gltf_string(document, source, "uri");
-        const char *name = *uri && !uri_is_data(uri) ? uri : gltf_string(document, source, "name");
+        const char *name = *uri && !uri_is_data(uri) ? uri : gltf_name(source);
         model_texture *added = builder_add_texture(document->builder, *name ? name : path);
         if (!added) {
             document->failed = true;
             return MODEL_NO_TEXTURE;
         }
-        added->problem = read_picture(document, source, &added->picture);
+        gltf_document attempt = *document;
+        added->problem = read_picture(&attempt, source, &added->picture);
         *number_plus_1 = (uint32_t)document->builder->result->texture_count;
-        document->failed = false; /* a texture that cannot be read is no failure */
     }
     return *number_plus_1 - 1;
 }

@@ -17,39 +17,16 @@ typedef struct traversal {
     size_t visit_count;
 } traversal;
 
-static fpk_vec3d scaled(double scale, double x, double y, double z) {
-    return (fpk_vec3d){scale * x, scale * y, scale * z};
-}
-
-affine affine_from_trs(const gltf_trs *trs) {
-    const double x = trs->rotation[0];
-    const double y = trs->rotation[1];
-    const double z = trs->rotation[2];
-    const double w = trs->rotation[3];
-    return (affine){
-        scaled(trs->scale[0], 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
-        scaled(trs->scale[1], 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
-        scaled(trs->scale[2], 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
-        {trs->translation[0], trs->translation[1], trs->translation[2]}};
-}
-
-affine affine_from_matrix(const double *matrix) {
-    return (affine){{matrix[0], matrix[1], matrix[2]},
-                    {matrix[4], matrix[5], matrix[6]},
-                    {matrix[8], matrix[9], matrix[10]},
-                    {matrix[12], matrix[13], matrix[14]}};
-}
-
 static affine to_parent(gltf_document *document, const json_value *node) {
     double matrix[16];
     if (gltf_numbers(document, node, "matrix", 16, matrix)) {
         return affine_from_matrix(matrix);
     }
-    gltf_trs trs = GLTF_IDENTITY_TRS;
-    gltf_numbers(document, node, "translation", 3, trs.translation);
-    gltf_numbers(document, node, "rotation", 4, trs.rotation);
-    gltf_numbers(document, node, "scale", 3, trs.scale);
-    return affine_from_trs(&trs);
+    affine_parts parts = AFFINE_IDENTITY_PARTS;
+    gltf_numbers(document, node, "translation", 3, parts.translation);
+    gltf_numbers(document, node, "rotation", 4, parts.rotation);
+    gltf_numbers(document, node, "scale", 3, parts.scale);
+    return affine_from_parts(&parts);
 }
 
 /* glTF forbids a node two parents, but some files have that, and mean it to be placed twice. */

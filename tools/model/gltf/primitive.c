@@ -136,7 +136,7 @@ static bool add_mesh(gltf_document *document, const json_value *primitive, const
             .vertex_count = vertices.count,
             .indices = list->indices,
             .index_count = list->count,
-            .from_floats = positions->component == GLTF_FLOAT && !gltf_is_skinned(primitive, pose),
+            .from_floats = positions->component == GLTF_FLOAT && !pose->joints,
             .material = gltf_material_read(document, primitive, vertices.uvs != NULL)};
         document->failed = document->failed || !builder_add_mesh(document->builder, &source);
     }

@@ -1,9 +1,10 @@
 #include "model/gltf/scene.h"
 
+#include "model/gltf/joints.h"
 #include "model/gltf/nodes.h"
 #include "model/gltf/primitive.h"
-#include "model/gltf/skin.h"
 
+#include <math.h>
 #include <stdio.h>
 
 typedef struct scene_reader {
@@ -34,16 +35,32 @@ static const uint32_t *add_meshes(gltf_document *document, const posed_mesh *pos
     return numbers;
 }
 
+/* A weight that is not given is 0. */
+static double weight_at(const json_value *weights, uint32_t index) {
+    if (index >= json_count(weights)) {
+        return 0;
+    }
+    return weights->items[index].type == JSON_NUMBER ? weights->items[index].number : NAN;
+}
+
+static bool weights_differ(const json_value *a, const json_value *b) {
+    bool differ = false;
+    for (uint32_t i = 0; i < json_count(a) || i < json_count(b); i++) {
+        differ |= weight_at(a, i) != weight_at(b, i);
+    }
+    return differ;
+}
+
 /* Nodes share a mesh unless they pose it by a skin or by weights of their own. */
 static posed_mesh pose_mesh(scene_reader *reader, const json_value *node, const json_value *mesh) {
     gltf_document *document = reader->document;
     const json_value *own_weights = gltf_get(document, node, "weights", JSON_ARRAY);
     posed_mesh posed = {node, mesh, gltf_get(document, mesh, "primitives", JSON_ARRAY),
                         gltf_skin_pose(document, &reader->skins, node), NULL};
-    posed.pose.morph_weights =
-        own_weights ? own_weights : gltf_get(document, mesh, "weights", JSON_ARRAY);
+    const json_value *mesh_weights = gltf_get(document, mesh, "weights", JSON_ARRAY);
+    posed.pose.morph_weights = own_weights ? own_weights : mesh_weights;
     const uint32_t **shared = &reader->shared_meshes[json_index(mesh)];
-    if (own_weights || posed.pose.joints) {
+    if (posed.pose.joints || (own_weights && weights_differ(own_weights, mesh_weights))) {
         posed.numbers = add_meshes(document, &posed);
     } else {
         posed.numbers = *shared = *shared ? *shared : add_meshes(document, &posed);
@@ -52,10 +69,9 @@ static posed_mesh pose_mesh(scene_reader *reader, const json_value *node, const 
 }
 
 /* The node's name, or the mesh's with the number of the primitive, or else "nodes[7]". */
-static const char *name_of(gltf_document *document, const posed_mesh *posed, uint32_t primitive,
-                           char *buffer, size_t size) {
-    const char *node_name = gltf_string(document, posed->node, "name");
-    const char *mesh_name = gltf_string(document, posed->mesh, "name");
+static const char *name_of(const posed_mesh *posed, uint32_t primitive, char *buffer, size_t size) {
+    const char *node_name = gltf_name(posed->node);
+    const char *mesh_name = gltf_name(posed->mesh);
     if (*node_name || (*mesh_name && posed->primitives->count == 1)) {
         return *node_name ? node_name : mesh_name;
     }
@@ -75,13 +91,15 @@ static void add_instances(gltf_document *document, const posed_mesh *posed, cons
             continue;
         }
         const bool is_skinned = gltf_is_skinned(&posed->primitives->items[i], &posed->pose);
-        const affine transform = is_skinned ? *to_node : affine_multiply(to_world, to_node);
-        const double float_reach = affine_scale(to_world) * vec3d_max_abs(to_node->translation);
+        const affine transform =
+            affine_multiply(is_skinned ? &posed->pose.skin_to_world : to_world, to_node);
+        const double float_translation =
+            affine_scale(to_world) * vec3d_max_abs(to_node->translation);
         char buffer[1024];
-        const char *name = name_of(document, posed, i, buffer, sizeof buffer);
+        const char *name = name_of(posed, i, buffer, sizeof buffer);
         document->failed =
             document->failed || !builder_add_instance(document->builder, name, posed->numbers[i],
-                                                      &transform, float_reach);
+                                                      &transform, float_translation);
     }
 }
 
@@ -98,24 +116,23 @@ static instancing open_instancing(gltf_document *document, const json_value *att
         }
         all.count = count;
     }
-    if (all.count > FPK_MAX_OBJECTS) {
-        gltf_fail(document, NULL, "it has more than the limit of %u objects", FPK_MAX_OBJECTS);
-    }
+    document->failed =
+        document->failed || !builder_check_object_count(document->builder, all.count);
     return all;
 }
 
 static affine instance_to_node(const instancing *all, size_t instance) {
-    gltf_trs trs = GLTF_IDENTITY_TRS;
+    affine_parts parts = AFFINE_IDENTITY_PARTS;
     if (all->translations.bytes) {
-        gltf_accessor_read(&all->translations, instance, trs.translation);
+        gltf_accessor_read(&all->translations, instance, parts.translation);
     }
     if (all->rotations.bytes) {
-        gltf_accessor_read(&all->rotations, instance, trs.rotation);
+        gltf_accessor_read(&all->rotations, instance, parts.rotation);
     }
     if (all->scales.bytes) {
-        gltf_accessor_read(&all->scales, instance, trs.scale);
+        gltf_accessor_read(&all->scales, instance, parts.scale);
     }
-    return affine_from_trs(&trs);
+    return affine_from_parts(&parts);
 }
 
 static bool add_node(void *context, const json_value *node, const affine *to_world) {

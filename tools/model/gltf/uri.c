@@ -35,6 +35,20 @@ static const char *decode_base64(const char *text, file_contents *contents) {
     return NULL;
 }
 
+/* With the model's folder in front, a URI is never looked for in the working directory. */
+static char *locate_beside(const char *model_path, const char *uri) {
+    const int folder_length = (int)(file_name(model_path) - model_path);
+    const size_t size = (size_t)folder_length + strlen(uri) + 1;
+    char *joined = malloc(size);
+    if (!joined) {
+        return NULL;
+    }
+    snprintf(joined, size, "%.*s%s", folder_length, model_path, uri);
+    char *path = locate_file(model_path, joined);
+    free(joined);
+    return path;
+}
+
 bool uri_is_data(const char *uri) {
     return strncmp(uri, "data:", 5) == 0;
 }
@@ -44,7 +58,7 @@ const char *uri_read(const char *model_path, const char *uri, file_contents *con
         const char *data = strstr(uri, ";base64,");
         return data ? decode_base64(data + strlen(";base64,"), contents) : "its data is not base64";
     }
-    char *path = locate_file(model_path, uri);
+    char *path = locate_beside(model_path, uri);
     if (!path) {
         return strncmp(uri, "http", 4) == 0 && strstr(uri, "://")
                    ? "it is a web address; save the file beside the model"

@@ -27,14 +27,19 @@ static bool covers(gltf_document *document, const json_value *owner, const char 
 }
 
 /* Flawed normals and UVs are left out, since the geometry does not hang on them. */
+static gltf_accessor open_surface_attribute(gltf_document *document, const json_value *primitive,
+                                            const char *name, gltf_shape shape) {
+    gltf_document attempt = *document;
+    return gltf_attribute_open(&attempt, primitive, name, shape, NULL);
+}
+
 static bool is_usable(const gltf_accessor *accessor, const gltf_vertices *vertices) {
     return accessor->bytes && accessor->count >= vertices->element_count;
 }
 
 static void read_normals(gltf_document *document, const json_value *primitive,
                          gltf_vertices *vertices) {
-    const gltf_accessor normals =
-        gltf_attribute_open(document, primitive, "NORMAL", GLTF_VEC3, NULL);
+    const gltf_accessor normals = open_surface_attribute(document, primitive, "NORMAL", GLTF_VEC3);
     if (is_usable(&normals, vertices)) {
         vertices->normals = gltf_allocate(document, vertices->count, sizeof *vertices->normals);
     }
@@ -49,7 +54,7 @@ static void read_uvs(gltf_document *document, const json_value *primitive,
     const gltf_uv_mapping mapping = gltf_uv_mapping_of(document, primitive);
     char name[32];
     snprintf(name, sizeof name, "TEXCOORD_%zu", mapping.set);
-    const gltf_accessor uvs = gltf_attribute_open(document, primitive, name, GLTF_VEC2, NULL);
+    const gltf_accessor uvs = open_surface_attribute(document, primitive, name, GLTF_VEC2);
     if (is_usable(&uvs, vertices)) {
         vertices->uvs = gltf_allocate(document, vertices->count, sizeof *vertices->uvs);
     }
@@ -114,13 +119,6 @@ static size_t open_joint_sets(gltf_document *document, const json_value *primiti
     }
 }
 
-static void add_weighted(affine *sum, double weight, const affine *term) {
-    *sum = (affine){vec3d_add_scaled(sum->x, weight, term->x),
-                    vec3d_add_scaled(sum->y, weight, term->y),
-                    vec3d_add_scaled(sum->z, weight, term->z),
-                    vec3d_add_scaled(sum->translation, weight, term->translation)};
-}
-
 /* Linear blend skinning. Weights are scaled to a sum of 1, which their rounding misses, and a
  * vertex with none follows the first joint. False if it names a joint that does not exist. */
 static bool blend_joints(const gltf_pose *pose, const joint_set *sets, size_t set_count,
@@ -139,19 +137,13 @@ static bool blend_joints(const gltf_pose *pose, const joint_set *sets, size_t se
             if (!(joints[i] >= 0 && joints[i] < (double)pose->joint_count)) {
                 return false;
             }
-            add_weighted(&sum, weights[i], &pose->joints[(size_t)joints[i]]);
+            affine_add_scaled(&sum, weights[i], &pose->joints[(size_t)joints[i]]);
             total += weights[i];
         }
     }
     *blend = (affine){0};
-    add_weighted(blend, total == 0 ? 1 : 1 / total, total == 0 ? &pose->joints[0] : &sum);
+    affine_add_scaled(blend, total == 0 ? 1 : 1 / total, total == 0 ? &pose->joints[0] : &sum);
     return true;
-}
-
-static double determinant(const affine *m) {
-    return m->x.x * (m->y.y * m->z.z - m->y.z * m->z.y) -
-           m->x.y * (m->y.x * m->z.z - m->y.z * m->z.x) +
-           m->x.z * (m->y.x * m->z.y - m->y.y * m->z.x);
 }
 
 static void skin(gltf_document *document, const json_value *primitive, const gltf_pose *pose,
@@ -170,14 +162,14 @@ static void skin(gltf_document *document, const json_value *primitive, const glt
             vertices->normals[i] =
                 vec3d_to_float(affine_direction(&blend, vec3d_from_float(vertices->normals[i])));
         }
-        mirrored_count += determinant(&blend) < 0;
+        mirrored_count += affine_determinant(&blend) < 0;
     }
     vertices->is_mirrored = mirrored_count > vertices->count / 2;
 }
 
 bool gltf_is_skinned(const json_value *primitive, const gltf_pose *pose) {
     const json_value *attributes = json_member(primitive, "attributes");
-    return pose->joint_count && json_member(attributes, "JOINTS_0") &&
+    return pose->has_skin && json_member(attributes, "JOINTS_0") &&
            json_member(attributes, "WEIGHTS_0");
 }
 
@@ -196,7 +188,7 @@ bool gltf_vertices_read(gltf_document *document, const json_value *primitive,
         read_uvs(document, primitive, vertices);
     }
     morph(document, primitive, pose->morph_weights, vertices);
-    if (gltf_is_skinned(primitive, pose)) {
+    if (pose->joints && gltf_is_skinned(primitive, pose)) {
         skin(document, primitive, pose, vertices);
     }
     return !document->failed;

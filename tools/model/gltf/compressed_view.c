@@ -1,13 +1,12 @@
-#include "model/gltf/meshopt.h"
+#include "model/gltf/compressed_view.h"
 
 #ifdef FASTPICK_HAS_MESHOPTIMIZER
 
 #include <meshoptimizer.h>
 #include <string.h>
 
-#define UNKNOWN_VERSION                                                                            \
-    (-1) /* what meshoptimizer returns for a first byte that it does not know                      \
-          */
+/* What meshoptimizer returns for a first byte that it does not know. */
+#define UNKNOWN_VERSION (-1)
 
 /* The modes and filters that can be paired. meshoptimizer asserts what this table demands. */
 typedef struct codec {
@@ -26,10 +25,6 @@ static const codec codecs[] = {
     {"TRIANGLES", "NONE", 2, 4, 3, meshopt_decodeIndexBuffer, NULL},
     {"INDICES", "NONE", 2, 4, 1, meshopt_decodeIndexSequence, NULL}};
 
-bool meshopt_is_available(void) {
-    return true;
-}
-
 static const codec *find_codec(gltf_document *document, const json_value *compression) {
     const char *mode = gltf_string(document, compression, "mode");
     const char *filter = gltf_string(document, compression, "filter");
@@ -44,8 +39,8 @@ static const codec *find_codec(gltf_document *document, const json_value *compre
     return NULL;
 }
 
-byte_span meshopt_decode(gltf_document *document, const json_value *compression,
-                         byte_span encoded) {
+byte_span gltf_decode_view(gltf_document *document, const json_value *compression,
+                           byte_span encoded) {
     const codec *chosen = find_codec(document, compression);
     const size_t count = gltf_size(document, compression, "count", 0);
     const size_t stride = gltf_size(document, compression, "byteStride", 0);
@@ -59,7 +54,8 @@ byte_span meshopt_decode(gltf_document *document, const json_value *compression,
         bytes ? chosen->decode(bytes, count, stride, encoded.bytes, encoded.size) : 1;
     if (status != 0) {
         gltf_fail(document, compression, "%s",
-                  status == UNKNOWN_VERSION ? "needs a newer meshoptimizer than this build has"
+                  status == UNKNOWN_VERSION ? "needs a newer meshoptimizer than this build has; "
+                                              "gltfpack -cc writes the older format"
                                             : "has data that meshoptimizer cannot decode");
         return (byte_span){0};
     }
@@ -71,12 +67,8 @@ byte_span meshopt_decode(gltf_document *document, const json_value *compression,
 
 #else
 
-bool meshopt_is_available(void) {
-    return false;
-}
-
-byte_span meshopt_decode(gltf_document *document, const json_value *compression,
-                         byte_span encoded) {
+byte_span gltf_decode_view(gltf_document *document, const json_value *compression,
+                           byte_span encoded) {
     (void)encoded;
     gltf_fail(document, NULL, "it needs %s, and this build has no meshoptimizer", compression->key);
     return (byte_span){0};
