@@ -10,7 +10,8 @@ hide_installed_simde='-DCMAKE_IGNORE_PATH=/usr/include;/usr/local/include'
 
 core_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libstb-dev libcglm-dev
     libjsmn-dev)
-model_packages=(g++ libassimp-dev libmeshoptimizer-dev zlib1g-dev glmark2-data assimp-testmodels)
+model_packages=(g++ libassimp-dev libminizip-dev libmeshoptimizer-dev zlib1g-dev
+    glmark2-data assimp-testmodels)
 graphics_packages=(libgl1 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 bench_packages=(libbenchmark-dev libbullet-dev libfcl-dev)
 # shellcheck disable=SC2034 # read by the scripts that source this file

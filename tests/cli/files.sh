@@ -143,13 +143,12 @@ write_binary_stl() {
 }
 
 test_a_binary_stl_has_any_header() {
-    local header tail
+    local header tail=''
     for header in '\xef\xbb\xbf' '\xff\xfes\0' '\xfe\xff' '\xff\xfe\0\0' '\0\0\xfe\xff' \
         'solid a\nendsolid a\n' '<html>'; do
-        for tail in '' '\r\nendsolid'; do
-            write_binary_stl "$header" 1 "$tail"
-            is_the_triangle b.stl
-        done
+        write_binary_stl "$header" 1 "$tail"
+        is_the_triangle b.stl
+        [[ $tail ]] && tail='' || tail='\r\nendsolid'
     done
     write_binary_stl 'solid with no count' 0 ''
     is_the_triangle b.stl

@@ -46,6 +46,7 @@ static const placement placements[] = {
 
 enum { PLACEMENT_COUNT = sizeof placements / sizeof *placements };
 
+static char scratch_path[64];
 static outline shape;
 static fpk_vec3 positions[MAX_CORNERS];
 static uint32_t triangles[3 * MAX_CORNERS];
@@ -276,16 +277,20 @@ static uint32_t nearest_corner(fpk_vec3 p) {
     return nearest;
 }
 
-static void expect_to_load_rightly(size_t format, uint32_t start) {
-    char path[64];
-    snprintf(path, sizeof path, "/tmp/fastpick-polygon-%d.%s", getpid(), formats[format].extension);
-    FILE *file = fopen(path, "wb");
+static void write_scratch_file(size_t format, uint32_t start) {
+    snprintf(scratch_path, sizeof scratch_path, "/tmp/fastpick-polygon-%d.%s", getpid(),
+             formats[format].extension);
+    FILE *file = fopen(scratch_path, "wb");
     formats[format].write(file, start);
     cr_assert_eq(fclose(file), 0);
+}
+
+static void expect_to_load_rightly(size_t format, uint32_t start) {
+    write_scratch_file(format, start);
     model loaded;
     model_error error;
-    const bool done = model_load(path, MODEL_GEOMETRY, &loaded, &error);
-    remove(path);
+    const bool done = model_load(scratch_path, MODEL_GEOMETRY, &loaded, &error);
+    remove(scratch_path);
     cr_assert(done, "%s", error.message);
     cr_assert_str_empty(loaded.loss_warning.message);
     const model_mesh *mesh = &loaded.meshes[0];
@@ -294,7 +299,7 @@ static void expect_to_load_rightly(size_t format, uint32_t start) {
         triangles[i] = nearest_corner(mesh->positions[mesh->indices[i]]);
     }
     model_free(&loaded);
-    cr_expect(covers_the_shape(), "%s, %u corners, from %u", path, shape.count, start);
+    cr_expect(covers_the_shape(), "%s, %u corners, from %u", scratch_path, shape.count, start);
 }
 
 static void take_known_shape(size_t i) {
@@ -309,6 +314,15 @@ Test(polygons, known_shapes_are_cut_from_every_corner) {
         for (uint32_t start = 0; start < shape.count; start++) {
             cr_expect(is_cut_rightly_from(start), "case %zu, from %u", i, start);
         }
+    }
+}
+
+Test(polygons, a_corner_may_cross_an_edge_by_the_last_decimal) {
+    take_known_shape(5);
+    place(&placements[0]);
+    positions[4].y = -1e-4F;
+    for (uint32_t start = 0; start < shape.count; start++) {
+        cr_expect(is_cut_rightly_from(start), "from %u", start);
     }
 }
 
@@ -339,26 +353,36 @@ Test(polygons, a_spiral_too_large_for_assimp) {
     }
 }
 
-Test(polygons, assimps_triangles_stay_where_they_are_right) {
-    static const char *const paths[] = {"/usr/share/assimp/models/OBJ/concave_polygon.obj",
-                                        "/usr/share/assimp/models/PLY/cube.ply",
-                                        "/usr/share/assimp/models/Collada/duck.dae"};
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
-        model loaded;
-        model_error error;
-        cr_assert(model_load(paths[i], MODEL_GEOMETRY, &loaded, &error), "%s", error.message);
-        const struct aiScene *scene = aiImportFile(paths[i], aiProcess_Triangulate);
-        const struct aiMesh *theirs = scene->mMeshes[0];
-        const model_mesh *ours = &loaded.meshes[0];
-        cr_assert_eq(ours->index_count, 3 * theirs->mNumFaces);
-        size_t different = 0;
-        for (size_t j = 0; j < ours->index_count; j++) {
-            different += memcmp(&ours->positions[ours->indices[j]],
-                                &theirs->mVertices[theirs->mFaces[j / 3].mIndices[j % 3]],
-                                sizeof(fpk_vec3)) != 0;
-        }
-        cr_expect_eq(different, 0, "%s", paths[i]);
-        aiReleaseImport(scene);
-        model_free(&loaded);
+static void expect_assimps_triangles(const char *path) {
+    model loaded;
+    model_error error;
+    cr_assert(model_load(path, MODEL_GEOMETRY, &loaded, &error), "%s", error.message);
+    const struct aiScene *scene = aiImportFile(path, aiProcess_Triangulate);
+    const struct aiMesh *theirs = scene->mMeshes[0];
+    const model_mesh *ours = &loaded.meshes[0];
+    cr_assert_eq(ours->index_count, 3 * theirs->mNumFaces);
+    size_t different = 0;
+    for (size_t j = 0; j < ours->index_count; j++) {
+        different += memcmp(&ours->positions[ours->indices[j]],
+                            &theirs->mVertices[theirs->mFaces[j / 3].mIndices[j % 3]],
+                            sizeof(fpk_vec3)) != 0;
     }
+    cr_expect_eq(different, 0, "%s", path);
+    aiReleaseImport(scene);
+    model_free(&loaded);
+}
+
+Test(polygons, assimps_triangles_stay_where_they_are_right) {
+    expect_assimps_triangles("/usr/share/assimp/models/OBJ/concave_polygon.obj");
+    expect_assimps_triangles("/usr/share/assimp/models/PLY/cube.ply");
+    expect_assimps_triangles("/usr/share/assimp/models/Collada/duck.dae");
+    shape.count = 1100; /* a star, with too many corners for the loader to give it to Assimp */
+    for (uint32_t i = 0; i < shape.count; i++) {
+        const double radius = i % 100 ? 1 : 0.5;
+        shape.corners[i] = (point){radius * cos(0.0057 * i), radius * sin(0.0057 * i)};
+    }
+    place(&placements[0]);
+    write_scratch_file(0, 0);
+    expect_assimps_triangles(scratch_path);
+    remove(scratch_path);
 }

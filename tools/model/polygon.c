@@ -12,7 +12,8 @@
 #define ROUNDING                                                                                   \
     (2.0 * FLT_EPSILON) /* how far a corner may be off, over its largest coordinate                \
                          */
-#define FLATNESS 0.01   /* how far a flat polygon leaves its plane, over its size */
+#define SLIVER 1e-4   /* the width of a triangle that hardly counts, over the size of its polygon */
+#define FLATNESS 0.01 /* how far a flat polygon leaves its plane, over its size */
 
 /* A parallel projection in which the polygon runs counter-clockwise. */
 typedef struct view {
@@ -43,7 +44,8 @@ static fpk_vec3d spoke_to(const polygon *shape, uint32_t corner) {
     return vec3d_subtract(corner_at(shape, corner), corner_at(shape, 0));
 }
 
-/* Of any length. It is zero if all corners are in line, or if one is not finite. */
+/* Twice as long as the polygon's area. It is zero if all corners are in line, or if one is not
+ * finite. */
 static fpk_vec3d normal_of(const polygon *shape) {
     fpk_vec3d sum = {0};
     fpk_vec3d largest = {0};
@@ -57,6 +59,11 @@ static fpk_vec3d normal_of(const polygon *shape) {
     }
     /* The halves of a figure of eight cancel. */
     return dot(sum, sum) > ROUNDING * ROUNDING * dot(largest, largest) ? sum : largest;
+}
+
+/* The side of a square of the polygon's area. */
+static double size_of(fpk_vec3d normal) {
+    return sqrt(sqrt(dot(normal, normal)) / 2);
 }
 
 static view view_of(const polygon *shape, fpk_vec3d normal, int kind) {
@@ -111,18 +118,18 @@ static double overturn_of(const polygon *shape, const view *seen, const uint32_t
 /* Far from zero a whole polygon may be only a few floats wide, so the margin forgives a triangle
  * only if that is also a sliver beside the polygon. */
 static bool is_right_in(const polygon *shape, const view *seen, const uint32_t *triangles,
-                        double area) {
+                        double size) {
     const double width = overturn_of(shape, seen, triangles);
-    return width == 0 || (width <= margin_of(shape, seen) && width * width <= 1e-8 * area);
+    return width == 0 || (width <= margin_of(shape, seen) && width <= SLIVER * size);
 }
 
 bool polygon_cut_is_right(const polygon *shape, const uint32_t *triangles) {
     const fpk_vec3d normal = normal_of(shape);
-    const double area = sqrt(dot(normal, normal)) / 2;
-    bool right = area == 0;
+    const double size = size_of(normal);
+    bool right = size == 0;
     for (int kind = 0; !right && kind < VIEW_COUNT; kind++) {
         const view seen = view_of(shape, normal, kind);
-        right = is_right_in(shape, &seen, triangles, area);
+        right = is_right_in(shape, &seen, triangles, size);
     }
     return right;
 }
@@ -165,17 +172,20 @@ polygon_outcome polygon_cut(const polygon *shape, uint32_t *triangles) {
         cut_as_fan(shape, triangles);
         return POLYGON_CUT;
     }
-    bool crosses_by_rounding = false;
-    for (int kind = 0; kind < VIEW_COUNT; kind++) {
-        const view seen = view_of(shape, normal, kind);
-        const double margin = margin_of(shape, &seen);
-        if (!cut_in(shape, &seen, kind == ALONG_AXIS ? 0 : margin, triangles)) {
+    /* A corner that should touch an edge may cross it, by the rounding of floats or of the file's
+     * decimals, so each attempt takes more for touching than the one before. */
+    const view exact = view_of(shape, normal, ALONG_AXIS);
+    const view facing = view_of(shape, normal, ALONG_NORMAL);
+    const double rounding = margin_of(shape, &facing);
+    const double margins[] = {0, rounding, fmax(rounding, 2 * SLIVER * size_of(normal))};
+    for (size_t i = 0; i < sizeof margins / sizeof *margins; i++) {
+        if (!cut_in(shape, i == 0 ? &exact : &facing, margins[i], triangles)) {
             return POLYGON_OUT_OF_MEMORY;
         }
-        if (polygon_cut_is_right(shape, triangles)) {
+        if (polygon_cut_is_right(shape, triangles) ||
+            overturn_of(shape, &facing, triangles) <= margins[i]) {
             return POLYGON_CUT;
         }
-        crosses_by_rounding = overturn_of(shape, &seen, triangles) <= margin;
     }
-    return crosses_by_rounding ? POLYGON_CUT : POLYGON_CROSSES_ITSELF;
+    return POLYGON_CROSSES_ITSELF;
 }

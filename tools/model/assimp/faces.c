@@ -73,6 +73,16 @@ static uint32_t *copy_faces(const struct aiFace *from, size_t count, uint32_t *t
     return to;
 }
 
+/* Assimp turns a triangle that would start at the same corner as the one before. With that, and
+ * its order of ears, a polygon that is kept from it still gets the triangles that it would give. */
+static void turn_as_assimp_does(uint32_t *triangles, size_t index_count) {
+    for (uint32_t *t = triangles + 3; t < triangles + index_count; t += 3) {
+        if (t[0] == t[-3]) {
+            memcpy(t, (uint32_t[]){t[2], t[0], t[1]}, 3 * sizeof *t);
+        }
+    }
+}
+
 /* Such quads are common, and either diagonal is as good as the other. */
 static bool is_twisted_quad(const polygon *shape) {
     return shape->count == 4 && !polygon_is_flat(shape);
@@ -88,6 +98,9 @@ static polygon_outcome mend_cut(const polygon *shape, const struct aiFace *given
         }
     }
     const polygon_outcome outcome = polygon_cut(shape, triangles);
+    if (shape->count > MAX_ASSIMP_CORNERS) {
+        turn_as_assimp_does(triangles, indices_for(shape->count));
+    }
     if (given && outcome != POLYGON_CUT) {
         copy_faces(given, shape->count - 2, triangles);
     } else if (made_normals && (given || shape->count > 4)) {
