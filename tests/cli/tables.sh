@@ -55,12 +55,37 @@ test_a_header_gives_the_order() {
         '# columns are dx dy dz x y z\n0 0 -2 0.5 -0.25 5' '# id x y z dx dy dz\n7 0.5 -0.25 5 0 0 -2' \
         ',Origin Y [m],Origin X [m],Origin Z [m],note,dir_x,dir_y,dir_z\n7,-0.25,0.5,5,"a, b",0,0,-2' \
         'label\tx\ty\tz\tspare\tu\tv\tw\nray one\t0.5\t-0.25\t5\t\t0\t0\t-2'
-    printf '%s\n' a,b,c,d,e,f 0.5,-0.25,5,0,0,-2 >rays
-    attempt pick plates.obj --rays rays
-    complained_once 'read as x,y,z,dx,dy,dz'
-    grep -qxF "$first_answer" out
+    warns 'read as x,y,z,dx,dy,dz' 'a,b,c,d,e,f\n0.5,-0.25,5,0,0,-2'
     stops 'Ay,Ax,Az,By,Bx,Bz\n0,0,5,0,0,-1' 0 '1: it is neither'
     stops '# dx dy dz come after x y z\n0 0 5 0 0 -1' 0 '2: a comment above'
+}
+
+test_other_columns_may_look_like_those_of_a_ray() {
+    reads 'i,x,y,z,dx,dy,dz\n7,0.5,-0.25,5,0,0,-2' 'x,y,z,dx,dy,dz,u,v\n0.5,-0.25,5,0,0,-2,7,8' \
+        'x,y,ox,oy,oz,i,j,k\n7,8,0.5,-0.25,5,0,0,-2'
+    stops 'x,y,z,ox,oy,oz,dx,dy,dz\n1,1,1,0,0,5,0,0,-1' 0 '1: it is neither'
+    stops 'x,x,y,z,dx,dy,dz\n1,0,0,5,0,0,-1' 0 '1: it is neither'
+}
+
+# warns WORDS TEXT: the last ray is the one of `reads`, and there is a warning.
+warns() {
+    printf '%b' "$2" >rays
+    attempt pick plates.obj --rays rays
+    if [[ $status != 0 || $(tail -n 1 out) != ?"${first_answer#0}" ]] || ! complained_once "$1"; then
+        fail "$2: wanted an answer and \"$1\""
+    fi
+}
+
+test_frames_as_pandas_and_r_save_them() {
+    warns 'names are not known' ',0,1,2,3,4,5\n0,0.5,-0.25,5.0,0.0,0.0,-2.0'
+    warns 'names are not known' '"","V1","V2","V3","V4","V5","V6"\n"1",0.5,-0.25,5,0,0,-2'
+    warns 'pandas writes it as a header' '0,1,2,3,4,5\n0.5,-0.25,5,0,0,-2'
+    warns 'pandas writes it as a header' '0\t1\t2\t3\t4\t5\n0.5\t-0.25\t5\t0\t0\t-2'
+}
+
+test_a_label_may_hold_a_number_sign() {
+    reads 'Ray #,x,y,z,dx,dy,dz\nray #1,0.5,-0.25,5,0,0,-2 # down, fast'
+    warns 'line 2: rows that start with #' 'id,x,y,z,dx,dy,dz\n#1,0,0,5,0,0,-1\n"#2",0.5,-0.25,5,0,0,-2'
 }
 
 test_a_bad_line_is_named_after_the_answers_before_it() {

@@ -23,6 +23,8 @@ test_values_as_people_type_them() {
         answers '.rays == 200' render plates.obj --output=p.png --size "$size"
     done
     answers '.t == 5' --ray ' 0, 0, +5  0 0 -1e0' pick plates.obj
+    answers '.ray_direction | near([0, 0, -1])' pick plates.obj --up Z --orbit 0,90 --ortho
+    answers '.ray_direction | near([-1, 0, 0])' pick plates.obj --up x --orbit 0,90 --ortho
     mv plates.obj ./-p.obj
     succeeds info -- -p.obj
 }
@@ -61,7 +63,7 @@ test_bad_values_are_refused_before_the_model_is_read() {
     local bad
     for bad in --size={0x1,640,640x480x3,4294967297x1,99999999999999999999x1} \
         --pixel={-1\,0,1.5,1.5\,2,} --ray={0\,0\,1\,0\,0\,0,0\,0\,nan\,0\,0\,1,0\,0\,1} \
-        --eye={1e39\,0\,0,0\,5\,1\,5,1.2.3\,4} --up=0,0,0 --fov={0,180} --zoom=0 --orbit=0,91 \
+        --eye={1e39\,0\,0,0\,5\,1\,5,1.2.3\,4} --up={0\,0\,0,w,xy,} --fov={0,180} --zoom=0 --orbit=0,91 \
         --threads={0,1025} --mode=shiny --load-timeout=0 --load-memory=-1 \
         --clip={0\,0\,0\,1,0\,1\,0,1e-30\,0\,0\,1e30} --plane={w=1,z=} --scale=0 --max-distance=-1; do
         refuses 2 "${bad%%=*} needs" pick missing.obj "$bad"

@@ -3,29 +3,37 @@
 #include <ctype.h>
 #include <string.h>
 
-#define UNKNOWN RAY_WIDTH
+#define NO_AXIS 3
 
+/* "dir_y" has the stem "dir" and the axis 1. */
 typedef struct column_name {
-    char letters[32];
+    char stem[32];
+    size_t axis;
 } column_name;
+
+static const char *const origin_stems[] = {"",     "o",   "org",      "orig",  "origin",
+                                           "p",    "pos", "position", "point", "start",
+                                           "from", "eye", "0",        NULL};
+static const char *const direction_stems[] = {"d",      "dir", "direction", "v",
+                                              "vector", "uvw", "ijk",       NULL};
 
 /* "Ray_Origin X [mm]" becomes "originx". It is empty if it is too long to be a known one. */
 static column_name simplify(field name) {
-    column_name simple = {{0}};
+    column_name simple = {.axis = NO_AXIS};
     size_t length = 0;
     bool in_brackets = false;
     for (size_t i = 0; i < name.length; i++) {
         const unsigned char c = (unsigned char)name.text[i];
         in_brackets = (in_brackets || (length > 0 && strchr("([", c))) && !strchr(")]", c);
         if (!in_brackets && (isalnum(c) || c >= 0x80)) {
-            simple.letters[length++] = (char)tolower(c);
+            simple.stem[length++] = (char)tolower(c);
         }
-        if (length == sizeof simple.letters) {
-            return (column_name){{0}};
+        if (length == sizeof simple.stem) {
+            return (column_name){.axis = NO_AXIS};
         }
     }
-    if (strncmp(simple.letters, "ray", 3) == 0) {
-        memmove(simple.letters, simple.letters + 3, sizeof simple.letters - 3);
+    if (strncmp(simple.stem, "ray", 3) == 0) {
+        memmove(simple.stem, simple.stem + 3, sizeof simple.stem - 3);
     }
     return simple;
 }
@@ -34,77 +42,76 @@ static bool is_axis(char letter) {
     return letter >= 'x' && letter <= 'z';
 }
 
-/* 0 to 2, or UNKNOWN. The name loses its axis, which is its last letter or else its first. */
-static size_t take_axis(column_name *name) {
-    const size_t length = strlen(name->letters);
-    char *axis = length > 0 && is_axis(name->letters[length - 1]) ? &name->letters[length - 1]
-                                                                  : name->letters;
-    if (!is_axis(*axis)) {
-        return UNKNOWN;
+/* The axis is the last letter or else the first. A lone letter of u, v, w or i, j, k is one too. */
+static column_name read_name(field text) {
+    column_name name = simplify(text);
+    const size_t length = strlen(name.stem);
+    char *axis = length > 0 && is_axis(name.stem[length - 1]) ? &name.stem[length - 1] : name.stem;
+    if (is_axis(*axis)) {
+        name.axis = (size_t)(*axis - 'x');
+        memmove(axis, axis + 1, strlen(axis));
+    } else if (length == 1 && strchr("uvw", *axis)) {
+        name = (column_name){"uvw", (size_t)(*axis - 'u')};
+    } else if (length == 1 && strchr("ijk", *axis)) {
+        name = (column_name){"ijk", (size_t)(*axis - 'i')};
     }
-    const size_t found = (size_t)(*axis - 'x');
-    memmove(axis, axis + 1, strlen(axis));
-    return found;
+    return name;
 }
 
-static bool is_among(const column_name *name, const char *const *words) {
-    while (*words && strcmp(name->letters, *words) != 0) {
-        words++;
+static bool is_among(const char *stem, const char *const *stems) {
+    while (*stems && strcmp(stem, *stems) != 0) {
+        stems++;
     }
-    return *words != NULL;
+    return *stems != NULL;
 }
 
-/* Its place in x, y, z, dx, dy, dz, or UNKNOWN. */
-static size_t place_of(field name) {
-    static const char *const origins[] = {"",     "o",   "org",      "orig",  "origin",
-                                          "p",    "pos", "position", "point", "start",
-                                          "from", "eye", "0",        NULL};
-    static const char *const directions[] = {"d", "dir", "direction", "v", "vector", NULL};
-    static const char *const lone_directions[] = {"u", "v", "w", "i", "j", "k"};
-    column_name simple = simplify(name);
-    for (size_t i = 0; i < sizeof lone_directions / sizeof *lone_directions; i++) {
-        if (strcmp(simple.letters, lone_directions[i]) == 0) {
-            return POINT_WIDTH + i % 3;
+/* True if just one of the stems names all three axes, each once. So an index "i", or a pixel's "x"
+ * and "y", is no rival to the columns of a ray. */
+static bool find_vector(const field_list *names, const char *const *stems, size_t field_of[3]) {
+    size_t vector_count = 0;
+    for (; *stems; stems++) {
+        size_t uses[NO_AXIS + 1] = {0};
+        size_t places[NO_AXIS + 1] = {0};
+        for (size_t i = 0; i < names->count; i++) {
+            const column_name name = read_name(names->items[i]);
+            const size_t axis = strcmp(name.stem, *stems) == 0 ? name.axis : NO_AXIS;
+            uses[axis]++;
+            places[axis] = i;
+        }
+        if (uses[0] > 0 && uses[1] > 0 && uses[2] > 0) {
+            vector_count += uses[0] * uses[1] * uses[2];
+            memcpy(field_of, places, 3 * sizeof *places);
         }
     }
-    const size_t axis = take_axis(&simple);
-    if (axis != UNKNOWN && is_among(&simple, directions)) {
-        return POINT_WIDTH + axis;
-    }
-    return is_among(&simple, origins) ? axis : UNKNOWN;
+    return vector_count == 1;
 }
 
-column_map columns_in_order(size_t width) {
-    return (column_map){width, {0, 1, 2, 3, 4, 5}};
+column_map columns_in_order(size_t first, size_t width) {
+    column_map map = {.field_count = first + width};
+    for (size_t place = 0; place < width; place++) {
+        map.field_of[place] = first + place;
+    }
+    return map;
 }
 
 bool columns_find(const field_list *names, size_t width, column_map *map) {
-    size_t uses[UNKNOWN + 1] = {0};
     column_map found = {.field_count = names->count};
-    for (size_t i = 0; i < names->count; i++) {
-        const size_t place = place_of(names->items[i]);
-        uses[place]++;
-        if (place < width) {
-            found.field_of[place] = i;
-        }
-    }
-    for (size_t place = 0; place < width; place++) {
-        if (uses[place] != 1) {
-            return false;
-        }
+    if (!find_vector(names, origin_stems, found.field_of) ||
+        (width == RAY_WIDTH &&
+         !find_vector(names, direction_stems, &found.field_of[POINT_WIDTH]))) {
+        return false;
     }
     *map = found;
     return true;
 }
 
-bool columns_are_out_of_order(const field_list *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        column_name simple = simplify(names->items[i]);
-        const size_t axis = take_axis(&simple);
-        const size_t place = place_of(names->items[i]);
-        const bool is_bare_axis = simple.letters[0] == '\0'; /* as in x, y, z, x, y, z */
-        if ((axis != UNKNOWN && axis != i % 3) ||
-            (place != UNKNOWN && place != i && !is_bare_axis)) {
+bool columns_are_out_of_order(const field *names, size_t width) {
+    for (size_t i = 0; i < width; i++) {
+        const column_name name = read_name(names[i]);
+        const bool is_bare_axis = name.stem[0] == '\0'; /* as in x, y, z, x, y, z */
+        const bool is_in_other_half =
+            !is_bare_axis && is_among(name.stem, i < POINT_WIDTH ? direction_stems : origin_stems);
+        if (name.axis != NO_AXIS && (name.axis != i % 3 || is_in_other_half)) {
             return true;
         }
     }

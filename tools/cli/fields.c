@@ -57,6 +57,11 @@ static const char *skip_blanks(const char *at, separator between) {
     return at;
 }
 
+/* `at` follows a blank. In a label, as in "Ray #1,0,0,5", the sign starts no comment. */
+static bool starts_comment(const char *at, separator between) {
+    return *at == '#' && (between.and_blanks || at[1] == ' ' || !strchr(at, between.mark));
+}
+
 /* Returns what follows the field, or NULL if it has no closing quote. */
 static const char *take_field(const char *at, separator between, field *taken) {
     if (*at == '"') {
@@ -69,7 +74,7 @@ static const char *take_field(const char *at, separator between, field *taken) {
     }
     const char *end = at;
     while (*end && *end != between.mark &&
-           !(is_blank(*end) && (between.and_blanks || end[1] == '#'))) {
+           !(is_blank(*end) && (between.and_blanks || starts_comment(end + 1, between)))) {
         end++;
     }
     *taken = (field){at, (size_t)(end - at)};
@@ -96,7 +101,7 @@ const char *fields_split(const char *line, separator between, field_list *fields
         }
         fields->items[fields->count++] = trim(taken);
         at = skip_blanks(end, between);
-        if (*at == '\0' || (*at == '#' && at > end)) {
+        if (*at == '\0' || (at > end && starts_comment(at, between))) {
             return NULL;
         }
         if (*at == between.mark) {

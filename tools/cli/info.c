@@ -16,7 +16,7 @@ static fpk_status add_up(const world *opened, totals *sum) {
         const model_mesh *mesh = &opened->source.meshes[i];
         status = fpk_mesh_get_stats(opened->meshes[i], &stats);
         sum->vertices += mesh->vertex_count;
-        sum->triangles += mesh_count_of(mesh, FPK_TRIANGLES);
+        sum->triangles += primitive_count(mesh, FPK_TRIANGLES);
         sum->bytes += stats.bytes;
     }
     return status;
@@ -34,9 +34,9 @@ static void report_object(report *out, const world *opened, size_t object) {
     report_count(out, "object", object);
     report_text(out, "name", instance->name);
     report_count(out, "mesh", instance->mesh);
-    report_count(out, "triangles", mesh_count_of(mesh, FPK_TRIANGLES));
-    report_count(out, "lines", mesh_count_of(mesh, FPK_LINES));
-    report_count(out, "points", mesh_count_of(mesh, FPK_POINTS));
+    report_count(out, "triangles", primitive_count(mesh, FPK_TRIANGLES));
+    report_count(out, "lines", primitive_count(mesh, FPK_LINES));
+    report_count(out, "points", primitive_count(mesh, FPK_POINTS));
     report_count(out, "vertices", mesh->vertex_count);
     out->absent = bounds.min.x > bounds.max.x;
     report_bounds(out, opened, bounds);

@@ -2,6 +2,7 @@
 
 #include "lines.h"
 #include "support/file.h"
+#include "support/printf_like.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ struct row_reader {
     column_map columns;
     header_kind header;
     separator header_separator;
+    bool warned_of_comment;
     bool in_body;        /* past the titles and the header */
     uint64_t title_line; /* the first line of text that no header has followed yet, or 0 */
     char decimal_sign;   /* 0 until a number has one */
@@ -49,7 +51,7 @@ row_reader *rows_open(const char *path, size_t width) {
     }
     reader->name = is_standard_input ? "standard input" : path;
     reader->width = width;
-    reader->columns = columns_in_order(width);
+    reader->columns = columns_in_order(0, width);
     reader->lines.stream = stream;
     return reader;
 }
@@ -61,11 +63,7 @@ void rows_close(row_reader *reader) {
     free(reader);
 }
 
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
-#endif
-static bool
-refuse_line(row_reader *reader, const char *format, ...) {
+PRINTF_LIKE(2) static bool refuse_line(row_reader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reader->problem, sizeof reader->problem, format, arguments);
@@ -124,16 +122,34 @@ static void read_comment(row_reader *reader, const char *comment) {
     }
 }
 
+/* 1 if the first name is empty, as pandas and R leave it over their column of row numbers. */
+static size_t index_column_count(const field_list *names) {
+    return names->count > 0 && names->items[0].length == 0;
+}
+
+/* pandas calls columns that have no names 0, 1, 2 and so on. */
+static bool has_numbers_for_names(const row_reader *reader) {
+    const size_t first = index_column_count(&reader->fields);
+    bool matches = reader->fields.count == first + reader->width;
+    for (size_t i = 0; matches && i < reader->width; i++) {
+        const field each = reader->fields.items[first + i];
+        matches = each.length == 1 && *each.text == (char)('0' + i);
+    }
+    return matches;
+}
+
 /* Returns whether the line is a header. */
 static bool read_header(row_reader *reader, const char *line) {
     const separator between = separator_of_names(line);
     if (!split_names(reader, line, between)) {
         return false;
     }
+    const size_t first = index_column_count(&reader->fields);
     if (columns_find(&reader->fields, reader->width, &reader->columns)) {
         reader->header = HEADER_KNOWN;
-    } else if (reader->header == HEADER_NONE && reader->fields.count == reader->width &&
-               !columns_are_out_of_order(&reader->fields)) {
+    } else if (reader->header == HEADER_NONE && reader->fields.count == first + reader->width &&
+               !columns_are_out_of_order(&reader->fields.items[first], reader->width)) {
+        reader->columns = columns_in_order(first, reader->width);
         reader->header = HEADER_UNKNOWN;
     } else {
         return false;
@@ -155,7 +171,11 @@ static bool read_preamble(row_reader *reader, const char *line) {
         numeric_count += field_is_numeric(fields->items[i]);
     }
     const bool is_title = 2 * numeric_count <= fields->count && !field_is_numeric(fields->items[0]);
-    if (numeric_count == 0 && read_header(reader, line)) {
+    const bool is_numbered = has_numbers_for_names(reader);
+    if (is_numbered && index_column_count(fields) == 0) {
+        complain("warning: %s: %s is read as a row, though pandas writes it as a header",
+                 reader->name, line);
+    } else if ((numeric_count == 0 || is_numbered) && read_header(reader, line)) {
         return true;
     }
     if (is_title && reader->title_line == 0) {
@@ -175,8 +195,7 @@ static bool check_no_title_is_left(row_reader *reader) {
     return false;
 }
 
-/* Columns that are not read may be empty or hold spaces, so only the header's mark separates them.
- */
+/* Columns that are not read may be empty or hold spaces, so only the header's mark parts them. */
 static bool split_row(row_reader *reader, const char *line) {
     const char mark = reader->header_separator.mark;
     const bool as_header =
@@ -206,11 +225,6 @@ static bool begin_body(row_reader *reader, const char *line) {
     if (reader->header == HEADER_UNKNOWN) {
         complain("warning: %s: the header's names are not known, so its columns are read as %s",
                  reader->name, usual_columns(reader));
-    }
-    if (reader->header == HEADER_NONE &&
-        strcmp(line, reader->width == RAY_WIDTH ? "0,1,2,3,4,5" : "0,1,2") == 0) {
-        complain("warning: %s: %s is read as a row, though pandas writes it as a header",
-                 reader->name, line);
     }
     return reader->header != HEADER_COMMENT || settle_comment_header(reader, line);
 }
@@ -262,6 +276,19 @@ static bool read_row(row_reader *reader, const char *line, row *taken) {
            (float)direction[2] != 0 || refuse_line(reader, "the direction is zero");
 }
 
+/* In a first column of labels, "#12" may be a label or a row that was commented out. */
+static void warn_of_label_as_comment(row_reader *reader, const char *line) {
+    if (reader->header == HEADER_KNOWN && !reader->warned_of_comment &&
+        reader->columns.field_count > reader->width && !strchr(" \t", line[1]) &&
+        fields_split(line, reader->header_separator, &reader->fields) == NULL &&
+        reader->fields.count == reader->columns.field_count) {
+        reader->warned_of_comment = true;
+        complain("warning: %s, line %" PRIu64 ": rows that start with # are skipped as comments; "
+                 "put such a label in quotes",
+                 reader->name, reader->lines.line_number);
+    }
+}
+
 /* Returns whether the line gave a row. */
 static bool read_line(row_reader *reader, const char *line, size_t length, row *taken) {
     if (strlen(line) != length) {
@@ -276,6 +303,7 @@ static bool read_line(row_reader *reader, const char *line, size_t length, row *
         if (before_header) {
             read_comment(reader, start + 1);
         }
+        warn_of_label_as_comment(reader, start);
         return false;
     }
     if (before_header && read_preamble(reader, line)) {

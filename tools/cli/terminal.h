@@ -2,13 +2,12 @@
 #ifndef FASTPICK_CLI_TERMINAL_H
 #define FASTPICK_CLI_TERMINAL_H
 
+#include "support/printf_like.h"
+
 #include <stdbool.h>
 
 /* One line, formatted as by printf, in which any bytes are safe. Returns false. */
-#ifdef __GNUC__
-__attribute__((format(printf, 1, 2)))
-#endif
-bool complain(const char *format, ...);
+PRINTF_LIKE(1) bool complain(const char *format, ...);
 
 /* Sends standard output on its way. If any of it could not be written, says so. */
 bool flush_result(void);

@@ -8,13 +8,6 @@
 #include <fastpick/pool.h>
 #include <float.h>
 
-static bool parse_vector(const char *text, vec3s *vector) {
-    float v[3] = {0};
-    const bool good = parse_floats(text, v, 3);
-    *vector = (vec3s){{v[0], v[1], v[2]}};
-    return good;
-}
-
 static bool parse_point(const char *text, fpk_vec3d *point) {
     double v[3] = {0};
     const bool good = parse_doubles(text, v, 3);
@@ -100,7 +93,7 @@ bool parse_value(flag which, const char *text, options *parsed) {
     case FLAG_TARGET:
         return parse_point(text, &parsed->target);
     case FLAG_UP:
-        return parse_vector(text, &parsed->up) && vec3_length(parsed->up) > 0;
+        return parse_direction(text, parsed->up.raw);
     case FLAG_FOV:
         return parse_float(text, 0.01F, 179, &parsed->fov);
     case FLAG_THREADS:

@@ -171,14 +171,15 @@ position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset) 
                       world_coordinate(opened->origin_spacing, origin.z, offset.z)};
 }
 
-uint64_t mesh_count_of(const model_mesh *mesh, fpk_topology topology) {
+uint64_t primitive_count(const model_mesh *mesh, fpk_topology topology) {
     return mesh->topology == topology ? mesh->index_count / model_corner_count(topology) : 0;
 }
 
 uint64_t world_count(const world *opened, fpk_topology topology) {
     uint64_t count = 0;
     for (size_t i = 0; i < opened->source.instance_count; i++) {
-        count += mesh_count_of(&opened->source.meshes[opened->source.instances[i].mesh], topology);
+        count +=
+            primitive_count(&opened->source.meshes[opened->source.instances[i].mesh], topology);
     }
     return count;
 }

@@ -42,7 +42,7 @@ fpk_vec3 relative_to(fpk_vec3d origin, fpk_vec3d point);
 position world_position(const world *opened, fpk_vec3d origin, fpk_vec3 offset);
 
 /* Triangles, lines or points. In the world, each counts as often as it is placed. */
-uint64_t mesh_count_of(const model_mesh *mesh, fpk_topology topology);
+uint64_t primitive_count(const model_mesh *mesh, fpk_topology topology);
 uint64_t world_count(const world *opened, fpk_topology topology);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "support/image.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,17 @@ bool parse_pixel(const char *text, uint32_t *x, uint32_t *y) {
 
 bool parse_size(const char *text, uint32_t *width, uint32_t *height) {
     return parse_pair(text, 1, IMAGE_MAX_SIDE, width, height);
+}
+
+bool parse_direction(const char *text, float direction[3]) {
+    const int axis = tolower((unsigned char)*text) - 'x';
+    if (axis >= 0 && axis < 3 && text[1] == '\0') {
+        memset(direction, 0, 3 * sizeof *direction);
+        direction[axis] = 1;
+        return true;
+    }
+    return parse_floats(text, direction, 3) &&
+           (direction[0] != 0 || direction[1] != 0 || direction[2] != 0);
 }
 
 bool parse_orbit(const char *text, float *yaw, float *pitch) {

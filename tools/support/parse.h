@@ -21,6 +21,9 @@ bool parse_pixel(const char *text, uint32_t *x, uint32_t *y);
 #define SIZE_WANTED "a width and a height from 1 to 16384, such as 640x480"
 bool parse_size(const char *text, uint32_t *width, uint32_t *height);
 
+#define DIRECTION_WANTED "x, y, z or a direction that is not zero, such as 0,0,1"
+bool parse_direction(const char *text, float direction[3]);
+
 /* In degrees. The yaw loses its whole turns. */
 #define ORBIT_WANTED "a yaw, and a pitch from -90 to 90, such as 30,20"
 bool parse_orbit(const char *text, float *yaw, float *pitch);
