@@ -106,6 +106,28 @@ test_a_crack_is_bridged_and_a_gap_is_not() {
     answers '.closed_contours == 0 and .open_contours == 4' section walls.obj -o s.svg
 }
 
+# paint NAME...: gives each face of the OBJ that it reads the next of those materials.
+paint() {
+    printf 'newmtl %s\n' "$@" >paints.mtl
+    echo 'mtllib paints.mtl'
+    awk -v names="$*" 'BEGIN { split(names, name) } /^f/ { print "usemtl", name[++n] } 1'
+}
+
+test_a_solid_of_several_materials_is_filled() {
+    { echo 'o block' && box '0 0 0' '8 4 6'; } | paint a b c d e f >sides.obj
+    answers '.objects == 1 and .closed_contours == 1 and .open_contours == 0' section sides.obj -o s.svg
+    draws '48 in 0..8 0..6'
+    { echo 'o block' && box '0 0 0' '8 4 6' && box '1 1 1' '3 3 3' inward; } |
+        paint a a a a a a b b b b b b >lined.obj
+    answers '.objects == 1 and .closed_contours == 2' section lined.obj -o s.svg
+    grep -qE '<path d="M[^"]*ZM[^"]*Z"/>' s.svg
+    { echo 'o window' && box '0 0 0' '8 4 6' && box '8 0 0' '9 4 6'; } |
+        paint a a a a a a b b b b b b >two.obj
+    answers '.objects == 2 and .closed_contours == 2' section two.obj -o s.svg
+    # Each of the engine's two pistons is a glTF mesh of two primitives.
+    answers '.open_contours == 0' section "$engine" -o s.svg --plane z=0
+}
+
 test_a_plane_that_cuts_nothing_is_a_warning() {
     attempt section plates.obj -o s.svg --plane z=7 --json
     complained_once 'cuts nothing'

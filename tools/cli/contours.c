@@ -7,12 +7,6 @@
 /* The widest crack, as a share of the cut's diagonal: about a line's width, if it fills a page. */
 #define CRACK_RATIO 5e-4F
 
-typedef struct chain_list {
-    chain *items; /* by sort_key */
-    size_t count;
-    float crack;
-} chain_list;
-
 bool same_point(fpk_vec3 a, fpk_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -79,15 +73,15 @@ static void follow_contour(const chain_list *chains, chain *head) {
     }
 }
 
-chain *contours_join(const fpk_segment *segments, size_t segment_count, size_t *chain_count) {
-    *chain_count = (size_t)segments[segment_count - 1].contour + 1;
-    chain_list chains = {calloc(*chain_count, sizeof(chain)), *chain_count, 0};
+chain_list contours_join(const fpk_segment *segments, size_t segment_count) {
+    const size_t count = (size_t)(segments[segment_count - 1].contour - segments->contour) + 1;
+    chain_list chains = {calloc(count, sizeof(chain)), count, 0};
     if (!chains.items) {
-        return NULL;
+        return (chain_list){0};
     }
     fpk_box bounds = aabb_empty();
     for (const fpk_segment *at = segments; at < segments + segment_count; at++) {
-        chain *each = &chains.items[at->contour];
+        chain *each = &chains.items[at->contour - segments->contour];
         each->first = each->first ? each->first : at;
         each->last = at;
         each->sort_key = sort_key_of(each->first->a);
@@ -101,5 +95,35 @@ chain *contours_join(const fpk_segment *segments, size_t segment_count, size_t *
             follow_contour(&chains, &chains.items[i]);
         }
     }
-    return chains.items;
+    return chains;
+}
+
+/* An outer contour runs counter-clockwise, so a solid's cut has a positive area. */
+static bool has_object_of_negative_area(const fpk_segment *segments, size_t count, vec3s normal) {
+    double area = 0;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        const vec3s apex = to_cglm(segments[first].a);
+        area += glms_vec3_dot(normal, glms_vec3_cross(glms_vec3_sub(to_cglm(segments[i].a), apex),
+                                                      glms_vec3_sub(to_cglm(segments[i].b), apex)));
+        if (i + 1 == count || segments[i + 1].object != segments[i].object) {
+            if (area < 0) {
+                return true;
+            }
+            area = 0;
+            first = i + 1;
+        }
+    }
+    return false;
+}
+
+bool contours_make_one_solid(const chain_list *chains, const fpk_segment *segments,
+                             size_t segment_count, fpk_vec3 normal) {
+    bool share_a_contour = false;
+    for (const chain *each = chains->items; each < chains->items + chains->count; each++) {
+        if (each->starts_contour && !each->closed) {
+            return false;
+        }
+        share_a_contour |= each->next && each->next->first->object != each->first->object;
+    }
+    return share_a_contour || has_object_of_negative_area(segments, segment_count, to_cglm(normal));
 }

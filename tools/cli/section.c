@@ -12,16 +12,17 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct section {
     const world *opened;
     world_plane plane;
     fpk_vec3d origin, right, down; /* the page's, in world space */
     fpk_scene *scene;              /* holds the object that is being cut */
-    fpk_segment *segments;         /* of that object */
+    fpk_segment *segments;         /* of one node; `object` is the model's number */
     size_t segment_count, segment_capacity;
     svg_drawing drawing;
-    uint64_t object_count, closed_count, open_count;
+    uint64_t group_count, closed_count, open_count;
 } section;
 
 static fpk_vec3d cross_product(fpk_vec3d a, fpk_vec3d b) {
@@ -84,15 +85,14 @@ static void draw_contour(section *job, size_t object, const chain *head) {
 
 /* The closed contours share one path, so that some can be the holes of others. Returns how many it
  * drew. */
-static uint64_t draw_path(section *job, size_t object, const chain *chains, size_t chain_count,
-                          bool closed) {
+static uint64_t draw_path(section *job, size_t object, const chain_list *chains, bool closed) {
     uint64_t count = 0;
-    for (size_t i = 0; i < chain_count; i++) {
-        if (chains[i].starts_contour && chains[i].closed == closed) {
+    for (const chain *each = chains->items; each < chains->items + chains->count; each++) {
+        if (each->starts_contour && each->closed == closed) {
             if (count++ == 0) {
                 svg_begin_path(&job->drawing, closed);
             }
-            draw_contour(job, object, &chains[i]);
+            draw_contour(job, object, each);
         }
     }
     if (count > 0) {
@@ -101,38 +101,87 @@ static uint64_t draw_path(section *job, size_t object, const chain *chains, size
     return count;
 }
 
-static fpk_status draw_object(section *job, size_t object) {
-    size_t chain_count = 0;
-    chain *chains = contours_join(job->segments, job->segment_count, &chain_count);
-    if (!chains) {
-        return FPK_ERROR_OUT_OF_MEMORY;
-    }
+static void draw_group(section *job, size_t object, const chain_list *chains) {
     const model_instance *instance = &job->opened->source.instances[object];
-    if (job->object_count++ == 0) { /* viewers draw in floats too */
+    if (job->group_count++ == 0) { /* viewers draw in floats too */
         place_page(job, world_origin_near(job->opened, instance->origin));
     }
     svg_begin_group(&job->drawing, object, instance->name, object_color(object));
-    job->closed_count += draw_path(job, object, chains, chain_count, true);
-    job->open_count += draw_path(job, object, chains, chain_count, false);
+    job->closed_count += draw_path(job, object, chains, true);
+    job->open_count += draw_path(job, object, chains, false);
     svg_end_group(&job->drawing);
-    free(chains);
-    return FPK_OK;
 }
 
-static fpk_status find_segments(section *job, fpk_vec3d origin) {
+/* Draws the segments as one group if they are one object's or one solid's, else one an object. */
+static bool draw_objects(section *job, const fpk_segment *segments, size_t count) {
+    const chain_list chains = contours_join(segments, count);
+    if (!chains.items) {
+        return false;
+    }
+    const bool is_one_group =
+        segments[0].object == segments[count - 1].object ||
+        contours_make_one_solid(&chains, segments, count, vec3d_to_float(job->plane.normal));
+    if (is_one_group) {
+        draw_group(job, (size_t)segments[0].object, &chains);
+    }
+    free(chains.items);
+    bool drawn = true;
+    for (size_t first = 0, end = 1; !is_one_group && drawn && end <= count; end++) {
+        if (end == count || segments[end].object != segments[first].object) {
+            drawn = draw_objects(job, &segments[first], end - first);
+            first = end;
+        }
+    }
+    return drawn;
+}
+
+/* Cuts the object that the scene holds. */
+static fpk_status append_segments(section *job, size_t object) {
+    const fpk_vec3d origin = job->opened->source.instances[object].origin;
     local_query local;
     world_query_at(job->opened, origin, &local);
     local.query.origin = (fpk_vec3d){0}; /* as the object's is in this scene */
-    const fpk_status status =
-        fpk_scene_section(job->scene, plane_relative_to(origin, job->plane), &local.query,
-                          job->segments, job->segment_capacity, &job->segment_count);
-    if (status != FPK_OK || job->segment_count <= job->segment_capacity) {
+    const size_t room = job->segment_capacity - job->segment_count;
+    fpk_segment *added = room > 0 ? &job->segments[job->segment_count] : NULL;
+    size_t count = 0;
+    const fpk_status status = fpk_scene_section(job->scene, plane_relative_to(origin, job->plane),
+                                                &local.query, added, room, &count);
+    if (status != FPK_OK) {
         return status;
     }
-    free(job->segments);
-    job->segment_capacity = 2 * job->segment_count;
-    job->segments = calloc(job->segment_capacity, sizeof *job->segments);
-    return job->segments ? find_segments(job, origin) : FPK_ERROR_OUT_OF_MEMORY;
+    if (count > room) {
+        job->segment_capacity = 2 * (job->segment_count + count);
+        fpk_segment *grown = realloc(job->segments, job->segment_capacity * sizeof *grown);
+        job->segments = grown ? grown : job->segments;
+        return grown ? append_segments(job, object) : FPK_ERROR_OUT_OF_MEMORY;
+    }
+    const uint32_t first_contour =
+        job->segment_count > 0 ? job->segments[job->segment_count - 1].contour + 1 : 0;
+    for (size_t i = 0; i < count; i++) {
+        added[i].object = object;
+        added[i].contour += first_contour;
+    }
+    job->segment_count += count;
+    return FPK_OK;
+}
+
+/* A glTF mesh's primitives are named "piston-0", "piston-1" and so on. */
+static size_t length_without_number(const char *name) {
+    const char *dash = strrchr(name, '-');
+    return dash && dash[1 + strspn(dash + 1, "0123456789")] == '\0' ? (size_t)(dash - name)
+                                                                    : strlen(name);
+}
+
+/* A model keeps no nodes, but a node's materials follow each other with its name and its place. */
+static bool is_same_node(const model_instance *a, const model_instance *b) {
+    const size_t length = length_without_number(a->name);
+    bool same = length == length_without_number(b->name) &&
+                strncmp(a->name, b->name, length) == 0 &&
+                vec3d_max_abs(vec3d_subtract(a->origin, b->origin)) == 0;
+    for (size_t column = 0; same && column < 4; column++) {
+        same = glms_vec4_eqv(a->transform.col[column], b->transform.col[column]);
+    }
+    return same;
 }
 
 static fpk_status cut_objects(section *job) {
@@ -145,9 +194,13 @@ static fpk_status cut_objects(section *job) {
         status = only ? fpk_scene_set_object(job->scene, only, &desc)
                       : fpk_scene_add(job->scene, &desc, &only);
         status = status == FPK_OK ? fpk_scene_commit(job->scene) : status;
-        status = status == FPK_OK ? find_segments(job, source->instances[i].origin) : status;
-        if (status == FPK_OK && job->segment_count > 0) {
-            status = draw_object(job, i);
+        status = status == FPK_OK ? append_segments(job, i) : status;
+        const bool ends_node = i + 1 == source->instance_count ||
+                               !is_same_node(&source->instances[i], &source->instances[i + 1]);
+        if (status == FPK_OK && ends_node && job->segment_count > 0) {
+            const bool drawn = draw_objects(job, job->segments, job->segment_count);
+            status = drawn ? FPK_OK : FPK_ERROR_OUT_OF_MEMORY;
+            job->segment_count = 0;
         }
     }
     fpk_scene_destroy(job->scene);
@@ -158,7 +211,7 @@ static fpk_status cut_objects(section *job) {
 static void report_section(const options *chosen, const section *job, double scale) {
     report out = report_begin(chosen->given[FLAG_JSON]);
     report_text(&out, "output", chosen->output_path);
-    report_count(&out, "objects", job->object_count);
+    report_count(&out, "objects", job->group_count);
     report_count(&out, "closed_contours", job->closed_count);
     report_count(&out, "open_contours", job->open_count);
     report_float(&out, "width", (float)(job->drawing.right - job->drawing.left));
@@ -179,7 +232,7 @@ static bool write_section(const options *chosen, const section *job) {
     if (problem) {
         return complain("cannot write %s: %s", chosen->output_path, problem);
     }
-    if (job->object_count == 0) {
+    if (job->group_count == 0) {
         complain("warning: the plane cuts nothing; fastpick info gives the model's bounds");
     }
     if (!takes_standard_output) {
