@@ -156,6 +156,14 @@ test_names_stay_text_in_a_spreadsheet() {
     table_has '.[0].name == "=1+1" and .[6].name == "a\"b,c\nd"' info scene.gltf --objects
 }
 
+test_a_long_name_comes_out_whole() {
+    local name
+    name=$(printf '벽 é%.0s' {1..400})
+    write_gltf "{\"mesh\": 0, \"name\": \"$name\\u202e$name\"}"
+    succeeds info scene.gltf --objects
+    grep -qF "0,\"$name\\u202e$name\",0," out
+}
+
 test_objects_are_listed() {
     succeeds info plates.obj --objects
     printf '%s\n' "object,name,mesh,triangles,lines,points,vertices$(printf ',bounds_%s' {min,max}_{x,y,z})" \

@@ -84,8 +84,7 @@ static size_t write_positive(number written, char *text) {
     }
     int leading = decimal_exponent_or_one_less(written.value);
     leading += times_power_of_ten(written.value, -leading - 1) >= 1;
-    /* While a last digit is worth over twice the tolerance, fewer digits are only trailing zeros.
-     */
+    /* Any text that is shorter than this and close enough is found here, with trailing zeros. */
     const int fewest = written.tolerance > 0
                            ? leading - 1 - decimal_exponent_or_one_less(written.tolerance)
                            : FLT_DIG;

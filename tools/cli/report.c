@@ -100,16 +100,25 @@ static bool begin_field(report *out, const char *key) {
     return !out->absent;
 }
 
-/* Whether it stands for itself in every form. */
-static bool is_plain(char c) {
-    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != ';';
+/* The bytes of the first character, if it stands for itself in every form; else 0. */
+static size_t plain_length(const char *text) {
+    if ((unsigned char)*text < 0x80) {
+        return *text >= ' ' && *text <= '~' && *text != '"' && *text != '\\' && *text != ';';
+    }
+    const char *rest = text;
+    return text_take_character(&rest) == 0xFFFD ? 0 : (size_t)(rest - text);
 }
 
 static void put_spelled(report *out, const char *text, text_speller spell) {
     while (*text) {
-        if (is_plain(*text)) {
-            put_char(out, *text++);
-        } else {
+        size_t length = 0;
+        for (size_t more = 1; more > 0 && length < sizeof out->pending / 2; length += more) {
+            more = plain_length(text + length);
+        }
+        memcpy(room_for(out, length), text, length);
+        out->length += length;
+        text += length;
+        if (length == 0) {
             const text_spelling next = spell(&text);
             put(out, next.text);
         }

@@ -1,5 +1,4 @@
-/* A drawing of contours, in groups. Its x runs to the right and its y down, in the model's units.
- */
+/* A drawing of contours, in groups. Its x runs right and its y down, in the model's units. */
 #ifndef FASTPICK_CLI_SVG_H
 #define FASTPICK_CLI_SVG_H
 

@@ -1,4 +1,4 @@
-/* Answers in bulk: a row for each ray, crossing or point. */
+/* Asks the library in batches, and reports a record for each ray, crossing or point. */
 #ifndef FASTPICK_CLI_TABLE_H
 #define FASTPICK_CLI_TABLE_H
 

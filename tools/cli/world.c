@@ -76,8 +76,7 @@ static bool build(const char *path, world *opened) {
     if (status == FPK_OK) {
         status = build_scene(opened);
     }
-    if (status ==
-        FPK_ERROR_TOO_LARGE) { /* the loader has checked the counts, so it is a coordinate */
+    if (status == FPK_ERROR_TOO_LARGE) { /* a coordinate, as the loader has checked the counts */
         return complain("cannot use %s: it reaches past the coordinate limit of %g", path,
                         (double)FPK_MAX_COORDINATE);
     }

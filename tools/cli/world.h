@@ -15,8 +15,7 @@ typedef struct world {
     fpk_scene *scene;  /* an object's user_data is its place in source.instances */
     fpk_query query;   /* as the flags ask, but for its origin and its planes: see world_query_at */
     const world_plane *clip_planes;
-    double
-        origin_spacing; /* of the grid that query origins lie on; 0 if the model has no origins */
+    double origin_spacing; /* of the grid of query origins; 0 if the model has no origins */
     double load_seconds, build_seconds;
 } world;
 
@@ -33,7 +32,7 @@ typedef struct local_query {
     fpk_plane clip_planes[FPK_MAX_CLIP_PLANES];
 } local_query;
 
-/* The origin depends on nothing but the point, so neither does an answer on its batch. */
+/* The nearest point of a fixed grid, so that a ray gets the same answer in any batch. */
 fpk_vec3d world_origin_near(const world *opened, fpk_vec3d point);
 void world_query_at(const world *opened, fpk_vec3d origin, local_query *local);
 
