@@ -10,6 +10,7 @@ static HANDLE thread;
 struct options small_scene(void) {
     return (struct options){.objects = 4,
                             .size = {320, 240},
+                            .up = {{0, 1, 0}},
                             .yaw = 0,
                             .pitch = 10,
                             .clicks = true,
@@ -54,7 +55,17 @@ image redraw(void) {
     return last_frame();
 }
 
+/* The backdrop and the HUD are mostly grey and blue. The card, a cap and the selection are not. */
+static bool shows_the_scene(const image *picture) {
+    size_t reddish = 0;
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
+        reddish += picture->pixels[4 * i] > picture->pixels[4 * i + 2] + 40;
+    }
+    return reddish > 500;
+}
+
 void expect_same_picture(const image *expected, image shown, const char *what) {
+    EXPECT(shows_the_scene(expected));
     if (shown.width != expected->width || shown.height != expected->height ||
         memcmp(shown.pixels, expected->pixels, (size_t)shown.width * shown.height * 4) != 0) {
         image_write_png("expected.png", expected);
