@@ -18,7 +18,7 @@ endif()
 
 add_executable(test_viewer
   card.c coordinates.c direct3d.c driver.c edit_mode.c errors.c flags.c gltf.c hud.c masks.c mouse.c
-  pointer.c self_check.c textures.c tools.c)
+  pointer.c self_check.c textures.c tools.c window_states.c)
 fastpick_strict(test_viewer)
 target_compile_definitions(test_viewer PRIVATE _GNU_SOURCE
   OWN_VIEWER="$<TARGET_FILE:fastpick_viewer>" MODELS="${FASTPICK_TEST_MODELS}")

@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include "window_states.h"
+
 #include "support/clock.h"
 #include "support/file.h"
 
@@ -31,6 +33,9 @@ void driver_set_up(void) {
     const char *temporary = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/fastpick-XXXXXX", temporary ? temporary : "/tmp");
     cr_assert(mkdtemp(folder) != NULL && chdir(folder) == 0);
+    if (viewer_is_wine()) {
+        window_states_start();
+    }
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -48,6 +53,7 @@ static void stop(const struct process *process) {
 void driver_tear_down(void) {
     stop(&viewer);
     stop(&helper);
+    window_states_stop();
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -115,6 +121,7 @@ static bool read_byte(const struct process *process, const char *awaited, double
                       char *byte) {
     for (;;) {
         cr_assert(clock_seconds() < deadline, "waited too long for: %s", awaited);
+        window_states_update();
         const bool ended = has_ended(process);
         if (poll(&(struct pollfd){process->output, POLLIN, 0}, 1, ended ? 0 : 20) == 0) {
             if (ended) {
