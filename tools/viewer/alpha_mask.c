@@ -7,8 +7,11 @@
 
 #include <math.h>
 
-/* The texel that a whole coordinate stands for, on a side of `size` texels. */
+/* Brings a texel's index, which may lie outside the picture, into a side of `size` texels. */
 static size_t wrap_texel(double texel, double size, enum gpu_wrap wrap) {
+    if (texel >= 0 && texel < size) { /* the usual case, in which fmod would take most of a pick */
+        return (size_t)texel;
+    }
     if (wrap == GPU_CLAMP) {
         return (size_t)fmin(fmax(texel, 0), size - 1);
     }
@@ -71,12 +74,12 @@ static bool is_outside_holes(void *scene, const fpk_hit *hit, size_t ray) {
     return alpha_mask_margin(scene, hit) >= 0;
 }
 
-/* Only objects with holes are on these layers. Naming all the others opaque spares them the call,
- * and lets clicks and marquees cull what is behind them without casting rays. */
+/* Only objects with holes are on the masked layers. Naming all the others opaque spares them the
+ * call, and lets clicks and marquees cull what is behind them without casting rays. */
 void alpha_mask_apply(const struct viewer_scene *scene, fpk_query *query) {
     if (scene->has_masks) {
         query->accept = is_outside_holes;
         query->context = (void *)scene;
-        query->opaque_layers = ~(1U << MASKED_LAYER | 1U << LOCKED_MASKED_LAYER);
+        query->opaque_layers = ~MASKED_LAYERS;
     }
 }

@@ -54,7 +54,8 @@ static int compare_floats(const void *left, const void *right) {
 
 /* Fills in the columns, in ascending order, and returns their number. */
 static size_t find_columns(struct cap_scan *scan, const fpk_ray *ray) {
-    const fpk_query query = {.ignore_layers = 1U << GIZMO_LAYER};
+    /* An object with holes has no cap, and a forest of them would cut each row into slivers. */
+    const fpk_query query = {.ignore_layers = 1U << GIZMO_LAYER | MASKED_LAYERS};
     size_t count = 0;
     do {
         scan->crossings =

@@ -13,6 +13,8 @@
 
 /* A query names layers, so there is one for each kind of object that it tells apart. */
 enum layer { PLAIN_LAYER, GIZMO_LAYER, LOCKED_LAYER, MASKED_LAYER, LOCKED_MASKED_LAYER };
+#define LOCKED_LAYERS (1U << LOCKED_LAYER | 1U << LOCKED_MASKED_LAYER)
+#define MASKED_LAYERS (1U << MASKED_LAYER | 1U << LOCKED_MASKED_LAYER)
 
 struct texture {
     struct gpu_texture *drawn;
