@@ -6,7 +6,6 @@
 #include "support/image.h"
 #include "support/parse.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +37,7 @@ static const flag_spec flags[] = {
                    .wanted = SIZE_WANTED},
     [FLAG_UP] = {"--up", .value = "AXIS",
                  .help = "which way is up: y, z for most CAD files, or X,Y,Z (y)",
-                 .wanted = "x, y, z or a direction that is not zero, such as 0,0,1"},
+                 .wanted = DIRECTION_WANTED},
     [FLAG_ORBIT] = {"--orbit", .value = "YAW,PITCH",
                     .help = "degrees around and above the scene (30,28)", .wanted = ORBIT_WANTED},
     [FLAG_ORTHO] = {"--ortho", .help = "start without perspective"},
@@ -82,15 +81,9 @@ struct reading {
 };
 
 static bool parse_up(const char *text, vec3s *up) {
-    const int axis = tolower((unsigned char)text[0]) - 'x';
-    *up = (vec3s){{0, 0, 0}};
-    if (axis >= 0 && axis < 3 && text[1] == '\0') {
-        up->raw[axis] = 1;
-    } else if (!parse_floats(text, up->raw, 3)) {
-        return false;
-    }
+    const bool good = parse_direction(text, up->raw);
     *up = vec3_normalize(*up);
-    return vec3_length(*up) > 0;
+    return good;
 }
 
 static bool take_flag(size_t which, const char *value, void *context) {
