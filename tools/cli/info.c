@@ -3,6 +3,7 @@
 #include "terminal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct totals {
     uint64_t vertices, triangles, bytes;
@@ -27,10 +28,9 @@ static void report_bounds(report *out, const world *opened, model_aabb bounds) {
     report_position(out, "bounds_max", world_position(opened, bounds.max, (fpk_vec3){0}));
 }
 
-static void report_object(report *out, const world *opened, size_t object) {
+static void report_object(report *out, const world *opened, size_t object, model_aabb bounds) {
     const model_instance *instance = &opened->source.instances[object];
     const model_mesh *mesh = &opened->source.meshes[instance->mesh];
-    const model_aabb bounds = model_instance_bounds(&opened->source, instance);
     report_count(out, "object", object);
     report_text(out, "name", instance->name);
     report_count(out, "mesh", instance->mesh);
@@ -44,20 +44,26 @@ static void report_object(report *out, const world *opened, size_t object) {
     report_end(out);
 }
 
-static void list_objects(const options *chosen, const world *opened) {
+static bool list_objects(const options *chosen, const world *opened) {
+    model_aabb *bounds = calloc(opened->source.instance_count, sizeof *bounds);
+    if (!bounds || !model_instance_bounds(&opened->source, bounds)) {
+        free(bounds);
+        return complain("cannot measure the model: out of memory");
+    }
     report out = report_begin_table(chosen->given[FLAG_JSON]);
     if (out.form == FORM_CSV_HEADER) {
-        report_object(&out, opened, 0);
+        report_object(&out, opened, 0, bounds[0]);
     }
     for (size_t i = 0; i < opened->source.instance_count && !ferror(stdout); i++) {
-        report_object(&out, opened, i);
+        report_object(&out, opened, i, bounds[i]);
     }
+    free(bounds);
+    return true;
 }
 
 bool run_info(const options *chosen, const world *opened) {
     if (chosen->given[FLAG_OBJECTS]) {
-        list_objects(chosen, opened);
-        return true;
+        return list_objects(chosen, opened);
     }
     totals sum;
     const fpk_status status = add_up(opened, &sum);

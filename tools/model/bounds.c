@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define LEAF_SIZE 32U /* vertices */
+#define SAMPLE_COUNT 256U
 
 /* The root is node 1, node n has the children 2n and 2n + 1, and the leaves start at leaf_count. */
 typedef struct vertex_tree {
@@ -31,14 +32,6 @@ static void grow_by_vertices(model_aabb *bounds, const affine *to_world, const m
     for (size_t i = first; i < first + count && i < mesh->vertex_count; i++) {
         model_aabb_grow(bounds, affine_point(to_world, vec3d_from_float(mesh->positions[i])));
     }
-}
-
-model_aabb model_instance_bounds(const model *loaded, const model_instance *instance) {
-    const model_mesh *mesh = &loaded->meshes[instance->mesh];
-    const affine to_world = to_world_of(instance);
-    model_aabb bounds = model_aabb_empty();
-    grow_by_vertices(&bounds, &to_world, mesh, 0, mesh->vertex_count);
-    return bounds;
 }
 
 static vertex_tree build_tree(const model_mesh *mesh) {
@@ -83,7 +76,8 @@ static bool lies_inside(const model_aabb *bounds, const affine *m, fpk_box aabb)
 
 static void grow_by_subtree(model_aabb *bounds, const affine *to_world, const model_mesh *mesh,
                             const vertex_tree *tree, size_t node) {
-    if (aabb_is_empty(tree->nodes[node]) || lies_inside(bounds, to_world, tree->nodes[node])) {
+    if (!tree->nodes || aabb_is_empty(tree->nodes[node]) ||
+        lies_inside(bounds, to_world, tree->nodes[node])) {
         return;
     }
     if (node >= tree->leaf_count) {
@@ -94,7 +88,15 @@ static void grow_by_subtree(model_aabb *bounds, const affine *to_world, const mo
     grow_by_subtree(bounds, to_world, mesh, tree, 2 * node + 1);
 }
 
-bool bounds_of_model(const model *loaded, model_aabb *bounds) {
+/* From empty bounds little would be skipped, so a sample of the vertices comes first. */
+static void grow_by_sample(model_aabb *bounds, const affine *to_world, const model_mesh *mesh) {
+    for (size_t i = 0; i < mesh->vertex_count; i += mesh->vertex_count / SAMPLE_COUNT + LEAF_SIZE) {
+        grow_by_vertices(bounds, to_world, mesh, i, 1);
+    }
+}
+
+/* Into one AABB, or into one for each instance. */
+static bool find_bounds(const model *loaded, bool for_each, model_aabb *bounds) {
     vertex_tree *trees = calloc(loaded->mesh_count, sizeof *trees);
     bool allocated = trees != NULL;
     for (size_t i = 0; allocated && i < loaded->mesh_count; i++) {
@@ -105,11 +107,24 @@ bool bounds_of_model(const model *loaded, model_aabb *bounds) {
     for (size_t i = 0; allocated && i < loaded->instance_count; i++) {
         const uint32_t mesh = loaded->instances[i].mesh;
         const affine to_world = to_world_of(&loaded->instances[i]);
-        grow_by_subtree(bounds, &to_world, &loaded->meshes[mesh], &trees[mesh], 1);
+        model_aabb *grown = for_each ? &bounds[i] : bounds;
+        if (for_each) {
+            *grown = model_aabb_empty();
+            grow_by_sample(grown, &to_world, &loaded->meshes[mesh]);
+        }
+        grow_by_subtree(grown, &to_world, &loaded->meshes[mesh], &trees[mesh], 1);
     }
     for (size_t i = 0; trees && i < loaded->mesh_count; i++) {
         free(trees[i].nodes);
     }
     free(trees);
     return allocated;
+}
+
+bool bounds_of_model(const model *loaded, model_aabb *bounds) {
+    return find_bounds(loaded, false, bounds);
+}
+
+bool model_instance_bounds(const model *loaded, model_aabb *bounds) {
+    return find_bounds(loaded, true, bounds);
 }

@@ -99,8 +99,9 @@ fpk_mesh_desc model_mesh_desc(const model_mesh *mesh);
 /* The instance's transform from the model's origin, for a program that has no origins itself. */
 mat4s model_centered_transform(const model *loaded, const model_instance *instance);
 
-/* Tight, and empty if the mesh has no finite vertex. It visits every vertex. */
-model_aabb model_instance_bounds(const model *loaded, const model_instance *instance);
+/* Fills an AABB for each instance: tight, and empty if its mesh has no finite vertex. False if
+ * memory runs out. */
+bool model_instance_bounds(const model *loaded, model_aabb *bounds);
 
 #ifdef __cplusplus
 }
