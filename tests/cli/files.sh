@@ -134,6 +134,29 @@ test_loosely_written_text() {
     refuses 1 'line 6: a face lacks a corner' info corner.off
 }
 
+test_spellings_of_other_programs() {
+    write_triangles
+    sed 's/^end/& /' t.stl >end-facet.stl
+    sed '4s/0.5 0/5.0e-01-0.0e-00/' t.stl >columns.stl
+    sed 's/solid.*/& a\x00\x00b/' t.stl >zeros.stl
+    sed '2s/0$/1/; $a 0 1' t.off >edges.off
+    sed '6a property bool selected
+         10,12s/$/ 1/' t.ply >bool.ply
+    local file word
+    for file in {end-facet,columns,zeros}.stl edges.off bool.ply; do
+        is_the_triangle "$file"
+    done
+    for word in '-nan(ind)' '1.#QNAN' '-1.#IND00' Infinity; do
+        sed "6a property float distance
+             10,12s/$/ $word/" t.ply >scalar.ply
+        sed "4s/.*/v 9 9 $word # unused/; \$a p 4" t.obj >vertex.obj
+        is_the_triangle scalar.ply
+        is_the_triangle vertex.obj
+    done
+    sed 's/^o /object /' plates.obj >objects.obj
+    answers '.name == "lid"' pick objects.obj --ray 0.7,0.6,2,0,0,-1
+}
+
 # write_binary_stl HEADER COUNT TAIL: the triangle, after a header that is padded with spaces.
 write_binary_stl() {
     local zero='\0\0\0\0' quarter='\0\0\x80\x3e'
@@ -150,7 +173,7 @@ test_a_binary_stl_has_any_header() {
         is_the_triangle b.stl
         [[ $tail ]] && tail='' || tail='\r\nendsolid'
     done
-    write_binary_stl 'solid with no count' 0 ''
+    write_binary_stl 'solid with no count' 0 '\n'
     is_the_triangle b.stl
     write_binary_stl part 1 "$(printf '%050d' 7)"
     warns_of_loss b.stl 'its header counts 1 triangles, and it has room for 1 more'

@@ -260,10 +260,53 @@ static void write_collada(FILE *file, uint32_t start) {
           file);
 }
 
+/* The last index of a polygon is written as its complement. */
+static void write_fbx(FILE *file, uint32_t start) {
+    fprintf(file,
+            "FBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\n"
+            "Model: 1, \"Model::m\", \"Mesh\" {\nVersion: 232\n}\n"
+            "Geometry: 2, \"Geometry::g\", \"Mesh\" {\nVertices: *%u {\na: ",
+            3 * shape.count);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        fprintf(file, "%s%.9g,%.9g,%.9g", i ? "," : "", positions[i].x, positions[i].y,
+                positions[i].z);
+    }
+    fprintf(file, "\n}\nPolygonVertexIndex: *%u {\na: ", shape.count);
+    for (uint32_t i = 0; i + 1 < shape.count; i++) {
+        fprintf(file, "%u,", (start + i) % shape.count);
+    }
+    fprintf(file, "-%u\n}\n}\n}\nConnections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\n}\n",
+            (start + shape.count - 1) % shape.count + 1);
+}
+
+static void write_ifc(FILE *file, uint32_t start) {
+    fputs("ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC2X3'));\nENDSEC;\nDATA;\n"
+          "#1=IFCPROJECT('p',#2,$,$,$,$,$,(#3),#4);\n#2=IFCOWNERHISTORY($,$,$,$,$,$,$,0);\n"
+          "#3=IFCGEOMETRICREPRESENTATIONCONTEXT($,'Model',3,$,#5,$);\n"
+          "#4=IFCUNITASSIGNMENT((#6));\n#5=IFCAXIS2PLACEMENT3D(#7,$,$);\n"
+          "#6=IFCSIUNIT(*,.LENGTHUNIT.,$,.METRE.);\n#7=IFCCARTESIANPOINT((0.,0.,0.));\n"
+          "#8=IFCSITE('s',#2,$,$,$,$,#9,$,.ELEMENT.,$,$,$,$,$);\n"
+          "#9=IFCPRODUCTDEFINITIONSHAPE($,$,(#10));\n"
+          "#10=IFCSHAPEREPRESENTATION(#3,'Body','Brep',(#11));\n#11=IFCFACETEDBREP(#12);\n"
+          "#12=IFCCLOSEDSHELL((#13));\n#13=IFCFACE((#14));\n#14=IFCFACEOUTERBOUND(#16,.T.);\n"
+          "#15=IFCRELAGGREGATES('r',#2,$,$,#1,(#8));\n#16=IFCPOLYLOOP((",
+          file);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        fprintf(file, "%s#%u", i ? "," : "", 100 + (start + i) % shape.count);
+    }
+    fputs("));\n", file);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        fprintf(file, "#%u=IFCCARTESIANPOINT((%.9f,%.9f,%.9f));\n", 100 + i, positions[i].x,
+                positions[i].y, positions[i].z);
+    }
+    fputs("ENDSEC;\nEND-ISO-10303-21;\n", file);
+}
+
 static const struct {
     const char *extension;
     void (*write)(FILE *file, uint32_t start);
-} formats[] = {{"obj", write_obj}, {"off", write_off}, {"ply", write_ply}, {"dae", write_collada}};
+} formats[] = {{"obj", write_obj},     {"off", write_off}, {"ply", write_ply},
+               {"dae", write_collada}, {"fbx", write_fbx}, {"ifc", write_ifc}};
 
 static uint32_t nearest_corner(fpk_vec3 p) {
     uint32_t nearest = 0;
@@ -330,7 +373,7 @@ Test(polygons, every_format_is_cut_from_every_corner) {
     for (size_t i = 0; i < 4; i++) {
         take_known_shape(i);
         for (size_t format = 0; format < sizeof formats / sizeof *formats; format++) {
-            place(&placements[format]);
+            place(&placements[format % 4]);
             for (uint32_t start = 0; start < shape.count; start++) {
                 expect_to_load_rightly(format, start);
             }

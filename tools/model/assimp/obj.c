@@ -106,13 +106,14 @@ static bool append_vertex(obj_writer *writer, span line) {
 
 /* Assimp goes by a line's first letter, so all that it has no use for is left out. */
 static void append_name(obj_writer *writer, span keyword, span name) {
-    static const char *const keywords[] = {"o", "g", "usemtl", "mtllib"};
+    static const char *const keywords[] = {"o", "object", "g", "group", "usemtl", "mtllib"};
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
         if (word_is(keyword, keywords[i])) {
             span rest = name;
             take_word(&rest);
             /* Assimp cuts an object's name at a space, but not a group's. */
-            buffer_append_text(&writer->text, i == 0 && span_size(rest) ? "g" : keywords[i]);
+            const bool as_group = *keywords[i] == 'o' && span_size(rest);
+            buffer_append_text(&writer->text, as_group ? "g" : keywords[i]);
             buffer_append(&writer->text, " ", span_size(name) > 0);
             for (const char *at = name.start; at < name.end; at++) {
                 const bool is_space =
@@ -161,7 +162,7 @@ static bool append_statement(obj_writer *writer, span line) {
 /* A line, with those that a backslash joins to it. */
 static span take_statement(const file_contents *contents, span *text) {
     span line = take_line(text);
-    line.start += strncmp(line.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* where files were joined */
+    line.start += word_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0; /* where files were joined */
     while (span_size(line) && *line.start != '#' && line.end[-1] == '\\' && span_size(*text)) {
         contents->bytes[line.end - 1 - span_of(contents).start] = ' ';
         const span next = take_line(text);

@@ -59,8 +59,7 @@ static bool read_header(off_reader *reader) {
     span line = take_record(&reader->text);
     const size_t prefix = strspn(line.start, "STCN4n");
     bool has_dimension = false;
-    if (prefix + 3 <= span_size(line) &&
-        word_is((span){line.start + prefix, line.start + prefix + 3}, "off")) {
+    if (word_starts_with((span){line.start + prefix, line.end}, "off")) {
         reader->has_normals = memchr(line.start, 'N', prefix) != NULL;
         reader->has_weights = memchr(line.start, '4', prefix) != NULL;
         has_dimension = memchr(line.start, 'n', prefix) != NULL;
@@ -142,7 +141,8 @@ static bool append_records(off_reader *reader) {
         }
     }
     span extra = take_record(&reader->text);
-    if (classify_number(take_word(&extra)) && span_size(extra)) {
+    span words[3]; /* a line of two is an edge, which some programs list */
+    if (take_words(&extra, words, 3) == 3 && classify_number(words[0])) {
         model_warn_of_loss(reader->job->warning, "it holds more than its OFF header promises");
     }
     return reader->vertex_count || model_fail(reader->job->error, "it holds no geometry");

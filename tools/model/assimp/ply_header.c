@@ -6,14 +6,15 @@
 
 static const char *const encoding_names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
 
+static const ply_type types[] = {
+    {"double", "float64", PLY_REAL, 8},    {"double", "double64", PLY_REAL, 8},
+    {"float", "float32", PLY_REAL, 4},     {"char", "int8", PLY_SIGNED, 1},
+    {"uchar", "uint8", PLY_UNSIGNED, 1},   {"short", "int16", PLY_SIGNED, 2},
+    {"ushort", "uint16", PLY_UNSIGNED, 2}, {"int", "int32", PLY_SIGNED, 4},
+    {"uint", "uint32", PLY_UNSIGNED, 4},   {"int64", "int64", PLY_SIGNED, 8},
+    {"uint64", "uint64", PLY_UNSIGNED, 8}};
+
 static const ply_type *find_type(span word) {
-    static const ply_type types[] = {
-        {"char", "int8", PLY_SIGNED, 1},    {"uchar", "uint8", PLY_UNSIGNED, 1},
-        {"short", "int16", PLY_SIGNED, 2},  {"ushort", "uint16", PLY_UNSIGNED, 2},
-        {"int", "int32", PLY_SIGNED, 4},    {"uint", "uint32", PLY_UNSIGNED, 4},
-        {"int64", "int64", PLY_SIGNED, 8},  {"uint64", "uint64", PLY_UNSIGNED, 8},
-        {"float", "float32", PLY_REAL, 4},  {"double", "float64", PLY_REAL, 8},
-        {"double", "double64", PLY_REAL, 8}};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         if (word_is(word, types[i].name) || word_is(word, types[i].other_name)) {
             return &types[i];
@@ -68,6 +69,9 @@ static const char *read_property(ply_header *header, span line) {
     header->elements[header->element_count - 1].property_count++;
     added->count_type = is_list ? find_type(take_word(&line)) : NULL;
     added->type = find_type(is_list ? take_word(&line) : word);
+    if (!added->type && header->encoding == PLY_TEXT) { /* in text, a double can stand for any */
+        added->type = &types[0];
+    }
     added->name = take_word(&line);
     added->role = PLY_OTHER;
     const bool valid = added->type && (added->count_type || !is_list) && span_size(added->name);
@@ -111,7 +115,7 @@ static bool assign_roles(const ply_header *header, model_error *error) {
 
 /* Some programs write remarks without "comment", so of the unknown words only these are errors. */
 static bool is_run_together(span keyword) {
-    return strncmp(keyword.start, "element", 7) == 0 || strncmp(keyword.start, "property", 8) == 0;
+    return word_starts_with(keyword, "element") || word_starts_with(keyword, "property");
 }
 
 bool ply_read_header(const file_contents *contents, ply_header *header, model_error *error) {

@@ -33,17 +33,15 @@ static bool repair_binary(const repair_job *job) {
     uint64_t count = promised_triangles(contents);
     const size_t size = HEADER_SIZE + TRIANGLE_SIZE * (size_t)count;
     const size_t extra = contents->size - size;
-    /* A whole number of triangles, and not one byte over and over. */
-    if (extra > 0 && extra % TRIANGLE_SIZE == 0 &&
-        memcmp(contents->bytes + size, contents->bytes + size + 1, extra - 1) != 0) {
-        if (count > 0) {
-            model_warn_of_loss(job->warning,
-                               "its header counts %" PRIu64
-                               " triangles, and it has room for %zu more",
-                               count, extra / TRIANGLE_SIZE);
-        } else { /* a program that writes to a pipe cannot go back to fill in the count */
-            count = extra / TRIANGLE_SIZE;
-        }
+    const bool has_more =
+        extra >= TRIANGLE_SIZE && /* and not one byte over and over */
+        memcmp(contents->bytes + size, contents->bytes + size + 1, extra - 1) != 0;
+    if (has_more && count == 0) { /* a program that writes to a pipe cannot go back to the count */
+        count = extra / TRIANGLE_SIZE;
+    } else if (has_more && extra % TRIANGLE_SIZE == 0) {
+        model_warn_of_loss(job->warning,
+                           "its header counts %" PRIu64 " triangles, and it has room for %zu more",
+                           count, extra / TRIANGLE_SIZE);
     }
     for (size_t i = 0; i < 4; i++) {
         contents->bytes[COUNT_OFFSET + i] = (uint8_t)(count >> 8 * i);
@@ -104,10 +102,24 @@ static void append_normal(stl_writer *writer) {
     writer->corners = 0;
 }
 
+/* In columns of a fixed width, a minus sign may take the place of the space. */
+static span take_number(span *text) {
+    span word = take_word(text);
+    for (const char *at = word.start + 1; at < word.end; at++) {
+        if (*at == '-' && at[-1] >= '0' && at[-1] <= '9') {
+            text->start = word.end = at;
+        }
+    }
+    return word;
+}
+
 static bool append_vertex(stl_writer *writer) {
     const repair_job *job = writer->job;
     span words[3];
-    if (take_words(&writer->rest, words, 3) < 3 || span_size(writer->rest) == 0) {
+    for (size_t i = 0; i < 3; i++) {
+        words[i] = take_number(&writer->rest);
+    }
+    if (span_size(writer->rest) == 0) {
         return true; /* the file ends here, perhaps within a number */
     }
     if (writer->corners == 3) {
@@ -129,8 +141,9 @@ static bool append_keyword(stl_writer *writer, span word) {
         return append_vertex(writer);
     }
     const bool is_facet = word_is(word, "facet");
-    const bool is_end =
-        span_size(word) >= 8 && word_is((span){word.start, word.start + 8}, "endsolid");
+    /* Some programs write "end facet" and "end solid". */
+    const bool is_end = word_is(word, "end") ? word_is(take_word(&writer->rest), "solid")
+                                             : word_starts_with(word, "endsolid");
     if ((is_facet || is_end) && writer->corners < 3) {
         return model_fail(writer->job->error, "line %zu: the facet before has too few vertices",
                           line_number_at(writer->job->contents, word.start));
@@ -141,7 +154,7 @@ static bool append_keyword(stl_writer *writer, span word) {
         take_name(&writer->rest);
         buffer_append_text(&writer->text, writer->in_solid ? "endsolid\n" : "");
         writer->in_solid = false;
-    } else if (span_size(word) >= 5 && word_is((span){word.start, word.start + 5}, "solid")) {
+    } else if (word_starts_with(word, "solid")) {
         writer->rest.start = word.start + 5;
         open_solid(writer, take_name(&writer->rest));
     }
@@ -173,10 +186,12 @@ static bool is_text(const file_contents *contents) {
     return memchr(text.start, '\0', span_size(text)) == NULL;
 }
 
-static bool has_text_keyword(span text) {
+/* A binary header may start with "solid" too, and a name in text may be padded with zeros. */
+static bool is_text_stl(const file_contents *contents) {
+    span text = span_of(contents);
     for (size_t i = 0; i < 100 && span_size(text); i++) {
         span line = take_line(&text);
-        if (starts_facet(line) || word_is(take_word(&line), "solid")) {
+        if (starts_facet(line) || (word_is(take_word(&line), "solid") && is_text(contents))) {
             return true;
         }
     }
@@ -194,7 +209,7 @@ bool stl_repair(const repair_job *job) {
     if (!make_utf8(job->contents, job->error)) {
         return false;
     }
-    if (is_text(contents) && has_text_keyword(span_of(contents))) {
+    if (is_text_stl(contents)) {
         return repair_text(job);
     }
     if (size < HEADER_SIZE || (is_text(contents) && contents->size + 3 >= size)) {

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define MAX_NUMBER_SIZE 400 /* "%f" of the largest double fits */
@@ -17,8 +18,17 @@ span span_trimmed(span text) {
     return text;
 }
 
+/* Microsoft's printf writes "1.#QNAN", "1.#IND" and "1.#INF", or since 2015 "nan(ind)". */
+static bool is_windows_nan(span word) {
+    return word_starts_with(word, "1.#q") || word_starts_with(word, "1.#in") ||
+           word_starts_with(word, "nan(");
+}
+
 span span_before_comment(span line) {
     const char *mark = memchr(line.start, '#', span_size(line));
+    while (mark && mark - line.start >= 2 && is_windows_nan((span){mark - 2, line.end})) {
+        mark = memchr(mark + 1, '#', (size_t)(line.end - mark - 1));
+    }
     return (span){line.start, mark ? mark : line.end};
 }
 
@@ -72,12 +82,14 @@ number_kind classify_number(span word) {
     if (!has_plus) {
         skip_one_of(&word, '-', '-');
     }
+    const span unsigned_word = word;
     const size_t whole_digits = skip_digits(&word);
     const bool odd = comma_after || whole_digits > MAX_PLAIN_DIGITS;
     if (whole_digits && span_size(word) == 0 && !odd && !has_plus) {
         return WHOLE_NUMBER;
     }
-    bool valid = !whole_digits && (word_is(word, "nan") || word_is(word, "inf"));
+    bool valid = !whole_digits &&
+                 (word_is(word, "nan") || word_is(word, "inf") || word_is(word, "infinity"));
     if (!valid) {
         const bool has_comma = skip_one_of(&word, ',', ',');
         const size_t decimals = has_comma || skip_one_of(&word, '.', '.') ? skip_digits(&word) : 0;
@@ -89,7 +101,7 @@ number_kind classify_number(span word) {
         valid &= span_size(word) == 0;
     }
     if (!valid) {
-        return NOT_A_NUMBER;
+        return is_windows_nan(unsigned_word) ? ODD_NUMBER : NOT_A_NUMBER;
     }
     return odd ? ODD_NUMBER : PLAIN_NUMBER;
 }
@@ -128,7 +140,7 @@ double number_value(span word) {
     if (comma) {
         *comma = '.';
     }
-    return strtod(text, NULL);
+    return strchr(text, '#') ? NAN : strtod(text, NULL);
 }
 
 bool buffer_append_number(byte_buffer *buffer, span word) {

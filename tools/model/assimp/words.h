@@ -27,7 +27,7 @@ static inline void buffer_append_span(byte_buffer *buffer, span text) {
 /* Without the spaces and control characters at either end. */
 span span_trimmed(span text);
 
-/* Up to a '#'. */
+/* Up to a '#' that is not part of a number. */
 span span_before_comment(span line);
 
 /* `keyword` is in lower case, and the word may be in any. */
@@ -39,6 +39,11 @@ static inline bool word_is(span word, const char *keyword) {
         }
     }
     return word.start == word.end && !*keyword;
+}
+
+static inline bool word_starts_with(span word, const char *prefix) {
+    return span_size(word) >= strlen(prefix) &&
+           word_is((span){word.start, word.start + strlen(prefix)}, prefix);
 }
 
 /* Steps past the next line, which may end in LF, CRLF or CR, and gives it trimmed. `text` ends
@@ -69,7 +74,7 @@ typedef enum number_kind {
     NOT_A_NUMBER,
     WHOLE_NUMBER,
     PLAIN_NUMBER, /* with a decimal point or a decimal comma, or "nan" or "inf" */
-    ODD_NUMBER    /* which Assimp would misread: it has a comma after it, or very many digits */
+    ODD_NUMBER    /* which Assimp would misread, as "1.5," or "1.#INF", or with very many digits */
 } number_kind;
 
 number_kind classify_number(span word);
