@@ -9,9 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define ROUNDING                                                                                   \
-    (2.0 * FLT_EPSILON) /* how far a corner may be off, over its largest coordinate                \
-                         */
+/* How far a corner may be off, over its largest coordinate. */
+#define ROUNDING (2.0 * FLT_EPSILON)
 #define SLIVER 1e-4   /* the width of a triangle that hardly counts, over the size of its polygon */
 #define FLATNESS 0.01 /* how far a flat polygon leaves its plane, over its size */
 

@@ -12,41 +12,42 @@
 
 #define MODEL_TYPE "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
 
-typedef struct part {
-    struct part *next;
-    span path;
-    int64_t id_offset;
-} part;
-
 typedef struct merger {
     const repair_job *job;
-    part *parts;     /* those that are in `resources`, but for the root */
-    int64_t last_id; /* of all parts so far */
+    zip_reader *zip;
+    int64_t *id_offsets; /* for each entry of the zip; 0 until it is in `resources` */
+    int64_t last_id;     /* of all parts so far */
     byte_buffer resources, build;
 } merger;
 
-static bool read_part(const repair_job *job, span path, file_contents *text) {
-    char name[1024];
+static bool find_part(const merger *merge, span path, size_t *entry) {
+    char name[ZIP_NAME_SIZE];
     while (span_size(path) && *path.start == '/') {
         path.start++;
     }
     snprintf(name, sizeof name, "%.*s", span_size(path) < sizeof name ? (int)span_size(path) : 0,
              path.start);
-    return zip_read(job->contents, name, text, job->error) && make_utf8(text, job->error);
+    return zip_find(merge->zip, name, entry, merge->job->error);
 }
 
-static bool read_root(const repair_job *job, file_contents *root) {
+static bool read_part(const merger *merge, span path, file_contents *text) {
+    size_t entry = 0;
+    return find_part(merge, path, &entry) && zip_read(merge->zip, entry, text, merge->job->error) &&
+           make_utf8(text, merge->job->error);
+}
+
+static bool read_root(const merger *merge, file_contents *root) {
     static const char path[] = "_rels/.rels";
     file_contents relationships = {0};
-    bool done = read_part(job, (span){path, path + strlen(path)}, &relationships);
+    bool done = read_part(merge, (span){path, path + strlen(path)}, &relationships);
     if (done) {
         xml_tag tag;
         bool found = false;
         for (span text = span_of(&relationships); !found && xml_take_tag(&text, &tag);) {
             found = word_is(xml_value(&tag, "type"), MODEL_TYPE);
         }
-        done = found ? read_part(job, xml_value(&tag, "target"), root)
-                     : model_fail(job->error, "its package names no 3D model");
+        done = found ? read_part(merge, xml_value(&tag, "target"), root)
+                     : model_fail(merge->job->error, "its package names no 3D model");
     }
     free(relationships.bytes);
     return done;
@@ -63,8 +64,9 @@ static bool is_geometry(const xml_tag *tag) {
     return word_is(tag->name, "vertex") || word_is(tag->name, "triangle");
 }
 
+/* At least 1, so that no part but the root has an offset of 0. */
 static int64_t highest_id(const file_contents *text) {
-    int64_t highest = 0;
+    int64_t highest = 1;
     xml_tag tag;
     for (span rest = span_of(text); xml_take_tag(&rest, &tag);) {
         const int64_t id = is_geometry(&tag) ? 0 : id_in(xml_value(&tag, "id"));
@@ -95,15 +97,6 @@ static void copy_tag(const xml_tag *tag, int64_t own_offset, int64_t object_offs
     buffer_append_span(to, (span){rest.start, tag->whole.end});
 }
 
-static const part *find_part(const merger *merge, span path) {
-    const part *known = merge->parts;
-    while (known && (span_size(known->path) != span_size(path) ||
-                     memcmp(known->path.start, path.start, span_size(path)) != 0)) {
-        known = known->next;
-    }
-    return known;
-}
-
 static span path_in(const xml_tag *tag) {
     const bool refers = word_is(tag->name, "component") || word_is(tag->name, "item");
     return refers ? xml_value(tag, "path") : (span){tag->whole.end, tag->whole.end};
@@ -123,8 +116,10 @@ static bool copy_part(merger *merge, const file_contents *text, int64_t offset, 
         } else if (word_is(tag.name, "model")) {
             is_whole = !opens;
         } else if (to) {
-            const part *other = find_part(merge, path_in(&tag));
-            copy_tag(&tag, offset, other ? other->id_offset : offset, to);
+            size_t entry = 0;
+            const span path = path_in(&tag);
+            const bool refers = is_root && span_size(path) && find_part(merge, path, &entry);
+            copy_tag(&tag, offset, refers ? merge->id_offsets[entry] : offset, to);
         }
         if (word_is(tag.name, "beamlattice")) {
             model_warn_of_loss(merge->job->warning, "its beam lattices are not read");
@@ -134,15 +129,17 @@ static bool copy_part(merger *merge, const file_contents *text, int64_t offset, 
 }
 
 static bool add_part(merger *merge, span path) {
-    part *added = malloc(sizeof *added);
-    if (!added) {
-        return model_fail(merge->job->error, "out of memory");
+    size_t entry = 0;
+    if (!find_part(merge, path, &entry)) {
+        return false;
     }
-    *added = (part){merge->parts, path, merge->last_id};
-    merge->parts = added;
+    if (merge->id_offsets[entry]) {
+        return true;
+    }
+    merge->id_offsets[entry] = merge->last_id;
     file_contents text = {0};
     const bool done =
-        read_part(merge->job, path, &text) && copy_part(merge, &text, added->id_offset, false);
+        read_part(merge, path, &text) && copy_part(merge, &text, merge->last_id, false);
     merge->last_id += done ? highest_id(&text) : 0;
     free(text.bytes);
     return done && (merge->last_id <= INT32_MAX ||
@@ -153,8 +150,8 @@ static bool merge_parts(merger *merge, const file_contents *root) {
     xml_tag tag;
     for (span rest = span_of(root); xml_take_tag(&rest, &tag);) {
         const span path = path_in(&tag);
-        if (span_size(path) && !find_part(merge, path)) {
-            merge->last_id = merge->parts ? merge->last_id : highest_id(root);
+        if (span_size(path)) {
+            merge->last_id = merge->last_id ? merge->last_id : highest_id(root);
             if (!add_part(merge, path)) {
                 return false;
             }
@@ -181,14 +178,17 @@ static bool write_package(merger *merge) {
 
 bool package_3mf_repair(const repair_job *job) {
     file_contents root = {0};
-    merger merge = {.job = job};
-    buffer_append_text(&merge.resources, "<model><resources>");
-    const bool done = read_root(job, &root) && merge_parts(&merge, &root) && write_package(&merge);
-    while (merge.parts) {
-        part *gone = merge.parts;
-        merge.parts = gone->next;
-        free(gone);
+    merger merge = {.job = job, .zip = zip_open(job->contents, job->error)};
+    if (!merge.zip) {
+        return false;
     }
+    merge.id_offsets = calloc(zip_entry_count(merge.zip) + 1, sizeof *merge.id_offsets);
+    buffer_append_text(&merge.resources, "<model><resources>");
+    bool done = merge.id_offsets ? read_root(&merge, &root) && merge_parts(&merge, &root)
+                                 : model_fail(job->error, "out of memory");
+    zip_close(merge.zip);
+    done = done && write_package(&merge);
+    free(merge.id_offsets);
     free(root.bytes);
     buffer_discard(&merge.resources);
     buffer_discard(&merge.build);

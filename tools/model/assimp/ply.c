@@ -1,7 +1,7 @@
 #include "model/assimp/ply.h"
 
 #include "model/affine.h"
-#include "model/assimp/ply_rewrite.h"
+#include "model/assimp/ply_binary.h"
 #include "model/assimp/shift.h"
 #include "model/encoding.h"
 #include "model/error.h"
@@ -71,9 +71,13 @@ static fpk_vec3d find_shift(const ply_element *vertices, ply_cursor cursor) {
     return shift_for(aabb);
 }
 
-/* Assimp reads the vertices and then one element of faces, with no integers of 64 bits, and it
- * trusts that a face has two numbers of UVs for each corner. */
-static bool suits_assimp(const ply_header *header) {
+/* Text stays text if it can, because Assimp rounds decimals in its own way, and its cut of a
+ * polygon rests on that. It reads the vertices and then one element of faces, with no integers of
+ * 64 bits, and it trusts that a face has two numbers of UVs for each corner. */
+static bool can_stay_text(const ply_header *header, const ply_cursor *end) {
+    if (header->encoding != PLY_TEXT || end->layout != PLY_LINES || end->has_odd_number) {
+        return false;
+    }
     size_t face_elements = 0;
     for (size_t i = 0; i < header->element_count; i++) {
         const ply_element *element = &header->elements[i];
@@ -96,8 +100,8 @@ static bool suits_assimp(const ply_header *header) {
     return true;
 }
 
-static void write_plain_header(const ply_header *header, byte_buffer *file) {
-    ply_write_start(file, header, header->encoding);
+static void write_text(const ply_header *header, byte_buffer *file) {
+    ply_write_start(file, header, PLY_TEXT);
     for (size_t i = 0; i < header->element_count; i++) {
         const ply_element *element = &header->elements[i];
         if (element->count > 0) {
@@ -107,23 +111,8 @@ static void write_plain_header(const ply_header *header, byte_buffer *file) {
             ply_write_property(file, &element->properties[j], element->properties[j].type->name);
         }
     }
-    ply_write_end(file, header->encoding);
-}
-
-/* In place, which saves a copy of a large file. */
-static bool replace_header(const repair_job *job, span data, byte_buffer *header) {
-    file_contents *contents = job->contents;
-    const size_t old_size = contents->size - span_size(data);
-    const size_t data_size = span_size(data);
-    uint8_t *bytes =
-        header->failed ? NULL : realloc(contents->bytes, contents->size + header->size + 1);
-    if (bytes) {
-        memmove(bytes + header->size, bytes + old_size, data_size + 1);
-        memcpy(bytes, header->bytes, header->size);
-        *contents = (file_contents){bytes, header->size + data_size};
-    }
-    buffer_discard(header);
-    return bytes || model_fail(job->error, "out of memory");
+    buffer_append_text(file, "end_header\n");
+    buffer_append_tidy_lines(file, header->data);
 }
 
 static bool repair_records(const repair_job *job, const ply_header *header) {
@@ -138,15 +127,10 @@ static bool repair_records(const repair_job *job, const ply_header *header) {
             find_shift(header->vertices, starts[header->vertices - header->elements]);
     }
     byte_buffer file = {0};
-    if (end.layout == PLY_LINES && !end.has_odd_number && vec3d_max_abs(shift) == 0 &&
-        suits_assimp(header)) {
-        write_plain_header(header, &file);
-        if (!end.has_untidy_line) {
-            return replace_header(job, header->data, &file);
-        }
-        buffer_append_tidy_lines(&file, header->data);
+    if (vec3d_max_abs(shift) == 0 && can_stay_text(header, &end)) {
+        write_text(header, &file);
     } else {
-        ply_rewrite(header, starts, shift, &file);
+        ply_write_binary(header, starts, shift, job->content, &file);
     }
     return buffer_replace(&file, job->contents, job->error);
 }

@@ -83,10 +83,7 @@ bool ply_take_record(ply_cursor *cursor, const ply_element *element, ply_visitor
         if (span_size(cursor->rest) == 0) {
             return fail(cursor, NULL, line.start);
         }
-        const char *start = cursor->rest.start;
         line = take_line(&cursor->rest);
-        cursor->has_untidy_line |= span_size(line) == 0 || line.start != start ||
-                                   cursor->rest.start[-1] != '\n' || cursor->rest.start[-2] == '\r';
     }
     for (size_t i = 0; i < element->property_count; i++) {
         const ply_property *property = &element->properties[i];

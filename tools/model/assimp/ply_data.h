@@ -15,10 +15,9 @@ typedef struct ply_cursor {
     ply_encoding encoding;
     ply_layout layout;
     span rest;
-    bool has_odd_number;  /* one that Assimp would misread */
-    bool has_untidy_line; /* one that is blank or indented, or does not end in a bare LF */
-    const char *problem;  /* after a failure; NULL if the data ran out */
-    const char *place;    /* where the problem is */
+    bool has_odd_number; /* one that Assimp would misread */
+    const char *problem; /* after a failure; NULL if the data ran out */
+    const char *place;   /* where the problem is */
 } ply_cursor;
 
 /* Receives each value of a record, but for the lengths of its lists. */

@@ -193,8 +193,3 @@ void ply_write_property(byte_buffer *file, const ply_property *property, const c
     }
     buffer_append_text(file, "\n");
 }
-
-/* Assimp drops an LF at the start of binary data, so this gives it one to drop. */
-void ply_write_end(byte_buffer *file, ply_encoding encoding) {
-    buffer_append_text(file, encoding == PLY_TEXT ? "end_header\n" : "end_header\r\n");
-}

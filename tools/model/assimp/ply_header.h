@@ -49,10 +49,9 @@ typedef struct ply_header {
 /* `header` starts zeroed, and then points into `contents`. */
 bool ply_read_header(const file_contents *contents, ply_header *header, model_error *error);
 
-/* A header for Assimp is the first of these, then elements with their properties, then the last. */
+/* The lines of a header for Assimp, but for the last. */
 void ply_write_start(byte_buffer *file, const ply_header *header, ply_encoding encoding);
 void ply_write_element(byte_buffer *file, const ply_element *element);
 void ply_write_property(byte_buffer *file, const ply_property *property, const char *type);
-void ply_write_end(byte_buffer *file, ply_encoding encoding);
 
 #endif

@@ -1,17 +1,19 @@
-#include "model/assimp/ply_rewrite.h"
+#include "model/assimp/ply_binary.h"
 
 #define NO_VERTEX UINT32_MAX /* out of range in any mesh, so the scene's check finds it */
 
-typedef struct rewriter {
+typedef struct ply_writer {
     const ply_element *vertices;
     double shift[3];
+    model_content content;
+    bool has_uvs; /* of corners */
     byte_buffer data;
     uint32_t face_count;
     size_t values_written;    /* of the vertex */
     byte_buffer corners, uvs; /* of the face */
     uint32_t strip[2];        /* its last two vertices */
     size_t strip_length;
-} rewriter;
+} ply_writer;
 
 static void append_word(byte_buffer *data, uint32_t word) {
     const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8U), (uint8_t)(word >> 16U),
@@ -30,9 +32,14 @@ static uint32_t to_index(double value) {
     return is_whole ? (uint32_t)value : NO_VERTEX;
 }
 
+/* Assimp spends most of its time on each value, and a Gaussian splat has over 60. */
+static bool is_kept(const ply_writer *writer, const ply_property *property) {
+    return property->role <= PLY_Z || (writer->content == MODEL_SURFACES && !property->count_type);
+}
+
 static void visit_vertex(void *context, const ply_property *property, double value) {
-    rewriter *writer = context;
-    if (!property->count_type) {
+    ply_writer *writer = context;
+    if (is_kept(writer, property)) {
         const double shift = property->role <= PLY_Z ? writer->shift[property->role] : 0;
         append_float(&writer->data, value - shift);
         writer->values_written++;
@@ -40,7 +47,7 @@ static void visit_vertex(void *context, const ply_property *property, double val
 }
 
 static void visit_face(void *context, const ply_property *property, double value) {
-    rewriter *writer = context;
+    ply_writer *writer = context;
     if (property->role == PLY_CORNERS) {
         append_word(&writer->corners, to_index(value));
     } else if (property->role == PLY_CORNER_UVS) {
@@ -48,12 +55,14 @@ static void visit_face(void *context, const ply_property *property, double value
     }
 }
 
-static void end_face(rewriter *writer) {
+static void end_face(ply_writer *writer) {
     const size_t uv_size = writer->uvs.size == 2 * writer->corners.size ? writer->uvs.size : 0;
     append_word(&writer->data, (uint32_t)(writer->corners.size / 4));
     buffer_append(&writer->data, writer->corners.bytes, writer->corners.size);
-    append_word(&writer->data, (uint32_t)(uv_size / 4));
-    buffer_append(&writer->data, writer->uvs.bytes, uv_size);
+    if (writer->has_uvs) {
+        append_word(&writer->data, (uint32_t)(uv_size / 4));
+        buffer_append(&writer->data, writer->uvs.bytes, uv_size);
+    }
     writer->corners.size = writer->uvs.size = 0;
     writer->face_count++;
 }
@@ -61,7 +70,7 @@ static void end_face(rewriter *writer) {
 /* A strip starts again after -1, which in an unsigned type is the largest value. Every other
  * triangle is turned round, and those that repeat a vertex only join two strips. */
 static void visit_strip(void *context, const ply_property *property, double value) {
-    rewriter *writer = context;
+    ply_writer *writer = context;
     if (property->role != PLY_CORNERS) {
         return;
     }
@@ -83,11 +92,11 @@ static void visit_strip(void *context, const ply_property *property, double valu
     writer->strip_length++;
 }
 
-static void write_vertices(rewriter *writer, ply_cursor cursor) {
+static void write_vertices(ply_writer *writer, ply_cursor cursor) {
     const ply_element *element = writer->vertices;
     size_t value_count = 0;
     for (size_t i = 0; i < element->property_count; i++) {
-        value_count += !element->properties[i].count_type;
+        value_count += is_kept(writer, &element->properties[i]);
     }
     for (uint32_t i = 0; i < element->count; i++) {
         writer->values_written = 0;
@@ -98,7 +107,7 @@ static void write_vertices(rewriter *writer, ply_cursor cursor) {
     }
 }
 
-static void write_faces(rewriter *writer, const ply_element *element, ply_cursor cursor) {
+static void write_faces(ply_writer *writer, const ply_element *element, ply_cursor cursor) {
     for (uint32_t i = 0; i < element->count; i++) {
         writer->strip_length = 0;
         ply_take_record(&cursor, element, element->kind == PLY_FACES ? visit_face : visit_strip,
@@ -109,10 +118,14 @@ static void write_faces(rewriter *writer, const ply_element *element, ply_cursor
     }
 }
 
-void ply_rewrite(const ply_header *header, const ply_cursor *starts, fpk_vec3d shift,
-                 byte_buffer *file) {
+void ply_write_binary(const ply_header *header, const ply_cursor *starts, fpk_vec3d shift,
+                      model_content content, byte_buffer *file) {
     const ply_element *vertices = header->vertices;
-    rewriter writer = {.vertices = vertices, .shift = {shift.x, shift.y, shift.z}};
+    ply_writer writer = {
+        .vertices = vertices, .shift = {shift.x, shift.y, shift.z}, .content = content};
+    for (size_t i = 0; content == MODEL_SURFACES && i < header->property_count; i++) {
+        writer.has_uvs |= header->properties[i].role == PLY_CORNER_UVS;
+    }
     write_vertices(&writer, starts[vertices - header->elements]);
     for (size_t i = 0; i < header->element_count; i++) {
         if (header->elements[i].kind == PLY_FACES || header->elements[i].kind == PLY_STRIPS) {
@@ -123,15 +136,14 @@ void ply_rewrite(const ply_header *header, const ply_cursor *starts, fpk_vec3d s
     ply_write_start(file, header, PLY_LITTLE_ENDIAN);
     ply_write_element(file, vertices);
     for (size_t i = 0; i < vertices->property_count; i++) {
-        if (!vertices->properties[i].count_type) {
+        if (is_kept(&writer, &vertices->properties[i])) {
             ply_write_property(file, &vertices->properties[i], "float");
         }
     }
-    buffer_print(file,
-                 "element face %lu\nproperty list uint uint vertex_indices\n"
-                 "property list uint float texcoord\n",
-                 (unsigned long)writer.face_count);
-    ply_write_end(file, PLY_LITTLE_ENDIAN);
+    /* Assimp drops an LF at the start of binary data, so the CRLF gives it one to drop. */
+    buffer_print(file, "element face %lu\nproperty list uint uint vertex_indices\n%send_header\r\n",
+                 (unsigned long)writer.face_count,
+                 writer.has_uvs ? "property list uint float texcoord\n" : "");
     buffer_append(file, writer.data.bytes, writer.data.size);
     buffer_discard(&writer.data);
     buffer_discard(&writer.corners);
