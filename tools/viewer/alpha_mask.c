@@ -9,7 +9,7 @@
 
 /* Brings a texel's index, which may lie outside the picture, into a side of `size` texels. */
 static size_t wrap_texel(double texel, double size, enum gpu_wrap wrap) {
-    if (texel >= 0 && texel < size) { /* the usual case, in which fmod would take most of a pick */
+    if (texel >= 0 && texel < size) { /* the usual case needs no fmod, which is slow */
         return (size_t)texel;
     }
     if (wrap == GPU_CLAMP) {
@@ -68,7 +68,7 @@ float alpha_mask_margin(const struct viewer_scene *scene, const fpk_hit *hit) {
     return (float)alpha - prototype->sampling.alpha_cutoff;
 }
 
-/* It runs on any worker, in any order and perhaps twice for one hit, so it only reads. */
+/* `accept` runs on any worker, in any order and perhaps twice for one hit, so it only reads. */
 static bool is_outside_holes(void *scene, const fpk_hit *hit, size_t ray) {
     (void)ray;
     return alpha_mask_margin(scene, hit) >= 0;

@@ -4,7 +4,7 @@
 
 #include "viewer_scene.h"
 
-/* Makes the query look past the holes. It then points to the scene. */
+/* Makes the query look past the holes. The query then holds a pointer to the scene. */
 void alpha_mask_apply(const struct viewer_scene *scene, fpk_query *query);
 
 /* How far the alpha at a hit is above its object's cutoff, so negative in a hole. */

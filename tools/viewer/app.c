@@ -50,8 +50,8 @@ float app_scene_size(const struct app *app) {
     return size > 0 ? size : 1;
 }
 
-/* It gets a float's seven digits, and one more for each tenfold of the scene's size that the origin
- * lies from zero. */
+/* The text has a float's seven digits, and one more for each power of ten by which the origin's
+ * distance from zero exceeds the scene's size. */
 struct coordinate_text app_file_coordinate(const struct app *app, vec3s point, unsigned axis) {
     const double origin[] = {app->scene.origin.x, app->scene.origin.y, app->scene.origin.z};
     const double extra_digits = ceil(log10(fmax(fabs(origin[axis]) / app_scene_size(app), 1)));

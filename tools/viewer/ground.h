@@ -10,14 +10,14 @@ struct ground {
     float half_side;
 };
 
-/* It touches the lowest corner of the AABB. */
+/* The ground lies below the AABB's centre, level with its lowest corner. */
 struct ground ground_under(fpk_box aabb, vec3s up, float half_side);
 
-/* From a space in which the ground is the plane y = 0, centred on the origin. */
+/* To the world from the ground's space, in which it is the plane y = 0, centred on the origin. */
 mat4s ground_transform(const struct ground *ground);
-/* An AABB's AABB in that space, so that its y is the height above the ground. */
+/* Bounds a world AABB in the ground's space, so that y is the height above the ground. */
 fpk_box ground_relative_bounds(const struct ground *ground, fpk_box aabb);
-/* The AABB of the square. */
+/* The square's AABB in the world. */
 fpk_box ground_bounds(const struct ground *ground);
 
 #endif

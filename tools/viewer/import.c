@@ -26,9 +26,9 @@ void import_read(const char *path, model *loaded) {
 
 /* A texture of the model, as the scene has it. */
 struct imported_texture {
-    uint32_t index;
-    bool is_alpha_tested; /* by some material */
-    float least_alpha;    /* 1 unless it is */
+    uint32_t index;       /* among the scene's textures */
+    bool is_alpha_tested; /* some material with a cutoff uses it */
+    float least_alpha;    /* of its texels; 1 if it is not alpha-tested */
 };
 
 static bool is_textured(const model_mesh *mesh) {
@@ -96,8 +96,9 @@ static uint32_t add_mesh(struct viewer_scene *scene, const model_mesh *mesh) {
     return viewer_scene_add_mesh(scene, &surface);
 }
 
-/* The cutoff for the texture's alpha alone, or 0 if no texel is under it, so that such a mesh stays
- * opaque and keeps its caps. One over 1 leaves nothing of the mesh. */
+/* glTF tests the texture's alpha times the colour's, so the cutoff is divided by the colour's. A
+ * result over 1 leaves nothing of the mesh. The result is 0 if no texel is under the cutoff, so
+ * that such a mesh stays opaque and keeps its caps. */
 static float texture_cutoff(const model_material *material, float least_alpha) {
     if (material->alpha_cutoff <= 0) {
         return 0;

@@ -67,7 +67,7 @@ struct viewer_scene {
     struct gpu *gpu;
     fpk_jobs jobs;
     fpk_scene *pick_scene;
-    fpk_vec3d origin; /* where the scene's zero is in the model's file; floats serve from there */
+    fpk_vec3d origin; /* where the scene's zero is in the model's file */
     struct prototype *prototypes;
     size_t prototype_count, prototype_capacity;
     struct texture *textures;
