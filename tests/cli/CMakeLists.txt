@@ -8,7 +8,7 @@ if(NOT CRITERION_FOUND OR NOT FASTPICK_JQ OR NOT EXISTS /usr/share/assimp/models
   return()
 endif()
 
-fastpick_add_suite(test_tools SOURCES framing.c loader.c polygons.c numbers.c ${PROJECT_SOURCE_DIR}/tools/cli/number.c
+fastpick_add_suite(test_tools SOURCES framing.c loader.c polygons.c numbers.c
   LIBRARIES fastpick_model)
 target_compile_definitions(test_tools PRIVATE _XOPEN_SOURCE=700)
 

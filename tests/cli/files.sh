@@ -227,7 +227,7 @@ write_3mf() {
     echo "<?xml version='1.0'?><!-- <build> --><model><resources>${1/MESH/$mesh}</resources>
         <build>$2</build></model>" >3D/root.model
     echo "<model><resources><object id='1'>$mesh</object></resources><build/></model>" |
-        tee 3D/Objects/a.model | sed 's/0.25/7/g' >3D/Objects/b.model
+        tee 3D/Objects/a.model | sed 's/0.25/7/g' >"3D/Objects/Bob's nut & bolt.model"
     echo picture | tee Metadata/thumbnail.png >Metadata/thumbnail_small.JPG
     cmake -E tar cf m.3mf --format=zip _rels 3D Metadata
 }
@@ -239,8 +239,10 @@ test_3mf_packages() {
     is_the_triangle m.3mf
     write_3mf '<object id="1"><components><component p:path="/3D/Objects/a.model" objectid="1"/>
         </components></object>' '<item objectid="1"/>
-        <item p:path="/3D/Objects/b.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 10 0 0"/>'
-    answers '.triangles == 2 and .bounds_min == [0, 0, 0.25] and .bounds_max == [12.5, 1.5, 7]' info m.3mf
+        <item p:path="/3d/objects/A.MODEL" objectid="1"/>
+        <item p:path="/3D/Objects/Bob&apos;s nut &amp; bolt.model" objectid="1"
+        transform="1 0 0 0 1 0 0 0 1 10 0 0"/>'
+    answers '.triangles == 3 and .bounds_min == [0, 0, 0.25] and .bounds_max == [12.5, 1.5, 7]' info m.3mf
     head -c 900 m.3mf >cut.3mf
     refuses 1 'its zip directory is missing' info cut.3mf
     write_3mf '' '<item p:path="/3D/lost.model" objectid="1"/>'

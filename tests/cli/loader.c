@@ -167,3 +167,20 @@ Test(loader, reads_ply_strips) {
         }
     }
 }
+
+Test(loader, a_rewritten_ply_keeps_its_uvs_and_normals) {
+    write_text("m.ply",
+               "ply\nformat ascii 1.0\nelement vertex 3\nproperty uchar red\nproperty float x\n"
+               "property float y\nproperty float nx\nproperty float ny\nproperty float nz\n"
+               "element face 1\nproperty list uchar int vertex_indices\n"
+               "property list uchar float texcoord\nend_header\n"
+               "9 0 0 0 0.6 0.8\n9 2 0 0 0.6 0.8\n9 0 3 0 0.6 0.8\n3 0 1 2 6 0 0 1 0 0.25 1\n");
+    const fpk_vec3 positions[] = {{0, 0, 0}, {2, 0, 0}, {0, 3, 0}};
+    const fpk_vec2 uvs[] = {{0, 1}, {1, 1}, {0.25F, 0}};
+    load("m.ply", MODEL_GEOMETRY);
+    cr_assert_arr_eq(loaded.meshes[0].positions, positions, sizeof positions);
+    load("m.ply", MODEL_SURFACES);
+    cr_assert_arr_eq(loaded.meshes[0].positions, positions, sizeof positions);
+    cr_assert_arr_eq(loaded.meshes[0].uvs, uvs, sizeof uvs);
+    cr_assert_float_eq(loaded.meshes[0].normals[2].y, 0.6F, 1e-6F);
+}

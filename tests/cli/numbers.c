@@ -1,5 +1,5 @@
 /* The command's own conversions of numbers, against libc's. */
-#include "cli/number.h"
+#include "support/number.h"
 
 #include <criterion/criterion.h>
 #include <float.h>

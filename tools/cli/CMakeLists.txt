@@ -5,7 +5,7 @@ if(NOT TARGET fastpick_model)
 endif()
 
 add_executable(fastpick_cli
-  answers.c camera.c closest.c columns.c contours.c fields.c flags.c info.c lines.c main.c number.c
+  answers.c camera.c closest.c columns.c contours.c fields.c flags.c info.c lines.c main.c
   options.c pick.c plane.c render.c report.c rows.c section.c shade.c spreadsheet.c svg.c table.c
   terminal.c values.c world.c)
 fastpick_strict(fastpick_cli)

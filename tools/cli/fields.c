@@ -1,6 +1,6 @@
 #include "fields.h"
 
-#include "number.h"
+#include "support/number.h"
 #include "support/text.h"
 
 #include <math.h>

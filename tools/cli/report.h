@@ -4,7 +4,7 @@
 #ifndef FASTPICK_CLI_REPORT_H
 #define FASTPICK_CLI_REPORT_H
 
-#include "number.h"
+#include "support/number.h"
 
 #include <fastpick/types.h>
 

@@ -2,7 +2,7 @@
 #ifndef FASTPICK_CLI_SVG_H
 #define FASTPICK_CLI_SVG_H
 
-#include "number.h"
+#include "support/number.h"
 #include "support/vector.h"
 
 typedef struct svg_text {

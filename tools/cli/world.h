@@ -3,8 +3,8 @@
 #define FASTPICK_CLI_WORLD_H
 
 #include "model/model.h"
-#include "number.h"
 #include "options.h"
+#include "support/number.h"
 
 #include <fastpick/fastpick.h>
 

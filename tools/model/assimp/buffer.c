@@ -1,6 +1,7 @@
 #include "model/assimp/buffer.h"
 
 #include "model/error.h"
+#include "support/number.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -20,19 +21,10 @@ bool buffer_reserve(byte_buffer *buffer, size_t size) {
     return true;
 }
 
-/* Faces hold millions of these, for which snprintf is too slow. */
 void buffer_append_integer(byte_buffer *buffer, int64_t value) {
-    char text[24];
-    char *start = text + sizeof text;
-    uint64_t left = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    do {
-        *--start = (char)('0' + left % 10);
-        left /= 10;
-    } while (left > 0);
-    if (value < 0) {
-        *--start = '-';
-    }
-    buffer_append(buffer, start, (size_t)(text + sizeof text - start));
+    char digits[NUMBER_TEXT_SIZE];
+    buffer_append(buffer, "-", value < 0);
+    buffer_append(buffer, digits, number_write_whole((uint64_t)llabs(value), digits));
 }
 
 void buffer_print(byte_buffer *buffer, const char *format, ...) {

@@ -29,6 +29,7 @@ static inline void buffer_append_text(byte_buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }
 
+/* Faces hold millions of these, for which buffer_print is too slow. */
 void buffer_append_integer(byte_buffer *buffer, int64_t value);
 
 /* At most 255 bytes. */

@@ -10,7 +10,7 @@
 typedef struct off_reader {
     const repair_job *job;
     span text; /* the lines that are left */
-    size_t vertex_count, face_count, dimension;
+    uint32_t vertex_count, face_count, dimension;
     bool has_weights, has_normals;
     byte_buffer body;
     size_t faces_written, most_corners;
@@ -25,19 +25,12 @@ static span take_record(span *text) {
     return line;
 }
 
-static bool read_count(span word, size_t *count) {
-    const double value = classify_number(word) ? number_value(word) : -1;
-    const bool in_range = value >= 0 && value <= INT32_MAX;
-    *count = in_range ? (size_t)value : 0;
-    return in_range && (double)*count == value;
-}
-
 static bool fail_as_cut_short(const off_reader *reader) {
     return model_fail(reader->job->error,
                       "it is cut short: it holds less than its OFF header promises");
 }
 
-static bool take_header_count(off_reader *reader, span *line, size_t *count) {
+static bool take_header_count(off_reader *reader, span *line, uint32_t *count) {
     if (span_size(span_trimmed(*line)) == 0) {
         *line = take_record(&reader->text);
     }
@@ -45,7 +38,8 @@ static bool take_header_count(off_reader *reader, span *line, size_t *count) {
     if (word_is(word, "binary")) {
         return model_fail(reader->job->error, "it is a binary OFF, and only text OFF is read");
     }
-    if (classify_number(word) && number_value(word) > INT32_MAX) {
+    double value = 0;
+    if (read_number(word, &value) && value > UINT32_MAX) {
         return fail_as_cut_short(reader);
     }
     return read_count(word, count) ||
@@ -76,7 +70,8 @@ static bool read_header(off_reader *reader) {
         reader->text = after; /* the count of edges has a line of its own */
     }
     return reader->dimension == 2 || reader->dimension == 3 ||
-           model_fail(reader->job->error, "its vertices have %zu dimensions", reader->dimension);
+           model_fail(reader->job->error, "its vertices have %zu dimensions",
+                      (size_t)reader->dimension);
 }
 
 static bool fail_on_line(const off_reader *reader, span line, const char *problem) {
@@ -103,17 +98,17 @@ static bool append_vertex(off_reader *reader, span line) {
 }
 
 static bool append_face(off_reader *reader, span line) {
-    size_t corners = 0;
+    uint32_t corners = 0;
     if (!read_count(take_word(&line), &corners)) {
         return fail_on_line(reader, line, "a face does not start with its number of corners");
     }
     if (corners == 0) {
         return true;
     }
-    buffer_append_integer(&reader->body, (int64_t)corners);
+    buffer_append_integer(&reader->body, corners);
     for (size_t i = 0; i < corners; i++) {
         const span word = take_word(&line);
-        size_t index = 0;
+        uint32_t index = 0;
         if (span_size(word) == 0) {
             return span_size(reader->text) ? fail_on_line(reader, line, "a face lacks a corner")
                                            : fail_as_cut_short(reader);
@@ -122,7 +117,7 @@ static bool append_face(off_reader *reader, span line) {
             return fail_on_line(reader, line, "a face names a vertex that does not exist");
         }
         buffer_append_text(&reader->body, " ");
-        buffer_append_integer(&reader->body, (int64_t)index);
+        buffer_append_integer(&reader->body, index);
     }
     buffer_append_text(&reader->body, "\n");
     reader->faces_written++;
@@ -131,7 +126,7 @@ static bool append_face(off_reader *reader, span line) {
 }
 
 static bool append_records(off_reader *reader) {
-    for (size_t i = 0; i < reader->vertex_count + reader->face_count; i++) {
+    for (uint64_t i = 0; i < (uint64_t)reader->vertex_count + reader->face_count; i++) {
         const span line = take_record(&reader->text);
         if (span_size(line) == 0) {
             return fail_as_cut_short(reader);
@@ -141,8 +136,9 @@ static bool append_records(off_reader *reader) {
         }
     }
     span extra = take_record(&reader->text);
+    uint32_t corners = 0;
     span words[3]; /* a line of two is an edge, which some programs list */
-    if (take_words(&extra, words, 3) == 3 && classify_number(words[0])) {
+    if (take_words(&extra, words, 3) == 3 && read_count(words[0], &corners)) {
         model_warn_of_loss(reader->job->warning, "it holds more than its OFF header promises");
     }
     return reader->vertex_count || model_fail(reader->job->error, "it holds no geometry");
@@ -152,11 +148,11 @@ static void append_header(const off_reader *reader, byte_buffer *file) {
     const bool suits_assimp = reader->faces_written && reader->most_corners <= MAX_ASSIMP_CORNERS;
     if (suits_assimp || !reader->job->extension) {
         buffer_print(file, "%sOFF\n%zu %zu 0\n", reader->has_normals ? "N" : "",
-                     reader->vertex_count, reader->faces_written);
+                     (size_t)reader->vertex_count, reader->faces_written);
         return;
     }
     *reader->job->extension = ".ply";
-    buffer_print(file, "ply\nformat ascii 1.0\nelement vertex %zu\n", reader->vertex_count);
+    buffer_print(file, "ply\nformat ascii 1.0\nelement vertex %zu\n", (size_t)reader->vertex_count);
     static const char *const names[] = {"x", "y", "z", "nx", "ny", "nz"};
     for (size_t i = 0; i < (reader->has_normals ? 6U : 3U); i++) {
         buffer_print(file, "property float %s\n", names[i]);

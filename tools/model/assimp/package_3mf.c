@@ -25,8 +25,7 @@ static bool find_part(const merger *merge, span path, size_t *entry) {
     while (span_size(path) && *path.start == '/') {
         path.start++;
     }
-    snprintf(name, sizeof name, "%.*s", span_size(path) < sizeof name ? (int)span_size(path) : 0,
-             path.start);
+    xml_unescape(path, name, sizeof name);
     return zip_find(merge->zip, name, entry, merge->job->error);
 }
 
@@ -55,9 +54,8 @@ static bool read_root(const merger *merge, file_contents *root) {
 
 /* 0 unless it is an id. */
 static int64_t id_in(span value) {
-    value = span_trimmed(value);
-    const double id = classify_number(value) ? number_value(value) : 0;
-    return id > 0 && id <= INT32_MAX ? (int64_t)id : 0;
+    uint32_t id = 0;
+    return read_count(span_trimmed(value), &id) ? id : 0;
 }
 
 static bool is_geometry(const xml_tag *tag) {

@@ -31,7 +31,8 @@ static bool find_records(const repair_job *job, const ply_header *header, ply_cu
         *end = (ply_cursor){.encoding = header->encoding, .layout = layout, .rest = header->data};
         if (check_records(header, end, starts)) {
             span extra = end->rest;
-            if (is_text && classify_number(take_word(&extra))) {
+            double value = 0;
+            if (is_text && read_number(take_word(&extra), &value)) {
                 model_warn_of_loss(job->warning, "it holds more than its PLY header promises");
             }
             return true;

@@ -25,20 +25,18 @@ static bool fail(ply_cursor *cursor, const char *problem, const char *place) {
     return false;
 }
 
-/* `from` is the record's line, or all that is left. `value` may be NULL. */
+/* `from` is the record's line, or all that is left. */
 static bool take_value(ply_cursor *cursor, span *from, const ply_type *type, double *value) {
     if (cursor->encoding != PLY_TEXT) {
         if (span_size(*from) < type->size) {
             return fail(cursor, NULL, from->start);
         }
-        if (value) {
-            *value = decode(type, (const uint8_t *)from->start, cursor->encoding);
-        }
+        *value = decode(type, (const uint8_t *)from->start, cursor->encoding);
         from->start += type->size;
         return true;
     }
     const span word = take_word(from);
-    const number_kind kind = classify_number(word);
+    const number_kind kind = read_number(word, value);
     if (kind == NOT_A_NUMBER) {
         const char *problem = span_size(word) ? "a value is not a number" : "a value is missing";
         return fail(cursor, span_size(cursor->rest) ? problem : NULL, word.start);
@@ -46,9 +44,6 @@ static bool take_value(ply_cursor *cursor, span *from, const ply_type *type, dou
     const bool suits_integer = kind == WHOLE_NUMBER && span_size(word) < 10 &&
                                (type->number == PLY_SIGNED || *word.start != '-');
     cursor->has_odd_number |= type->number == PLY_REAL ? kind == ODD_NUMBER : !suits_integer;
-    if (value) {
-        *value = number_value(word);
-    }
     return true;
 }
 
@@ -62,9 +57,14 @@ static bool take_property(ply_cursor *cursor, span *from, const ply_property *pr
         return fail(cursor, "the length of a list is not a count", from->start);
     }
     const size_t count = (uint32_t)length;
+    if (!visit && cursor->encoding != PLY_TEXT) {
+        const bool fits = count <= span_size(*from) / property->type->size;
+        from->start += fits ? count * property->type->size : 0;
+        return fits || fail(cursor, NULL, from->start);
+    }
     for (size_t i = 0; i < count; i++) {
         double value = 0;
-        if (!take_value(cursor, from, property->type, visit ? &value : NULL)) {
+        if (!take_value(cursor, from, property->type, &value)) {
             return false;
         }
         if (visit) {

@@ -38,17 +38,16 @@ static const char *read_format(ply_header *header, span line) {
 
 static const char *read_element(ply_header *header, span line) {
     const span name = take_word(&line);
-    const span count = take_word(&line);
-    if (classify_number(count) != WHOLE_NUMBER || number_value(count) < 0 ||
-        number_value(count) > UINT32_MAX) {
+    uint32_t count = 0;
+    if (!read_count(take_word(&line), &count)) {
         return "an element needs a name and a count of 32 bits";
     }
     if (header->element_count == PLY_MAX_ELEMENTS) {
         return "there are too many elements";
     }
     ply_element *added = &header->elements[header->element_count++];
-    *added = (ply_element){name, PLY_OTHER_KIND, (uint32_t)number_value(count),
-                           &header->properties[header->property_count], 0};
+    *added =
+        (ply_element){name, PLY_OTHER_KIND, count, &header->properties[header->property_count], 0};
     if (word_is(name, "vertex") && !header->vertices) {
         added->kind = PLY_VERTICES;
         header->vertices = added;

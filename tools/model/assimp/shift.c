@@ -29,9 +29,9 @@ static bool take_vertex(span *line, const char *prefix, fpk_vec3d *position) {
         return false;
     }
     line->start += strlen(prefix);
-    span words[3];
-    take_words(line, words, 3);
-    *position = (fpk_vec3d){number_value(words[0]), number_value(words[1]), number_value(words[2])};
+    read_number(take_word(line), &position->x);
+    read_number(take_word(line), &position->y);
+    read_number(take_word(line), &position->z);
     return true;
 }
 

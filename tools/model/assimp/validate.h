@@ -1,4 +1,4 @@
-/* Checks of the scene that Assimp has read, before any post-processing. */
+/* Checks of what Assimp has read, before any post-processing. */
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_VALIDATE_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_VALIDATE_H
 

@@ -1,12 +1,11 @@
 #include "model/assimp/words.h"
 
 #include "model/error.h"
+#include "support/number.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#define MAX_NUMBER_SIZE 400 /* "%f" of the largest double fits */
-#define MAX_PLAIN_DIGITS 18 /* Assimp reads the digits before the point into 64 bits */
+#define MAX_PLAIN_NUMBER 1e18 /* Assimp reads the digits before the point into 64 bits */
 
 span span_trimmed(span text) {
     while (text.start < text.end && (unsigned char)*text.start <= ' ') {
@@ -51,102 +50,49 @@ size_t take_words(span *text, span *words, size_t limit) {
 }
 
 size_t line_number_at(const file_contents *contents, const char *at) {
-    size_t number = 1;
+    size_t line = 1;
     for (const char *c = span_of(contents).start; c < at; c++) {
-        number += *c == '\n' || (*c == '\r' && c[1] != '\n');
+        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
     }
-    return number;
+    return line;
 }
 
-static size_t skip_digits(span *word) {
-    const char *start = word->start;
-    while (word->start < word->end && *word->start >= '0' && *word->start <= '9') {
-        word->start++;
-    }
-    return (size_t)(word->start - start);
+static bool is_not_finite(span word) {
+    word.start += span_size(word) && (*word.start == '-' || *word.start == '+');
+    return word_is(word, "nan") || word_is(word, "inf") || word_is(word, "infinity") ||
+           is_windows_nan(word);
 }
 
-static bool skip_one_of(span *word, char a, char b) {
-    const bool found = word->start < word->end && (*word->start == a || *word->start == b);
-    word->start += found;
-    return found;
+number_kind read_number(span word, double *value) {
+    const bool has_comma_after = span_size(word) > 1 && word.end[-1] == ',';
+    word.end -= has_comma_after;
+    char decimal_sign = '\0';
+    if (!number_read(word.start, span_size(word), value, &decimal_sign)) {
+        *value = NAN;
+        return is_not_finite(word) ? ODD_NUMBER : NOT_A_NUMBER;
+    }
+    if (has_comma_after || word.end[-1] == ',' || fabs(*value) >= MAX_PLAIN_NUMBER) {
+        return ODD_NUMBER;
+    }
+    bool is_whole = !decimal_sign && *word.start != '+';
+    for (const char *at = word.start + 1; is_whole && at < word.end; at++) {
+        is_whole = *at >= '0' && *at <= '9';
+    }
+    return is_whole ? WHOLE_NUMBER : PLAIN_NUMBER;
 }
 
-number_kind classify_number(span word) {
-    if (span_size(word) >= MAX_NUMBER_SIZE) {
-        return NOT_A_NUMBER;
-    }
-    const bool comma_after = span_size(word) > 1 && word.end[-1] == ',';
-    word.end -= comma_after;
-    const bool has_plus = skip_one_of(&word, '+', '+');
-    if (!has_plus) {
-        skip_one_of(&word, '-', '-');
-    }
-    const span unsigned_word = word;
-    const size_t whole_digits = skip_digits(&word);
-    const bool odd = comma_after || whole_digits > MAX_PLAIN_DIGITS;
-    if (whole_digits && span_size(word) == 0 && !odd && !has_plus) {
-        return WHOLE_NUMBER;
-    }
-    bool valid = !whole_digits &&
-                 (word_is(word, "nan") || word_is(word, "inf") || word_is(word, "infinity"));
-    if (!valid) {
-        const bool has_comma = skip_one_of(&word, ',', ',');
-        const size_t decimals = has_comma || skip_one_of(&word, '.', '.') ? skip_digits(&word) : 0;
-        valid = decimals || (whole_digits && !has_comma);
-        if (skip_one_of(&word, 'e', 'E')) {
-            skip_one_of(&word, '+', '-');
-            valid &= skip_digits(&word) > 0;
-        }
-        valid &= span_size(word) == 0;
-    }
-    if (!valid) {
-        return is_windows_nan(unsigned_word) ? ODD_NUMBER : NOT_A_NUMBER;
-    }
-    return odd ? ODD_NUMBER : PLAIN_NUMBER;
-}
-
-/* With up to 15 digits and no exponent, as nearly all have, one division of two exact doubles
- * gives the nearest double (Clinger, "How to read floating point numbers accurately", 1990). */
-static bool read_short_number(span word, double *value) {
-    const bool negative = skip_one_of(&word, '-', '-');
-    int64_t digits = 0;
-    int64_t divisor = 0; /* until the point */
-    for (const char *at = word.start; at < word.end; at++) {
-        if (*at >= '0' && *at <= '9' && at - word.start < 15) {
-            digits = 10 * digits + (*at - '0');
-            divisor *= 10;
-        } else if (*at == '.' && divisor == 0) {
-            divisor = 1;
-        } else {
-            return false;
-        }
-    }
-    const double size = divisor ? (double)digits / (double)divisor : (double)digits;
-    *value = negative ? -size : size;
-    return true;
-}
-
-double number_value(span word) {
+bool read_count(span word, uint32_t *count) {
     double value = 0;
-    if (read_short_number(word, &value)) {
-        return value;
-    }
-    char text[MAX_NUMBER_SIZE];
-    const size_t size = span_size(word) < sizeof text ? span_size(word) : 0;
-    memcpy(text, word.start, size);
-    text[size] = '\0';
-    char *comma = memchr(text, ',', size);
-    if (comma) {
-        *comma = '.';
-    }
-    return strchr(text, '#') ? NAN : strtod(text, NULL);
+    const bool in_range = read_number(word, &value) && value >= 0 && value <= UINT32_MAX;
+    *count = in_range ? (uint32_t)value : 0;
+    return in_range && *count == value;
 }
 
-bool buffer_append_number(byte_buffer *buffer, span word) {
-    const number_kind kind = classify_number(word);
+static bool buffer_append_number(byte_buffer *buffer, span word) {
+    double value = 0;
+    const number_kind kind = read_number(word, &value);
     if (kind == ODD_NUMBER) {
-        buffer_print(buffer, " %.17g", number_value(word));
+        buffer_print(buffer, " %.17g", value);
     } else if (kind != NOT_A_NUMBER) { /* in an OBJ, Assimp skips a number that starts with '.' */
         buffer_append(buffer, " 0", *word.start == '.' || *word.start == ',' ? 2 : 1);
         buffer_append_span(buffer, word);
@@ -164,15 +110,19 @@ void buffer_append_numbers_or_zeros(byte_buffer *buffer, span line, size_t count
 
 bool buffer_append_position(byte_buffer *buffer, const span *words, size_t count,
                             const file_contents *contents, model_error *error) {
-    const double weight = count == 4 ? number_value(words[3]) : 1;
+    double weight = 1;
+    double value = 0;
+    if (count == 4) {
+        read_number(words[3], &weight);
+    }
     for (size_t i = 0; i < count; i++) {
         const bool as_it_is = i < 3 && weight == 1;
-        if (as_it_is ? !buffer_append_number(buffer, words[i]) : !classify_number(words[i])) {
+        if (as_it_is ? !buffer_append_number(buffer, words[i]) : !read_number(words[i], &value)) {
             return model_fail(error, "line %zu: \"%.*s\" is not a number",
                               line_number_at(contents, words[i].start), SPAN_SHOWN(words[i]));
         }
         if (i < 3 && !as_it_is && weight != 0) {
-            buffer_print(buffer, " %.17g", number_value(words[i]) / weight);
+            buffer_print(buffer, " %.17g", value / weight);
         }
     }
     return weight != 0 || model_fail(error, "line %zu: a vertex's fourth number, its weight, is 0",

@@ -73,19 +73,18 @@ size_t line_number_at(const file_contents *contents, const char *at);
 typedef enum number_kind {
     NOT_A_NUMBER,
     WHOLE_NUMBER,
-    PLAIN_NUMBER, /* with a decimal point or a decimal comma, or "nan" or "inf" */
+    PLAIN_NUMBER, /* with a decimal point or a decimal comma */
     ODD_NUMBER    /* which Assimp would misread, as "1.5," or "1.#INF", or with very many digits */
 } number_kind;
 
-number_kind classify_number(span word);
+/* The value is NaN for a word that is no number, or that spells infinity or NaN. */
+number_kind read_number(span word, double *value);
 
-/* The word must be a number. */
-double number_value(span word);
+/* False unless the word is a whole number that fits, though perhaps written as "3.0". */
+bool read_count(span word, uint32_t *count);
 
-/* Writes a space and the number, spelled so that Assimp reads it. False if it is no number. */
-bool buffer_append_number(byte_buffer *buffer, span word);
-
-/* The same for `count` numbers that do not matter to picking, with zeros for any that are bad. */
+/* Writes the line's first `count` numbers, each after a space and spelled so that Assimp reads it.
+ * They do not matter to picking, so a zero stands for any that is bad. */
 void buffer_append_numbers_or_zeros(byte_buffer *buffer, span line, size_t count);
 
 /* The same for a vertex, of which `words` holds x, y, z and, if `count` is 4, a weight to divide

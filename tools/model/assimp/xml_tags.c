@@ -62,3 +62,18 @@ span xml_value(const xml_tag *tag, const char *name) {
     }
     return (span){tag->whole.end, tag->whole.end};
 }
+
+void xml_unescape(span value, char *text, size_t size) {
+    static const char *const entities[] = {"&amp;", "&apos;", "&quot;", "&lt;", "&gt;"};
+    static const char characters[] = "&'\"<>";
+    enum { COUNT = sizeof entities / sizeof *entities };
+    for (; span_size(value) && size > 1; size--) {
+        size_t i = 0;
+        while (i < COUNT && !word_starts_with(value, entities[i])) {
+            i++;
+        }
+        *text++ = *(i < COUNT ? &characters[i] : value.start);
+        value.start += i < COUNT ? strlen(entities[i]) : 1;
+    }
+    *text = '\0';
+}

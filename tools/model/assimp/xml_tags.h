@@ -23,4 +23,7 @@ bool xml_take_attribute(span *attributes, xml_attribute *attribute);
 /* Empty if the tag lacks it. `name` is in lower case. */
 span xml_value(const xml_tag *tag, const char *name);
 
+/* Copies as much as fits, with "&" for "&amp;" and so on, and ends it with a zero. */
+void xml_unescape(span value, char *text, size_t size);
+
 #endif

@@ -1,7 +1,7 @@
 /* Numbers to and from text, fast enough for tables. They are written with no more digits than they
  * need. */
-#ifndef FASTPICK_CLI_NUMBER_H
-#define FASTPICK_CLI_NUMBER_H
+#ifndef FASTPICK_TOOLS_NUMBER_H
+#define FASTPICK_TOOLS_NUMBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

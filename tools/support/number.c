@@ -2,7 +2,7 @@
  * pick. A whole number below 2^53 and a power of ten up to 10^22 are exact in double, so one
  * product or quotient of them rounds as strtod would (Clinger, 1990). Numbers out of that range are
  * left to libc. */
-#include "number.h"
+#include "support/number.h"
 
 #include <float.h>
 #include <math.h>
