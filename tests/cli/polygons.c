@@ -272,11 +272,11 @@ static void write_fbx(FILE *file, uint32_t start) {
                 positions[i].z);
     }
     fprintf(file, "\n}\nPolygonVertexIndex: *%u {\na: ", shape.count);
-    for (uint32_t i = 0; i + 1 < shape.count; i++) {
-        fprintf(file, "%u,", (start + i) % shape.count);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        const int index = (int)((start + i) % shape.count);
+        fprintf(file, "%s%d", i ? "," : "", i + 1 < shape.count ? index : -index - 1);
     }
-    fprintf(file, "-%u\n}\n}\n}\nConnections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\n}\n",
-            (start + shape.count - 1) % shape.count + 1);
+    fputs("\n}\n}\n}\nConnections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\n}\n", file);
 }
 
 static void write_ifc(FILE *file, uint32_t start) {
