@@ -16,7 +16,7 @@ add_executable(pixel_reader pixel_reader.c)
 fastpick_strict(pixel_reader)
 target_link_libraries(pixel_reader PRIVATE fastpick_tool_support)
 
-set(suites pick render tables cuts usage files corpus)
+set(suites pick render tables cuts usage files damage corpus)
 find_program(FASTPICK_GLTFPACK gltfpack)
 find_program(FASTPICK_DRACO_TRANSCODER draco_transcoder)
 if(FASTPICK_GLTFPACK AND FASTPICK_DRACO_TRANSCODER)

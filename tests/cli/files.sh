@@ -1,17 +1,5 @@
-# Models as people save them, and broken ones.
+# Models as people save them.
 # shellcheck shell=bash disable=SC2154 # tests/cli/run sets the variables
-
-# Each of these holds the triangle (0.5, 0, 0.25), (2.5, 0, 0.25), (0, 1.5, 0.25).
-write_triangles() {
-    local corners=('0.5 0 0.25' '2.5 0 0.25' '0 1.5 0.25')
-    { printf 'v %s\n' "${corners[@]}" 'nan 9 9' && echo 'f 1 2 3'; } >t.obj
-    printf '%s\n' OFF '3 1 0' "${corners[@]}" '3 0 1 2' >t.off
-    printf '%s\n' 'solid t' 'facet normal 0 0 1' 'outer loop' "${corners[@]/#/vertex }" \
-        endloop endfacet endsolid >t.stl
-    printf '%s\n' ply 'format ascii 1.0' 'element vertex 3' 'property float '{x,y,z} \
-        'element face 1' 'property list uchar int vertex_indices' end_header \
-        "${corners[@]}" '3 0 1 2' >t.ply
-}
 
 is_the_triangle() {
     answers '.triangles == 1 and .bounds_min == [0, 0, 0.25] and .bounds_max == [2.5, 1.5, 0.25]' \
@@ -157,6 +145,18 @@ test_spellings_of_other_programs() {
     answers '.name == "lid"' pick objects.obj --ray 0.7,0.6,2,0,0,-1
 }
 
+test_remarks_and_words_that_are_no_geometry() {
+    write_triangles
+    { echo 'v0.9 of the exporter' && cat t.obj; } >remark.obj
+    { cat t.stl && echo 'Made with a solid modeller'; } >remark.stl
+    sed 's/^property float z/&\nproperty string label/; s/0.25$/& top/' t.ply >label.ply
+    write_3mf '<object id="1" name="nut & bolt">MESH</object>' '<item objectid="1"/>'
+    local file
+    for file in remark.obj remark.stl label.ply m.3mf; do
+        is_the_triangle $file
+    done
+}
+
 # write_binary_stl HEADER COUNT TAIL: the triangle, after a header that is padded with spaces.
 write_binary_stl() {
     local zero='\0\0\0\0' quarter='\0\0\x80\x3e'
@@ -215,23 +215,6 @@ test_floats_that_are_too_coarse_give_a_warning() {
     answers '.bounds_min == [4194304.125, 0, 0]' info double.ply
 }
 
-# write_3mf RESOURCES BUILD: with thumbnails, and a part whose object 1 is the triangle.
-write_3mf() {
-    local mesh='<mesh><vertices><vertex x="0.5" y="0" z="0.25"/><vertex x="2.5" y="0" z="0.25"/>
-        <vertex x="0" y="1.5" z="0.25"/></vertices>
-        <triangles><triangle v1="0" v2="1" v3="2" pid="8" p1="0"/></triangles></mesh>'
-    mkdir -p _rels 3D/Objects Metadata
-    echo '<Relationships><Relationship Target="/Metadata/thumbnail.png" Id="t" Type="thumbnail"/>
-        <Relationship Target="/3D/root.model" Id="r"
-        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>' >_rels/.rels
-    echo "<?xml version='1.0'?><!-- <build> --><model><resources>${1/MESH/$mesh}</resources>
-        <build>$2</build></model>" >3D/root.model
-    echo "<model><resources><object id='1'>$mesh</object></resources><build/></model>" |
-        tee 3D/Objects/a.model | sed 's/0.25/7/g' >"3D/Objects/Bob's nut & bolt.model"
-    echo picture | tee Metadata/thumbnail.png >Metadata/thumbnail_small.JPG
-    cmake -E tar cf m.3mf --format=zip _rels 3D Metadata
-}
-
 test_3mf_packages() {
     write_3mf '<m:texture2d id="7" path="/Metadata/thumbnail.png"/>
         <m:texture2dgroup id="8" texid="7"><m:tex2coord u="0" v="0"/></m:texture2dgroup>
@@ -249,86 +232,11 @@ test_3mf_packages() {
     refuses 1 'it lacks its part 3D/lost.model' info m.3mf
 }
 
-test_formats_that_assimp_lacks_are_named() {
-    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 0 | tee lfs.stl >lfs.glb
-    printf '\n<!DOCTYPE html>\n<html>\n' >page.obj
-    printf '%s\n' 'ISO-10303-21;' 'HEADER;' "FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));" 'ENDSEC;' >part.step
-    echo '#usda 1.0' >stage.usda
-    printf '\x28\xb5\x2f\xfd' >packed.blend
-    printf 'BLENDER-v405' >new.blend
-    gzip --keep plates.obj
-    refuses 1 'it is a Git LFS pointer' info lfs.stl
-    refuses 1 'it is a Git LFS pointer' info lfs.glb
-    refuses 1 'it is a web page' info page.obj
-    refuses 1 'it is a STEP file' info part.step
-    refuses 1 'it is a USD file' info stage.usda
-    refuses 1 'Blender 3 or later' info packed.blend
-    refuses 1 'it is from Blender 4' info new.blend
-    refuses 1 'it is a gzip archive' info plates.obj.gz
-}
-
 test_a_binary_ply_that_starts_with_a_line_feed() {
     printf '%s\n' ply 'format binary_little_endian 1.0' 'element vertex 1' \
         'property float '{x,y,z} end_header >p.ply
     printf '\n\0\x80\x3f\0\0\0\x40\0\0\x40\x40' >>p.ply
     answers '.points == 1 and (.bounds_min | near([1, 2, 3]))' info p.ply
-}
-
-test_what_is_no_model() {
-    touch empty.obj
-    echo 'Dear reader' | tee notes.txt >notes.obj
-    mkdir folder.obj
-    mkfifo pipe.obj
-    truncate --size 5G huge.stl
-    refuses 1 'cannot read missing.obj: No such file' info missing.obj
-    refuses 1 'it is empty' info empty.obj
-    refuses 1 'not in a format' info notes.txt
-    refuses 1 'no geometry' info notes.obj
-    refuses 1 'it is a folder' info folder.obj
-    refuses 1 'a pipe or a device' info pipe.obj
-    refuses 1 'limit of 4 GiB' info huge.stl
-}
-
-test_damage_that_assimp_would_pass_over() {
-    write_triangles
-    sed '2s/2.5/1,000.5/; s/$/\r/' t.obj >thousand.obj
-    sed '3s/ 0.25//; 1s/^/\n/' t.obj >short.obj
-    sed 's/3 0 1 2/3 0 1 7/' t.off >index.off
-    sed '1s/0.5/1e37/' t.obj >far.obj
-    refuses 1 'line 2: "1,000.5" is not a number' info thousand.obj
-    refuses 1 'line 4: a vertex needs three numbers' info short.obj
-    refuses 1 'a vertex that does not exist' info index.off
-    refuses 1 'coordinate limit of 1e+36' info far.obj
-    attempt info "$models/glTF2/IndexOutOfRange/IndexOutOfRange.gltf"
-    [[ $status == 0 ]]
-    complained_once 'some geometry may be missing'
-}
-
-warns_of_loss() {
-    attempt info "$1"
-    if [[ $status != 0 ]] || ! complained_once "some geometry may be missing: $2"; then
-        fail "$1: wanted a result and the warning \"$2\", got status $status"
-    fi
-}
-
-test_lost_faces_give_a_warning() {
-    write_triangles
-    head -n -1 t.stl >open.stl
-    warns_of_loss open.stl 'the file ends before its endsolid'
-    { cat t.stl && echo 'solid second'; } >second.stl
-    warns_of_loss second.stl 'the file ends before its endsolid'
-    head -n -3 "$models/IFC/AC14-FZK-Haus.ifc" >open.ifc
-    warns_of_loss open.ifc 'the file ends before its ENDSEC'
-    sed '6a vertex 1 1 1' t.stl >quad.stl
-    warns_of_loss quad.stl 'line 7: a facet has more than three vertices'
-    sed '$p' t.off >extra.off
-    warns_of_loss extra.off 'it holds more than its OFF header promises'
-    sed '$p' t.ply >extra.ply
-    warns_of_loss extra.ply 'it holds more than its PLY header promises'
-    printf '%s\n' 'cstype bezier' 'deg 2' 'curv 0 1 1 2 3' 'parm u 0 1' end | cat t.obj - >curve.obj
-    warns_of_loss curve.obj 'its free-form curves and surfaces are not read'
-    answers '.points == 24' info "$models/PLY/issue623.ply"
-    succeeds info "$models/STL/triangle_with_empty_solid.stl"
 }
 
 test_off_indices_under_any_header() {
@@ -342,48 +250,4 @@ test_off_indices_under_any_header() {
     done
     sed 's/^3 0 1 2/3 0 1 3/' t.off >no-extension
     refuses 1 'a vertex that does not exist' info no-extension
-}
-
-test_files_cut_short() {
-    local file
-    for file in PLY/Wuson.ply PLY/cube_binary.ply STL/Spider_binary.stl OFF/Wuson.off; do
-        head -c $(($(stat -c %s "$models/$file") * 95 / 100)) "$models/$file" >"cut-${file#*/}"
-        refuses 1 'cut short' info "cut-${file#*/}"
-    done
-    head -c 30 "$models/PLY/cube.ply" >header.ply
-    refuses 1 'end_header is missing' info header.ply
-    refuses 1 'cut short' info "$models/invalid/OutOfMemory.off"
-}
-
-# Under an extension that several formats share, a damaged file goes to Assimp unchecked.
-test_assimp_hangs() {
-    head -c 30 "$models/PLY/cube.ply" >endless.xml
-    refuses 1 'over 0.2 s' info endless.xml --load-timeout 0.2
-}
-
-test_assimp_takes_too_much_memory() {
-    printf 'OFF\n120000000 1 0\n' >greedy.xml
-    refuses 1 'over 100 MiB' info greedy.xml --load-memory 100
-}
-
-test_assimp_aborts() {
-    write_3mf '' ''
-    cmake -E tar cf fatal.xml --format=zip _rels # Assimp asserts that the model part is there
-    refuses 1 'crashed the reader' info fatal.xml
-}
-
-test_assimp_runs_out_of_stack() {
-    {
-        echo '{"asset": {"version": "1.0"}, "scene": "s", "scenes": {"s": {"nodes": ["0"]}}, "nodes": {'
-        seq 0 19999 | awk '{ printf "\"%d\": {\"children\": [\"%d\"]},", $1, $1 + 1 }'
-        echo '"20000": {}}}'
-    } >scene.gltf
-    ulimit -s 1024
-    refuses 1 'crashed the reader' info scene.gltf
-}
-
-test_a_terminal_shows_progress() {
-    head -c 30 "$models/PLY/cube.ply" >endless.xml
-    script --quiet --command "'$fastpick' info endless.xml --load-timeout 0.7" /dev/null >out </dev/null
-    grep -qP '\rReading the model .\r +\rfastpick: cannot read' out
 }

@@ -5,10 +5,6 @@
 #include <float.h>
 #include <math.h>
 
-double dot_product(fpk_vec3d a, fpk_vec3d b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 bool plane_make(fpk_vec3d normal, double offset, world_plane *plane) {
     const double largest = vec3d_max_abs(normal);
     if (largest < DBL_MIN) {
@@ -20,10 +16,10 @@ bool plane_make(fpk_vec3d normal, double offset, world_plane *plane) {
 }
 
 bool plane_through(fpk_vec3d point, fpk_vec3d normal, world_plane *plane) {
-    return plane_make(normal, -dot_product(normal, point), plane);
+    return plane_make(normal, -vec3d_dot(normal, point), plane);
 }
 
 fpk_plane plane_relative_to(fpk_vec3d origin, world_plane plane) {
     return (fpk_plane){vec3d_to_float(plane.normal),
-                       (float)(plane.offset + dot_product(plane.normal, origin))};
+                       (float)(plane.offset + vec3d_dot(plane.normal, origin))};
 }

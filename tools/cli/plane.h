@@ -17,6 +17,4 @@ bool plane_through(fpk_vec3d point, fpk_vec3d normal, world_plane *plane);
 /* For a query with that origin. */
 fpk_plane plane_relative_to(fpk_vec3d origin, world_plane plane);
 
-double dot_product(fpk_vec3d a, fpk_vec3d b);
-
 #endif

@@ -25,38 +25,29 @@ typedef struct section {
     uint64_t group_count, closed_count, open_count;
 } section;
 
-static fpk_vec3d cross_product(fpk_vec3d a, fpk_vec3d b) {
-    return (fpk_vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static fpk_vec3d unit_vector(fpk_vec3d v) {
-    const double length = sqrt(dot_product(v, v));
-    return (fpk_vec3d){v.x / length, v.y / length, v.z / length};
-}
-
 /* The page is seen from the plane's positive side. An elevation has `up` at the top, and a plan has
  * the same axis to the right as a picture from --orbit 0,90. */
 static void orient_page(section *job, vec3s up) {
-    const fpk_vec3d normal = unit_vector(job->plane.normal);
-    fpk_vec3d right = cross_product(unit_vector(vec3d_from_float(to_fpk(up))), normal);
+    const fpk_vec3d normal = vec3d_normalize(job->plane.normal);
+    fpk_vec3d right = vec3d_cross(vec3d_normalize(vec3d_from_float(to_fpk(up))), normal);
     if (vec3d_max_abs(right) < 1e-4) {
         right = vec3d_from_float(to_fpk(view_right_axis(up)));
     }
-    job->down = unit_vector(cross_product(right, normal));
-    job->right = cross_product(normal, job->down);
+    job->down = vec3d_normalize(vec3d_cross(right, normal));
+    job->right = vec3d_cross(normal, job->down);
 }
 
 /* The page's zero is the point of the plane nearest `anchor`. */
 static void place_page(section *job, fpk_vec3d anchor) {
     const fpk_vec3d normal = job->plane.normal;
-    const double height = dot_product(normal, anchor) + job->plane.offset;
-    job->origin = vec3d_add_scaled(anchor, -height / dot_product(normal, normal), normal);
+    const double height = vec3d_dot(normal, anchor) + job->plane.offset;
+    job->origin = vec3d_add_scaled(anchor, -height / vec3d_dot(normal, normal), normal);
 }
 
 static number page_coordinate(fpk_vec3d axis, fpk_vec3d object_origin, fpk_vec3 point,
                               double least_size) {
-    const double offset = dot_product(axis, vec3d_from_float(point));
-    return (number){dot_product(axis, object_origin) + offset,
+    const double offset = vec3d_dot(axis, vec3d_from_float(point));
+    return (number){vec3d_dot(axis, object_origin) + offset,
                     number_float_tolerance(fmax(fabs(offset), least_size))};
 }
 
@@ -244,9 +235,7 @@ static bool write_section(const options *chosen, const section *job) {
 bool run_section(const options *chosen, const world *opened) {
     section job = {.opened = opened, .plane = chosen->plane};
     if (!chosen->given[FLAG_PLANE]) {
-        const model_aabb bounds = opened->source.world_bounds;
-        const fpk_vec3d center =
-            vec3d_add_scaled(bounds.min, 0.5, vec3d_subtract(bounds.max, bounds.min));
+        const fpk_vec3d center = model_aabb_center(opened->source.world_bounds);
         plane_through(center, vec3d_from_float(to_fpk(chosen->up)), &job.plane);
     }
     orient_page(&job, chosen->up);

@@ -38,13 +38,11 @@ void affine_add_scaled(affine *sum, double scale, const affine *term) {
 }
 
 double affine_determinant(const affine *m) {
-    return m->x.x * (m->y.y * m->z.z - m->y.z * m->z.y) -
-           m->x.y * (m->y.x * m->z.z - m->y.z * m->z.x) +
-           m->x.z * (m->y.x * m->z.y - m->y.y * m->z.x);
+    return vec3d_dot(m->x, vec3d_cross(m->y, m->z));
 }
 
 static double length_of(fpk_vec3d v) {
-    return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    return sqrt(vec3d_dot(v, v));
 }
 
 double affine_scale(const affine *transform) {
@@ -55,8 +53,25 @@ double vec3d_max_abs(fpk_vec3d v) {
     return fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
 }
 
+fpk_vec3d vec3d_normalize(fpk_vec3d v) {
+    const double length = length_of(v);
+    return (fpk_vec3d){v.x / length, v.y / length, v.z / length};
+}
+
 model_aabb model_aabb_empty(void) {
     return (model_aabb){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+}
+
+double model_aabb_size(model_aabb aabb) {
+    return aabb.min.x > aabb.max.x ? 0 : vec3d_max_abs(vec3d_subtract(aabb.max, aabb.min));
+}
+
+double model_aabb_reach(model_aabb aabb) {
+    return aabb.min.x > aabb.max.x ? 0 : fmax(vec3d_max_abs(aabb.min), vec3d_max_abs(aabb.max));
+}
+
+fpk_vec3d model_aabb_center(model_aabb aabb) {
+    return vec3d_add_scaled(aabb.min, 0.5, vec3d_subtract(aabb.max, aabb.min));
 }
 
 static void grow_interval(double *min, double *max, double value) {

@@ -35,6 +35,14 @@ static inline fpk_vec3d vec3d_subtract(fpk_vec3d a, fpk_vec3d b) {
     return vec3d_add_scaled(a, -1, b);
 }
 
+static inline double vec3d_dot(fpk_vec3d a, fpk_vec3d b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline fpk_vec3d vec3d_cross(fpk_vec3d a, fpk_vec3d b) {
+    return (fpk_vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 static inline fpk_vec3d affine_direction(const affine *transform, fpk_vec3d v) {
     const fpk_vec3d along_x = vec3d_add_scaled((fpk_vec3d){0}, v.x, transform->x);
     return vec3d_add_scaled(vec3d_add_scaled(along_x, v.y, transform->y), v.z, transform->z);
@@ -61,8 +69,15 @@ affine affine_multiply(const affine *outer, const affine *inner);
 double affine_scale(const affine *transform);
 
 double vec3d_max_abs(fpk_vec3d v);
+fpk_vec3d vec3d_normalize(fpk_vec3d v);
 
 model_aabb model_aabb_empty(void);
+
+/* Its longest side and its largest coordinate; both are 0 if it is empty. */
+double model_aabb_size(model_aabb aabb);
+double model_aabb_reach(model_aabb aabb);
+
+fpk_vec3d model_aabb_center(model_aabb aabb);
 
 /* A point that is not finite leaves the AABB as it is. */
 void model_aabb_grow(model_aabb *aabb, fpk_vec3d point);

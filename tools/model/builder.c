@@ -17,18 +17,6 @@ struct mesh_extent {
     double largest_float; /* its largest coordinate if they came as floats, else 0 */
 };
 
-static double size_of(model_aabb aabb) {
-    return aabb.min.x > aabb.max.x ? 0 : vec3d_max_abs(vec3d_subtract(aabb.max, aabb.min));
-}
-
-static double reach_of(model_aabb aabb) {
-    return aabb.min.x > aabb.max.x ? 0 : fmax(vec3d_max_abs(aabb.min), vec3d_max_abs(aabb.max));
-}
-
-static fpk_vec3d center_of(model_aabb aabb) {
-    return vec3d_add_scaled(aabb.min, 0.5, vec3d_subtract(aabb.max, aabb.min));
-}
-
 /* Returns the array with room for one more, or NULL. It doubles whenever `count` is a power of 2.
  */
 static void *grow(const model_builder *builder, void *array, size_t count, size_t item_size) {
@@ -57,13 +45,13 @@ static mesh_extent measure_mesh(const mesh_source *source) {
     for (size_t i = 0; i < source->index_count; i++) {
         model_aabb_grow(&aabb, source->positions[source->indices[i]]);
     }
-    const double reach = reach_of(aabb);
-    mesh_extent extent = {.size = size_of(aabb),
+    const double reach = model_aabb_reach(aabb);
+    mesh_extent extent = {.size = model_aabb_size(aabb),
                           .edge = longest_edge(source),
                           .largest_float = source->from_floats ? reach : 0};
     if (is_far_from_zero(reach, extent.size) && reach < FPK_MAX_ORIGIN) {
         /* Two floats that are this close have an exact difference. */
-        const fpk_vec3d center = center_of(aabb);
+        const fpk_vec3d center = model_aabb_center(aabb);
         extent.offset = source->from_floats ? vec3d_from_float(vec3d_to_float(center)) : center;
     }
     return extent;
@@ -191,16 +179,17 @@ bool builder_finish(model_builder *builder) {
     if (world.min.x > world.max.x) {
         return model_fail(builder->error, "it holds no finite vertex");
     }
-    result->has_origins |= is_far_from_zero(reach_of(world), size_of(world));
-    result->has_origins &= reach_of(world) < FPK_MAX_ORIGIN;
+    result->has_origins |= is_far_from_zero(model_aabb_reach(world), model_aabb_size(world));
+    result->has_origins &= model_aabb_reach(world) < FPK_MAX_ORIGIN;
     if (result->has_origins) {
-        result->origin = center_of(world);
+        result->origin = model_aabb_center(world);
     } else {
         move_origins_into_transforms(result);
     }
     result->bounds = (fpk_box){vec3d_to_float(vec3d_subtract(world.min, result->origin)),
                                vec3d_to_float(vec3d_subtract(world.max, result->origin))};
-    if (builder->has_coarse_instance || floats_blur_model(builder->largest_float, size_of(world))) {
+    if (builder->has_coarse_instance ||
+        floats_blur_model(builder->largest_float, model_aabb_size(world))) {
         warn_of_precision(builder);
     }
     return true;

@@ -23,18 +23,6 @@ typedef struct view {
  * but it is the true shape of a polygon that is not flat. */
 enum { ALONG_AXIS, ALONG_NORMAL, VIEW_COUNT };
 
-static double dot(fpk_vec3d a, fpk_vec3d b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static fpk_vec3d cross(fpk_vec3d a, fpk_vec3d b) {
-    return (fpk_vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static fpk_vec3d unit(fpk_vec3d v) {
-    return vec3d_add_scaled((fpk_vec3d){0}, 1 / sqrt(dot(v, v)), v);
-}
-
 static fpk_vec3d corner_at(const polygon *shape, uint32_t corner) {
     return vec3d_from_float(shape->positions[shape->corners[corner]]);
 }
@@ -49,20 +37,20 @@ static fpk_vec3d normal_of(const polygon *shape) {
     fpk_vec3d sum = {0};
     fpk_vec3d largest = {0};
     for (uint32_t i = 2; i < shape->count; i++) {
-        const fpk_vec3d part = cross(spoke_to(shape, i - 1), spoke_to(shape, i));
+        const fpk_vec3d part = vec3d_cross(spoke_to(shape, i - 1), spoke_to(shape, i));
         sum = vec3d_add_scaled(sum, 1, part);
-        largest = dot(part, part) > dot(largest, largest) ? part : largest;
+        largest = vec3d_dot(part, part) > vec3d_dot(largest, largest) ? part : largest;
     }
-    if (!isfinite(dot(sum, sum))) {
+    if (!isfinite(vec3d_dot(sum, sum))) {
         return (fpk_vec3d){0};
     }
     /* The halves of a figure of eight cancel. */
-    return dot(sum, sum) > ROUNDING * ROUNDING * dot(largest, largest) ? sum : largest;
+    return vec3d_dot(sum, sum) > ROUNDING * ROUNDING * vec3d_dot(largest, largest) ? sum : largest;
 }
 
 /* The side of a square of the polygon's area. */
 static double size_of(fpk_vec3d normal) {
-    return sqrt(sqrt(dot(normal, normal)) / 2);
+    return sqrt(sqrt(vec3d_dot(normal, normal)) / 2);
 }
 
 static view view_of(const polygon *shape, fpk_vec3d normal, int kind) {
@@ -75,15 +63,15 @@ static view view_of(const polygon *shape, fpk_vec3d normal, int kind) {
     }
     const fpk_vec3d other_axis = {axis.z, axis.x, axis.y};
     if (kind == ALONG_AXIS) {
-        return (view){corner_at(shape, 0), other_axis, cross(axis, other_axis)};
+        return (view){corner_at(shape, 0), other_axis, vec3d_cross(axis, other_axis)};
     }
-    const fpk_vec3d up = unit(cross(normal, other_axis));
-    return (view){corner_at(shape, 0), unit(cross(up, normal)), up};
+    const fpk_vec3d up = vec3d_normalize(vec3d_cross(normal, other_axis));
+    return (view){corner_at(shape, 0), vec3d_normalize(vec3d_cross(up, normal)), up};
 }
 
 static point2 project(const view *seen, fpk_vec3 position) {
     const fpk_vec3d offset = vec3d_subtract(vec3d_from_float(position), seen->origin);
-    return (point2){dot(offset, seen->right), dot(offset, seen->up)};
+    return (point2){vec3d_dot(offset, seen->right), vec3d_dot(offset, seen->up)};
 }
 
 /* How far rounding may have moved a corner within the view. */
@@ -155,19 +143,19 @@ static void cut_as_fan(const polygon *shape, uint32_t *triangles) {
 }
 
 bool polygon_is_flat(const polygon *shape) {
-    const fpk_vec3d normal = unit(normal_of(shape));
+    const fpk_vec3d normal = vec3d_normalize(normal_of(shape));
     double size = 0;
     double height = 0;
     for (uint32_t i = 1; i < shape->count; i++) {
         size = fmax(size, vec3d_max_abs(spoke_to(shape, i)));
-        height = fmax(height, fabs(dot(spoke_to(shape, i), normal)));
+        height = fmax(height, fabs(vec3d_dot(spoke_to(shape, i), normal)));
     }
     return height <= FLATNESS * size;
 }
 
 polygon_outcome polygon_cut(const polygon *shape, uint32_t *triangles) {
     const fpk_vec3d normal = normal_of(shape);
-    if (dot(normal, normal) == 0) {
+    if (vec3d_dot(normal, normal) == 0) {
         cut_as_fan(shape, triangles);
         return POLYGON_CUT;
     }

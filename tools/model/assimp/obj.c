@@ -124,10 +124,13 @@ static void append_name(obj_writer *writer, span keyword, span name) {
     }
 }
 
-/* As "v1.0" is, or a "v" before a no-break space. To skip it would spoil every face after it. */
-static bool is_run_together(span keyword) {
+/* As "v1.0 0 0" is, or a "v" before a no-break space, but not the remark "v1.0 of the exporter".
+ * To skip it would spoil every face after it. */
+static bool is_run_together(span keyword, span rest) {
+    const span next = take_word(&rest);
     return span_size(keyword) > 1 && (*keyword.start == 'v' || *keyword.start == 'f') &&
-           !isalpha((unsigned char)keyword.start[1]);
+           !isalpha((unsigned char)keyword.start[1]) &&
+           !(span_size(next) && isalpha((unsigned char)*next.start));
 }
 
 static bool append_statement(obj_writer *writer, span line) {
@@ -149,7 +152,7 @@ static bool append_statement(obj_writer *writer, span line) {
         buffer_append_numbers_or_zeros(&writer->text, span_before_comment(line), is_uv ? 2 : 3);
     } else if (word_is(keyword, "surf") || word_is(keyword, "curv")) {
         model_warn_of_loss(writer->job->warning, "its free-form curves and surfaces are not read");
-    } else if (is_run_together(keyword)) {
+    } else if (is_run_together(keyword, line)) {
         return model_fail(
             writer->job->error, "line %zu: \"%.*s\" lacks a plain space after its first letter",
             line_number_at(writer->job->contents, keyword.start), SPAN_SHOWN(keyword));

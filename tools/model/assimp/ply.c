@@ -32,7 +32,8 @@ static bool find_records(const repair_job *job, const ply_header *header, ply_cu
         if (check_records(header, end, starts)) {
             span extra = end->rest;
             double value = 0;
-            if (is_text && read_number(take_word(&extra), &value)) {
+            if (is_text ? read_number(take_word(&extra), &value) != NOT_A_NUMBER
+                        : span_size(span_trimmed(extra)) > 0) {
                 model_warn_of_loss(job->warning, "it holds more than its PLY header promises");
             }
             return true;

@@ -49,6 +49,14 @@ static bool take_value(ply_cursor *cursor, span *from, const ply_type *type, dou
 
 static bool take_property(ply_cursor *cursor, span *from, const ply_property *property,
                           ply_visitor *visit, void *context) {
+    if (property->may_be_word && property->role == PLY_OTHER) {
+        cursor->has_odd_number = true;
+        if (visit) {
+            visit(context, property, 0);
+        }
+        return span_size(take_word(from)) > 0 ||
+               fail(cursor, span_size(cursor->rest) ? "a value is missing" : NULL, from->start);
+    }
     double length = 1;
     if (property->count_type && !take_value(cursor, from, property->count_type, &length)) {
         return false;

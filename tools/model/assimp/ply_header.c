@@ -70,6 +70,7 @@ static const char *read_property(ply_header *header, span line) {
     added->type = find_type(is_list ? take_word(&line) : word);
     if (!added->type && header->encoding == PLY_TEXT) { /* in text, a double can stand for any */
         added->type = &types[0];
+        added->may_be_word = !is_list;
     }
     added->name = take_word(&line);
     added->role = PLY_OTHER;

@@ -24,6 +24,7 @@ typedef struct ply_property {
     const ply_type *count_type; /* NULL unless it is a list */
     const ply_type *type;
     ply_role role;
+    bool may_be_word; /* its type is none of PLY's, such as "string" */
 } ply_property;
 
 typedef enum ply_kind { PLY_VERTICES, PLY_FACES, PLY_STRIPS, PLY_OTHER_KIND } ply_kind;

@@ -4,23 +4,15 @@
 #include "model/assimp/words.h"
 #include "model/precision.h"
 
-static double reach_of(model_aabb aabb) {
-    const double low = vec3d_max_abs(aabb.min);
-    const double high = vec3d_max_abs(aabb.max);
-    return low > high ? low : high;
-}
-
 /* No model is far unless its reach is many times its size, and the reach grows no faster. */
 bool shift_may_be_needed(model_aabb vertices) {
-    return vertices.min.x > vertices.max.x ||
-           reach_of(vertices) >= 4 * vec3d_max_abs(vec3d_subtract(vertices.max, vertices.min));
+    return model_aabb_reach(vertices) >= 4 * model_aabb_size(vertices);
 }
 
 fpk_vec3d shift_for(model_aabb vertices) {
-    const fpk_vec3d size = vec3d_subtract(vertices.max, vertices.min);
-    const bool is_far = reach_of(vertices) < FPK_MAX_ORIGIN &&
-                        is_far_from_zero(reach_of(vertices), vec3d_max_abs(size));
-    return is_far ? vec3d_add_scaled(vertices.min, 0.5, size) : (fpk_vec3d){0};
+    const bool is_far = model_aabb_reach(vertices) < FPK_MAX_ORIGIN &&
+                        is_far_from_zero(model_aabb_reach(vertices), model_aabb_size(vertices));
+    return is_far ? model_aabb_center(vertices) : (fpk_vec3d){0};
 }
 
 /* Steps past the prefix and the position, if the line is a vertex. */

@@ -136,6 +136,15 @@ static bool append_vertex(stl_writer *writer) {
     return valid;
 }
 
+/* Elsewhere "solid" may be a word of a remark after the last solid. */
+static bool starts_line(const file_contents *contents, const char *at) {
+    const char *first = span_of(contents).start;
+    while (at > first && (at[-1] == ' ' || at[-1] == '\t')) {
+        at--;
+    }
+    return at == first || (unsigned char)at[-1] < ' ';
+}
+
 static bool append_keyword(stl_writer *writer, span word) {
     if (word_is(word, "vertex")) {
         return append_vertex(writer);
@@ -154,7 +163,7 @@ static bool append_keyword(stl_writer *writer, span word) {
         take_name(&writer->rest);
         buffer_append_text(&writer->text, writer->in_solid ? "endsolid\n" : "");
         writer->in_solid = false;
-    } else if (word_starts_with(word, "solid")) {
+    } else if (word_starts_with(word, "solid") && starts_line(writer->job->contents, word.start)) {
         writer->rest.start = word.start + 5;
         open_solid(writer, take_name(&writer->rest));
     }

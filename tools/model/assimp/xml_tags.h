@@ -1,4 +1,5 @@
-/* The tags of an XML document, in order and as they are written, for copying it with changes. */
+/* The tags of an XML document, in order and as they are written, for copying it with changes. A
+ * conforming parser would refuse what Assimp reads, such as a name with a bare "&". */
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_XML_TAGS_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_XML_TAGS_H
 
