@@ -89,4 +89,7 @@ test_draco() {
     jq 'del(.meshes[0] | .weights, .primitives[0].targets)' posed.gltf >skinned.gltf
     draco_transcoder -i skinned.gltf -o packed.glb >/dev/null
     shows_the_same skinned.gltf packed.glb 0.02
+    draco_transcoder -i skinned.gltf -o packed.gltf >/dev/null
+    jq 'del(.meshes[0].primitives[0].indices)' packed.gltf >unindexed.gltf
+    refuses 1 'only for indexed lists of triangles' info unindexed.gltf
 }

@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-#define LEAF_SIZE 32U /* vertices */
-#define SAMPLE_COUNT 256U
+#define LEAF_SIZE 32U     /* vertices */
+#define SAMPLE_COUNT 256U /* vertices, at most */
 
 /* The root is node 1, node n has the children 2n and 2n + 1, and the leaves start at leaf_count. */
 typedef struct vertex_tree {

@@ -17,8 +17,7 @@ struct mesh_extent {
     double largest_float; /* its largest coordinate if they came as floats, else 0 */
 };
 
-/* Returns the array with room for one more, or NULL. It doubles whenever `count` is a power of 2.
- */
+/* Returns the array with room for one more, or NULL. It doubles when `count` is a power of 2. */
 static void *grow(const model_builder *builder, void *array, size_t count, size_t item_size) {
     void *grown = count & (count - 1) ? array : realloc(array, (count ? 2 * count : 1) * item_size);
     if (!grown) {

@@ -22,17 +22,17 @@ static void write_json(const draco_request *request, char *json) {
         "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"KHR_draco_mesh_compression\"],"
         "\"extensionsRequired\":[\"KHR_draco_mesh_compression\"],"
         "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
-        "\"meshes\":[{\"primitives\":[{%s,\"attributes\":{\"POSITION\":0,\"%s\":1},"
+        "\"meshes\":[{\"primitives\":[{\"indices\":2,\"attributes\":{\"POSITION\":0,\"%s\":1},"
         "\"extensions\":{\"KHR_draco_mesh_compression\":"
         "{\"bufferView\":0,\"attributes\":{\"POSITION\":%zu,\"%s\":%zu}}}}]}],"
         "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":%zu},"
         "{\"componentType\":5126,\"type\":\"VEC%zu\",\"count\":%zu},"
         "{\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%zu}],"
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu}],\"buffers\":[{\"byteLength\":%zu}]}",
-        request->index_count ? "\"indices\":2" : "\"mode\":4", semantic, request->position_id,
-        semantic, request->attribute_id, request->vertex_count, request->component_count,
-        request->vertex_count, request->vertex_count > MAX_SHORT_INDEXED_VERTICES ? 5125 : 5123,
-        request->index_count, request->size, request->size);
+        semantic, request->position_id, semantic, request->attribute_id, request->vertex_count,
+        request->component_count, request->vertex_count,
+        request->vertex_count > MAX_SHORT_INDEXED_VERTICES ? 5125 : 5123, request->index_count,
+        request->size, request->size);
     memset(json + length, ' ', JSON_SIZE - (size_t)length);
 }
 
@@ -71,7 +71,7 @@ static bool copy_mesh(const draco_request *request, const struct aiMesh *mesh, d
         return model_fail(error, "Assimp finds %u of its %zu vertices", mesh->mNumVertices,
                           request->vertex_count);
     }
-    if (request->index_count && mesh->mNumFaces != request->index_count / 3) {
+    if (mesh->mNumFaces != request->index_count / 3) {
         return model_fail(error, "Assimp finds %u of its %zu triangles", mesh->mNumFaces,
                           request->index_count / 3);
     }
@@ -94,7 +94,7 @@ bool draco_decode(const draco_request *request, draco_result *result, model_erro
     const bool decoded = scene && scene->mNumMeshes == 1
                              ? copy_mesh(request, scene->mMeshes[0], result, error)
                              : model_fail(error, "Assimp says: %s", aiGetErrorString());
-    if (!scene && request->index_count && request->vertex_count > MAX_SHORT_INDEXED_VERTICES) {
+    if (!scene && request->vertex_count > MAX_SHORT_INDEXED_VERTICES) {
         model_fail(error,
                    "Assimp, which decodes Draco, fails on it, as its version 5.2.5 does on any "
                    "primitive of over %u vertices; export it without Draco",

@@ -1,5 +1,6 @@
 /* Draco has no C interface, but Assimp decodes it inside a glTF. So one attribute at a time is
- * wrapped in a small glTF that has nothing for Assimp to misread. */
+ * wrapped in a small glTF that has nothing for Assimp to misread. Each comes with the triangles,
+ * so that a version of Assimp that renumbers vertices by them does so alike for all. */
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_DRACO_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_DRACO_H
 
@@ -10,8 +11,7 @@ typedef struct draco_request {
     size_t size;
     size_t position_id, attribute_id; /* Draco's own numbers; they may be the same */
     size_t component_count;           /* of that attribute, from 2 to 4 */
-    size_t vertex_count;
-    size_t index_count; /* 0 to leave the triangles out */
+    size_t vertex_count, index_count;
 } draco_request;
 
 /* Both arrays come from malloc. */

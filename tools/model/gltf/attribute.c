@@ -30,8 +30,8 @@ static gltf_accessor decode_draco(gltf_document *document, const json_value *pri
     const json_value *ids = json_member(compression, "attributes");
     const json_value *index_source = gltf_follow(document, primitive, "indices", "accessors");
     const byte_span encoded = gltf_view_bytes(document, compression);
-    if (gltf_size(document, primitive, "mode", GL_TRIANGLES) != GL_TRIANGLES) {
-        gltf_fail(document, compression, "is supported only for lists of triangles");
+    if (!index_source || gltf_size(document, primitive, "mode", GL_TRIANGLES) != GL_TRIANGLES) {
+        gltf_fail(document, compression, "is supported only for indexed lists of triangles");
     }
     const draco_request request = {encoded.bytes,
                                    encoded.size,
@@ -39,7 +39,7 @@ static gltf_accessor decode_draco(gltf_document *document, const json_value *pri
                                    gltf_size(document, ids, name, 0),
                                    layout.shape,
                                    layout.count,
-                                   indices ? gltf_size(document, index_source, "count", 0) : 0};
+                                   gltf_size(document, index_source, "count", 0)};
     draco_result decoded;
     model_error error = {""};
     if (document->failed || !draco_decode(&request, &decoded, &error)) {
@@ -48,7 +48,7 @@ static gltf_accessor decode_draco(gltf_document *document, const json_value *pri
     }
     normalize(decoded.values, layout.count * layout.shape, gltf_accessor_unit(&layout));
     const uint8_t *index_bytes = gltf_keep(document, decoded.indices);
-    if (indices && request.index_count) {
+    if (indices) {
         *indices =
             (gltf_accessor){index_bytes, decoded.index_count, 4, GLTF_UINT32, GLTF_SCALAR, false};
     }

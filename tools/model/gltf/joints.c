@@ -11,8 +11,7 @@ static bool note_transform(void *node_to_world, const json_value *node, const af
     return true;
 }
 
-/* The rounding of the inverse bind matrices, relative to `extent`, is all that may set them apart.
- */
+/* Only the rounding of the inverse bind matrices, relative to `extent`, may set them apart. */
 static bool joints_agree(const affine *joints, size_t count, double extent) {
     const double scale = affine_scale(&joints[0]);
     for (size_t i = 1; i < count; i++) {
