@@ -135,6 +135,17 @@ static bool read_byte(const struct process *process, const char *awaited, double
     }
 }
 
+/* Wine's own processes write to the same pipe, and now and then one of them reports the end of its
+ * connection. That line, which may be unfinished, is not the viewer's. */
+static void drop_wine_client_error(char *output) {
+    char *start = viewer_is_wine() ? strstr(output, "\nwine client error:") : NULL;
+    if (start != NULL) {
+        const char *end = strchr(start + 1, '\n');
+        const char *rest = end != NULL ? end + 1 : "";
+        memmove(start + 1, rest, strlen(rest) + 1);
+    }
+}
+
 static struct outcome finish(struct process *process) {
     const double deadline = clock_seconds() + (double)PATIENCE_SECONDS;
     struct outcome outcome = {0};
@@ -145,6 +156,7 @@ static struct outcome finish(struct process *process) {
             outcome.output[length++] = byte;
         }
     }
+    drop_wine_client_error(outcome.output);
     int status = 0;
     waitpid(process->id, &status, 0);
     close(process->output);
