@@ -13,27 +13,10 @@
 #define SHEET_WIDTH 420.0
 #define SHEET_HEIGHT 297.0
 
-static void append_bytes(svg_text *text, const char *bytes, size_t length) {
-    if (!text->out_of_memory && length > text->capacity - text->length) {
-        text->capacity += text->capacity + length;
-        char *grown = realloc(text->bytes, text->capacity);
-        text->out_of_memory = !grown;
-        text->bytes = grown ? grown : text->bytes;
-    }
-    if (!text->out_of_memory && length > 0) {
-        memcpy(text->bytes + text->length, bytes, length);
-        text->length += length;
-    }
-}
-
-static void append(svg_text *text, const char *added) {
-    append_bytes(text, added, strlen(added));
-}
-
-static void append_number(svg_text *text, const char *before, number value) {
+static void append_number(byte_buffer *text, const char *before, number value) {
     char digits[NUMBER_TEXT_SIZE];
-    append(text, before);
-    append_bytes(text, digits, number_write(value, digits));
+    buffer_append_text(text, before);
+    buffer_append(text, digits, number_write(value, digits));
 }
 
 static text_spelling spell_for_xml(const char **text) {
@@ -50,24 +33,22 @@ static text_spelling spell_for_xml(const char **text) {
 }
 
 void svg_begin_group(svg_drawing *drawing, size_t object, const char *name, vec3s color) {
-    char tag[96];
-    snprintf(tag, sizeof tag, "<g id=\"object-%u\" fill=\"#%02lx%02lx%02lx\">\n<title>",
-             (unsigned)object, lroundf(255 * color.x), lroundf(255 * color.y),
-             lroundf(255 * color.z));
-    append(&drawing->body, tag);
+    buffer_print(&drawing->body, "<g id=\"object-%u\" fill=\"#%02lx%02lx%02lx\">\n<title>",
+                 (unsigned)object, lroundf(255 * color.x), lroundf(255 * color.y),
+                 lroundf(255 * color.z));
     while (*name) {
         const text_spelling next = spell_for_xml(&name);
-        append(&drawing->body, next.text);
+        buffer_append_text(&drawing->body, next.text);
     }
-    append(&drawing->body, "</title>\n");
+    buffer_append_text(&drawing->body, "</title>\n");
 }
 
 void svg_end_group(svg_drawing *drawing) {
-    append(&drawing->body, "</g>\n");
+    buffer_append_text(&drawing->body, "</g>\n");
 }
 
 void svg_begin_path(svg_drawing *drawing, bool filled) {
-    append(&drawing->body, filled ? "<path d=\"" : "<path fill=\"none\" d=\"");
+    buffer_append_text(&drawing->body, filled ? "<path d=\"" : "<path fill=\"none\" d=\"");
 }
 
 void svg_add_point(svg_drawing *drawing, svg_point point, bool starts_contour) {
@@ -81,11 +62,11 @@ void svg_add_point(svg_drawing *drawing, svg_point point, bool starts_contour) {
 }
 
 void svg_close_contour(svg_drawing *drawing) {
-    append(&drawing->body, "Z");
+    buffer_append_text(&drawing->body, "Z");
 }
 
 void svg_end_path(svg_drawing *drawing) {
-    append(&drawing->body, "\"/>\n");
+    buffer_append_text(&drawing->body, "\"/>\n");
 }
 
 double svg_fitting_scale(const svg_drawing *drawing) {
@@ -100,7 +81,7 @@ double svg_fitting_scale(const svg_drawing *drawing) {
     return 2 * power <= largest ? 2 * power : power;
 }
 
-static void append_size(svg_text *text, const char *before, double value) {
+static void append_size(byte_buffer *text, const char *before, double value) {
     append_number(text, before, (number){value, number_float_tolerance(value)});
 }
 
@@ -109,9 +90,9 @@ const char *svg_write(const svg_drawing *drawing, double scale, const char *path
     const double margin = MARGIN / scale;
     const double width = drawing->right - drawing->left + 2 * margin;
     const double height = drawing->bottom - drawing->top + 2 * margin;
-    svg_text file = {.out_of_memory = drawing->body.out_of_memory};
-    append(&file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                  "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    byte_buffer file = {.failed = drawing->body.failed};
+    buffer_append_text(&file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                              "<svg xmlns=\"http://www.w3.org/2000/svg\"");
     append_size(&file, " width=\"", width * scale);
     append_size(&file, "mm\" height=\"", height * scale);
     append_size(&file, "mm\" viewBox=\"", drawing->left - margin);
@@ -119,11 +100,11 @@ const char *svg_write(const svg_drawing *drawing, double scale, const char *path
     append_size(&file, " ", width);
     append_size(&file, " ", height);
     append_size(&file, "\" stroke=\"black\" stroke-width=\"", STROKE_WIDTH / scale);
-    append(&file, "\" stroke-linejoin=\"round\" stroke-linecap=\"round\" fill-rule=\"nonzero\">\n");
-    append_bytes(&file, drawing->body.bytes, drawing->body.length);
-    append(&file, "</svg>\n");
-    const char *problem =
-        file.out_of_memory ? "out of memory" : file_replace(path, file.bytes, file.length);
+    buffer_append_text(
+        &file, "\" stroke-linejoin=\"round\" stroke-linecap=\"round\" fill-rule=\"nonzero\">\n");
+    buffer_append(&file, drawing->body.bytes, drawing->body.size);
+    buffer_append_text(&file, "</svg>\n");
+    const char *problem = file.failed ? "out of memory" : file_replace(path, file.bytes, file.size);
     free(file.bytes);
     return problem;
 }

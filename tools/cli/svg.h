@@ -2,14 +2,9 @@
 #ifndef FASTPICK_CLI_SVG_H
 #define FASTPICK_CLI_SVG_H
 
+#include "support/buffer.h"
 #include "support/number.h"
 #include "support/vector.h"
-
-typedef struct svg_text {
-    char *bytes;
-    size_t length, capacity;
-    bool out_of_memory;
-} svg_text;
 
 typedef struct svg_point {
     number x, y;
@@ -17,7 +12,7 @@ typedef struct svg_point {
 
 /* Zero it. */
 typedef struct svg_drawing {
-    svg_text body;
+    byte_buffer body;
     uint64_t point_count;
     double left, top, right, bottom; /* of the points so far */
 } svg_drawing;

@@ -13,7 +13,8 @@ if(NOT FASTPICK_STB_DIR OR NOT cglm_dir)
 endif()
 
 add_library(fastpick_tool_support STATIC EXCLUDE_FROM_ALL
-  aabb.c arguments.c clock.c console.c file.c image.c number.c parse.c stb.c text.c vector.c view.c)
+  aabb.c arguments.c buffer.c clock.c console.c file.c image.c number.c parse.c stb.c
+  text.c vector.c view.c)
 fastpick_strict(fastpick_tool_support)
 target_include_directories(fastpick_tool_support
   PUBLIC ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/include)

@@ -2,7 +2,7 @@
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_WORDS_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_WORDS_H
 
-#include "model/assimp/buffer.h"
+#include "model/assimp/replace.h"
 
 /* A part of a file's contents. */
 typedef struct span {

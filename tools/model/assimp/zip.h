@@ -2,7 +2,7 @@
 #ifndef FASTPICK_TOOLS_MODEL_ASSIMP_ZIP_H
 #define FASTPICK_TOOLS_MODEL_ASSIMP_ZIP_H
 
-#include "model/assimp/buffer.h"
+#include "model/assimp/replace.h"
 
 #define ZIP_NAME_SIZE 1024
 

@@ -1,9 +1,9 @@
-#include "model/assimp/buffer.h"
+#include "support/buffer.h"
 
-#include "model/error.h"
 #include "support/number.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 bool buffer_reserve(byte_buffer *buffer, size_t size) {
@@ -34,17 +34,6 @@ void buffer_print(byte_buffer *buffer, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     buffer_append_text(buffer, text);
-}
-
-bool buffer_replace(byte_buffer *buffer, file_contents *contents, model_error *error) {
-    if (!buffer_reserve(buffer, 0)) {
-        return model_fail(error, "out of memory");
-    }
-    buffer->bytes[buffer->size] = '\0';
-    free(contents->bytes);
-    *contents = (file_contents){buffer->bytes, buffer->size};
-    *buffer = (byte_buffer){0};
-    return true;
 }
 
 bool buffer_discard(byte_buffer *buffer) {

@@ -1,12 +1,12 @@
-/* The bytes of a file that is being rewritten. A buffer starts zeroed. Once memory has run out it
- * takes no more, so only buffer_replace needs a check. */
-#ifndef FASTPICK_TOOLS_MODEL_ASSIMP_BUFFER_H
-#define FASTPICK_TOOLS_MODEL_ASSIMP_BUFFER_H
+/* The bytes of a file that is being put together. A buffer starts zeroed. Once memory has run out
+ * it takes no more, so `failed` needs one check, at the end. */
+#ifndef FASTPICK_TOOLS_BUFFER_H
+#define FASTPICK_TOOLS_BUFFER_H
 
-#include "model/model.h"
-#include "support/file.h"
 #include "support/printf_like.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct byte_buffer {
@@ -34,9 +34,6 @@ void buffer_append_integer(byte_buffer *buffer, int64_t value);
 
 /* At most 255 bytes. */
 PRINTF_LIKE(2) void buffer_print(byte_buffer *buffer, const char *format, ...);
-
-/* Puts the bytes in place of `contents`, or frees them and fails if memory ran out. */
-bool buffer_replace(byte_buffer *buffer, file_contents *contents, model_error *error);
 
 /* Frees the bytes and returns false. */
 bool buffer_discard(byte_buffer *buffer);
