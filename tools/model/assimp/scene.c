@@ -29,10 +29,11 @@ static bool add_primitives(const conversion *job, const struct aiMesh *mesh,
 
 static bool add_meshes(const conversion *job, const struct aiMesh *mesh, const mesh_faces *faces) {
     static const fpk_topology topologies[] = {FPK_TRIANGLES, FPK_LINES, FPK_POINTS};
-    const struct aiVector3D *source_uvs = material_uvs(job->scene, mesh);
+    const struct aiVector3D *source_uvs =
+        job->builder->content == MODEL_SURFACES ? material_uvs(job->scene, mesh) : NULL;
     fpk_vec3d *positions = calloc((size_t)mesh->mNumVertices + 1, sizeof *positions);
-    fpk_vec2 *uvs = calloc((size_t)mesh->mNumVertices + 1, sizeof *uvs);
-    bool added = positions && uvs;
+    fpk_vec2 *uvs = source_uvs ? calloc((size_t)mesh->mNumVertices + 1, sizeof *uvs) : NULL;
+    bool added = positions && (uvs || !source_uvs);
     if (!added) {
         model_fail(job->builder->error, "out of memory");
     }
