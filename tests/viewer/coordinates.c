@@ -41,13 +41,9 @@ Test(coordinates, are_the_files_on_a_far_model_with_z_up) {
 
 static image picture_with_up(const char *node, const char *up) {
     save_card(node);
-    const struct outcome outcome =
-        viewer_run(WORDS("model.gltf", "--up", up, "--orbit", "40,25", "--no-hud", "--size",
-                         "160x120", "--screenshot", "a.png"));
-    cr_assert_eq(outcome.status, 0, "%s", outcome.output);
-    image picture;
-    cr_assert_null(image_read("a.png", &picture));
-    return picture;
+    return viewer_screenshot("a.png",
+                             WORDS("model.gltf", "--up", up, "--orbit", "40,25", "--no-hud",
+                                   "--size", "160x120", "--screenshot", "a.png"));
 }
 
 /* The camera, the light and the grid all turn with the model. */

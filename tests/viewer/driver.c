@@ -171,6 +171,14 @@ struct outcome viewer_run(const char *const *arguments) {
     return finish(&viewer);
 }
 
+image viewer_screenshot(const char *path, const char *const *arguments) {
+    const struct outcome outcome = viewer_run(arguments);
+    cr_assert_eq(outcome.status, 0, "%s", outcome.output);
+    image picture;
+    cr_assert_null(image_read(path, &picture));
+    return picture;
+}
+
 struct outcome sibling_run(const char *name, const char *const *arguments) {
     char path[4096];
     const int folder_length = (int)(file_name(viewer_path()) - viewer_path());

@@ -31,6 +31,8 @@ struct outcome {
 struct outcome viewer_run(const char *const *arguments);
 /* Likewise another program in the viewer's folder. */
 struct outcome sibling_run(const char *name, const char *const *arguments);
+/* Runs the viewer, which must end well, and reads the picture that it was told to write. */
+image viewer_screenshot(const char *path, const char *const *arguments);
 
 /* Starts it with --log, and waits for its window. */
 void viewer_start(const char *const *arguments);

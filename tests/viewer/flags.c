@@ -10,12 +10,8 @@ static bool shows_the_same(const image *wanted, const image *shown) {
 }
 
 static image picture_from(const char *size, const char *orbit) {
-    const struct outcome outcome =
-        viewer_run(WORDS("--size", size, "--orbit", orbit, "--no-hud", "--screenshot=a.PNG"));
-    cr_assert_eq(outcome.status, 0, "%s", outcome.output);
-    image picture;
-    cr_assert_null(image_read("a.PNG", &picture));
-    return picture;
+    return viewer_screenshot(
+        "a.PNG", WORDS("--size", size, "--orbit", orbit, "--no-hud", "--screenshot=a.PNG"));
 }
 
 Test(flags, take_the_values_that_the_command_takes) {

@@ -131,12 +131,9 @@ Test(masks, leave_the_caps_of_solids_alone) {
         {"core", "\"scale\":[0.4,0.4,0.4]", MASK TEXTURE(0, 1), .is_cube = true}};
     save_textures();
     save_gltf(cubes, 2, textures);
-    const struct outcome outcome =
-        viewer_run(WORDS("model.gltf", "--size", "200x200", "--orbit", "10,80", "--no-hud",
-                         "--keys", "c", "--self-check", "--screenshot", "a.png"));
-    cr_assert_eq(outcome.status, 0, "%s", outcome.output);
-    image picture;
-    cr_assert_null(image_read("a.png", &picture));
+    image picture = viewer_screenshot("a.png", WORDS("model.gltf", "--size", "200x200", "--orbit",
+                                                     "10,80", "--no-hud", "--keys", "c",
+                                                     "--self-check", "--screenshot", "a.png"));
     cr_expect_eq(hue_at(&picture, (struct spot){112, 112}), HUE_RED);
     cr_expect_eq(hue_at(&picture, (struct spot){100, 140}), HUE_GREEN);
     image_free(&picture);
